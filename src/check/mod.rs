@@ -1,0 +1,3 @@
+//! Syntax tree to typed tree.
+
+pub mod tree;

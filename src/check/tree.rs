@@ -1,0 +1,382 @@
+//! The typed tree: a program with every name resolved and every conversion spelled out.
+//!
+//! It exists only for programs without errors, so it has no node for one. The sugar of the surface
+//! language (`but if`, grids, `treating`, `Increment`, `are`, members) is gone.
+//!
+//! A list's or a map's element type is not part of its [`Type`]. Each node that reads or writes an
+//! element says it instead: where the element has any type but `Value`, the checker has proven that
+//! every collection which can reach the node holds only that type.
+
+use crate::runtime::{Field, Intrinsic};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Number,
+    Float,
+    Boolean,
+    Text,
+    Buffer,
+    List,
+    Map,
+    File,
+    Time,
+    Timer,
+    /// A tag and a payload: a number, float, boolean, text, list, map, or `nothing`.
+    Value,
+    Thing(ThingId),
+    /// The type of a call that returns nothing. Only [`StatementKind::Evaluate`] holds one.
+    Void,
+}
+
+/// An index into [`Program::things`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ThingId(pub u32);
+
+/// An index into [`Program::functions`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum VariableId {
+    /// An index into [`Function::locals`].
+    Local(u32),
+    /// An index into [`Program::globals`].
+    Global(u32),
+}
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// A thing's fields name only things before it.
+    pub things: Vec<Thing>,
+    pub globals: Vec<Variable>,
+    pub functions: Vec<Function>,
+    /// The top-level sentences, as a function with no parameters and no result.
+    pub main: Function,
+}
+
+#[derive(Clone, Debug)]
+pub struct Thing {
+    pub name: String,
+    pub fields: Vec<ThingField>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ThingField {
+    /// As printed: in quotes if it needs them.
+    pub name: String,
+    pub ty: Type,
+    /// Names no variable and calls no function.
+    pub default: Expression,
+}
+
+/// A variable lives as long as its function's call, and holds its type's empty value until a
+/// sentence gives it another.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    pub span: Span,
+    /// How many of `locals`, from the first, are parameters.
+    pub parameters: usize,
+    pub locals: Vec<Variable>,
+    /// Reaching the end of the body returns this type's empty value; for a `Value`, the number 0.
+    pub result: Type,
+    pub body: Block,
+}
+
+pub type Block = Vec<Statement>;
+
+/// A variable, or a field within it: each step is an index into [`Thing::fields`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub variable: VariableId,
+    pub fields: Vec<u32>,
+}
+
+/// The unit of the error flag's rule. For a compound statement the unit is each of its headers.
+#[derive(Clone, Debug)]
+pub struct Statement {
+    /// For a compound statement, its first header only.
+    pub span: Span,
+    pub kind: StatementKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    /// Binds the variable afresh. If a cast in `value` fails, it gets its type's empty value.
+    /// A buffer `value` that is not new is copied.
+    Declare {
+        variable: VariableId,
+        value: Expression,
+    },
+    /// `value` has the place's type, which is never `Buffer`: that is [`Self::Fill`]. If a cast in
+    /// `value` fails, the place keeps what it had.
+    Assign {
+        place: Place,
+        value: Expression,
+    },
+    /// Works out an expression of any type and drops the result.
+    Evaluate(Expression),
+    Print {
+        parts: Vec<Part>,
+        newline: bool,
+    },
+    /// Replaces a buffer's bytes, or with `append` adds to them.
+    Fill {
+        buffer: Expression,
+        parts: Vec<Part>,
+        append: bool,
+    },
+    Append {
+        item: Expression,
+        list: Expression,
+    },
+    SetElement {
+        index: Expression,
+        list: Expression,
+        item: Expression,
+    },
+    SetKey {
+        map: Expression,
+        key: Expression,
+        item: Expression,
+    },
+    SetByte {
+        index: Expression,
+        buffer: Expression,
+        byte: Expression,
+    },
+    If {
+        branches: Vec<Branch>,
+        otherwise: Block,
+    },
+    While {
+        condition: Expression,
+        body: Block,
+    },
+    Repeat {
+        count: Expression,
+        body: Block,
+    },
+    /// `variable` is a `Number`, and is the counter itself.
+    Range {
+        variable: VariableId,
+        from: Expression,
+        to: Expression,
+        body: Block,
+    },
+    /// Over a list, `variable` has the element type. Over a buffer it is a `Number`.
+    Each {
+        variable: VariableId,
+        collection: Expression,
+        body: Block,
+    },
+    Break,
+    Continue,
+    /// With no value, as reaching the end of the body.
+    Return(Option<Expression>),
+    Exit(Expression),
+    OnError(Block),
+    /// Reads the command line. Each flag's variable already holds its default.
+    ParseFlags(Vec<Flag>),
+    /// Only in support routines: `Set NAME to ...` for a state word of the runtime.
+    SetState {
+        name: &'static str,
+        value: Expression,
+    },
+    /// Only in support routines: `Set block's FIELD to ...`.
+    SetField {
+        block: Expression,
+        field: Field,
+        value: Expression,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Branch {
+    /// The header that holds the condition.
+    pub span: Span,
+    pub condition: Expression,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Flag {
+    /// A `Boolean`, `Number` or `Text`.
+    pub variable: VariableId,
+    pub spellings: Vec<Vec<u8>>,
+    pub required: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub ty: Type,
+    pub kind: ExpressionKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExpressionKind {
+    Number(i64),
+    Float(f64),
+    Boolean(bool),
+    Text(Vec<u8>),
+    /// What a bare `Create` gives for the type: 0, `""`, a new `[]`, a new dynamic buffer, a closed
+    /// file, a new timer, a thing's defaults, and `nothing` for a `Value`.
+    Empty,
+    /// A format string as a new `Text`, or as a new dynamic `Buffer`.
+    Format(Vec<Part>),
+    /// A new buffer of this fixed capacity.
+    FixedBuffer(Box<Expression>),
+    /// All items have one type.
+    List(Vec<Expression>),
+    /// `Text` keys, with items of one type.
+    Map(Vec<(Expression, Expression)>),
+    Read(Place),
+    /// A field of a thing that is not in a variable.
+    Field {
+        thing: Box<Expression>,
+        field: u32,
+    },
+    /// Can fail. A read that fails gives the type's empty value, or the number 0 as a `Value`;
+    /// directly under a `Convert`, the empty value of the type converted to.
+    Element {
+        index: Box<Expression>,
+        list: Box<Expression>,
+    },
+    /// Fails as `Element` does.
+    Last(Box<Expression>),
+    /// Fails as `Element` does.
+    Key {
+        map: Box<Expression>,
+        key: Box<Expression>,
+    },
+    /// Of a buffer or a text. Can fail.
+    Byte {
+        index: Box<Expression>,
+        bytes: Box<Expression>,
+    },
+    /// Of a text or buffer in bytes, of a list or map in entries.
+    Length(Box<Expression>),
+    /// Applies each step in turn, so that a long sum is not a deep tree. Every operand has the
+    /// expression's type: `Number`, `Float`, or `Value` where only run time knows which.
+    Arithmetic {
+        first: Box<Expression>,
+        steps: Vec<(Operator, Expression)>,
+    },
+    /// Both sides have one type, except that texts and buffers compare with each other. Numbers,
+    /// booleans, floats, times and `Value`s have an order; things compare field by field.
+    Compare {
+        comparison: Comparison,
+        left: Box<Expression>,
+        right: Box<Expression>,
+    },
+    Not(Box<Expression>),
+    /// `and`: stops at the first false.
+    All(Vec<Expression>),
+    /// `or`: stops at the first true.
+    Any(Vec<Expression>),
+    Choose {
+        condition: Box<Expression>,
+        yes: Box<Expression>,
+        no: Box<Expression>,
+    },
+    /// Whether a `Value` holds this type now; `Void` asks for `nothing`.
+    Holds {
+        value: Box<Expression>,
+        ty: Type,
+    },
+    /// A cast or an implicit conversion to the expression's type: among numbers, floats, booleans
+    /// and texts; from a buffer as from a text; into a `Value`; and out of a `Value` by its tag.
+    Convert(Box<Expression>),
+    /// A text or buffer read as a `Number` in this base: a cast, which can fail.
+    Radix {
+        digits: Box<Expression>,
+        base: u32,
+    },
+    /// Arguments have the parameters' types.
+    Call {
+        function: FunctionId,
+        arguments: Vec<Expression>,
+    },
+    /// A call to a support routine. Arguments have the parameters' types.
+    Routine {
+        name: &'static str,
+        arguments: Vec<Expression>,
+    },
+    /// Only in support routines.
+    Intrinsic {
+        intrinsic: Intrinsic,
+        arguments: Vec<Expression>,
+    },
+    /// Only in support routines: a state word of the runtime.
+    State(&'static str),
+    /// Only in support routines: the address of a zeroed static area of the runtime.
+    Area {
+        name: &'static str,
+        size: u32,
+    },
+    /// Only in support routines: `block's FIELD`, a word of the block at that address.
+    BlockField {
+        block: Box<Expression>,
+        field: Field,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    /// The bit operators take only `Number`s.
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+/// A piece of what is printed or formatted.
+#[derive(Clone, Debug)]
+pub enum Part {
+    Literal(Vec<u8>),
+    /// Of any type but `File`, `Timer` and `Void`. The specifier suits the type.
+    Hole(Expression, Specifier),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Specifier {
+    /// 0 for none.
+    pub width: i64,
+    pub zero_padded: bool,
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    #[default]
+    Plain,
+    Places(i64),
+    LowerHex,
+    UpperHex,
+    Binary,
+    Octal,
+}

@@ -1,0 +1,12 @@
+//! The Vox compiler, as a library that does no I/O. `docs/architecture.md` is the map.
+
+pub mod check;
+pub mod diagnostic;
+pub mod elf;
+pub mod ir;
+pub mod lower;
+pub mod opt;
+pub mod runtime;
+pub mod source;
+pub mod syntax;
+pub mod x86_64;

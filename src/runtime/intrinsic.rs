@@ -1,0 +1,159 @@
+//! The operations that support routines have and programs do not.
+
+use crate::check::tree::Type;
+
+/// Written as a call, such as `'word at' of address`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intrinsic {
+    /// Reads this many bytes, unsigned. Never a word of a header: those are fields.
+    Load(u8),
+    Store(u8),
+    /// Sends pending output on its way first.
+    SystemCall,
+    /// For a call that nobody can see and that does not block.
+    QuietSystemCall,
+    /// A routine of `runtime-asm/`, by its label.
+    Assembly(&'static str),
+    /// The address of a routine of `runtime-asm/`.
+    AssemblyAddress(&'static str),
+    /// The address of the support routine that a text literal names.
+    RoutineAddress,
+    /// The address of so many bytes, a literal, that last until the routine returns.
+    StackArea,
+    /// The stack pointer that the kernel started the process with.
+    ProcessStart,
+    /// The upper half of an unsigned product.
+    HighProduct,
+    UnsignedQuotient,
+    UnsignedRemainder,
+    UnsignedBelow,
+    /// The position of the highest set bit, from 0. The argument is not 0.
+    HighestBit,
+    /// The position of the lowest set bit, from 0. The argument is not 0.
+    LowestBit,
+    SwapBytes,
+    FloatBits,
+    FloatFromBits,
+    SquareRoot,
+    /// A float's whole part, or the lowest number if it does not fit.
+    Truncate,
+    /// The address of a text, buffer, list, map, file or timer.
+    Address,
+    Tag,
+    Payload,
+    /// Reads an address as this type, or a tag and a payload as a `Value`, without owning it.
+    Borrow(Type),
+    /// As `Borrow`, taking over one reference.
+    Adopt(Type),
+    /// Records this error number as the routine's failure; 0 changes nothing. It does not return.
+    Fail,
+    /// The routine's failure so far, or 0.
+    Failure,
+    /// The error number of the program's latest failure.
+    LatestFailure,
+    /// Control never gets here.
+    Unreachable,
+    Fact(Fact),
+}
+
+/// Something known about the whole program before any routine is compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fact {
+    /// Printed output can wait in memory.
+    JoinsOutput,
+    Prints,
+    /// It forks or executes, so another program can see how far a descriptor was read.
+    SharesDescriptors,
+    ReadsLines,
+    ParsesFlags,
+    /// It is built with the checking allocator.
+    ChecksHeap,
+}
+
+pub struct Signature {
+    /// `Void` stands for any type.
+    pub parameters: &'static [Type],
+    /// How many parameters, from the last, may be left out.
+    pub optional: usize,
+    pub result: Type,
+}
+
+impl Intrinsic {
+    pub fn named(name: &str) -> Option<(Intrinsic, Signature)> {
+        use Intrinsic::*;
+        use Type::{Boolean, Buffer, File, Float, List, Map, Number, Text, Timer, Value, Void};
+        const ONE: &[Type] = &[Number];
+        const TWO: &[Type] = &[Number; 2];
+        const THREE: &[Type] = &[Number; 3];
+
+        let (intrinsic, parameters, result): (_, &[Type], _) = match name {
+            "byte at" => (Load(1), ONE, Number),
+            "two bytes at" => (Load(2), ONE, Number),
+            "four bytes at" => (Load(4), ONE, Number),
+            "word at" => (Load(8), ONE, Number),
+            "store byte" => (Store(1), TWO, Void),
+            "store two bytes" => (Store(2), TWO, Void),
+            "store four bytes" => (Store(4), TWO, Void),
+            "store word" => (Store(8), TWO, Void),
+            "system call" => (SystemCall, &[Number; 7], Number),
+            "quiet system call" => (QuietSystemCall, &[Number; 7], Number),
+            "copy bytes" => (Assembly("copy_bytes"), THREE, Void),
+            "fill bytes" => (Assembly("fill_bytes"), THREE, Void),
+            "compare bytes" => (Assembly("compare_bytes"), THREE, Number),
+            "find byte" => (Assembly("find_byte"), THREE, Number),
+            "signal return address" => (AssemblyAddress("signal_return"), &[], Number),
+            "routine address" => (RoutineAddress, &[Text], Number),
+            "stack area" => (StackArea, ONE, Number),
+            "process start" => (ProcessStart, &[], Number),
+            "high product" => (HighProduct, TWO, Number),
+            "unsigned quotient" => (UnsignedQuotient, TWO, Number),
+            "unsigned remainder" => (UnsignedRemainder, TWO, Number),
+            "unsigned below" => (UnsignedBelow, TWO, Boolean),
+            "highest bit" => (HighestBit, ONE, Number),
+            "lowest bit" => (LowestBit, ONE, Number),
+            "swapped bytes" => (SwapBytes, ONE, Number),
+            "float bits" => (FloatBits, &[Float], Number),
+            "float from bits" => (FloatFromBits, ONE, Float),
+            "exact root" => (SquareRoot, &[Float], Float),
+            "truncated" => (Truncate, &[Float], Number),
+            "address" => (Address, &[Void], Number),
+            "tag" => (Tag, &[Value], Number),
+            "payload" => (Payload, &[Value], Number),
+            "borrowed text" => (Borrow(Text), ONE, Text),
+            "borrowed buffer" => (Borrow(Buffer), ONE, Buffer),
+            "borrowed list" => (Borrow(List), ONE, List),
+            "borrowed map" => (Borrow(Map), ONE, Map),
+            "borrowed value" => (Borrow(Value), TWO, Value),
+            "adopted text" => (Adopt(Text), ONE, Text),
+            "adopted buffer" => (Adopt(Buffer), ONE, Buffer),
+            "adopted list" => (Adopt(List), ONE, List),
+            "adopted map" => (Adopt(Map), ONE, Map),
+            "adopted file" => (Adopt(File), ONE, File),
+            "adopted timer" => (Adopt(Timer), ONE, Timer),
+            "adopted value" => (Adopt(Value), TWO, Value),
+            "fail with" => (Fail, ONE, Void),
+            "failure so far" => (Failure, &[], Number),
+            "latest failure" => (LatestFailure, &[], Number),
+            "never reached" => (Unreachable, &[], Void),
+            "output is joined" => (Fact(self::Fact::JoinsOutput), &[], Boolean),
+            "the program prints" => (Fact(self::Fact::Prints), &[], Boolean),
+            "descriptors are shared" => (Fact(self::Fact::SharesDescriptors), &[], Boolean),
+            "lines are read" => (Fact(self::Fact::ReadsLines), &[], Boolean),
+            "flags are parsed" => (Fact(self::Fact::ParsesFlags), &[], Boolean),
+            "the heap is checked" => (Fact(self::Fact::ChecksHeap), &[], Boolean),
+            _ => return None,
+        };
+        let optional = match intrinsic {
+            SystemCall | QuietSystemCall => 6,
+            _ => 0,
+        };
+        Some((
+            intrinsic,
+            Signature {
+                parameters,
+                optional,
+                result,
+            },
+        ))
+    }
+}

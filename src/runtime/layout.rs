@@ -1,0 +1,44 @@
+//! How values lie in memory. Generated code and the support routines both read it from here.
+//!
+//! Every counted block starts with its reference count. A count of 0 marks a constant, which is
+//! never counted or freed. A header never moves; only its storage does.
+//!
+//! | Block | 0 | 8 | 16 | 24 | 32 | 40 | 48 |
+//! |---|---|---|---|---|---|---|---|
+//! | text | references | used | its bytes, then a NUL | | | | |
+//! | buffer | references | used | storage | room | state | overflow | |
+//! | list | references | used | storage | room | state | kind | tags |
+//! | map | references | used | storage | room | state | filled | slots |
+//! | file | references | handle | access | | state | | |
+//! | timer | references | started | stopped | `start date` | state | `end date` | |
+
+/// A word of a block, written `block's 'room'` in a support routine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub offset: i32,
+}
+
+pub const REFERENCES: Field = Field { offset: 0 };
+/// How many bytes, elements or entries the block holds.
+pub const USED: Field = Field { offset: 8 };
+pub const STORAGE: Field = Field { offset: 16 };
+/// How many the storage could hold.
+pub const ROOM: Field = Field { offset: 24 };
+
+/// Where a text's bytes start.
+pub const TEXT_BYTES: i32 = 16;
+
+impl Field {
+    pub fn named(name: &str) -> Option<Field> {
+        Some(match name {
+            "references" => REFERENCES,
+            "used" | "handle" | "started" => USED,
+            "storage" | "access" | "stopped" => STORAGE,
+            "room" | "start date" => ROOM,
+            "state" => Field { offset: 32 },
+            "overflow" | "kind" | "filled" | "end date" => Field { offset: 40 },
+            "tags" | "slots" => Field { offset: 48 },
+            _ => return None,
+        })
+    }
+}
