@@ -1,0 +1,229 @@
+//! A function: blocks of instructions, and the edges between them.
+
+use rustc_hash::FxHashMap;
+
+use super::table::id;
+use super::{Id, Op, Symbol, Table, Type};
+use crate::source::Span;
+
+id!(
+    /// An instruction, and what it yields.
+    Value
+);
+id!(Block);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    /// Written by the user. Its calling convention is the target's own business.
+    Program,
+    /// A support routine; otherwise as `Program`.
+    Support,
+    /// The routine of `runtime-asm/` whose label is the function's name. It has no blocks.
+    Assembly,
+    /// Offered by a shared library under the function's name, with the platform's C convention.
+    Export,
+    /// Taken from a shared library by the function's name, likewise. It has no blocks.
+    Import,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// For people, and not unique, unless the linkage says otherwise.
+    pub name: String,
+    pub linkage: Linkage,
+    pub span: Span,
+    /// The types of the entry block's parameters. There may be any number, as of results.
+    pub parameters: Vec<Type>,
+    pub results: Vec<Type>,
+    /// The first is the entry, and no edge leads to it. Blocks that it does not reach mean nothing.
+    pub blocks: Table<Block, BlockData>,
+    /// Those that are neither constants nor in a block mean nothing.
+    pub values: Table<Value, Instruction>,
+    constants: FxHashMap<Op, Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    pub op: Op,
+    pub ty: Type,
+    /// The sentence that it came from.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    pub parameters: Vec<Value>,
+    pub body: Vec<Value>,
+    pub terminator: Terminator,
+    /// The sentence that the terminator came from.
+    pub span: Span,
+    /// Seldom run, as is every block that only cold blocks lead to.
+    pub cold: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edge {
+    pub block: Block,
+    pub arguments: Vec<Value>,
+}
+
+/// Edges may be critical, and two may lead to one block.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Terminator {
+    Jump(Edge),
+    /// Takes the first edge unless the condition, a word, is 0.
+    Branch {
+        condition: Value,
+        edges: [Edge; 2],
+    },
+    /// Takes the edge that `index` counts from 0, or the last if it is past them, unsigned.
+    Switch {
+        index: Value,
+        edges: Vec<Edge>,
+    },
+    Return(Vec<Value>),
+    /// Control never gets here.
+    #[default]
+    Unreachable,
+}
+
+impl Terminator {
+    pub fn edges(&self) -> &[Edge] {
+        match self {
+            Terminator::Jump(edge) => std::slice::from_ref(edge),
+            Terminator::Branch { edges, .. } => edges,
+            Terminator::Switch { edges, .. } => edges,
+            Terminator::Return(_) | Terminator::Unreachable => &[],
+        }
+    }
+
+    pub fn edges_mut(&mut self) -> &mut [Edge] {
+        match self {
+            Terminator::Jump(edge) => std::slice::from_mut(edge),
+            Terminator::Branch { edges, .. } => edges,
+            Terminator::Switch { edges, .. } => edges,
+            Terminator::Return(_) | Terminator::Unreachable => &mut [],
+        }
+    }
+
+    /// Visits the edges' arguments too.
+    pub fn each_operand(&self, mut visit: impl FnMut(Value)) {
+        match self {
+            Terminator::Branch {
+                condition: only, ..
+            }
+            | Terminator::Switch { index: only, .. } => {
+                visit(*only);
+            }
+            Terminator::Return(results) => results.iter().copied().for_each(&mut visit),
+            Terminator::Jump(_) | Terminator::Unreachable => {}
+        }
+        for edge in self.edges() {
+            edge.arguments.iter().copied().for_each(&mut visit);
+        }
+    }
+
+    pub fn each_operand_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
+        match self {
+            Terminator::Branch {
+                condition: only, ..
+            }
+            | Terminator::Switch { index: only, .. } => {
+                visit(only);
+            }
+            Terminator::Return(results) => results.iter_mut().for_each(&mut visit),
+            Terminator::Jump(_) | Terminator::Unreachable => {}
+        }
+        for edge in self.edges_mut() {
+            edge.arguments.iter_mut().for_each(&mut visit);
+        }
+    }
+}
+
+impl Function {
+    /// A function with no blocks yet.
+    pub fn new(name: String, linkage: Linkage, parameters: Vec<Type>, results: Vec<Type>) -> Self {
+        Self {
+            name,
+            linkage,
+            span: Span::default(),
+            parameters,
+            results,
+            blocks: Table::default(),
+            values: Table::default(),
+            constants: FxHashMap::default(),
+        }
+    }
+
+    pub fn entry(&self) -> Block {
+        Block::new(0)
+    }
+
+    pub fn has_body(&self) -> bool {
+        !self.blocks.is_empty()
+    }
+
+    pub fn add_block(&mut self) -> Block {
+        self.blocks.push(BlockData::default())
+    }
+
+    pub fn add_parameter(&mut self, block: Block, ty: Type) -> Value {
+        let parameter = self.add_value(Op::Parameter, ty, Span::default());
+        self.blocks[block].parameters.push(parameter);
+        parameter
+    }
+
+    /// Makes an instruction that is in no block yet.
+    pub fn add_value(&mut self, op: Op, ty: Type, span: Span) -> Value {
+        self.values.push(Instruction { op, ty, span })
+    }
+
+    pub fn append(&mut self, block: Block, op: Op, ty: Type, span: Span) -> Value {
+        let value = self.add_value(op, ty, span);
+        self.blocks[block].body.push(value);
+        value
+    }
+
+    /// The one value of a constant operation.
+    pub fn constant(&mut self, op: Op) -> Value {
+        let ty = if matches!(op, Op::Float(_)) {
+            Type::Float
+        } else {
+            Type::Word
+        };
+        *self.constants.entry(op).or_insert_with_key(|op| {
+            self.values.push(Instruction {
+                op: op.clone(),
+                ty,
+                span: Span::default(),
+            })
+        })
+    }
+
+    pub fn word(&mut self, word: i64) -> Value {
+        self.constant(Op::Word(word))
+    }
+
+    pub fn float(&mut self, float: f64) -> Value {
+        self.constant(Op::Float(float.to_bits()))
+    }
+
+    pub fn address(&mut self, symbol: Symbol, offset: i32) -> Value {
+        self.constant(Op::Address { symbol, offset })
+    }
+
+    pub fn op(&self, value: Value) -> &Op {
+        &self.values[value].op
+    }
+
+    pub fn ty(&self, value: Value) -> Type {
+        self.values[value].ty
+    }
+
+    pub fn as_word(&self, value: Value) -> Option<i64> {
+        match *self.op(value) {
+            Op::Word(word) => Some(word),
+            _ => None,
+        }
+    }
+}

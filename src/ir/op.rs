@@ -1,0 +1,212 @@
+//! The operations.
+
+use std::ops::BitOr;
+
+use super::{DataId, FunctionId, GlobalId, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// 64 bits: an integer, an address, or a truth as 0 or 1.
+    Word,
+    /// IEEE 754 binary64.
+    Float,
+    /// What an instruction that yields nothing has.
+    Void,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    Data(DataId),
+    /// The function may then be entered from outside, with words as System V passes them.
+    Function(FunctionId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Word(i64),
+    /// The float's bits.
+    Float(u64),
+    Address {
+        symbol: Symbol,
+        offset: i32,
+    },
+    /// Listed in its block's parameters, not in its body.
+    Parameter,
+    Unary(Unary, Value),
+    /// Both operands have the result's type.
+    Binary(Binary, Value, Value),
+    /// 1 or 0, from two words or two floats. Against NaN only `NotEqual` holds.
+    Compare(Condition, Value, Value),
+    /// `yes` unless the condition, a word, is 0.
+    Select {
+        condition: Value,
+        yes: Value,
+        no: Value,
+    },
+    /// Reads `width` bytes (1, 2, 4 or 8; 8 for a float) and fills the rest with zeros.
+    Load {
+        width: u8,
+        regions: Regions,
+        address: Value,
+        offset: i32,
+    },
+    Store {
+        width: u8,
+        regions: Regions,
+        address: Value,
+        offset: i32,
+        value: Value,
+    },
+    ReadGlobal(GlobalId),
+    WriteGlobal(GlobalId, Value),
+    /// The address of so many bytes, aligned to 8, that are this instruction's own until the
+    /// function returns.
+    StackArea(u32),
+    Call {
+        function: FunctionId,
+        arguments: Vec<Value>,
+    },
+    /// One result of a call. These directly follow their call, in any order, each at most once.
+    Result {
+        call: Value,
+        index: u32,
+    },
+    /// The call's number, then up to six words. It may read any memory and write
+    /// [`Regions::CONTENTS`], and touches no global.
+    SystemCall(Vec<Value>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unary {
+    /// The position of the highest set bit. Any word at all for 0.
+    HighestBit,
+    /// The position of the lowest set bit. Any word at all for 0.
+    LowestBit,
+    SwapBytes,
+    SquareRoot,
+    /// A signed word to the nearest float.
+    ToFloat,
+    /// A float's whole part, or `i64::MIN` if it has none that fits.
+    Truncate,
+    FloatBits,
+    FloatFromBits,
+}
+
+/// Words wrap. Floats have only `Add`, `Subtract`, `Multiply` and `Divide`, which never trap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    /// On words, the four divisions may trap on a divisor of 0, and the signed two on
+    /// `i64::MIN` by -1. Their guards are explicit, so they must not move above one.
+    Divide,
+    Remainder,
+    UnsignedDivide,
+    UnsignedRemainder,
+    /// The upper 64 bits of the product.
+    MultiplyHigh,
+    UnsignedMultiplyHigh,
+    And,
+    Or,
+    Xor,
+    /// Shifts take their count modulo 64.
+    ShiftLeft,
+    ShiftRight,
+    SignedShiftRight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Condition {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    /// The last four are unsigned, and only for words.
+    Below,
+    BelowOrEqual,
+    Above,
+    AboveOrEqual,
+}
+
+/// A set of kinds of memory. Two accesses whose sets do not meet never touch the same live byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Regions(pub u32);
+
+impl Regions {
+    pub const NONE: Regions = Regions(0);
+    pub const ALL: Regions = Regions(!0);
+    /// All that is not a word of a header, split up by the lowering. Assembly routines and system
+    /// calls write nothing else.
+    pub const CONTENTS: Regions = Regions(0xFF);
+    /// The words of headers, split up by the lowering. A header outlives every use of its address
+    /// by the program, so a load from one may run early, wherever its address is a live block's.
+    pub const HEADERS: Regions = Regions(!0xFF);
+
+    pub fn meets(self, other: Regions) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for Regions {
+    type Output = Regions;
+
+    fn bitor(self, other: Regions) -> Regions {
+        Regions(self.0 | other.0)
+    }
+}
+
+/// Expands to the one list of each operation's operands, by shared or by unique reference.
+macro_rules! visit_operands {
+    ($op:expr, $visit:expr) => {
+        match $op {
+            Op::Word(_)
+            | Op::Float(_)
+            | Op::Address { .. }
+            | Op::Parameter
+            | Op::ReadGlobal(_)
+            | Op::StackArea(_) => {}
+            Op::Unary(_, only)
+            | Op::Load { address: only, .. }
+            | Op::WriteGlobal(_, only)
+            | Op::Result { call: only, .. } => $visit(only),
+            Op::Binary(_, left, right)
+            | Op::Compare(_, left, right)
+            | Op::Store {
+                address: left,
+                value: right,
+                ..
+            } => {
+                $visit(left);
+                $visit(right);
+            }
+            Op::Select { condition, yes, no } => {
+                $visit(condition);
+                $visit(yes);
+                $visit(no);
+            }
+            Op::Call { arguments, .. } | Op::SystemCall(arguments) => {
+                for argument in arguments {
+                    $visit(argument);
+                }
+            }
+        }
+    };
+}
+
+impl Op {
+    pub fn is_constant(&self) -> bool {
+        matches!(self, Op::Word(_) | Op::Float(_) | Op::Address { .. })
+    }
+
+    pub fn each_operand(&self, mut visit: impl FnMut(Value)) {
+        let mut visit = |operand: &Value| visit(*operand);
+        visit_operands!(self, visit);
+    }
+
+    pub fn each_operand_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
+        visit_operands!(self, visit);
+    }
+}
