@@ -1,1 +1,4 @@
-//! Source text to syntax tree.
+//! Source text to a syntax tree.
+
+pub mod ast;
+pub mod phrases;

@@ -1,0 +1,410 @@
+//! The syntax tree: what a program says, with no name resolved and no type known.
+//!
+//! The parser spells out the sugar that needs no types. A loop expansion is nested
+//! [`StatementKind::ForEach`]es, `but if` after an action is an [`StatementKind::If`] whose
+//! `otherwise` is that action, `x, y and z are ...` is an [`ExpressionKind::All`], and `is not` is
+//! a [`ExpressionKind::Not`] except in an equality. Braces leave no node.
+//!
+//! Chains are flat, so the tree is only as deep as the source is nested. Where the parser reported
+//! an error it leaves an `Invalid` node, about which nothing more should be said.
+
+use std::rc::Rc;
+
+use super::phrases::{Bounds, Phrase};
+pub use crate::check::tree::{Comparison, Operator, Specifier, Style};
+use crate::source::Span;
+
+/// A file's top level, with each `.vox` file that it sees spliced in where the `see` stood.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Statement(Statement),
+    Function(Box<Function>),
+    Thing(Thing),
+    /// `Library NAME version "1.0".`
+    Library(Library),
+    /// `see NAME version "1.0" from "x.lib".`
+    Import(Box<Import>),
+}
+
+/// A name as written, without its quotes. Names are case-sensitive. A reserved word that may stand
+/// as one (`the number`, `byte`, `x's abs`) has its canonical spelling.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: Rc<str>,
+    pub span: Span,
+}
+
+/// A string that is data for the compiler, and so has no holes.
+#[derive(Clone, Debug)]
+pub struct Quoted {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Library {
+    pub span: Span,
+    pub name: Name,
+    pub version: Quoted,
+}
+
+#[derive(Clone, Debug)]
+pub struct Import {
+    /// Its span is the whole sentence, which tells the file to search from.
+    pub library: Library,
+    pub path: Quoted,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// From `To` to the last parameter.
+    pub header: Span,
+    /// The thing of `To do the THING's NAME`.
+    pub owner: Option<Name>,
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub body: Block,
+    pub ending: Ending,
+}
+
+/// What closed a function's body, and where.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    BlankLine(Span),
+    /// A `Return` at the body's own level.
+    Return(Span),
+    /// The next `To` or `Library`.
+    Definition(Span),
+    EndOfFile,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    /// `To f with x.` gives none.
+    pub ty: Option<Type>,
+    pub name: Name,
+}
+
+#[derive(Clone, Debug)]
+pub struct Thing {
+    pub name: Name,
+    pub fields: Vec<Declaration>,
+    /// The manifest: each `a function called NAME`.
+    pub members: Vec<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Type {
+    pub span: Span,
+    pub kind: TypeKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TypeKind {
+    Number,
+    Float,
+    Boolean,
+    Text,
+    Buffer,
+    List,
+    Map,
+    File,
+    Time,
+    Timer,
+    Value,
+    /// Any other word: a thing, or a mistake.
+    Named(Rc<str>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    pub ty: Type,
+    pub name: Name,
+    pub initial: Initial,
+}
+
+#[derive(Clone, Debug)]
+pub enum Initial {
+    Default,
+    Value(Expression),
+    /// A fixed buffer: `is 64 bytes in size`, `with size 64`, `of capacity 64`.
+    Capacity(Expression),
+}
+
+pub type Block = Vec<Statement>;
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    /// Without the closing punctuation. For a compound statement, its first header only.
+    pub span: Span,
+    pub kind: StatementKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    Declare(Box<Declaration>),
+    /// `Set T to V`, `T is V`, `the T is V`. The target is a `Name`, `Possessive`, `Key`, `Element`
+    /// or `Byte`. A `Name` that does not exist yet is declared by it.
+    Assign {
+        target: Box<Expression>,
+        value: Box<Expression>,
+    },
+    /// `NAME is a TYPE.`
+    Retype {
+        name: Name,
+        ty: Type,
+    },
+    /// `Increment` is `Add` and `Decrement` is `Subtract`. The target is as for `Assign`.
+    Step {
+        target: Box<Expression>,
+        operator: Operator,
+    },
+    Print {
+        value: Box<Expression>,
+        newline: bool,
+    },
+    Append {
+        value: Box<Expression>,
+        destination: Box<Expression>,
+    },
+    Copy {
+        value: Box<Expression>,
+        destination: Box<Expression>,
+    },
+    /// A `Name`, `Call`, `Possessive`, `Maker` or `Phrase` that is a whole sentence. A bare name
+    /// arrives as a `Call` with no arguments.
+    Evaluate(Box<Expression>),
+    /// A system sentence.
+    Phrase(Box<PhraseUse>),
+    If {
+        branches: Vec<Branch>,
+        otherwise: Option<Block>,
+    },
+    While {
+        condition: Box<Expression>,
+        body: Block,
+    },
+    Repeat {
+        count: Box<Expression>,
+        body: Block,
+    },
+    ForEach(Box<ForEach>),
+    OnError(Block),
+    Break,
+    Continue,
+    Return {
+        ty: Option<Type>,
+        value: Option<Box<Expression>>,
+    },
+    Exit(Option<Box<Expression>>),
+    Flag(Box<Flag>),
+    ParseFlags,
+    /// A sentence that could not be read, and the names that it seemed to declare.
+    Invalid(Vec<Name>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Branch {
+    /// The header that holds the condition.
+    pub span: Span,
+    pub condition: Expression,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct ForEach {
+    pub variable: Name,
+    pub sequence: Sequence,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub enum Sequence {
+    Range { from: Expression, to: Expression },
+    Collection(Expression),
+}
+
+#[derive(Clone, Debug)]
+pub struct Flag {
+    pub name: Name,
+    pub spellings: Vec<Quoted>,
+    pub ty: Type,
+    pub default: Option<Expression>,
+    pub required: bool,
+}
+
+/// A row of the phrase table, as one sentence or expression uses it.
+#[derive(Clone, Debug)]
+pub struct PhraseUse {
+    pub phrase: &'static Phrase,
+    /// One for each parameter of the row's routines, in order.
+    pub arguments: Vec<Argument>,
+    /// The name that receives the routine's result, as `Set NAME to ...` would give it.
+    pub result: Option<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Argument {
+    /// Written in a slot, or fixed by the row.
+    Value {
+        value: Expression,
+        /// It is an error if the number provably lies outside them.
+        bounds: Option<Bounds>,
+    },
+    /// Declares the name with the parameter's type and its empty value, for the routine to fill.
+    Declared(Name),
+}
+
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub span: Span,
+    pub kind: ExpressionKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExpressionKind {
+    /// Character literals and negative literals too.
+    Number(i64),
+    Float(f64),
+    Boolean(bool),
+    Nothing,
+    /// A string with no holes.
+    Text(Vec<u8>),
+    /// A string with at least one hole.
+    Format(Vec<Part>),
+    List(Vec<Expression>),
+    Map(Vec<(Expression, Expression)>),
+    /// `all the numbers from A to B`, as a list.
+    Range {
+        from: Box<Expression>,
+        to: Box<Expression>,
+    },
+    /// A variable, or a call with no arguments.
+    Name(Name),
+    Call(Box<Call>),
+    /// `a THING's MEMBER with ...`.
+    Maker {
+        thing: Name,
+        call: Box<Call>,
+    },
+    Possessive(Box<Possessive>),
+    /// `MAP's "key"`.
+    Key {
+        map: Box<Expression>,
+        key: Box<Expression>,
+    },
+    Element {
+        index: Box<Expression>,
+        list: Box<Expression>,
+    },
+    Byte {
+        index: Box<Expression>,
+        bytes: Box<Expression>,
+    },
+    /// Operators of one precedence, applied from the left.
+    Arithmetic {
+        first: Box<Expression>,
+        steps: Vec<Step>,
+    },
+    /// `-x`.
+    Negate(Box<Expression>),
+    /// `bit-not x`.
+    Complement(Box<Expression>),
+    /// `is nothing` and `is true` are equalities too.
+    Compare {
+        comparison: Comparison,
+        left: Box<Expression>,
+        right: Box<Expression>,
+    },
+    /// `x is even` and its like.
+    Test {
+        value: Box<Expression>,
+        quality: Quality,
+    },
+    /// `x is a TYPE`.
+    Holds {
+        value: Box<Expression>,
+        ty: Type,
+    },
+    Not(Box<Expression>),
+    /// `and`.
+    All(Vec<Expression>),
+    /// `or`.
+    Any(Vec<Expression>),
+    Cast {
+        value: Box<Expression>,
+        ty: Type,
+    },
+    /// `as a hex number`, `as a base 7 number`. The base is from 2 to 36.
+    Radix {
+        digits: Box<Expression>,
+        base: u32,
+    },
+    /// The argument that an `each ... treating MATCH as REPLACEMENT` clause gives its action.
+    Treating(Box<Treating>),
+    Phrase(Box<PhraseUse>),
+    Invalid,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub name: Name,
+    pub arguments: Vec<Expression>,
+}
+
+/// `OWNER's MEMBER`: a thing's field, a function whose first parameter is the owner, or a property.
+#[derive(Clone, Debug)]
+pub struct Possessive {
+    pub owner: Expression,
+    /// A property of several words (`duration in seconds`) has them joined by spaces.
+    pub member: Name,
+    /// The row of the phrase table that has this spelling. Its routines take the owner alone.
+    pub property: Option<&'static Phrase>,
+    /// The arguments after the owner: `origin's 'scaled by' on 3`.
+    pub arguments: Vec<Expression>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub operator: Operator,
+    /// The operator's word.
+    pub span: Span,
+    pub operand: Expression,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quality {
+    Even,
+    Odd,
+    Positive,
+    Negative,
+    Zero,
+    Empty,
+}
+
+#[derive(Clone, Debug)]
+pub struct Treating {
+    /// The loop variable.
+    pub value: Expression,
+    pub matching: Expression,
+    pub replacement: Expression,
+}
+
+#[derive(Clone, Debug)]
+pub enum Part {
+    Literal(Vec<u8>),
+    Hole(Hole),
+}
+
+#[derive(Clone, Debug)]
+pub struct Hole {
+    pub value: Expression,
+    pub specifier: Specifier,
+    /// What follows the colon; empty, at the closing brace, if there is none.
+    pub specifier_span: Span,
+}
