@@ -4,12 +4,21 @@
 //! interned, so equal constants are one value, and the target makes each where it is used. A call
 //! yields nothing itself; each of its results is read by an [`Op::Result`].
 
+mod dominators;
 mod function;
+mod graph;
+mod loops;
 mod module;
 mod op;
+mod print;
 mod table;
+mod verify;
 
+pub use dominators::Dominators;
 pub use function::{Block, BlockData, Edge, Function, Instruction, Linkage, Terminator, Value};
+pub use graph::{Graph, Predecessor};
+pub use loops::{Loop, Loops};
 pub use module::{Data, DataContents, DataId, FunctionId, Global, GlobalId, Module, StackGuard};
 pub use op::{Binary, Condition, Op, Regions, Symbol, Type, Unary};
 pub use table::{Id, Table};
+pub use verify::VerifyError;

@@ -131,6 +131,46 @@ pub enum Condition {
     AboveOrEqual,
 }
 
+impl Condition {
+    pub fn is_unsigned(self) -> bool {
+        use Condition::*;
+        matches!(self, Below | BelowOrEqual | Above | AboveOrEqual)
+    }
+
+    /// The same test with its operands exchanged.
+    pub fn swapped(self) -> Condition {
+        use Condition::*;
+        match self {
+            Equal | NotEqual => self,
+            Less => Greater,
+            LessOrEqual => GreaterOrEqual,
+            Greater => Less,
+            GreaterOrEqual => LessOrEqual,
+            Below => Above,
+            BelowOrEqual => AboveOrEqual,
+            Above => Below,
+            AboveOrEqual => BelowOrEqual,
+        }
+    }
+
+    /// The opposite test of words. Of floats, only `Equal` and `NotEqual` have an opposite.
+    pub fn negated(self) -> Condition {
+        use Condition::*;
+        match self {
+            Equal => NotEqual,
+            NotEqual => Equal,
+            Less => GreaterOrEqual,
+            LessOrEqual => Greater,
+            Greater => LessOrEqual,
+            GreaterOrEqual => Less,
+            Below => AboveOrEqual,
+            BelowOrEqual => Above,
+            Above => BelowOrEqual,
+            AboveOrEqual => Below,
+        }
+    }
+}
+
 /// A set of kinds of memory. Two accesses whose sets do not meet never touch the same live byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Regions(pub u32);

@@ -47,6 +47,10 @@ impl<I: Id, T> Table<I, T> {
         self.items.is_empty()
     }
 
+    pub fn get(&self, id: I) -> Option<&T> {
+        self.items.get(id.index())
+    }
+
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + use<I, T> {
         (0..self.items.len()).map(I::new)
     }
