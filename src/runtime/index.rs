@@ -20,7 +20,34 @@ macro_rules! files {
 }
 
 pub fn files() -> &'static [File] {
-    files![]
+    files![
+        "arguments",
+        "buffers",
+        "casts",
+        "clocks",
+        "counts",
+        "environment",
+        "failures",
+        "files",
+        "float_input",
+        "float_output",
+        "formats",
+        "heap_check",
+        "linux",
+        "lists",
+        "maps",
+        "memory",
+        "mounts",
+        "numbers",
+        "output",
+        "paths",
+        "processes",
+        "reading",
+        "stack",
+        "texts",
+        "things",
+        "values",
+    ]
 }
 
 #[derive(Clone, Debug)]

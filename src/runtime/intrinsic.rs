@@ -39,13 +39,15 @@ pub enum Intrinsic {
     Truncate,
     /// The address of a text, buffer, list, map, file or timer.
     Address,
+    /// As `Address`, with a reference that the routine must give to something.
+    KeptAddress,
     Tag,
     Payload,
     /// Reads an address as this type, or a tag and a payload as a `Value`, without owning it.
     Borrow(Type),
     /// As `Borrow`, taking over one reference.
     Adopt(Type),
-    /// Records this error number as the routine's failure; 0 changes nothing. It does not return.
+    /// Records this error number as the routine's failure, unless it has one, and goes on.
     Fail,
     /// The routine's failure so far, or 0.
     Failure,
@@ -53,21 +55,17 @@ pub enum Intrinsic {
     LatestFailure,
     /// Control never gets here.
     Unreachable,
-    Fact(Fact),
-}
-
-/// Something known about the whole program before any routine is compiled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fact {
-    /// Printed output can wait in memory.
-    JoinsOutput,
-    Prints,
-    /// It forks or executes, so another program can see how far a descriptor was read.
-    SharesDescriptors,
-    ReadsLines,
-    ParsesFlags,
-    /// It is built with the checking allocator.
-    ChecksHeap,
+    /// Says that the branch it stands in is seldom taken.
+    Rare,
+    /// Whether the program reaches the routine, or has the feature, that a text literal names. It is
+    /// settled while compiling, so what it guards costs other programs nothing. The features are
+    /// `printing`, `filling` a buffer as a sink, and having `held floats`, `held lists`,
+    /// `held maps`, `held things` or `held buffers` in a collection or a value.
+    Uses,
+    /// Whether printed output can wait in memory.
+    OutputIsJoined,
+    /// Whether the program is built with the checking allocator.
+    HeapIsChecked,
 }
 
 pub struct Signature {
@@ -117,12 +115,14 @@ impl Intrinsic {
             "exact root" => (SquareRoot, &[Float], Float),
             "truncated" => (Truncate, &[Float], Number),
             "address" => (Address, &[Void], Number),
+            "kept address" => (KeptAddress, &[Void], Number),
             "tag" => (Tag, &[Value], Number),
             "payload" => (Payload, &[Value], Number),
             "borrowed text" => (Borrow(Text), ONE, Text),
             "borrowed buffer" => (Borrow(Buffer), ONE, Buffer),
             "borrowed list" => (Borrow(List), ONE, List),
             "borrowed map" => (Borrow(Map), ONE, Map),
+            "borrowed file" => (Borrow(File), ONE, File),
             "borrowed value" => (Borrow(Value), TWO, Value),
             "adopted text" => (Adopt(Text), ONE, Text),
             "adopted buffer" => (Adopt(Buffer), ONE, Buffer),
@@ -135,12 +135,10 @@ impl Intrinsic {
             "failure so far" => (Failure, &[], Number),
             "latest failure" => (LatestFailure, &[], Number),
             "never reached" => (Unreachable, &[], Void),
-            "output is joined" => (Fact(self::Fact::JoinsOutput), &[], Boolean),
-            "the program prints" => (Fact(self::Fact::Prints), &[], Boolean),
-            "descriptors are shared" => (Fact(self::Fact::SharesDescriptors), &[], Boolean),
-            "lines are read" => (Fact(self::Fact::ReadsLines), &[], Boolean),
-            "flags are parsed" => (Fact(self::Fact::ParsesFlags), &[], Boolean),
-            "the heap is checked" => (Fact(self::Fact::ChecksHeap), &[], Boolean),
+            "this is rare" => (Rare, &[], Void),
+            "the program uses" => (Uses, &[Text], Boolean),
+            "output is joined" => (OutputIsJoined, &[], Boolean),
+            "the heap is checked" => (HeapIsChecked, &[], Boolean),
             _ => return None,
         };
         let optional = match intrinsic {

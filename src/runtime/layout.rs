@@ -3,14 +3,16 @@
 //! Every counted block starts with its reference count. A count of 0 marks a constant, which is
 //! never counted or freed. A header never moves; only its storage does.
 //!
-//! | Block | 0 | 8 | 16 | 24 | 32 | 40 | 48 |
-//! |---|---|---|---|---|---|---|---|
-//! | text | references | used | its bytes, then a NUL | | | | |
-//! | buffer | references | used | storage | room | state | overflow | |
-//! | list | references | used | storage | room | state | kind | tags |
-//! | map | references | used | storage | room | state | filled | slots |
-//! | file | references | handle | access | | state | | |
-//! | timer | references | started | stopped | `start date` | state | `end date` | |
+//! | Block | 0 | 8 | 16 | 24 | 32 | 40 | 48 | 56 |
+//! |---|---|---|---|---|---|---|---|---|
+//! | text | references | used | its bytes, then a NUL | | | | | |
+//! | buffer | references | used | storage | room | state | overflow | | |
+//! | list | references | used | storage | room | state | kind | tags | |
+//! | map | references | used | storage | room | state | filled | slots | secret |
+//! | thing | references | used | storage | its fields | | | | |
+//! | file | references | handle | access | | state | | | |
+//! | timer | references | started | stopped | start date | state | end date | | |
+//! | reader | | handle | storage | room | unread | | link | |
 
 /// A word of a block, written `block's 'room'` in a support routine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,8 @@ pub const ROOM: Field = Field { offset: 24 };
 
 /// Where a text's bytes start.
 pub const TEXT_BYTES: i32 = 16;
+/// Where the fields of a thing in a collection start.
+pub const THING_FIELDS: i32 = 24;
 
 impl Field {
     pub fn named(name: &str) -> Option<Field> {
@@ -35,9 +39,10 @@ impl Field {
             "used" | "handle" | "started" => USED,
             "storage" | "access" | "stopped" => STORAGE,
             "room" | "start date" => ROOM,
-            "state" => Field { offset: 32 },
+            "state" | "unread" => Field { offset: 32 },
             "overflow" | "kind" | "filled" | "end date" => Field { offset: 40 },
-            "tags" | "slots" => Field { offset: 48 },
+            "tags" | "slots" | "link" => Field { offset: 48 },
+            "secret" => Field { offset: 56 },
             _ => return None,
         })
     }

@@ -15,12 +15,12 @@
 //! and maps have no proven element type. Its division and shifts are the machine's, unchecked.
 //!
 //! A routine can fail if it names `'fail with'` or calls a routine that can. Unlike the error flag,
-//! a routine's failure stays until an `On error` takes it.
+//! a routine's first failure stays until an `On error` takes it.
 
 mod index;
 mod intrinsic;
 pub mod layout;
 
 pub use index::{Definition, DefinitionKind, File, definition, definitions, files};
-pub use intrinsic::{Fact, Intrinsic, Signature};
+pub use intrinsic::{Intrinsic, Signature};
 pub use layout::Field;
