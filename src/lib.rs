@@ -1,6 +1,7 @@
 //! The Vox compiler, as a library that does no I/O. `docs/architecture.md` is the map.
 
 pub mod check;
+pub mod compile;
 pub mod diagnostic;
 pub mod elf;
 pub mod ir;

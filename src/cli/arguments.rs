@@ -1,0 +1,233 @@
+//! The grammar of the command line. Its comments are the text of `--help` and the man page.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use clap_complete::Shell;
+use vox::compile::{Options, Product};
+
+const EXAMPLES: &str = "\
+Examples:
+  vox hello.vox                   Build ./hello
+  vox run hello.vox one two       Run it with two arguments, leaving no file
+  vox hello.vox --emit=asm -o -   Read the code that would run";
+
+/// Compile a Vox program to a static Linux executable
+#[derive(Debug, Parser)]
+#[command(
+    name = "vox",
+    version,
+    after_help = EXAMPLES,
+    arg_required_else_help = true,
+    args_conflicts_with_subcommands = true,
+    args_override_self = true,
+    subcommand_negates_reqs = true,
+    disable_help_subcommand = true
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    #[command(flatten)]
+    pub build: Build,
+
+    /// How errors and warnings are written to standard error
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
+    pub message_format: MessageFormat,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Compile a program and run it, leaving no file behind
+    Run(Run),
+    /// Report errors and warnings without building
+    Check(Check),
+    /// Indent sources to mirror their punctuation
+    Fmt(Format),
+    /// Print the completion script for a shell
+    Completions {
+        /// The shell that will read it
+        shell: Shell,
+    },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Debug, Args)]
+pub struct Build {
+    /// The program to compile
+    #[arg(value_name = "SOURCE", required = true, value_hint = ValueHint::FilePath)]
+    pub sources: Vec<PathBuf>,
+
+    /// Where to write, or - for standard output [default: the source's name, in this folder]
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+
+    /// What to write
+    #[arg(long, value_name = "KIND", default_value = "exe")]
+    emit: Emit,
+
+    /// The same as --emit=asm
+    #[arg(long, conflicts_with = "emit")]
+    emit_asm: bool,
+
+    /// Also write the assembly, to the source's name with .asm, in this folder
+    #[arg(long)]
+    pub keep_asm: bool,
+
+    /// Run the program once it is written, and exit with its status
+    #[arg(long)]
+    pub run: bool,
+
+    /// The machine to compile for
+    #[arg(long, value_name = "ARCH", default_value = "x86_64")]
+    pub target: Target,
+
+    /// Say on standard error what is read and written
+    #[arg(short, long)]
+    pub verbose: bool,
+
+    #[command(flatten)]
+    pub code: Code,
+
+    /// With --run, the program's arguments
+    #[arg(last = true, value_name = "ARGUMENT", requires = "run")]
+    pub program_arguments: Vec<OsString>,
+}
+
+impl Build {
+    pub fn product(&self) -> Product {
+        match if self.emit_asm { Emit::Asm } else { self.emit } {
+            Emit::Exe => Product::Executable,
+            Emit::Asm => Product::Assembly,
+            Emit::Ir => Product::Ir,
+            Emit::Syscalls => Product::SystemCalls,
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub code: Code,
+
+    /// The program, then its arguments, which are passed on untouched
+    #[arg(
+        value_name = "SOURCE",
+        required = true,
+        trailing_var_arg = true,
+        value_hint = ValueHint::FilePath
+    )]
+    pub words: Vec<OsString>,
+}
+
+#[derive(Debug, Args)]
+pub struct Check {
+    /// The programs to check, each on its own
+    #[arg(value_name = "SOURCE", required = true, value_hint = ValueHint::FilePath)]
+    pub sources: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub rules: Rules,
+}
+
+#[derive(Debug, Args)]
+pub struct Format {
+    /// Files to rewrite, folders to search for .vox files, or - to filter standard input
+    #[arg(value_name = "PATH", required = true, value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+
+    /// Change nothing: list the files that would change, and exit 1 if there are any
+    #[arg(long)]
+    pub check: bool,
+}
+
+// Which programs are accepted.
+#[derive(Debug, Args)]
+pub struct Rules {
+    /// Treat warnings as errors
+    #[arg(long)]
+    deny_warnings: bool,
+
+    /// Accept raw system calls, which step outside memory safety
+    #[arg(long)]
+    allow_system_calls: bool,
+}
+
+impl Rules {
+    pub fn options(&self) -> Options {
+        Options {
+            deny_warnings: self.deny_warnings,
+            allow_system_calls: self.allow_system_calls,
+            ..Options::default()
+        }
+    }
+}
+
+// What code is made.
+#[derive(Debug, Args)]
+pub struct Code {
+    /// -O0 turns the optimiser off; every other level is the default
+    #[arg(
+        short = 'O',
+        value_name = "LEVEL",
+        value_parser = clap::value_parser!(u8).range(0..=3)
+    )]
+    level: Option<u8>,
+
+    /// Add symbols and line tables for gdb and perf; the instructions stay the same
+    #[arg(short = 'g')]
+    debug: bool,
+
+    #[command(flatten)]
+    rules: Rules,
+
+    /// Verify the compiler's IR after every pass
+    #[arg(long)]
+    verify: bool,
+
+    /// Make the program report a leak, a double release or a use after release, and exit 99
+    #[arg(long)]
+    check_heap: bool,
+}
+
+impl Code {
+    pub fn options(&self) -> Options {
+        Options {
+            optimise: self.level != Some(0),
+            debug: self.debug,
+            verify: self.verify,
+            checked_heap: self.check_heap,
+            ..self.rules.options()
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Emit {
+    /// A static executable
+    Exe,
+    /// One NASM file that assembles to the very same executable
+    Asm,
+    /// The optimised intermediate representation
+    Ir,
+    /// The system calls that the program can make, one a line, on standard output
+    Syscalls,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Target {
+    #[value(name = "x86_64")]
+    X86_64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum MessageFormat {
+    /// With the source and a fix
+    Human,
+    /// file:line:column: severity: message
+    Short,
+    /// One JSON object a line
+    Json,
+}

@@ -1,0 +1,139 @@
+//! The three commands that compile: building, `vox run` and `vox check`.
+
+use std::fs;
+use std::path::{self, Path, PathBuf};
+use std::slice;
+use std::time::Instant;
+
+use vox::compile::{Options, Product};
+
+use super::arguments::{Build, Check, Run};
+use super::failure::Failure;
+use super::launch::Launch;
+use super::loader::FileLoader;
+use super::output::{self, Mode, Output, STANDARD_STREAM};
+use super::report::Reporter;
+
+pub fn build(build: &Build, reporter: &Reporter) -> Result<Option<Launch>, Failure> {
+    let [source] = build.sources.as_slice() else {
+        return Err(Failure::Because(
+            "a program has one source, which can `see` others; \
+             with --run, put the program's arguments after --"
+                .to_owned(),
+        ));
+    };
+    let (products, paths): (Vec<_>, Vec<_>) = plan(build, source)?.into_iter().unzip();
+    let started = Instant::now();
+    if build.verbose {
+        reporter.note(&format!("compiling {}", source.display()));
+    }
+    let loader = FileLoader::new(&build.sources);
+    let mut contents = compile(source, &loader, &build.code.options(), &products, reporter)?;
+
+    let mut outputs = Vec::new();
+    for ((&product, path), bytes) in products.iter().zip(&paths).zip(&contents) {
+        refuse_to_overwrite_a_source(path, &loader)?;
+        let mode = mode_of(product);
+        outputs.push(Output { path, bytes, mode });
+    }
+    output::write_all(&outputs)?;
+    if build.verbose {
+        let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
+        for Output { path, bytes, .. } in &outputs {
+            let (path, size) = (path.display(), bytes.len());
+            reporter.note(&format!(
+                "wrote {path} ({size} bytes, {milliseconds:.1} ms)"
+            ));
+        }
+    }
+    Ok(build.run.then(|| Launch {
+        executable: contents.swap_remove(0),
+        name: Path::new(".").join(&paths[0]),
+        arguments: build.program_arguments.clone(),
+    }))
+}
+
+pub fn run(run: &Run, reporter: &Reporter) -> Result<Launch, Failure> {
+    let mut words = run.words.iter().cloned();
+    let source = PathBuf::from(words.next().unwrap_or_default());
+    let loader = FileLoader::new(slice::from_ref(&source));
+    let options = run.code.options();
+    let mut contents = compile(&source, &loader, &options, &[Product::Executable], reporter)?;
+    Ok(Launch {
+        executable: contents.swap_remove(0),
+        name: source,
+        arguments: words.collect(),
+    })
+}
+
+pub fn check(check: &Check, reporter: &Reporter) -> Result<(), Failure> {
+    let (loader, options) = (FileLoader::new(&check.sources), check.rules.options());
+    reporter.try_each(&check.sources, |source| {
+        compile(source, &loader, &options, &[], reporter).map(drop)
+    })
+}
+
+/// Reports the diagnostics, and gives the bytes of each product unless one was an error.
+fn compile(
+    source: &Path,
+    loader: &FileLoader,
+    options: &Options,
+    products: &[Product],
+    reporter: &Reporter,
+) -> Result<Vec<Vec<u8>>, Failure> {
+    let compilation = vox::compile::compile(source, loader, options, products);
+    reporter.diagnostics(&compilation.sources, &compilation.diagnostics);
+    compilation.outputs.ok_or(Failure::Reported)
+}
+
+/// What to make and where to put it, the main product first.
+fn plan(build: &Build, source: &Path) -> Result<Vec<(Product, PathBuf)>, Failure> {
+    let product = build.product();
+    if build.run && product != Product::Executable {
+        let why = "--run needs an executable, so it cannot go with --emit";
+        return Err(Failure::Because(why.to_owned()));
+    }
+    let path = build.output.clone();
+    let mut plan = vec![(product, path.unwrap_or(default_path(source, product)))];
+    if build.keep_asm && product != Product::Assembly {
+        let kept = default_path(source, Product::Assembly);
+        if path::absolute(&kept).ok() == path::absolute(&plan[0].1).ok() {
+            let why = format!("--keep-asm and -o both name {}", kept.display());
+            return Err(Failure::Because(why));
+        }
+        plan.push((Product::Assembly, kept));
+    }
+    Ok(plan)
+}
+
+fn default_path(source: &Path, product: Product) -> PathBuf {
+    let mut name = source.file_stem().unwrap_or_default().to_owned();
+    name.push(match product {
+        Product::Executable => "",
+        Product::Assembly => ".asm",
+        Product::Ir => ".ir",
+        Product::SystemCalls => return STANDARD_STREAM.into(),
+    });
+    name.into()
+}
+
+fn mode_of(product: Product) -> Mode {
+    match product {
+        Product::Executable => Mode::Executable,
+        Product::Assembly | Product::Ir | Product::SystemCalls => Mode::Text,
+    }
+}
+
+/// A `.vox` file is spared even if this program does not read it: `-o` before the wrong name is an
+/// easy slip.
+fn refuse_to_overwrite_a_source(path: &Path, loader: &FileLoader) -> Result<(), Failure> {
+    let named_as_source = path.extension().is_some_and(|extension| extension == "vox");
+    let is_source = |file: fs::Metadata| named_as_source || loader.has_read(&file);
+    if path != Path::new(STANDARD_STREAM) && fs::metadata(path).is_ok_and(is_source) {
+        return Err(Failure::Because(format!(
+            "the output would overwrite the source {}; give it another name with -o",
+            path.display()
+        )));
+    }
+    Ok(())
+}

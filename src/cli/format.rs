@@ -1,0 +1,99 @@
+//! `vox fmt`: finds sources, and rewrites or lists those that the formatter would change.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use vox::source::{Loaded, Loader, Sources};
+
+use super::arguments::Format;
+use super::failure::{Context, Failure};
+use super::loader::{FileLoader, read_source};
+use super::output::{self, Mode, Output, STANDARD_STREAM};
+use super::report::Reporter;
+
+pub fn format(format: &Format, reporter: &Reporter) -> Result<(), Failure> {
+    let mut files = Vec::new();
+    for path in &format.paths {
+        if path.is_dir() {
+            find_sources(path, &mut files).context(|| format!("cannot read {}", path.display()))?;
+        } else {
+            files.push(path.clone());
+        }
+    }
+    reporter.try_each(&files, |path| format_file(path, format.check, reporter))
+}
+
+fn format_file(path: &Path, only_check: bool, reporter: &Reporter) -> Result<(), Failure> {
+    let attempt = || format!("cannot read {}", path.display());
+    let is_filter = path == Path::new(STANDARD_STREAM);
+    let others = FileLoader::new(&[]);
+    let original = if is_filter {
+        let identity = path.to_owned();
+        read_source(io::stdin(), 0).map(|bytes| Loaded { identity, bytes })
+    } else {
+        others.load(path)
+    };
+    let original = original.context(attempt)?;
+    let loader = Preloaded {
+        path,
+        original: &original,
+        others,
+    };
+
+    let mut sources = Sources::default();
+    let formatted = vox::compile::pending::format(path, &loader, &mut sources)
+        .map_err(|unreadable| Failure::Because(unreadable.to_string()))?
+        .map_err(|diagnostics| {
+            reporter.diagnostics(&sources, &diagnostics);
+            Failure::Reported
+        })?;
+    let bytes = formatted.as_bytes();
+    let unchanged = bytes == original.bytes;
+    if is_filter && !only_check {
+        output::print(bytes)
+    } else if unchanged {
+        Ok(())
+    } else if only_check {
+        output::print(format!("{}\n", path.display()).as_bytes())?;
+        Err(Failure::Reported)
+    } else {
+        let mode = Mode::Kept(fs::metadata(path).context(attempt)?.permissions());
+        output::write_all(&[Output { path, bytes, mode }])
+    }
+}
+
+/// Adds the `.vox` files under `folder`, in order of name. Links and hidden entries are passed over.
+fn find_sources(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
+    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    entries.sort_by_key(fs::DirEntry::file_name);
+    for entry in entries {
+        let (path, kind) = (entry.path(), entry.file_type()?);
+        if kind.is_dir() {
+            find_sources(&path, found)?;
+        } else if kind.is_file() && path.extension().is_some_and(|extension| extension == "vox") {
+            found.push(path);
+        }
+    }
+    Ok(())
+}
+
+/// Gives the formatter the very bytes that its result will be compared with.
+struct Preloaded<'a> {
+    path: &'a Path,
+    original: &'a Loaded,
+    others: FileLoader<'a>,
+}
+
+impl Loader for Preloaded<'_> {
+    fn load(&self, path: &Path) -> io::Result<Loaded> {
+        if path != self.path {
+            return self.others.load(path);
+        }
+        Ok(Loaded {
+            identity: self.original.identity.clone(),
+            bytes: self.original.bytes.clone(),
+        })
+    }
+}

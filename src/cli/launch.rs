@@ -1,0 +1,40 @@
+//! Runs a compiled program from memory, in place of the compiler.
+//!
+//! The program takes over this very process, so its streams, its signals and its exit status need
+//! no passing on, and there is no file to clean up.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::Command;
+
+use rustix::fs::{MemfdFlags, memfd_create};
+
+use super::failure::{Context, Failure};
+
+pub struct Launch {
+    pub executable: Vec<u8>,
+    /// What the program reads as `arguments's name`.
+    pub name: PathBuf,
+    pub arguments: Vec<OsString>,
+}
+
+impl Launch {
+    /// Returns only on failure.
+    pub fn replace_this_process(self) -> Result<(), Failure> {
+        self.execute()
+            .context(|| format!("cannot run {}", self.name.display()))
+    }
+
+    fn execute(&self) -> io::Result<()> {
+        let mut file = File::from(memfd_create("vox", MemfdFlags::CLOEXEC)?);
+        file.write_all(&self.executable)?;
+        Err(Command::new(format!("/proc/self/fd/{}", file.as_raw_fd()))
+            .arg0(&self.name)
+            .args(&self.arguments)
+            .exec())
+    }
+}

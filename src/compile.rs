@@ -1,0 +1,152 @@
+//! The pipeline, from a path to finished bytes.
+
+use std::path::Path;
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::ir::Module;
+use crate::source::{Loader, Sources, Span};
+use crate::{check, opt};
+
+/// The stack that [`compile`] needs for a source at the limit of nesting. Only the part that is
+/// used ever takes memory.
+pub const STACK_BYTES: usize = 256 << 20;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub optimise: bool,
+    /// Run the IR verifier after every pass.
+    pub verify: bool,
+    /// Add symbols and line tables to the executable.
+    pub debug: bool,
+    /// Use the allocator that reports leaks and misuse.
+    pub checked_heap: bool,
+    pub allow_system_calls: bool,
+    pub deny_warnings: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            optimise: true,
+            verify: false,
+            debug: false,
+            checked_heap: false,
+            allow_system_calls: false,
+            deny_warnings: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Product {
+    Executable,
+    Assembly,
+    Ir,
+    SystemCalls,
+}
+
+#[derive(Debug)]
+pub struct Compilation {
+    pub sources: Sources,
+    /// In the order of the source.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The bytes of each product asked for, or `None` if a diagnostic is an error.
+    pub outputs: Option<Vec<Vec<u8>>>,
+}
+
+/// Compiles the program at `path`. With no `products`, it is only checked.
+pub fn compile(
+    path: &Path,
+    loader: &dyn Loader,
+    options: &Options,
+    products: &[Product],
+) -> Compilation {
+    let mut pipeline = Pipeline {
+        options,
+        sources: Sources::default(),
+        diagnostics: Vec::new(),
+    };
+    let outputs = pipeline.run(path, loader, products);
+    let mut diagnostics = pipeline.diagnostics;
+    diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span.start);
+    Compilation {
+        sources: pipeline.sources,
+        diagnostics,
+        outputs,
+    }
+}
+
+struct Pipeline<'a> {
+    options: &'a Options,
+    sources: Sources,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Pipeline<'_> {
+    fn run(
+        &mut self,
+        path: &Path,
+        loader: &dyn Loader,
+        products: &[Product],
+    ) -> Option<Vec<Vec<u8>>> {
+        let options = self.options;
+        // PENDING: syntax::parse
+        let ast = self.require(loader.load(path).map_err(unplaced))?;
+
+        let mut routines = check::Routines::new(&mut self.sources);
+        let (program, diagnostics) = check::check(&ast, &mut routines);
+        self.report(diagnostics);
+        let _program = program.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))?;
+        if products.is_empty() {
+            return Some(Vec::new());
+        }
+
+        // PENDING: lower::lower
+        let mut module = Module::default();
+
+        let (optimise, verify) = (options.optimise, options.verify);
+        let optimised = opt::optimise(&mut module, opt::Options { optimise, verify });
+        self.require(
+            optimised.map_err(|fault| unplaced(format!("internal compiler error: {fault}"))),
+        )?;
+
+        Some(self.emit(&module, products))
+    }
+
+    fn emit(&self, module: &Module, products: &[Product]) -> Vec<Vec<u8>> {
+        // PENDING: x86_64 and elf
+        let bytes = |_: &Product| module.to_string().into_bytes();
+        products.iter().map(bytes).collect()
+    }
+
+    fn report(&mut self, diagnostics: Vec<Diagnostic>) {
+        for mut diagnostic in diagnostics {
+            if self.options.deny_warnings {
+                diagnostic.severity = Severity::Error;
+            }
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    fn require<T>(&mut self, result: Result<T, Vec<Diagnostic>>) -> Option<T> {
+        result.map_err(|errors| self.report(errors)).ok()
+    }
+}
+
+/// An error that lies at no place in the source.
+fn unplaced(reason: impl ToString) -> Vec<Diagnostic> {
+    vec![Diagnostic::error(Span::default(), reason.to_string())]
+}
+
+// PENDING: stand-ins until the parser lands.
+pub mod pending {
+    use super::*;
+    pub const SOURCE_BYTES: usize = 1 << 24;
+    pub fn format(
+        _: &Path,
+        _: &dyn Loader,
+        _: &mut Sources,
+    ) -> Result<Result<String, Vec<Diagnostic>>, String> {
+        Err("the formatter is not written yet".into())
+    }
+}

@@ -1,0 +1,87 @@
+//! A temporary folder, and the commands that can be started in it.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::Job;
+
+const VOX: &str = env!("CARGO_BIN_EXE_vox");
+
+/// Open to every user, so that a program can work in it after root is dropped.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::set_permissions(&folder, Permissions::from_mode(0o777)).unwrap();
+        Self(folder)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, contents).unwrap();
+        fs::set_permissions(path, Permissions::from_mode(0o666)).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// What the folder holds, in order.
+    pub fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(&self.0).unwrap();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    /// The compiler, as the user who runs the tests.
+    pub fn vox(&self, arguments: &[&str]) -> Job {
+        self.tool(VOX).args(arguments)
+    }
+
+    /// Another program, as the user who runs the tests. `$VOX` names the compiler.
+    pub fn tool(&self, name: &str) -> Job {
+        Job::new(Path::new(name), self.0.path()).env("VOX", VOX)
+    }
+
+    /// An executable in this folder, never as root.
+    pub fn program(&self, name: &str) -> Job {
+        Job::new(&self.path(name), self.0.path()).without_root()
+    }
+
+    /// A shell script, never as root: the way to give a program limits and redirections.
+    pub fn shell(&self, script: &str) -> Job {
+        self.tool("/bin/sh").args(["-c", script]).without_root()
+    }
+
+    /// Compiles `source` from `main.vox` to `main`, and gives the job that would run it.
+    #[track_caller]
+    pub fn build(&self, source: &str, flags: &[&str]) -> Job {
+        self.write("main.vox", source);
+        self.build_file(Path::new("main.vox"), flags)
+    }
+
+    /// Compiles the file `source` to `main`, and gives the job that would run it.
+    #[track_caller]
+    pub fn build_file(&self, source: &Path, flags: &[&str]) -> Job {
+        self.vox(flags)
+            .arg(source)
+            .args(["-o", "main"])
+            .run()
+            .success();
+        fs::set_permissions(self.path("main"), Permissions::from_mode(0o755)).unwrap();
+        self.program("main")
+    }
+}

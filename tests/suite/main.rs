@@ -1,0 +1,6 @@
+//! Every integration test, as one binary so that the build links once. One module a topic.
+
+#[macro_use]
+mod harness;
+
+mod programs;
