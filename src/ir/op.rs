@@ -90,6 +90,9 @@ pub enum Unary {
     Truncate,
     FloatBits,
     FloatFromBits,
+    /// Its operand, a word that is an address only because of a test that was passed on the way
+    /// here. It never moves above a branch, so neither does a load from it. The optimiser removes it.
+    Guarded,
 }
 
 /// Words wrap. Floats have only `Add`, `Subtract`, `Multiply` and `Divide`, which never trap.
@@ -177,16 +180,31 @@ pub struct Regions(pub u32);
 
 impl Regions {
     pub const NONE: Regions = Regions(0);
-    pub const ALL: Regions = Regions(!0);
+    pub const ALL: Regions = Regions(!Self::SURE.0);
     /// All that is not a word of a header, split up by the lowering. Assembly routines and system
     /// calls write nothing else.
     pub const CONTENTS: Regions = Regions(0xFF);
-    /// The words of headers, split up by the lowering. A header outlives every use of its address
-    /// by the program, so a load from one may run early, wherever its address is a live block's.
-    pub const HEADERS: Regions = Regions(!0xFF);
+    /// The words of headers, split up by the lowering.
+    pub const HEADERS: Regions = Regions(Self::ALL.0 & !0xFF);
+    /// The header word that says how much a block holds. It is never negative, nor above 2^48.
+    pub const LENGTH: Regions = Regions(0x100);
+    /// The header word that counts references.
+    pub const REFERENCES: Regions = Regions(0x200);
+    /// No memory, but a promise on a load: its address is a live block's wherever that address is
+    /// defined, so the load may run early. See [`Unary::Guarded`].
+    pub const SURE: Regions = Regions(1 << 31);
 
     pub fn meets(self, other: Regions) -> bool {
-        self.0 & other.0 != 0
+        self.0 & other.0 & Self::ALL.0 != 0
+    }
+
+    pub fn is_sure(self) -> bool {
+        self.0 & Self::SURE.0 != 0
+    }
+
+    /// Without the promise.
+    pub fn memory(self) -> Regions {
+        Regions(self.0 & Self::ALL.0)
     }
 }
 

@@ -291,7 +291,9 @@ fn exists(function: &Function) -> bool {
 
 fn unary_types(unary: Unary) -> (Type, Type) {
     match unary {
-        Unary::HighestBit | Unary::LowestBit | Unary::SwapBytes => (Type::Word, Type::Word),
+        Unary::HighestBit | Unary::LowestBit | Unary::SwapBytes | Unary::Guarded => {
+            (Type::Word, Type::Word)
+        }
         Unary::SquareRoot => (Type::Float, Type::Float),
         Unary::ToFloat | Unary::FloatFromBits => (Type::Word, Type::Float),
         Unary::Truncate | Unary::FloatBits => (Type::Float, Type::Word),
