@@ -3,4 +3,6 @@
 #[macro_use]
 mod harness;
 
+mod command_line;
+mod documentation;
 mod programs;
