@@ -9,7 +9,10 @@ use crate::harness::{Folder, project};
 #[test]
 fn build_needs_no_path_and_writes_only_its_output() {
     let folder = with_sources();
-    let built = folder.vox(&["hello.vox", "-o", "out"]).env("PATH", "").run();
+    let built = folder
+        .vox(&["hello.vox", "-o", "out"])
+        .env("PATH", "")
+        .run();
     assert_eq!((&*built.stderr.clone(), &*built.success()), ("", ""));
     assert_eq!(folder.names(), ["broken.vox", "hello.vox", "out"]);
     assert_eq!(folder.program("out").run().success(), "hello\n");
@@ -38,7 +41,11 @@ fn executable_is_static_and_nothing_is_both_writable_and_executable() {
         let find = |kind| segments.iter().find(|segment| segment.p_type == kind);
         assert!(find(PT_INTERP).is_none() && find(PT_DYNAMIC).is_none());
         assert!(!find(PT_GNU_STACK).unwrap().is_executable());
-        assert!(!segments.iter().any(|each| each.is_write() && each.is_executable()));
+        assert!(
+            !segments
+                .iter()
+                .any(|each| each.is_write() && each.is_executable())
+        );
     }
 }
 
@@ -88,8 +95,16 @@ fn text_products_go_to_standard_output_with_a_dash() {
 #[test]
 fn optimiser_can_be_turned_off() {
     let folder = Folder::new();
-    folder.write("main.vox", "To square of a number called n. Return a number, n times n.\n\nExit square of 7.");
-    let ir = |level| folder.vox(&["main.vox", level, "--emit=ir", "-o", "-"]).run().success();
+    folder.write(
+        "main.vox",
+        "To square of a number called n. Return a number, n times n.\n\nExit square of 7.",
+    );
+    let ir = |level| {
+        folder
+            .vox(&["main.vox", level, "--emit=ir", "-o", "-"])
+            .run()
+            .success()
+    };
     assert!(ir("-O0").contains("square"));
     assert!(!ir("-O2").contains("square"));
 }
@@ -151,11 +166,21 @@ fn unreadable_source_gets_one_line() {
 fn see_refuses_folders_devices_and_pipes_at_once() {
     let folder = Folder::new();
     folder.write("folder.vox/inside", "");
-    folder.shell("mkfifo pipe.vox && ln -s /dev/zero endless.vox").run().success();
-    for (name, reason) in [("folder", "folder"), ("pipe", "pipe"), ("endless", "device")] {
+    folder
+        .shell("mkfifo pipe.vox && ln -s /dev/zero endless.vox")
+        .run()
+        .success();
+    for (name, reason) in [
+        ("folder", "folder"),
+        ("pipe", "pipe"),
+        ("endless", "device"),
+    ] {
         folder.write("main.vox", format!("see \"./{name}.vox\".\n"));
         let message = folder.vox(&["main.vox"]).run().failure();
-        assert!(message.contains("main.vox:1:") && message.contains(reason), "{message}");
+        assert!(
+            message.contains("main.vox:1:") && message.contains(reason),
+            "{message}"
+        );
     }
 }
 
@@ -174,7 +199,10 @@ fn deepest_nesting_compiles_with_a_small_stack_in_a_gibibyte() {
     folder.write("main.vox", format!("Print {open}arguments's count{close}."));
     let script = "ulimit -s 256 && ulimit -v 1048576 && \"$VOX\" main.vox";
     folder.tool("sh").args(["-c", script]).run().success();
-    assert_eq!(folder.program("main").run().success(), format!("{}\n", depth + 1));
+    assert_eq!(
+        folder.program("main").run().success(),
+        format!("{}\n", depth + 1)
+    );
 }
 
 #[test]
@@ -185,7 +213,13 @@ fn completions_and_man_page_cover_the_commands() {
         assert!(script.contains("deny-warnings") && script.contains("fmt"));
     }
     let page = folder.vox(&["man"]).run().success();
-    for part in [".TH vox 1", "emit\\-asm", "VOX RUN", "VOX FMT", "\\-\\-check"] {
+    for part in [
+        ".TH vox 1",
+        "emit\\-asm",
+        "VOX RUN",
+        "VOX FMT",
+        "\\-\\-check",
+    ] {
         assert!(page.contains(part), "{page}");
     }
 }

@@ -11,7 +11,12 @@ const INDENTED: &str = "Repeat 2 times,\n    Print 1.\n";
 #[test]
 fn check_lists_the_files_under_a_folder_and_changes_none() {
     let folder = Folder::new();
-    for name in ["src/b.vox", "src/deep/a.vox", "src/.hidden/c.vox", "src/notes.txt"] {
+    for name in [
+        "src/b.vox",
+        "src/deep/a.vox",
+        "src/.hidden/c.vox",
+        "src/notes.txt",
+    ] {
         folder.write(name, FLAT);
     }
     folder.write("src/tidy.vox", INDENTED);
@@ -59,6 +64,9 @@ fn file_with_errors_is_untouched_and_the_others_are_formatted() {
 fn dash_filters_standard_input() {
     let folder = Folder::new();
     for source in [FLAT, INDENTED] {
-        assert_eq!(folder.vox(&["fmt", "-"]).stdin(source).run().success(), INDENTED);
+        assert_eq!(
+            folder.vox(&["fmt", "-"]).stdin(source).run().success(),
+            INDENTED
+        );
     }
 }

@@ -16,8 +16,14 @@ fn install_and_use(script: &str) {
 
     fs::remove_dir_all(folder.path("source")).unwrap();
     fs::rename(folder.path("root/bin/vox"), folder.path("vox")).unwrap();
-    folder.write("main.vox", "a list called l is [1, \"two\"].\nAppend 3.5 to l.\nPrint l.\n");
-    let job = folder.program("vox").args(["run", "main.vox"]).env("PATH", "");
+    folder.write(
+        "main.vox",
+        "a list called l is [1, \"two\"].\nAppend 3.5 to l.\nPrint l.\n",
+    );
+    let job = folder
+        .program("vox")
+        .args(["run", "main.vox"])
+        .env("PATH", "");
     assert_eq!(job.run().success(), "[1, \"two\", 3.5]\n");
 }
 

@@ -10,7 +10,9 @@ use crate::harness::Folder;
 
 /// Runs `script` without root, with a copy of the compiler as `./vox`.
 fn unprivileged(folder: &Folder, script: &str) -> crate::harness::Outcome {
-    let copy = folder.tool("sh").args(["-c", "install -m 755 \"$VOX\" vox"]);
+    let copy = folder
+        .tool("sh")
+        .args(["-c", "install -m 755 \"$VOX\" vox"]);
     copy.run().success();
     folder.shell(script).run()
 }
@@ -57,7 +59,10 @@ fn unwritable_output_gets_one_line() {
         let message = folder.vox(&["hello.vox", "-o", name]).run().failure();
         assert_one_line(&message, &[name, reason]);
     }
-    let locked = unprivileged(&folder, "mkdir -m 555 locked && ./vox hello.vox -o locked/out");
+    let locked = unprivileged(
+        &folder,
+        "mkdir -m 555 locked && ./vox hello.vox -o locked/out",
+    );
     assert_one_line(&locked.failure(), &["locked/out", "Permission denied"]);
 }
 
@@ -108,14 +113,17 @@ fn device_is_written_through() {
     let folder = with_sources();
     let script = "ln -s /dev/null sink && ./vox hello.vox -o sink --run && test -L sink -a -c sink";
     assert_eq!(unprivileged(&folder, script).success(), "hello\n");
-    let full = folder.shell("ln -s /dev/full full && ./vox hello.vox -o full").run();
+    let full = folder
+        .shell("ln -s /dev/full full && ./vox hello.vox -o full")
+        .run();
     assert_one_line(&full.failure(), &["cannot write full", "No space"]);
 }
 
 #[test]
 fn pipe_is_written_through() {
     let folder = with_sources();
-    let script = "mkfifo pipe; cat pipe > got & \"$VOX\" hello.vox -o pipe; wait; \"$VOX\" hello.vox";
+    let script =
+        "mkfifo pipe; cat pipe > got & \"$VOX\" hello.vox -o pipe; wait; \"$VOX\" hello.vox";
     folder.tool("sh").args(["-c", script]).run().success();
     let kind = fs::metadata(folder.path("pipe")).unwrap().file_type();
     assert!(kind.is_fifo());
@@ -137,5 +145,8 @@ fn standard_output_by_path_is_written_through_even_to_a_file() {
 fn permissions_follow_the_umask() {
     let folder = with_sources();
     let script = "umask 027 && \"$VOX\" hello.vox --keep-asm && stat -c %a hello hello.asm";
-    assert_eq!(folder.tool("sh").args(["-c", script]).run().success(), "750\n640\n");
+    assert_eq!(
+        folder.tool("sh").args(["-c", script]).run().success(),
+        "750\n640\n"
+    );
 }

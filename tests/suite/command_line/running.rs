@@ -15,7 +15,9 @@ const ECHO: &str = "Print \"{arguments's name} {arguments's raw}\".\nExit 7.\n";
 fn run_flag_keeps_the_output_and_passes_arguments_and_status() {
     let folder = Folder::new();
     folder.write("echo.vox", ECHO);
-    let ran = folder.vox(&["echo.vox", "--run", "--", "-o", "two words"]).run();
+    let ran = folder
+        .vox(&["echo.vox", "--run", "--", "-o", "two words"])
+        .run();
     assert_eq!(ran.printed(), "./echo [\"-o\", \"two words\"]\n");
     assert_eq!(ran.status.code(), Some(7));
     assert_eq!(folder.names(), ["echo", "echo.vox"]);
