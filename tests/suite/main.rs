@@ -5,4 +5,8 @@ mod harness;
 
 mod command_line;
 mod documentation;
+mod encodings;
+mod examples;
+mod printing;
 mod programs;
+mod survival;

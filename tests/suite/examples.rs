@@ -1,0 +1,72 @@
+//! The first examples, and what holds for all of them.
+
+use std::fs;
+
+use crate::harness::{Folder, MODES, project, run, sources_in};
+
+fn example(name: &str) -> String {
+    fs::read_to_string(project("examples").join(name)).unwrap()
+}
+
+#[test]
+fn no_example_gets_a_warning() {
+    let folder = Folder::new();
+    let check = folder.vox(&["check", "--deny-warnings"]);
+    check.args(sources_in(&project("examples"))).run().success();
+}
+
+#[test]
+fn hello_greets_in_at_most_400_bytes() {
+    let folder = Folder::new();
+    assert_eq!(folder.build(&example("hello.vox"), &[]).run().success(), "Hello, World!\n");
+    assert!(folder.read("main").len() <= 400);
+}
+
+#[test]
+fn fizzbuzz_follows_the_rules() {
+    let line = |n: u32| match (n % 3, n % 5) {
+        (0, 0) => "FizzBuzz\n".to_owned(),
+        (0, _) => "Fizz\n".to_owned(),
+        (_, 0) => "Buzz\n".to_owned(),
+        _ => format!("{n}\n"),
+    };
+    assert_eq!(run(&example("fizzbuzz.vox")), (1..=100).map(line).collect::<String>());
+}
+
+fn ten_megabytes() -> Vec<u8> {
+    (0..10_000_000_u32).map(|n| (n % 251) as u8).collect()
+}
+
+#[test]
+fn cat_passes_every_byte_of_files_and_pipes() {
+    let bytes = ten_megabytes();
+    for flags in MODES {
+        let folder = Folder::new();
+        folder.write("big", &bytes);
+        folder.write("empty", "");
+        let job = folder.build(&example("cat.vox"), flags);
+        let ran = job.args(["big", "empty", "-", "big"]).stdin(&*bytes).run();
+        assert!(ran.status.success() && ran.stdout == bytes.repeat(3), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn cat_reports_what_it_cannot_read_and_goes_on() {
+    let folder = Folder::new();
+    folder.write("present", "text");
+    let ran = folder.build(&example("cat.vox"), &[]).args(["absent", ".", "present"]).run();
+    assert_eq!(ran.printed(), "text");
+    assert_eq!(ran.failure(), "cat: cannot open absent\ncat: cannot read .\n");
+}
+
+#[test]
+fn one_read_and_write_by_path_take_a_whole_pipe_and_keep_a_log() {
+    let source = "Open a file for reading called given at \"/dev/stdin\".\n\
+        Open a file for writing called result at \"/dev/stdout\".\n\
+        a buffer called all.\nRead from given into all.\nWrite all to result.";
+    let (folder, bytes) = (Folder::new(), ten_megabytes());
+    drop(folder.build(source, &[]));
+    folder.write("log", "earlier\n");
+    folder.shell("./main >> log").stdin(&*bytes).run().success();
+    assert!(folder.read("log") == [b"earlier\n", &*bytes].concat());
+}
