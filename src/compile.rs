@@ -1,23 +1,24 @@
 //! The pipeline, from a path to finished bytes.
 
-use std::path::Path;
+use std::cell::LazyCell;
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::Module;
 use crate::source::{Loader, Sources, Span};
-use crate::{check, opt};
+use crate::{check, elf, opt, x86_64};
 
 /// The stack that [`compile`] needs for a source at the limit of nesting. Only the part that is
 /// used ever takes memory.
 pub const STACK_BYTES: usize = 256 << 20;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Options {
     pub optimise: bool,
     /// Run the IR verifier after every pass.
     pub verify: bool,
-    /// Add symbols and line tables to the executable.
-    pub debug: bool,
+    /// Add symbols and line tables, in which relative paths start from this folder.
+    pub debug_folder: Option<PathBuf>,
     /// Use the allocator that reports leaks and misuse.
     pub checked_heap: bool,
     pub allow_system_calls: bool,
@@ -29,7 +30,7 @@ impl Default for Options {
         Self {
             optimise: true,
             verify: false,
-            debug: false,
+            debug_folder: None,
             checked_heap: false,
             allow_system_calls: false,
             deny_warnings: false,
@@ -110,12 +111,32 @@ impl Pipeline<'_> {
             optimised.map_err(|fault| unplaced(format!("internal compiler error: {fault}"))),
         )?;
 
-        Some(self.emit(&module, products))
+        let outputs = self.emit(&module, products);
+        self.require(outputs.map_err(unplaced))
     }
 
-    fn emit(&self, module: &Module, products: &[Product]) -> Vec<Vec<u8>> {
-        // PENDING: x86_64 and elf
-        let bytes = |_: &Product| module.to_string().into_bytes();
+    fn emit(&self, module: &Module, products: &[Product]) -> Result<Vec<Vec<u8>>, x86_64::Error> {
+        let options = x86_64::Options {
+            verify: self.options.verify,
+            linking: elf::Linking::default(),
+        };
+        // Made only on demand, so that IR which the target rejects can still be read.
+        let code = LazyCell::new(|| x86_64::compile(module, &options));
+        let code = || code.as_ref().map_err(Clone::clone);
+        let bytes = |product: &Product| {
+            Ok(match (product, &self.options.debug_folder) {
+                (Product::Executable, None) => code()?.elf(),
+                (Product::Executable, Some(folder)) => {
+                    code()?.elf_with_debugging(&self.sources, folder)?
+                }
+                (Product::Assembly, _) => code()?.nasm(&self.sources).into_bytes(),
+                (Product::Ir, _) => module.to_string().into_bytes(),
+                (Product::SystemCalls, _) => {
+                    let lines = code()?.system_calls().into_iter().map(|name| name + "\n");
+                    lines.collect::<String>().into_bytes()
+                }
+            })
+        };
         products.iter().map(bytes).collect()
     }
 
@@ -142,6 +163,7 @@ fn unplaced(reason: impl ToString) -> Vec<Diagnostic> {
 pub mod pending {
     use super::*;
     pub const SOURCE_BYTES: usize = 1 << 24;
+    pub const NESTING: usize = 1000;
     pub fn format(
         _: &Path,
         _: &dyn Loader,

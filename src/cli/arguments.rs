@@ -1,5 +1,6 @@
 //! The grammar of the command line. Its comments are the text of `--help` and the man page.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -196,7 +197,7 @@ impl Code {
     pub fn options(&self) -> Options {
         Options {
             optimise: self.level != Some(0),
-            debug: self.debug,
+            debug_folder: self.debug.then(|| env::current_dir().unwrap_or_default()),
             verify: self.verify,
             checked_heap: self.check_heap,
             ..self.rules.options()

@@ -25,7 +25,10 @@ fn executable(source: &str) -> Vec<u8> {
 #[test]
 fn every_way_of_saving_gives_the_same_bytes() {
     let clean = executable(CLEAN);
-    let trailing = CLEAN.replace(".\n", ". \t\n").replace(",\n", ",  \n").replace("\n\n", "\n \t\n");
+    let trailing = CLEAN
+        .replace(".\n", ". \t\n")
+        .replace(",\n", ",  \n")
+        .replace("\n\n", "\n \t\n");
     for saved in [
         CLEAN.replace('\n', "\r\n"),
         CLEAN.replace('\n', "\r"),
@@ -59,7 +62,10 @@ fn other_encodings_are_named() {
         folder.write("main.vox", "see \"./saved.vox\".\n");
         for source in ["saved.vox", "main.vox"] {
             let message = folder.vox(&[source]).run().failure();
-            assert!(message.contains(cause) && message.contains("saved.vox"), "{message}");
+            assert!(
+                message.contains(cause) && message.contains("saved.vox"),
+                "{message}"
+            );
             assert_eq!(message.matches("error: ").count(), 1, "{message}");
         }
     }

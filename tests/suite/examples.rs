@@ -18,7 +18,10 @@ fn no_example_gets_a_warning() {
 #[test]
 fn hello_greets_in_at_most_400_bytes() {
     let folder = Folder::new();
-    assert_eq!(folder.build(&example("hello.vox"), &[]).run().success(), "Hello, World!\n");
+    assert_eq!(
+        folder.build(&example("hello.vox"), &[]).run().success(),
+        "Hello, World!\n"
+    );
     assert!(folder.read("main").len() <= 400);
 }
 
@@ -30,7 +33,10 @@ fn fizzbuzz_follows_the_rules() {
         (_, 0) => "Buzz\n".to_owned(),
         _ => format!("{n}\n"),
     };
-    assert_eq!(run(&example("fizzbuzz.vox")), (1..=100).map(line).collect::<String>());
+    assert_eq!(
+        run(&example("fizzbuzz.vox")),
+        (1..=100).map(line).collect::<String>()
+    );
 }
 
 fn ten_megabytes() -> Vec<u8> {
@@ -46,7 +52,11 @@ fn cat_passes_every_byte_of_files_and_pipes() {
         folder.write("empty", "");
         let job = folder.build(&example("cat.vox"), flags);
         let ran = job.args(["big", "empty", "-", "big"]).stdin(&*bytes).run();
-        assert!(ran.status.success() && ran.stdout == bytes.repeat(3), "{}", ran.stderr);
+        assert!(
+            ran.status.success() && ran.stdout == bytes.repeat(3),
+            "{}",
+            ran.stderr
+        );
     }
 }
 
@@ -54,9 +64,15 @@ fn cat_passes_every_byte_of_files_and_pipes() {
 fn cat_reports_what_it_cannot_read_and_goes_on() {
     let folder = Folder::new();
     folder.write("present", "text");
-    let ran = folder.build(&example("cat.vox"), &[]).args(["absent", ".", "present"]).run();
+    let ran = folder
+        .build(&example("cat.vox"), &[])
+        .args(["absent", ".", "present"])
+        .run();
     assert_eq!(ran.printed(), "text");
-    assert_eq!(ran.failure(), "cat: cannot open absent\ncat: cannot read .\n");
+    assert_eq!(
+        ran.failure(),
+        "cat: cannot open absent\ncat: cannot read .\n"
+    );
 }
 
 #[test]

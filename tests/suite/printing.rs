@@ -15,7 +15,10 @@ fn assert_prompt_arrives_before(rest: &str) {
     let outcome = job.run_while(|child| {
         let mut prompt = [0; 7];
         let arrived = child.stdout.as_mut().unwrap().read_exact(&mut prompt);
-        assert!(arrived.is_ok() && &prompt == b"name1? ", "held back by: {rest}");
+        assert!(
+            arrived.is_ok() && &prompt == b"name1? ",
+            "held back by: {rest}"
+        );
         child.kill().unwrap();
     });
     assert_eq!(outcome.status.signal(), Some(9), "{outcome:?}");
@@ -47,7 +50,12 @@ fn print_in_a_long_loop_arrives_while_the_loop_runs() {
     let folder = Folder::new();
     let outcome = folder.build(source, &[]).time_limit(20).run_while(|child| {
         let mut found = [0; 6];
-        child.stdout.as_mut().unwrap().read_exact(&mut found).unwrap();
+        child
+            .stdout
+            .as_mut()
+            .unwrap()
+            .read_exact(&mut found)
+            .unwrap();
         assert_eq!(&found, b"found\n");
         child.kill().unwrap();
     });
@@ -82,7 +90,10 @@ fn print_arrives_before_the_program_signals_itself() {
     let source = "Print each n from 1 to 3.\nSend signal 9 to my process group.";
     let folder = Folder::new();
     let outcome = folder.build(source, &[]).run();
-    assert_eq!((&*outcome.printed(), outcome.status.signal()), ("1\n2\n3\n", Some(9)));
+    assert_eq!(
+        (&*outcome.printed(), outcome.status.signal()),
+        ("1\n2\n3\n", Some(9))
+    );
 }
 
 #[test]
@@ -96,8 +107,14 @@ fn endless_printing_ends_when_its_reader_goes() {
 #[ignore = "needs strace"]
 fn prints_with_nothing_between_them_share_writes() {
     let folder = Folder::new();
-    drop(folder.build("For each n from 1 to 10000, print \"line {n} of {n add 1}\".", &[]));
-    let traced = folder.tool("strace").args(["-e", "trace=write,writev", "./main"]).run();
+    drop(folder.build(
+        "For each n from 1 to 10000, print \"line {n} of {n add 1}\".",
+        &[],
+    ));
+    let traced = folder
+        .tool("strace")
+        .args(["-e", "trace=write,writev", "./main"])
+        .run();
     assert!(traced.stderr.lines().count() < 100, "{traced:?}");
     assert_eq!(traced.success().lines().count(), 10_000);
 }

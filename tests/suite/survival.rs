@@ -104,7 +104,10 @@ fn recursion_past_any_stack_limit_is_a_message_and_status_1() {
 #[test]
 fn recursion_uses_the_stack_that_it_is_given() {
     for (kibibytes, depth) in [(64, 100), (8000, 40_000)] {
-        for outcome in under(&format!("ulimit -s {kibibytes} && exec ./main {depth}"), DESCENT) {
+        for outcome in under(
+            &format!("ulimit -s {kibibytes} && exec ./main {depth}"),
+            DESCENT,
+        ) {
             assert_eq!(outcome.success(), "started\nbottom\n");
         }
     }
@@ -199,7 +202,12 @@ fn interrupted_reads_lose_nothing() {
     let folder = Folder::new();
     let outcome = folder.build(source, &[]).run_while(|child| {
         for piece in ["o", "n", "e\nt", "w", "o\n", "three"] {
-            child.stdin.as_mut().unwrap().write_all(piece.as_bytes()).unwrap();
+            child
+                .stdin
+                .as_mut()
+                .unwrap()
+                .write_all(piece.as_bytes())
+                .unwrap();
             interrupt(child);
         }
     });

@@ -3,6 +3,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tempfile::TempDir;
 
@@ -11,13 +12,13 @@ use super::Job;
 const VOX: &str = env!("CARGO_BIN_EXE_vox");
 
 /// Open to every user, so that a program can work in it after root is dropped.
-pub struct Folder(TempDir);
+pub struct Folder(Arc<TempDir>);
 
 impl Folder {
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::set_permissions(&folder, Permissions::from_mode(0o777)).unwrap();
-        Self(folder)
+        Self(Arc::new(folder))
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -38,7 +39,7 @@ impl Folder {
 
     /// What the folder holds, in order.
     pub fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(&self.0).unwrap();
+        let entries = fs::read_dir(self.0.path()).unwrap();
         let mut names: Vec<_> = entries
             .map(|entry| entry.unwrap().file_name().into_string().unwrap())
             .collect();
@@ -53,12 +54,12 @@ impl Folder {
 
     /// Another program, as the user who runs the tests. `$VOX` names the compiler.
     pub fn tool(&self, name: &str) -> Job {
-        Job::new(Path::new(name), self.0.path()).env("VOX", VOX)
+        Job::new(Path::new(name), &self.0).env("VOX", VOX)
     }
 
     /// An executable in this folder, never as root.
     pub fn program(&self, name: &str) -> Job {
-        Job::new(&self.path(name), self.0.path()).without_root()
+        Job::new(&self.path(name), &self.0).without_root()
     }
 
     /// A shell script, never as root: the way to give a program limits and redirections.

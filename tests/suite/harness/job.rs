@@ -6,11 +6,13 @@ use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, geteuid, kill_process_group};
+use tempfile::TempDir;
 
 const NOBODY: u32 = 65534;
 
@@ -18,19 +20,22 @@ const NOBODY: u32 = 65534;
 pub struct Job {
     command: Command,
     input: Vec<u8>,
+    /// Keeps the working folder until the job has run.
+    _folder: Arc<TempDir>,
     /// Only there to end a hang: no test measures time.
     limit: Duration,
 }
 
 impl Job {
-    pub(super) fn new(program: &Path, folder: &Path) -> Self {
+    pub(super) fn new(program: &Path, folder: &Arc<TempDir>) -> Self {
         let mut command = Command::new(program);
-        command.current_dir(folder).process_group(0);
+        command.current_dir(folder.path()).process_group(0);
         command.stdin(Stdio::piped());
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         Self {
             command,
             input: Vec::new(),
+            _folder: Arc::clone(folder),
             limit: Duration::from_secs(120),
         }
     }
