@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::table::id;
-use super::{Id, Op, Symbol, Table, Type};
+use super::{FunctionId, Op, Symbol, Table, Type};
 use crate::source::Span;
 
 id!(
@@ -11,6 +11,10 @@ id!(
     Value
 );
 id!(Block);
+
+impl Block {
+    pub const ENTRY: Block = Block(0);
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Linkage {
@@ -52,6 +56,7 @@ pub struct Instruction {
 
 #[derive(Clone, Debug, Default)]
 pub struct BlockData {
+    /// In the order in which they were made, so that one can be found by a binary search.
     pub parameters: Vec<Value>,
     pub body: Vec<Value>,
     pub terminator: Terminator,
@@ -65,6 +70,14 @@ pub struct BlockData {
 pub struct Edge {
     pub block: Block,
     pub arguments: Vec<Value>,
+}
+
+impl Edge {
+    /// What `value` is on arriving at `target` by this edge: an argument if it is a parameter there.
+    pub fn pass(&self, target: &BlockData, value: Value) -> Value {
+        let place = target.parameters.binary_search(&value);
+        place.map_or(value, |place| self.arguments[place])
+    }
 }
 
 /// Edges may be critical, and two may lead to one block.
@@ -156,11 +169,17 @@ impl Function {
     }
 
     pub fn entry(&self) -> Block {
-        Block::new(0)
+        Block::ENTRY
     }
 
     pub fn has_body(&self) -> bool {
         !self.blocks.is_empty()
+    }
+
+    pub fn drop_body(&mut self) {
+        self.blocks = Table::default();
+        self.values = Table::default();
+        self.constants = FxHashMap::default();
     }
 
     pub fn add_block(&mut self) -> Block {
@@ -218,6 +237,40 @@ impl Function {
 
     pub fn ty(&self, value: Value) -> Type {
         self.values[value].ty
+    }
+
+    /// The function that a call calls.
+    pub fn callee(&self, call: Value) -> FunctionId {
+        match *self.op(call) {
+            Op::Call { function, .. } => function,
+            _ => unreachable!("only a call has a callee"),
+        }
+    }
+
+    /// Every constant that was ever asked for, in no order.
+    pub fn constants(&self) -> impl Iterator<Item = &Op> {
+        self.constants.keys()
+    }
+
+    /// The operations in these blocks' bodies.
+    pub fn operations(&self, blocks: &[Block]) -> impl Iterator<Item = &Op> {
+        let values = blocks.iter().flat_map(|&block| &self.blocks[block].body);
+        values.map(|&value| self.op(value))
+    }
+
+    /// Visits the operands of a block's instructions and of its terminator.
+    pub fn each_use_in(&self, block: Block, mut visit: impl FnMut(Value)) {
+        for &value in &self.blocks[block].body {
+            self.op(value).each_operand(&mut visit);
+        }
+        self.blocks[block].terminator.each_operand(visit);
+    }
+
+    pub fn each_use_in_mut(&mut self, block: Block, mut visit: impl FnMut(&mut Value)) {
+        for &value in &self.blocks[block].body {
+            self.values[value].op.each_operand_mut(&mut visit);
+        }
+        self.blocks[block].terminator.each_operand_mut(visit);
     }
 
     pub fn as_word(&self, value: Value) -> Option<i64> {

@@ -125,6 +125,12 @@ impl Graph {
         self.positions[from] >= self.positions[to]
     }
 
+    /// Whether an edge leads back to the block.
+    pub fn is_header(&self, block: Block) -> bool {
+        let last = self.predecessors(block).last();
+        last.is_some_and(|from| self.leads_backwards(from.block, block))
+    }
+
     /// One for each edge to a reached block, in the order of their blocks.
     pub fn predecessors(&self, block: Block) -> &[Predecessor] {
         let position = self.position(block);

@@ -20,5 +20,6 @@ pub use graph::{Graph, Predecessor};
 pub use loops::{Loop, Loops};
 pub use module::{Data, DataContents, DataId, FunctionId, Global, GlobalId, Module, StackGuard};
 pub use op::{Binary, Condition, Op, Regions, Symbol, Type, Unary};
+pub(crate) use table::id;
 pub use table::{Id, Table};
 pub use verify::VerifyError;

@@ -39,6 +39,11 @@ impl<I: Id, T> Table<I, T> {
         I::new(self.items.len() - 1)
     }
 
+    /// What [`Table::push`] will give next.
+    pub fn next_id(&self) -> I {
+        I::new(self.items.len())
+    }
+
     pub fn len(&self) -> usize {
         self.items.len()
     }

@@ -131,13 +131,18 @@ impl Verifier<'_> {
                     .and_then(|()| self.define(value, block))
                     .map_err(|problem| (block, Some(value), problem))?;
             }
+            require(
+                data.parameters.is_sorted(),
+                "parameters are not in the order made",
+            )
+            .map_err(|problem| (block, None, problem))?;
             let mut open_call = None;
             for &value in &data.body {
                 self.instruction(value, block, &mut open_call)
                     .and_then(|()| self.define(value, block))
                     .map_err(|problem| (block, Some(value), problem))?;
             }
-            self.terminator(&data.terminator, block)
+            self.terminator(&data.terminator, block, graph)
                 .map_err(|problem| (block, None, problem))?;
         }
         Ok(())
@@ -252,13 +257,18 @@ impl Verifier<'_> {
         require(holds, "the operands' types or number are wrong").map(|()| result)
     }
 
-    fn terminator(&self, terminator: &Terminator, block: Block) -> Verdict {
+    fn terminator(&self, terminator: &Terminator, block: Block, graph: &Graph) -> Verdict {
         let function = self.function;
         let mut verdict = Ok(());
         terminator.each_operand(|operand| verdict = verdict.and(self.operand(operand, block)));
         verdict?;
         for edge in terminator.edges() {
             require(edge.block != function.entry(), "an edge leads to the entry")?;
+            let closes_loop = self.dominators.dominates(edge.block, block);
+            require(
+                closes_loop || !graph.leads_backwards(block, edge.block),
+                "a cycle has two ways in",
+            )?;
             let parameters = &function.blocks[edge.block].parameters;
             let ty = |&value: &Value| function.ty(value);
             require(

@@ -1,0 +1,163 @@
+//! What running an instruction or a function may read, write and do.
+
+use std::ops::{BitOr, BitOrAssign};
+
+use crate::ir::{Function, FunctionId, GlobalId, Id, Linkage, Op, Regions, Table, Terminator};
+
+use super::Shape;
+
+/// A set of regions and globals in one word. Globals share bits, so the set may be too large, but
+/// it costs the same however many there are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Places(u64);
+
+impl Places {
+    pub const COUNT: usize = u64::BITS as usize;
+    pub const NONE: Places = Places(0);
+    const ALL: Places = Places(!0);
+    const REGION_BITS: usize = 24;
+
+    pub fn of_regions(regions: Regions) -> Places {
+        let bits = u64::from(regions.memory().0);
+        let overflow = (bits >> Self::REGION_BITS) << (Self::REGION_BITS - 7);
+        Places((bits | overflow) & ((1 << Self::REGION_BITS) - 1))
+    }
+
+    pub fn of_global(global: GlobalId) -> Places {
+        Places(1 << (Self::REGION_BITS + global.index() % (Self::COUNT - Self::REGION_BITS)))
+    }
+
+    pub fn meets(self, other: Places) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// The members, each as a number below [`Places::COUNT`].
+    pub fn members(mut self) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || {
+            let member = (self.0 != 0).then_some(self.0.trailing_zeros() as usize);
+            self.0 &= self.0.wrapping_sub(1);
+            member
+        })
+    }
+}
+
+impl BitOr for Places {
+    type Output = Places;
+
+    fn bitor(self, other: Places) -> Places {
+        Places(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Places {
+    fn bitor_assign(&mut self, other: Places) {
+        self.0 |= other.0;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effects {
+    pub reads: Places,
+    /// Leaves out what is written only on the way to the end of the process.
+    pub writes: Places,
+    /// It may call the kernel or a library, and go on.
+    pub calls_out: bool,
+    /// It may loop or recurse for ever, or end the process.
+    pub may_not_return: bool,
+    pub never_returns: bool,
+}
+
+impl Effects {
+    pub fn of(op: &Op, functions: &Table<FunctionId, Effects>) -> Effects {
+        let mut effects = Effects::default();
+        match *op {
+            Op::Load { regions, .. } => effects.reads = Places::of_regions(regions),
+            Op::Store { regions, .. } => effects.writes = Places::of_regions(regions),
+            Op::ReadGlobal(global) => effects.reads = Places::of_global(global),
+            Op::WriteGlobal(global, _) => effects.writes = Places::of_global(global),
+            Op::Call { function, .. } => effects = functions[function],
+            Op::SystemCall(_) => {
+                effects = Effects::on_contents();
+                effects.calls_out = true;
+            }
+            _ => {}
+        }
+        effects
+    }
+
+    fn on_contents() -> Effects {
+        Effects {
+            reads: Places::of_regions(Regions::ALL),
+            writes: Places::of_regions(Regions::CONTENTS),
+            ..Effects::default()
+        }
+    }
+
+    pub fn of_external(function: &Function) -> Effects {
+        match function.linkage {
+            Linkage::Assembly => Effects::on_contents(),
+            Linkage::Import | Linkage::Export | Linkage::Program | Linkage::Support => Effects {
+                reads: Places::ALL,
+                writes: Places::ALL,
+                calls_out: true,
+                may_not_return: true,
+                never_returns: false,
+            },
+        }
+    }
+
+    /// `functions` holds the effects of its callees.
+    pub fn of_body(
+        function: &Function,
+        shape: &Shape,
+        functions: &Table<FunctionId, Effects>,
+    ) -> Effects {
+        let mut total = Effects {
+            may_not_return: shape.has_cycle,
+            never_returns: true,
+            ..Effects::default()
+        };
+        for &block in shape.order() {
+            let data = &function.blocks[block];
+            let mut own = Effects::default();
+            let mut is_dead_end = data.terminator == Terminator::Unreachable;
+            for &value in &data.body {
+                let effects = Effects::of(function.op(value), functions);
+                own.include(effects);
+                is_dead_end |= effects.never_returns;
+            }
+            if is_dead_end {
+                total.reads |= own.reads;
+                total.may_not_return = true;
+            } else {
+                total.include(own);
+                total.never_returns &= !matches!(data.terminator, Terminator::Return(_));
+            }
+        }
+        total
+    }
+
+    /// Adds all that `other` may do.
+    pub fn include(&mut self, other: Effects) {
+        self.reads |= other.reads;
+        self.writes |= other.writes;
+        self.calls_out |= other.calls_out;
+        self.may_not_return |= other.may_not_return;
+    }
+
+    /// Whether doing it again at once would change nothing and give the same.
+    pub fn only_reads(self) -> bool {
+        self.writes == Places::NONE && !self.calls_out
+    }
+
+    /// Whether the instruction must stay even if nothing uses what it yields.
+    pub fn must_run(op: &Op, functions: &Table<FunctionId, Effects>) -> bool {
+        match *op {
+            Op::Store { .. } | Op::WriteGlobal(..) | Op::SystemCall(_) => true,
+            Op::Call { function, .. } => {
+                !functions[function].only_reads() || functions[function].may_not_return
+            }
+            _ => false,
+        }
+    }
+}

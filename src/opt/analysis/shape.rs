@@ -1,0 +1,86 @@
+//! A function's control-flow analyses, each made when first asked for and kept until an edge changes.
+
+use std::cell::OnceCell;
+
+use crate::ir::{Block, Dominators, Function, Graph, Loop, Loops, Predecessor, Table, Terminator};
+
+pub struct Shape {
+    pub graph: Graph,
+    pub cold: Table<Block, bool>,
+    pub has_cycle: bool,
+    dominators: OnceCell<Dominators>,
+    loops: OnceCell<Loops>,
+}
+
+impl Shape {
+    pub fn new(function: &Function) -> Self {
+        let graph = Graph::new(function);
+        let has_cycle = graph.order().iter().any(|&block| graph.is_header(block));
+        Self {
+            cold: graph.cold_blocks(function),
+            has_cycle,
+            graph,
+            dominators: OnceCell::new(),
+            loops: OnceCell::new(),
+        }
+    }
+
+    pub fn order(&self) -> &[Block] {
+        self.graph.order()
+    }
+
+    pub fn dominators(&self) -> &Dominators {
+        self.dominators.get_or_init(|| Dominators::new(&self.graph))
+    }
+
+    pub fn loops(&self) -> &Loops {
+        self.loops
+            .get_or_init(|| Loops::new(&self.graph, self.dominators()))
+    }
+
+    /// How many loops hold the block.
+    pub fn depth(&self, block: Block) -> u32 {
+        if self.has_cycle {
+            self.loops().depth(block)
+        } else {
+            0
+        }
+    }
+
+    /// The one edge that leads to the block, if there is just one.
+    pub fn only_predecessor(&self, block: Block) -> Option<Predecessor> {
+        match *self.graph.predecessors(block) {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
+    /// The edges into a block, parted into those that lead forwards and those that close a loop.
+    pub fn entries_and_latches(&self, block: Block) -> (&[Predecessor], &[Predecessor]) {
+        let all = self.graph.predecessors(block);
+        all.split_at(all.partition_point(|from| !self.graph.leads_backwards(from.block, block)))
+    }
+
+    /// The block that alone enters the loop, if it does nothing else.
+    pub fn preheader(&self, function: &Function, this: Loop) -> Option<Block> {
+        let ([entry], _) = self.entries_and_latches(self.loops().header(this)) else {
+            return None;
+        };
+        matches!(function.blocks[entry.block].terminator, Terminator::Jump(_))
+            .then_some(entry.block)
+    }
+
+    /// The loops that hold no other and are not cold.
+    pub fn warm_inner_loops(&self) -> Vec<Loop> {
+        if !self.has_cycle {
+            return Vec::new();
+        }
+        let loops = self.loops();
+        let mut is_outer = loops.beside(false);
+        for parent in loops.all().filter_map(|this| loops.parent(this)) {
+            is_outer[parent] = true;
+        }
+        let wanted = |&this: &Loop| !is_outer[this] && !self.cold[loops.header(this)];
+        loops.all().filter(wanted).collect()
+    }
+}

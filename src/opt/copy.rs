@@ -1,0 +1,123 @@
+//! Copies blocks within a function, and then mends every use that more than one copy can reach.
+
+use rustc_hash::FxHashMap;
+
+use super::Change;
+use super::analysis::Shape;
+use super::ssa::{Variable, Variables};
+use crate::ir::{Block, BlockData, Function, Table, Value};
+
+/// Any number of copies are made first, and mended together by [`Copier::finish`].
+#[derive(Default)]
+pub struct Copier {
+    copied: Vec<Copied>,
+    /// The block that each new one was copied from.
+    origins: FxHashMap<Block, Block>,
+}
+
+struct Copied {
+    original: Value,
+    home: Block,
+    copy: Value,
+    block: Block,
+}
+
+impl Copier {
+    /// Gives the new blocks, which nothing leads to yet. The region is in reverse postorder, and its
+    /// first block dominates the rest. Edges to that block, or out of the region, stay as they are.
+    pub fn copy(&mut self, function: &mut Function, region: &[Block]) -> Vec<Block> {
+        let blocks: Vec<_> = region.iter().map(|_| function.add_block()).collect();
+        let mut values = FxHashMap::default();
+        for (&home, &block) in region.iter().zip(&blocks) {
+            let mut data: BlockData = function.blocks[home].clone();
+            for value in data.parameters.iter_mut().chain(&mut data.body) {
+                let original = *value;
+                *value = function.values.push(function.values[original].clone());
+                values.insert(original, *value);
+                self.copied.push(Copied {
+                    original,
+                    home,
+                    copy: *value,
+                    block,
+                });
+            }
+            for edge in data.terminator.edges_mut() {
+                if let Some(place) = region[1..].iter().position(|&inner| inner == edge.block) {
+                    edge.block = blocks[place + 1];
+                }
+            }
+            function.blocks[block] = data;
+            function.each_use_in_mut(block, |operand| {
+                *operand = values.get(operand).copied().unwrap_or(*operand);
+            });
+            self.origins.insert(block, home);
+        }
+        blocks
+    }
+
+    /// `before` is the function's shape before the first copy.
+    pub fn finish(self, function: &mut Function, before: &Shape) -> Change {
+        if self.origins.is_empty() {
+            return Change::Nothing;
+        }
+        self.mend(function, before);
+        Change::Edges
+    }
+
+    fn mend(self, function: &mut Function, before: &Shape) {
+        let shape = Shape::new(function);
+        let mut variables = Variables::default();
+        let mut homes: Table<Variable, Block> = Table::default();
+        let mut names = function.values.beside(None);
+        let mut set_here = function.blocks.beside(Vec::new());
+        let escapes = self.escaping(function, &shape);
+        for copied in self.copied.iter().filter(|copied| escapes[copied.original]) {
+            let mut set = |variables: &mut Variables, variable, block, value| {
+                variables.set_in(variable, block);
+                set_here[block].push((variable, value));
+            };
+            let variable = *names[copied.original].get_or_insert_with(|| {
+                let variable = variables.add(function.ty(copied.original));
+                homes.push(copied.home);
+                set(&mut variables, variable, copied.home, copied.original);
+                variable
+            });
+            set(&mut variables, variable, copied.block, copied.copy);
+        }
+        if variables.is_empty() {
+            return;
+        }
+        // A value was live only in the blocks that its own strictly dominated.
+        let mut renamer = variables.place(function, &shape, |variable, block| {
+            let block = self.origins.get(&block).copied().unwrap_or(block);
+            block != homes[variable] && before.dominators().dominates(homes[variable], block)
+        });
+        for &block in shape.dominators().order() {
+            renamer.enter(block, shape.dominators());
+            for &(variable, value) in &set_here[block] {
+                renamer.write(variable, value);
+            }
+            function.each_use_in_mut(block, |operand| {
+                if let Some(&Some(variable)) = names.get(*operand) {
+                    *operand = renamer.read(variable);
+                }
+            });
+            renamer.leave(function, block);
+        }
+    }
+
+    /// Which of the originals are used outside their own blocks.
+    fn escaping(&self, function: &Function, shape: &Shape) -> Table<Value, bool> {
+        let mut homes = function.values.beside(None);
+        for copied in &self.copied {
+            homes[copied.original] = Some(copied.home);
+        }
+        let mut escapes = function.values.beside(false);
+        for &block in shape.order() {
+            function.each_use_in(block, |operand| {
+                escapes[operand] |= homes[operand].is_some_and(|home| home != block);
+            });
+        }
+        escapes
+    }
+}

@@ -1,0 +1,179 @@
+//! Simplifies the control-flow graph.
+//!
+//! Edges go past blocks that only jump on, a branch that makes no difference becomes a jump, and a
+//! block that alone leads to another is joined with it. Afterwards, a block is marked cold only if
+//! some branch can avoid it, and blocks that are not reached are empty.
+
+use crate::ir::{Block, BlockData, Edge, Function, Predecessor, Table, Terminator};
+use crate::opt::analysis::Shape;
+use crate::opt::edit::{self, Replacements};
+use crate::opt::{Change, Context};
+
+pub fn run(function: &mut Function, context: &Context) -> Change {
+    let shape = context.shape;
+    if function.blocks.len() == 1 {
+        return Change::Nothing;
+    }
+    let bypassed = bypass(function, shape);
+    let mut entries = count_entries(function, shape);
+    let joined = join(function, shape, &mut entries);
+    for block in function.blocks.ids().filter(|&block| entries[block] == 0) {
+        function.blocks[block] = BlockData::default();
+    }
+    let remarked = settle_cold_marks(function, shape, &entries);
+    Change::Edges.only_if(bypassed || joined || remarked)
+}
+
+/// Goes backwards, so that a block's own edges are final before any edge is led past it.
+fn bypass(function: &mut Function, shape: &Shape) -> bool {
+    let mut is_passable = function.blocks.beside(false);
+    for &block in &shape.order()[1..] {
+        is_passable[block] = only_passes_on(function, shape, block);
+    }
+    let mut changed = false;
+    for &block in shape.order().iter().rev() {
+        let count = function.blocks[block].terminator.edges().len();
+        // An empty cold block stays, as the mark on its edge, unless the edge is not chosen.
+        // So does one that makes a single edge's moves for many cases of a switch.
+        let keeps_marks = count > 1 && !shape.cold[block];
+        for from in (0..count as u32).map(|edge| Predecessor { block, edge }) {
+            let edge = function.edge(from);
+            let target = &function.blocks[edge.block];
+            if is_passable[edge.block]
+                && let Terminator::Jump(next) = &target.terminator
+                && !(keeps_marks && target.cold && !function.blocks[next.block].cold)
+                && (count <= 2 || next.arguments.is_empty())
+            {
+                *function.edge_mut(from) = beyond(target, edge, next);
+                changed = true;
+            }
+        }
+        let terminator = &function.blocks[block].terminator;
+        if let Some(index) = only_real_edge(function, &is_passable, terminator) {
+            edit::take_edge(function, block, index);
+            changed = true;
+        }
+    }
+    changed
+}
+
+/// Whether the block does nothing, and its parameters are used only by its jump.
+fn only_passes_on(function: &Function, shape: &Shape, block: Block) -> bool {
+    /// More would multiply the arguments by the edges.
+    const MOST_ADDED_ARGUMENTS: usize = 4;
+    let data = &function.blocks[block];
+    let Terminator::Jump(next) = &data.terminator else {
+        return false;
+    };
+    if !data.body.is_empty() || shape.graph.is_header(block) {
+        return false;
+    }
+    let dominates_nothing = shape.graph.leads_backwards(block, next.block)
+        || shape.entries_and_latches(next.block).0.len() > 1;
+    (data.parameters.is_empty() || dominates_nothing)
+        && (next.arguments.len() <= data.parameters.len() + MOST_ADDED_ARGUMENTS
+            || shape.only_predecessor(block).is_some())
+}
+
+/// The edge that does what `edge` and then `next`, the jump of `passed`, do.
+fn beyond(passed: &BlockData, edge: &Edge, next: &Edge) -> Edge {
+    let argument = |&value: &_| edge.pass(passed, value);
+    Edge {
+        block: next.block,
+        arguments: next.arguments.iter().map(argument).collect(),
+    }
+}
+
+/// The edge to take, if all of a branch's or switch's edges that lead anywhere do the same.
+fn only_real_edge(
+    function: &Function,
+    is_passable: &Table<Block, bool>,
+    terminator: &Terminator,
+) -> Option<usize> {
+    edit::selector(terminator)?;
+    let edges = terminator.edges().iter().enumerate();
+    let mut real = edges.filter_map(|(index, edge)| {
+        let target = &function.blocks[edge.block];
+        match &target.terminator {
+            Terminator::Unreachable if target.body.is_empty() => None,
+            Terminator::Jump(next) if is_passable[edge.block] && target.parameters.is_empty() => {
+                Some((index, next))
+            }
+            _ => Some((index, edge)),
+        }
+    });
+    let Some((index, first)) = real.next() else {
+        return Some(0);
+    };
+    real.all(|(_, edge)| edge == first).then_some(index)
+}
+
+/// How many edges from reached blocks lead to each block. The entry counts as led to twice.
+fn count_entries(function: &Function, shape: &Shape) -> Table<Block, u32> {
+    let mut entries = function.blocks.beside(0);
+    entries[function.entry()] = 2;
+    for &block in shape.order() {
+        if entries[block] > 0 {
+            for edge in function.blocks[block].terminator.edges() {
+                entries[edge.block] += 1;
+            }
+        }
+    }
+    entries
+}
+
+fn join(function: &mut Function, shape: &Shape, entries: &mut Table<Block, u32>) -> bool {
+    let mut replacements = None;
+    let mut changed = false;
+    for &block in shape.order() {
+        while entries[block] > 0
+            && let Terminator::Jump(edge) = &mut function.blocks[block].terminator
+            && entries[edge.block] == 1
+        {
+            let (target, arguments) = (edge.block, std::mem::take(&mut edge.arguments));
+            let mut next = std::mem::take(&mut function.blocks[target]);
+            entries[target] = 0;
+            for (parameter, argument) in next.parameters.into_iter().zip(arguments) {
+                let replacements = replacements.get_or_insert_with(|| Replacements::new(function));
+                replacements.set(parameter, argument);
+            }
+            let data = &mut function.blocks[block];
+            data.body.append(&mut next.body);
+            (data.terminator, data.span) = (next.terminator, next.span);
+            data.cold |= next.cold;
+            changed = true;
+        }
+    }
+    if let Some(mut replacements) = replacements {
+        replacements.apply(function, shape.order());
+    }
+    changed
+}
+
+/// Marks the ways out of the process, and unmarks a block that a warm one cannot avoid.
+fn settle_cold_marks(function: &mut Function, shape: &Shape, entries: &Table<Block, u32>) -> bool {
+    let entry = function.entry();
+    let mut changed = std::mem::take(&mut function.blocks[entry].cold);
+    let mut is_warm = function.blocks.beside(false);
+    is_warm[entry] = true;
+    let returns = |data: &BlockData| matches!(data.terminator, Terminator::Return(_));
+    let can_return = function.blocks.values().any(returns);
+    for &block in shape.order().iter().filter(|&&block| entries[block] > 0) {
+        if !is_warm[block] {
+            continue;
+        }
+        let ends = |data: &BlockData| data.terminator == Terminator::Unreachable;
+        let is_cold = |data: &BlockData| data.cold || (ends(data) && can_return);
+        let edges = function.blocks[block].terminator.edges();
+        let has_choice = edges
+            .iter()
+            .any(|edge| !is_cold(&function.blocks[edge.block]));
+        for index in 0..edges.len() {
+            let target = function.blocks[block].terminator.edges()[index].block;
+            let cold = has_choice && !is_warm[target] && is_cold(&function.blocks[target]);
+            changed |= std::mem::replace(&mut function.blocks[target].cold, cold) != cold;
+            is_warm[target] |= !cold;
+        }
+    }
+    changed
+}

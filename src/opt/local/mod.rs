@@ -1,0 +1,13 @@
+//! Passes that look at one function's instructions and branches.
+
+mod algebra;
+pub mod dead;
+pub mod division;
+pub mod flow;
+pub mod guards;
+pub mod memory;
+pub mod numbering;
+pub mod parameters;
+pub mod select;
+pub mod switch;
+pub mod threading;

@@ -1,0 +1,108 @@
+//! Moves what is the same on every trip round a loop to before the loop.
+//!
+//! Only what cannot trap is moved, so it does not matter whether the loop would have run it. Cheap
+//! work stays in a loop that makes calls, where a value kept across them costs as much.
+
+use super::Invariance;
+use crate::ir::{Binary, Block, Function, Loop, Op, Table, Unary, Value};
+use crate::opt::analysis::{Effects, Places, Shape};
+use crate::opt::local::memory;
+use crate::opt::{Change, Context, edit};
+
+/// The most loops that one instruction is taken out of.
+const MOST_LEVELS: usize = 4;
+
+pub fn run(function: &mut Function, context: &Context) -> Change {
+    let shape = context.shape;
+    if !shape.has_cycle {
+        return Change::Nothing;
+    }
+    let mut hoister = Hoister {
+        context,
+        invariance: Invariance::new(function, shape),
+        writes: memory::loop_writes(function, shape, &context.survey.effects),
+        makes_calls: loops_with_warm_calls(function, shape),
+    };
+    let mut change = Change::Nothing;
+    for &block in shape.order() {
+        if shape.cold[block] || shape.depth(block) == 0 {
+            continue;
+        }
+        let mut body = std::mem::take(&mut function.blocks[block].body);
+        let mut always_runs = shape.graph.is_header(block);
+        body.retain(|&value| {
+            always_runs &= !matches!(function.op(value), Op::Call { .. } | Op::SystemCall(_));
+            let Some(preheader) = hoister.destination(function, block, value, always_runs) else {
+                return true;
+            };
+            function.blocks[preheader].body.push(value);
+            hoister.invariance.note_move(value, preheader);
+            change = Change::Instructions;
+            false
+        });
+        function.blocks[block].body = body;
+    }
+    change
+}
+
+/// Which loops make a call, other than on a cold path or in an inner loop.
+pub fn loops_with_warm_calls(function: &Function, shape: &Shape) -> Table<Loop, bool> {
+    let mut makes_calls = shape.loops().beside(false);
+    for &block in shape.order().iter().filter(|&&block| !shape.cold[block]) {
+        if let Some(this) = shape.loops().innermost(block) {
+            makes_calls[this] |= function
+                .operations(&[block])
+                .any(|op| matches!(op, Op::Call { .. }));
+        }
+    }
+    makes_calls
+}
+
+struct Hoister<'a> {
+    context: &'a Context<'a>,
+    invariance: Invariance<'a>,
+    writes: Table<Loop, Places>,
+    makes_calls: Table<Loop, bool>,
+}
+
+impl Hoister<'_> {
+    /// `always_runs` says that entering the innermost loop is sure to run the instruction.
+    fn destination(
+        &self,
+        function: &Function,
+        block: Block,
+        value: Value,
+        always_runs: bool,
+    ) -> Option<Block> {
+        let (shape, op) = (self.context.shape, function.op(value));
+        let levels = match op {
+            Op::ReadGlobal(_) => MOST_LEVELS,
+            Op::Load { regions, .. } if regions.is_sure() => MOST_LEVELS,
+            Op::Load { .. } if always_runs => 1,
+            _ if edit::is_speculable(function, value) => MOST_LEVELS,
+            _ => return None,
+        };
+        let reads = Effects::of(op, &self.context.survey.effects).reads;
+        let around = std::iter::successors(shape.loops().innermost(block), |&this| {
+            shape.loops().parent(this)
+        });
+        let can_leave = |&this: &Loop| {
+            let mut is_invariant = !self.writes[this].meets(reads);
+            op.each_operand(|operand| {
+                is_invariant &= self.invariance.holds(function, this, operand)
+            });
+            is_invariant && (!self.makes_calls[this] || is_slow(op))
+        };
+        let outermost = around.take(levels).take_while(can_leave).last()?;
+        shape.preheader(function, outermost)
+    }
+}
+
+pub fn is_slow(op: &Op) -> bool {
+    use Binary::{Divide, Remainder, UnsignedDivide, UnsignedRemainder};
+    matches!(
+        op,
+        Op::Binary(Divide | Remainder | UnsignedDivide | UnsignedRemainder, ..)
+            | Op::Unary(Unary::SquareRoot, _)
+    )
+}

@@ -1,0 +1,71 @@
+//! Which values stay the same round a loop, and which count.
+
+use crate::ir::{Block, Function, Loop, Loops, Table, Value};
+use crate::opt::analysis::Shape;
+use crate::opt::edit;
+
+pub struct Invariance<'a> {
+    loops: &'a Loops,
+    homes: Table<Value, Option<Block>>,
+}
+
+impl<'a> Invariance<'a> {
+    pub fn new(function: &Function, shape: &'a Shape) -> Self {
+        let mut homes = function.values.beside(None);
+        for &block in shape.order() {
+            let data = &function.blocks[block];
+            for &value in data.parameters.iter().chain(&data.body) {
+                homes[value] = Some(block);
+            }
+        }
+        let loops = shape.loops();
+        Self { loops, homes }
+    }
+
+    /// Of a value made since, nothing is known, unless it is a constant.
+    pub fn holds(&self, function: &Function, this: Loop, value: Value) -> bool {
+        match self.homes.get(value) {
+            Some(&Some(home)) => !self.loops.contains(this, home),
+            _ => function.op(value).is_constant(),
+        }
+    }
+
+    pub fn note_move(&mut self, value: Value, to: Block) {
+        self.homes[value] = Some(to);
+    }
+}
+
+/// A parameter of a loop's header to which every trip adds the same constant.
+#[derive(Clone, Copy)]
+pub struct Counter {
+    pub parameter: Value,
+    /// What it starts as, if there is one way into the loop.
+    pub initial: Option<Value>,
+    pub step: i64,
+}
+
+impl Counter {
+    pub fn at(function: &Function, shape: &Shape, header: Block, place: usize) -> Option<Counter> {
+        let parameter = function.blocks[header].parameters[place];
+        let (entries, latches) = shape.entries_and_latches(header);
+        let argument = |&from: &_| function.edge(from).arguments[place];
+        let mut nexts = latches
+            .iter()
+            .map(|from| edit::split_offset(function, argument(from)));
+        let (base, step) = nexts.next()?;
+        (base == parameter && step != 0 && nexts.all(|next| next == (base, step))).then(|| {
+            Counter {
+                parameter,
+                initial: (entries.len() == 1).then(|| argument(&entries[0])),
+                step,
+            }
+        })
+    }
+
+    pub fn all(function: &Function, shape: &Shape, header: Block) -> Vec<Counter> {
+        let places = 0..function.blocks[header].parameters.len();
+        places
+            .filter_map(|place| Counter::at(function, shape, header, place))
+            .collect()
+    }
+}

@@ -1,0 +1,55 @@
+//! Turns a loop that tests at the top into one that tests at the bottom, saving a jump on each trip.
+//!
+//! The blocks up to the test are copied to run once on the way in. That costs bytes, so it is done
+//! only to inner loops whose test is short.
+
+use crate::ir::{Block, Edge, Function, Loop, Op, Terminator};
+use crate::opt::analysis::{Shape, size_of_block};
+use crate::opt::copy::Copier;
+use crate::opt::{Change, Context};
+
+const LARGEST_TEST: u32 = 10;
+
+pub fn run(function: &mut Function, context: &Context) -> Change {
+    let shape = context.shape;
+    let mut copier = Copier::default();
+    for this in shape.warm_inner_loops() {
+        if let Some(region) = top_test(function, shape, this) {
+            let copy = copier.copy(function, region)[0];
+            for &from in shape.entries_and_latches(region[0]).0 {
+                function.edge_mut(from).block = copy;
+            }
+        }
+    }
+    copier.finish(function, shape)
+}
+
+/// The loop's first blocks, if they end in a test that every trip passes on its way to the rest.
+fn top_test<'a>(function: &Function, shape: &'a Shape, this: Loop) -> Option<&'a [Block]> {
+    let loops = shape.loops();
+    let blocks = loops.blocks(this);
+    let exits = |block: Block| {
+        let terminator = &function.blocks[block].terminator;
+        let leaves = |edge: &Edge| !loops.contains(this, edge.block) && !shape.cold[edge.block];
+        matches!(terminator, Terminator::Branch { .. }) && terminator.edges().iter().any(leaves)
+    };
+    let (_, latches) = shape.entries_and_latches(blocks[0]);
+    if latches.iter().any(|latch| exits(latch.block)) {
+        return None;
+    }
+    let (region, rest) = blocks.split_at(blocks.iter().position(|&block| exits(block))? + 1);
+    let (&test, &body) = (region.last()?, rest.first()?);
+    let dominates = |block| shape.dominators().dominates(body, block);
+    let is_only_way_on = shape.only_predecessor(body)?.block == test
+        && rest.iter().all(|&block| dominates(block))
+        && latches.iter().all(|latch| dominates(latch.block));
+    let size: u32 = region
+        .iter()
+        .map(|&block| size_of_block(function, block))
+        .sum();
+    let is_plain = |op: &Op| !matches!(op, Op::Call { .. } | Op::SystemCall(_) | Op::StackArea(_));
+    let is_tight =
+        |&block: &Block| shape.cold[block] || function.operations(&[block]).all(is_plain);
+    let is_worthwhile = size <= LARGEST_TEST && blocks.iter().all(is_tight);
+    (is_only_way_on && is_worthwhile && function.operations(region).all(is_plain)).then_some(region)
+}

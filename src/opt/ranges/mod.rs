@@ -1,0 +1,87 @@
+//! Range analysis: removes the tests that cannot fail, bounds checks above all, and the sign
+//! corrections of divisions whose dividends cannot be negative.
+//!
+//! One walk down the dominator tree gathers [`Facts`] from definitions and from the branches passed.
+//! At a loop's header it assumes a [`Guess`] about each variable, and it checks the guess on every
+//! edge back. If all hold, they hold by induction, and so does all that the walk found. If not, the
+//! failed guesses are weakened and the walk is made again; the last walk guesses nothing.
+
+mod facts;
+mod guess;
+mod interval;
+mod walk;
+
+use rustc_hash::FxHashMap;
+
+use super::edit::{self, Replacements};
+use super::local::division::{self, Dividend};
+use super::loops::Invariance;
+use super::{Change, Context};
+use crate::ir::{Block, Function, Type, Value};
+use guess::Guess;
+
+const MOST_WALKS: usize = 5;
+
+type Guesses = FxHashMap<Value, Guess>;
+
+#[derive(Default)]
+struct Findings {
+    constants: Vec<(Value, i64)>,
+    /// Instructions that yield one of their operands.
+    copies: Vec<(Value, Value)>,
+    /// Branches that always take one edge.
+    edges: Vec<(Block, usize)>,
+    dividends: FxHashMap<Value, Dividend>,
+}
+
+pub fn run(function: &mut Function, context: &Context) -> Change {
+    let mut guesses = guess_all(function, context);
+    for walks_left in (0..MOST_WALKS).rev() {
+        if walks_left == 0 {
+            guesses.values_mut().for_each(Guess::give_up);
+        }
+        if let Some(findings) = walk::walk(function, context.shape, &mut guesses) {
+            return apply(function, context, findings);
+        }
+    }
+    Change::Nothing
+}
+
+fn guess_all(function: &Function, context: &Context) -> Guesses {
+    let shape = context.shape;
+    let mut guesses = Guesses::default();
+    if !shape.has_cycle {
+        return guesses;
+    }
+    let invariance = Invariance::new(function, shape);
+    for header in shape.loops().all().map(|this| shape.loops().header(this)) {
+        for (place, &parameter) in function.blocks[header].parameters.iter().enumerate() {
+            if function.ty(parameter) == Type::Word {
+                guesses.insert(
+                    parameter,
+                    Guess::new(function, shape, &invariance, header, place),
+                );
+            }
+        }
+    }
+    guesses
+}
+
+fn apply(function: &mut Function, context: &Context, findings: Findings) -> Change {
+    let mut replacements = Replacements::new(function);
+    for (value, word) in findings.constants {
+        replacements.set(value, function.word(word));
+    }
+    for (value, operand) in findings.copies {
+        replacements.set(value, operand);
+    }
+    replacements.apply(function, context.shape.order());
+    for &(block, edge) in &findings.edges {
+        edit::take_edge(function, block, edge);
+    }
+    division::expand_all(function, context, |value| {
+        findings.dividends.get(&value).copied()
+    })
+    .max(Change::Instructions.only_if(!replacements.is_empty()))
+    .max(Change::Edges.only_if(!findings.edges.is_empty()))
+}

@@ -1,0 +1,133 @@
+//! Turns variables that are set in several blocks into values and block parameters.
+//!
+//! A pass names its variables and the blocks that set them. [`Variables::place`] adds a parameter at
+//! each block of their iterated dominance frontier. The pass then walks the dominator tree with the
+//! [`Renamer`], reading and writing as it goes. Parameters that prove dead are left to be swept.
+
+use smallvec::SmallVec;
+
+use super::analysis::Shape;
+use super::edit;
+use crate::ir::{Block, Dominators, Function, Table, Type, Value, id};
+
+id!(Variable);
+
+#[derive(Default)]
+pub struct Variables {
+    variables: Table<Variable, (Type, SmallVec<[Block; 4]>)>,
+}
+
+impl Variables {
+    pub fn add(&mut self, ty: Type) -> Variable {
+        self.variables.push((ty, SmallVec::new()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.variables.is_empty()
+    }
+
+    pub fn set_in(&mut self, variable: Variable, block: Block) {
+        self.variables[variable].1.push(block);
+    }
+
+    /// `may_be_live` must hold wherever the variable is live on entry to the block.
+    pub fn place(
+        mut self,
+        function: &mut Function,
+        shape: &Shape,
+        may_be_live: impl Fn(Variable, Block) -> bool,
+    ) -> Renamer {
+        let frontiers = frontiers(function, shape);
+        let mut added = function.blocks.beside(Vec::new());
+        let mut queued = function.blocks.beside(None);
+        for variable in self.variables.ids() {
+            let (ty, pending) = &mut self.variables[variable];
+            while let Some(block) = pending.pop() {
+                if queued[block].replace(variable) == Some(variable) {
+                    continue;
+                }
+                for &join in &frontiers[block] {
+                    let is_placed = added[join]
+                        .last()
+                        .is_some_and(|&(last, _)| last == variable);
+                    if !is_placed && may_be_live(variable, join) {
+                        added[join].push((variable, function.add_parameter(join, *ty)));
+                        pending.push(join);
+                    }
+                }
+            }
+        }
+        let zeros = self
+            .variables
+            .values()
+            .map(|&(ty, _)| edit::zero(function, ty));
+        Renamer {
+            added,
+            current: zeros.collect(),
+            overwritten: Vec::new(),
+            scopes: Vec::new(),
+        }
+    }
+}
+
+fn frontiers(function: &Function, shape: &Shape) -> Table<Block, SmallVec<[Block; 4]>> {
+    let dominators = shape.dominators();
+    let mut frontiers = function.blocks.beside(SmallVec::new());
+    for &join in shape.order() {
+        for from in shape.graph.predecessors(join) {
+            let mut runner = Some(from.block);
+            while runner != dominators.immediate(join)
+                && let Some(block) = runner
+                && frontiers[block].last() != Some(&join)
+            {
+                frontiers[block].push(join);
+                runner = dominators.immediate(block);
+            }
+        }
+    }
+    frontiers
+}
+
+/// Every variable is zero until it is written.
+pub struct Renamer {
+    added: Table<Block, Vec<(Variable, Value)>>,
+    current: Table<Variable, Value>,
+    overwritten: Vec<(Variable, Value)>,
+    /// The blocks that dominate the present one, each with the length of `overwritten` before it.
+    scopes: Vec<(Block, usize)>,
+}
+
+impl Renamer {
+    /// Blocks must be entered and left in the order of [`Dominators::order`].
+    pub fn enter(&mut self, block: Block, dominators: &Dominators) {
+        let is_over = |scope: &mut (Block, usize)| !dominators.dominates(scope.0, block);
+        while let Some((_, start)) = self.scopes.pop_if(is_over) {
+            for (variable, value) in self.overwritten.drain(start..).rev() {
+                self.current[variable] = value;
+            }
+        }
+        self.scopes.push((block, self.overwritten.len()));
+        for place in 0..self.added[block].len() {
+            let (variable, parameter) = self.added[block][place];
+            self.write(variable, parameter);
+        }
+    }
+
+    pub fn read(&self, variable: Variable) -> Value {
+        self.current[variable]
+    }
+
+    pub fn write(&mut self, variable: Variable, value: Value) {
+        let old = std::mem::replace(&mut self.current[variable], value);
+        self.overwritten.push((variable, old));
+    }
+
+    /// Gives the block's edges their arguments for the new parameters.
+    pub fn leave(&self, function: &mut Function, block: Block) {
+        for edge in function.blocks[block].terminator.edges_mut() {
+            let variables = self.added[edge.block].iter();
+            edge.arguments
+                .extend(variables.map(|&(variable, _)| self.read(variable)));
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Finds the globals whose first zero is never read, and makes plain values of those that only the
+//! entry touches.
+
+use crate::ir::{Block, FunctionId, GlobalId, Op, Table};
+use crate::opt::edit::Replacements;
+use crate::opt::ssa::Variables;
+use crate::opt::{Change, Program};
+
+/// The entry runs once, so a global that only it touches is one of its variables.
+pub fn localise(program: &mut Program) {
+    let Some(entry) = program.module.entry else {
+        return;
+    };
+    let mut is_shared = program.module.globals.beside(false);
+    for (_, function, shape) in program.bodies().filter(|&(id, ..)| id != entry) {
+        for op in function.operations(shape.order()) {
+            if let Op::ReadGlobal(global) | Op::WriteGlobal(global, _) = *op {
+                is_shared[global] = true;
+            }
+        }
+    }
+    let (function, Some(shape)) = (&mut program.module.functions[entry], &program.shapes[entry])
+    else {
+        return;
+    };
+    let mut variables = Variables::default();
+    let mut names = program.module.globals.beside(None);
+    for &block in shape.order() {
+        for &value in &function.blocks[block].body {
+            let op = function.op(value);
+            if let Op::ReadGlobal(global) | Op::WriteGlobal(global, _) = *op
+                && !is_shared[global]
+            {
+                let ty = program.module.globals[global].ty;
+                let variable = *names[global].get_or_insert_with(|| variables.add(ty));
+                if matches!(op, Op::WriteGlobal(..)) {
+                    variables.set_in(variable, block);
+                }
+            }
+        }
+    }
+    if variables.is_empty() {
+        return;
+    }
+    let mut replacements = Replacements::new(function);
+    let mut renamer = variables.place(function, shape, |_, _| true);
+    for &block in shape.dominators().order() {
+        renamer.enter(block, shape.dominators());
+        for &value in &function.blocks[block].body {
+            if let Op::ReadGlobal(global) | Op::WriteGlobal(global, _) = *function.op(value)
+                && let Some(variable) = names[global]
+            {
+                if let Op::WriteGlobal(_, written) = *function.op(value) {
+                    renamer.write(variable, written);
+                }
+                replacements.set(value, renamer.read(variable));
+            }
+        }
+        renamer.leave(function, block);
+    }
+    replacements.apply(function, shape.order());
+    program.note(entry, Change::Instructions);
+}
+
+/// The first and last points of the entry during which something may happen. Points count the
+/// entry's instructions in dominator order, so those that one instruction dominates are a range.
+#[derive(Clone, Copy)]
+struct Period {
+    first: Point,
+    last: Point,
+}
+
+type Point = (u32, Block);
+
+fn widen(period: &mut Option<Period>, other: Period) {
+    let period = period.get_or_insert(other);
+    period.first = period.first.min(other.first);
+    period.last = period.last.max(other.last);
+}
+
+/// For each global, whether one write in the entry comes before every read.
+pub fn set_before_read(program: &Program) -> Table<GlobalId, bool> {
+    let module = &*program.module;
+    let mut is_set = module.globals.beside(false);
+    let Some((entry, Some(shape))) = module.entry.map(|entry| (entry, &program.shapes[entry]))
+    else {
+        return is_set;
+    };
+    let function = &module.functions[entry];
+    let mut running: Table<FunctionId, Option<Period>> = module.functions.beside(None);
+    let mut reads = module.globals.beside(None);
+    let mut first_writes = module.globals.beside(None);
+    let blocks = shape.dominators().order().iter();
+    let instructions = blocks.flat_map(|&block| {
+        function.blocks[block]
+            .body
+            .iter()
+            .map(move |&value| (block, value))
+    });
+    for (count, (block, value)) in (1..).zip(instructions) {
+        let (first, last) = ((count, block), (count, block));
+        match *function.op(value) {
+            Op::Call { function, .. } => widen(&mut running[function], Period { first, last }),
+            Op::ReadGlobal(global) => widen(&mut reads[global], Period { first, last }),
+            Op::WriteGlobal(global, _) => _ = first_writes[global].get_or_insert(first),
+            _ => {}
+        }
+    }
+
+    let calls = &program.survey.calls;
+    let start = (0, function.entry());
+    for group in calls.groups().rev().filter(|&group| group != [entry]) {
+        let mut period = None;
+        for &id in group {
+            let at_any_time = calls.nodes[id].is_exposed.then_some(Period {
+                first: start,
+                last: start,
+            });
+            for more in running[id].into_iter().chain(at_any_time) {
+                widen(&mut period, more);
+            }
+        }
+        for &id in group {
+            let (Some(period), Some(shape)) = (period, &program.shapes[id]) else {
+                continue;
+            };
+            for op in module.functions[id].operations(shape.order()) {
+                match *op {
+                    Op::Call { function, .. } => widen(&mut running[function], period),
+                    Op::ReadGlobal(global) => widen(&mut reads[global], period),
+                    _ => {}
+                }
+            }
+        }
+    }
+    for global in module.globals.ids() {
+        if let (Some(write), Some(read)) = (first_writes[global], reads[global]) {
+            is_set[global] =
+                write < read.first && shape.dominators().dominates(write.1, read.last.1);
+        }
+    }
+    is_set
+}

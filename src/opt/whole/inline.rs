@@ -1,0 +1,156 @@
+//! Chooses which calls to inline. Callees are finished before their callers are looked at.
+//!
+//! A call is inlined when that makes the program smaller, and otherwise only where it is hot. The
+//! limits on what is moved keep the work linear in the program, and functions within the size that
+//! the register allocator handles well.
+
+use super::splice;
+use crate::ir::{Block, Function, FunctionId, Linkage, Op, Value};
+use crate::opt::analysis::{Site, size_of_block, size_of_call};
+use crate::opt::{Change, Context};
+
+/// A function grows past this size only by calls that cost no more inlined.
+const LARGEST_CALLER: u32 = 4000;
+/// A large function is moved into its one caller only so many times over.
+const MOST_MOVES: u32 = 8;
+const SMALL: u32 = 40;
+/// What a function costs beyond its body: saving registers, and returning.
+const OVERHEAD: u32 = 3;
+
+/// The most that is copied to a hot site, in all and in its warm part.
+struct Limit {
+    size: u32,
+    warm_size: u32,
+}
+
+const HOT_SUPPORT: Limit = Limit {
+    size: 20,
+    warm_size: 10,
+};
+const HOT_PROGRAM: Limit = Limit {
+    size: 100,
+    warm_size: 60,
+};
+
+pub fn run(function: &mut Function, context: &Context) -> Change {
+    let mut size = context.survey.summaries[context.id].size;
+    let mut chosen = function.values.beside(false);
+    let mut blocks = Vec::new();
+    for site in Site::all(function, context.shape) {
+        if is_worthwhile(function, context, site, size) {
+            size += context.survey.summaries[site.callee].size;
+            chosen[site.call] = true;
+            blocks.push(site.block);
+        }
+    }
+    blocks.dedup();
+    for &block in &blocks {
+        splice::inline_calls(function, block, |function, value: Value| {
+            let callee = chosen[value].then(|| function.callee(value))?;
+            Some((
+                &context.module.functions[callee],
+                context.shapes[callee].as_ref()?,
+            ))
+        });
+    }
+    Change::Edges.only_if(!blocks.is_empty())
+}
+
+fn is_worthwhile(function: &Function, context: &Context, site: Site, caller_size: u32) -> bool {
+    let nodes = &context.survey.calls.nodes;
+    let (callee, summary) = (
+        &context.module.functions[site.callee],
+        &context.survey.summaries[site.callee],
+    );
+    // An area in a recursive function's frame would multiply the stack that it needs.
+    let burdens_frame = summary.has_stack_area && nodes[context.id].is_recursive;
+    if !callee.has_body() || nodes[site.callee].is_recursive || burdens_frame {
+        return false;
+    }
+    let call_size = size_of_call(callee.parameters.len());
+    if summary.size <= call_size {
+        return true;
+    }
+    if caller_size + summary.size > LARGEST_CALLER {
+        return false;
+    }
+    if summary.callers == 1 {
+        return (summary.moves < MOST_MOVES || summary.size <= SMALL)
+            && !would_burden_caller(function, context, site.block, site.callee);
+    }
+    let copies = summary.size.saturating_mul(summary.callers - 1);
+    if !nodes[site.callee].is_exposed
+        && copies <= call_size.saturating_mul(summary.callers) + OVERHEAD
+    {
+        return !context.shape.cold[site.block] || !context.is_repeated(site.block);
+    }
+    let limit = match callee.linkage {
+        Linkage::Support => HOT_SUPPORT,
+        Linkage::Program | Linkage::Export | Linkage::Assembly | Linkage::Import => HOT_PROGRAM,
+    };
+    let saved = call_size + constant_arguments(function, site.call);
+    context.is_hot(site.block)
+        && summary.size <= limit.size + saved
+        && summary.warm_size <= limit.warm_size + saved
+}
+
+/// Whether moving a function into its one caller would slow what that caller usually does.
+fn would_burden_caller(
+    function: &Function,
+    context: &Context,
+    block: Block,
+    callee: FunctionId,
+) -> bool {
+    let (own, summary) = (
+        &context.survey.summaries[context.id],
+        &context.survey.summaries[callee],
+    );
+    if context.shape.cold[block] {
+        return context.is_repeated(block) || own.callers > 1;
+    }
+    // The caller is a fast path that its own callers will want to copy.
+    let is_fast_path = own.is_hot && own.callers > 1 && own.size <= HOT_SUPPORT.size;
+    is_fast_path && block != function.entry() && summary.size > HOT_SUPPORT.size
+}
+
+fn constant_arguments(function: &Function, call: Value) -> u32 {
+    let mut count = 0;
+    function.op(call).each_operand(|argument| {
+        count += u32::from(matches!(
+            function.op(argument),
+            Op::Word(_) | Op::Address { .. }
+        ));
+    });
+    count
+}
+
+/// Inlines a small recursive function's calls of itself, so that it makes a fraction of them.
+pub fn into_itself(function: &mut Function, context: &Context) -> Change {
+    const LARGEST_RESULT: u32 = 80;
+    let shape = context.shape;
+    if !context.survey.calls.nodes[context.id].is_recursive
+        || context.survey.summaries[context.id].has_stack_area
+    {
+        return Change::Nothing;
+    }
+    let mut sites = Site::all(function, shape);
+    sites.retain(|site| site.callee == context.id && !shape.cold[site.block]);
+    let size: u32 = shape
+        .order()
+        .iter()
+        .map(|&block| size_of_block(function, block))
+        .sum();
+    if sites.is_empty() || size.saturating_mul(1 + sites.len() as u32) > LARGEST_RESULT {
+        return Change::Nothing;
+    }
+    let original = function.clone();
+    for group in sites.chunk_by(|one, other| one.block == other.block) {
+        splice::inline_calls(function, group[0].block, |_, value| {
+            group
+                .iter()
+                .any(|site| site.call == value)
+                .then_some((&original, shape))
+        });
+    }
+    Change::Edges
+}
