@@ -54,6 +54,8 @@ pub fn files() -> &'static [File] {
 pub struct Definition {
     pub name: &'static str,
     pub kind: DefinitionKind,
+    /// Only a routine can.
+    pub can_fail: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -89,11 +91,14 @@ pub fn definitions() -> impl Iterator<Item = Definition> {
 fn definition_at(file: usize, text: &'static str, start: usize) -> Option<Definition> {
     let rest = &text[start..];
     if let Some(header) = rest.strip_prefix("To '") {
-        let length = memchr::memmem::find(rest.as_bytes(), b"\n\n").unwrap_or(rest.len());
+        let ends = memchr::memchr_iter(b'\n', rest.as_bytes());
+        let mut blank_lines = ends.filter(|&end| rest.as_bytes().get(end + 1) == Some(&b'\n'));
+        let length = blank_lines.next().unwrap_or(rest.len());
         let range = start..start + length;
         let kind = DefinitionKind::Routine { file, range };
         let (name, _) = header.split_once('\'')?;
-        return Some(Definition { name, kind });
+        let can_fail = header.lines().next()?.ends_with("(can fail)");
+        return Some(Definition { name, kind, can_fail });
     }
     let (opening, named) = rest.split_once('\'')?;
     let (name, after) = named.split_once('\'')?;
@@ -107,7 +112,7 @@ fn definition_at(file: usize, text: &'static str, start: usize) -> Option<Defini
         }
         _ => return None,
     };
-    Some(Definition { name, kind })
+    Some(Definition { name, kind, can_fail: false })
 }
 
 fn number(literal: &str) -> Option<i64> {

@@ -14,8 +14,6 @@ pub enum Intrinsic {
     QuietSystemCall,
     /// A routine of `runtime-asm/`, by its label.
     Assembly(&'static str),
-    /// The address of a routine of `runtime-asm/`.
-    AssemblyAddress(&'static str),
     /// The address of the support routine that a text literal names.
     RoutineAddress,
     /// The address of so many bytes, a literal, that last until the routine returns.
@@ -99,7 +97,6 @@ impl Intrinsic {
             "fill bytes" => (Assembly("fill_bytes"), THREE, Void),
             "compare bytes" => (Assembly("compare_bytes"), THREE, Number),
             "find byte" => (Assembly("find_byte"), THREE, Number),
-            "signal return address" => (AssemblyAddress("signal_return"), &[], Number),
             "routine address" => (RoutineAddress, &[Text], Number),
             "stack area" => (StackArea, ONE, Number),
             "process start" => (ProcessStart, &[], Number),

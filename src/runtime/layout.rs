@@ -10,9 +10,9 @@
 //! | list | references | used | storage | room | state | kind | tags | |
 //! | map | references | used | storage | room | state | filled | slots | secret |
 //! | thing | references | used | storage | its fields | | | | |
-//! | file | references | handle | access | | state | | | |
-//! | timer | references | started | stopped | start date | state | end date | | |
-//! | reader | | handle | storage | room | unread | | link | |
+//! | file | references | | access | | state | handle | | |
+//! | timer | references | | started | stopped | state | start date | end date | |
+//! | reader | | | storage | room | unread | handle | link | |
 
 /// A word of a block, written `block's 'room'` in a support routine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,8 @@ pub const STORAGE: Field = Field { offset: 16 };
 /// How many the storage could hold.
 pub const ROOM: Field = Field { offset: 24 };
 
+/// The size of the header of a buffer, list, map, file or timer.
+pub const HEADER_SIZE: u32 = 64;
 /// Where a text's bytes start.
 pub const TEXT_BYTES: i32 = 16;
 /// Where the fields of a thing in a collection start.
@@ -36,12 +38,12 @@ impl Field {
     pub fn named(name: &str) -> Option<Field> {
         Some(match name {
             "references" => REFERENCES,
-            "used" | "handle" | "started" => USED,
-            "storage" | "access" | "stopped" => STORAGE,
-            "room" | "start date" => ROOM,
+            "used" => USED,
+            "storage" | "access" | "started" => STORAGE,
+            "room" | "stopped" => ROOM,
             "state" | "unread" => Field { offset: 32 },
-            "overflow" | "kind" | "filled" | "end date" => Field { offset: 40 },
-            "tags" | "slots" | "link" => Field { offset: 48 },
+            "overflow" | "kind" | "filled" | "handle" | "start date" => Field { offset: 40 },
+            "tags" | "slots" | "link" | "end date" => Field { offset: 48 },
             "secret" => Field { offset: 56 },
             _ => return None,
         })

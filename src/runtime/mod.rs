@@ -14,8 +14,12 @@
 //! its caller owns the result. It may also name an [`Intrinsic`] or a block's [`Field`]. Its lists
 //! and maps have no proven element type. Its division and shifts are the machine's, unchecked.
 //!
-//! A routine can fail if it names `'fail with'` or calls a routine that can. Unlike the error flag,
-//! a routine's first failure stays until an `On error` takes it.
+//! A routine whose first line ends in `(can fail)` hands its failure to its caller, and a sentence
+//! that calls it can fail. Unlike the error flag, a routine's first failure stays until an
+//! `On error` takes it.
+//!
+//! If a sentence of a program calls a routine that has a result, that routine neither changes nor
+//! keeps a list, map or buffer that it is passed.
 
 mod index;
 mod intrinsic;

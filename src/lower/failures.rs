@@ -1,0 +1,170 @@
+//! The error flag.
+//!
+//! A sentence that can fail lowers the flag as it starts, and each failure raises it. The flag is a
+//! slot like any other, passed into and out of the functions that touch it, so where no handler can
+//! read it the optimiser drops it all.
+
+use super::body::{BAD_CAST, Body, FLAG};
+use super::builder::{Label, Words};
+use super::ownership::Operand;
+use super::unit::{self, can_fail};
+use super::walk;
+use crate::check::tree::{
+    Comparison, Expression, ExpressionKind, Operator, Statement, StatementKind, Type,
+};
+use crate::ir::{self, Binary, Condition, Op, Value};
+
+/// The runtime's name for the state behind the reason for an error, and for the feature of using it.
+pub const LATEST_FAILURE: &str = "latest failure";
+
+pub fn sentence_can_fail(statement: &Statement) -> bool {
+    use StatementKind::*;
+    let mut found = matches!(
+        statement.kind,
+        Fill { .. } | Append { .. } | SetElement { .. } | SetByte { .. } | ParseFlags(_)
+    );
+    walk::operands(statement, &mut |operand| found = found || expression_can_fail(operand));
+    found
+}
+
+pub fn expression_can_fail(expression: &Expression) -> bool {
+    use ExpressionKind::*;
+    walk::holds(expression, |inner| match &inner.kind {
+        Element { .. } | Last(_) | Key { .. } | Byte { .. } | FixedBuffer(_) => true,
+        Routine { name, .. } => can_fail(name),
+        Arithmetic { steps, .. } => {
+            let divides = |(operator, _): &(_, _)| matches!(operator, Operator::Divide | Operator::Modulo);
+            inner.ty == Type::Value || inner.ty == Type::Number && steps.iter().any(divides)
+        }
+        Compare { comparison, left, .. } => {
+            left.ty == Type::Value && !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+        }
+        _ => is_cast(inner),
+    })
+}
+
+/// Whether it holds a cast that can fail.
+pub fn holds_cast(expression: &Expression) -> bool {
+    walk::holds(expression, is_cast)
+}
+
+fn is_cast(expression: &Expression) -> bool {
+    match &expression.kind {
+        ExpressionKind::Radix { .. } => true,
+        ExpressionKind::Convert(from) => match (from.ty, expression.ty) {
+            (Type::Value, to) => to != Type::Value,
+            (Type::Float, to) => to == Type::Number,
+            (from, to) => {
+                matches!(from, Type::Text | Type::Buffer) && matches!(to, Type::Number | Type::Float)
+            }
+        },
+        _ => false,
+    }
+}
+
+impl Body<'_, '_> {
+    pub fn begin_sentence(&mut self, can_fail: impl FnOnce() -> bool) {
+        self.sentence_can_fail = self.tracks_flag && !self.is_routine() && can_fail();
+        if self.sentence_can_fail {
+            self.code.slots[FLAG] = self.code.word(0);
+        }
+    }
+
+    /// Records a failure, unless `reason` is 0.
+    pub fn note_failure(&mut self, reason: Value) {
+        let flag = self.code.slots[FLAG];
+        if self.is_routine() {
+            self.code.slots[FLAG] = self.code.select(flag, flag, reason);
+            return;
+        }
+        if self.tracks_flag {
+            self.code.slots[FLAG] = self.code.binary(Binary::Or, flag, reason);
+        }
+        if self.unit.uses(LATEST_FAILURE, self.id) {
+            let state = self.unit.state(LATEST_FAILURE);
+            let before = self.code.emit(Op::ReadGlobal(state), ir::Type::Word);
+            let latest = self.code.select(reason, reason, before);
+            self.code.emit(Op::WriteGlobal(state, latest), ir::Type::Void);
+        }
+    }
+
+    /// Fails for one of the runtime's reasons, on a path that is seldom taken.
+    pub fn fail(&mut self, reason: &str) {
+        self.code.mark_cold();
+        let reason = unit::number(reason);
+        let reason = self.code.word(reason);
+        self.note_failure(reason);
+    }
+
+    /// Lowers `work` if the condition holds. Otherwise fails, and gives what `instead` makes.
+    pub fn guarded(
+        &mut self,
+        condition: Value,
+        reason: &str,
+        work: impl FnOnce(&mut Self) -> Words,
+        instead: impl FnOnce(&mut Self) -> Words,
+    ) -> Words {
+        self.either(condition, work, |body| {
+            body.fail(reason);
+            instead(body)
+        })
+    }
+
+    /// Calls a routine that casts, and notes why it failed, if it did.
+    pub fn cast(&mut self, routine: &'static str, arguments: &[Value]) -> Value {
+        let results = self.call_routine(routine, arguments);
+        if let [_, reason] = results[..] {
+            self.note_failure(reason);
+            if self.watches_casts {
+                let bad = self.code.slots[BAD_CAST];
+                self.code.slots[BAD_CAST] = self.code.select(bad, bad, reason);
+            }
+        }
+        results[0]
+    }
+
+    /// Works out what a sentence stores. If a cast in it fails, lets the result go and jumps to
+    /// `unchanged`.
+    pub fn stored_unless_cast_fails(
+        &mut self,
+        value: &Expression,
+        unchanged: &mut Label,
+    ) -> Operand {
+        let stores_cast = matches!(value.ty, Type::Number | Type::Float | Type::Boolean | Type::Value);
+        self.watches_casts = stores_cast && !self.is_routine() && holds_cast(value);
+        let operand = self.expression(value);
+        self.watches_casts = false;
+        let zero = self.code.word(0);
+        let reason = std::mem::replace(&mut self.code.slots[BAD_CAST], zero);
+        if reason == zero {
+            return operand;
+        }
+        // A dynamic read of the wrong type gives the empty value instead, unless it is a retyping.
+        let succeeded = if value.ty == Type::Value {
+            self.code.compare(Condition::Equal, reason, zero)
+        } else {
+            let not_a_number = unit::number("not a number");
+            self.code.compare_word(Condition::NotEqual, reason, not_a_number)
+        };
+        let (mut good, mut bad) = (self.label(), self.label());
+        self.code.branch(succeeded, &mut good, &mut bad);
+        if self.code.place(bad).is_some() {
+            self.code.mark_cold();
+            self.discard(operand.clone());
+            self.code.jump(unchanged, &[]);
+        }
+        self.code.place(good);
+        operand
+    }
+
+    pub fn on_error(&mut self, handler: &[Statement]) {
+        let slots = self.changing_slots(handler, &[]);
+        let mut after = Label::new(&slots);
+        self.code.require(self.code.slots[FLAG], &mut after);
+        self.code.mark_cold();
+        self.block(handler);
+        self.code.jump(&mut after, &[]);
+        self.code.place(after);
+        self.code.slots[FLAG] = self.code.word(0);
+    }
+}

@@ -1,0 +1,183 @@
+//! Who owns what.
+//!
+//! An expression gives an [`Operand`], which says whether it holds a reference of its own. Reading a
+//! variable or an element only borrows, and a count changes only when something is kept. Parameters
+//! borrow from the caller, and results belong to it.
+//!
+//! A collection inside another is never changed in place. So a copy of the outer one shares it, and
+//! it is itself copied only when it gets a name through which it might be changed.
+
+use super::body::Body;
+use super::builder::Words;
+use super::shape::{release_routine, unshare_routine};
+use crate::check::tree::{Expression, Type};
+use crate::ir::Value;
+
+#[derive(Clone)]
+pub struct Operand {
+    pub ty: Type,
+    pub words: Words,
+    pub hold: Hold,
+    pub nesting: Nesting,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hold {
+    /// It must be kept or discarded.
+    Owned,
+    /// Its owner lasts to the end of the sentence.
+    Borrowed,
+    /// Borrowed from something that a call to one of the program's functions could change.
+    Volatile,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Nesting {
+    /// Nothing else refers to it.
+    Fresh,
+    /// Variables may share it.
+    None,
+    /// It lies in a collection, and must not be changed.
+    Element,
+    /// It belongs to a thing, and may be changed there.
+    Field,
+}
+
+impl Operand {
+    pub fn new(ty: Type, words: impl Into<Words>, hold: Hold) -> Self {
+        Self { ty, words: words.into(), hold, nesting: Nesting::None }
+    }
+
+    /// One word that needs no counting, or whose reference is the operand's own.
+    pub fn owned(ty: Type, word: Value) -> Self {
+        Self::new(ty, &[word][..], Hold::Owned)
+    }
+
+    pub fn fresh(ty: Type, words: impl Into<Words>) -> Self {
+        Self { nesting: Nesting::Fresh, ..Self::new(ty, words, Hold::Owned) }
+    }
+
+    /// Its only word, or a `Value`'s contents.
+    pub fn word(&self) -> Value {
+        self.words[self.words.len() - 1]
+    }
+}
+
+impl Body<'_, '_> {
+    fn retain(&mut self, ty: Type, words: &[Value]) {
+        if ty == Type::Value {
+            if !self.code.is_constant(words[1]) {
+                self.support("retain tagged", words);
+            }
+            return;
+        }
+        for (leaf, &word) in self.unit.shapes.leaves(ty).into_iter().zip(words) {
+            if release_routine(leaf).is_some() && !self.code.is_constant(word) {
+                self.support("retain", &[word]);
+            }
+        }
+    }
+
+    pub fn release(&mut self, ty: Type, words: &[Value]) {
+        if ty == Type::Value {
+            if !self.code.is_constant(words[1]) {
+                self.support("release tagged", words);
+            }
+            return;
+        }
+        for (leaf, &word) in self.unit.shapes.leaves(ty).into_iter().zip(words) {
+            if let Some(routine) = release_routine(leaf)
+                && !self.code.is_constant(word)
+            {
+                self.support(routine, &[word]);
+            }
+        }
+    }
+
+    /// The operand has been used.
+    pub fn discard(&mut self, operand: Operand) {
+        if operand.hold == Hold::Owned {
+            self.release(operand.ty, &operand.words);
+        }
+    }
+
+    /// The same thing, with a reference of its own.
+    pub fn own(&mut self, operand: Operand) -> Operand {
+        if operand.hold != Hold::Owned {
+            self.retain(operand.ty, &operand.words);
+        }
+        Operand { hold: Hold::Owned, ..operand }
+    }
+
+    /// An equal thing that nothing else can see.
+    pub fn unshare(&mut self, operand: Operand) -> Operand {
+        let Operand { ty, mut words, nesting, .. } = self.own(operand);
+        if nesting == Nesting::Fresh {
+            return Operand::fresh(ty, words);
+        }
+        if ty == Type::Value {
+            if !self.code.is_constant(words[1]) {
+                words[1] = self.support_word("unshared tagged", &words);
+            }
+            return Operand::fresh(ty, words);
+        }
+        for (leaf, word) in self.unit.shapes.leaves(ty).into_iter().zip(&mut words) {
+            if let Some(routine) = unshare_routine(leaf) {
+                *word = self.support_word(routine, &[*word]);
+            }
+        }
+        Operand::fresh(ty, words)
+    }
+
+    /// What a variable, or the caller, is to own: a list or map that has a name is shared, and all
+    /// that is nested, like any thing, is copied.
+    pub fn name(&mut self, operand: Operand) -> Words {
+        let is_nested = matches!(operand.nesting, Nesting::Element | Nesting::Field);
+        let is_thing = matches!(operand.ty, Type::Thing(_));
+        let copied = is_nested || is_thing && operand.hold != Hold::Owned;
+        if copied { self.unshare(operand).words } else { self.own(operand).words }
+    }
+
+    /// What a collection is to own.
+    pub fn enclose(&mut self, operand: Operand) -> Words {
+        match operand.nesting {
+            Nesting::Element => self.own(operand).words,
+            Nesting::Fresh | Nesting::None | Nesting::Field => self.unshare(operand).words,
+        }
+    }
+
+    /// Something that may be changed in place: a copy, if the operand lies in a collection.
+    pub fn changeable(&mut self, operand: Operand) -> Operand {
+        let frozen = operand.nesting == Nesting::Element && self.unit.shapes.is_changeable(operand.ty);
+        if frozen { self.unshare(operand) } else { operand }
+    }
+
+    /// Makes the operand outlast a call that disturbs what it was borrowed from.
+    pub fn secure(&mut self, operand: Operand) -> Operand {
+        match (operand.hold, operand.ty) {
+            (Hold::Owned | Hold::Borrowed, _) => operand,
+            (Hold::Volatile, Type::Thing(_)) => self.unshare(operand),
+            (Hold::Volatile, _) => self.own(operand),
+        }
+    }
+
+    /// Works out an operand that must outlast some later expressions.
+    pub fn expression_before<'tree>(
+        &mut self,
+        expression: &Expression,
+        later: impl IntoIterator<Item = &'tree Expression>,
+    ) -> Operand {
+        let operand = self.expression(expression);
+        let at_risk = operand.hold == Hold::Volatile && self.unit.shapes.is_counted(operand.ty);
+        if at_risk && later.into_iter().any(|later| self.unit.survey.disturbs(later)) {
+            return self.secure(operand);
+        }
+        operand
+    }
+
+    /// Works out expressions from left to right, so that all are still good at the end.
+    pub fn expressions(&mut self, all: &[Expression]) -> Vec<Operand> {
+        let each = |(index, expression)| self.expression_before(expression, &all[index + 1..]);
+        all.iter().enumerate().map(each).collect()
+    }
+}

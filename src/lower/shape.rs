@@ -1,0 +1,140 @@
+//! How each type is spread over IR values. A `Value` is a tag and contents, a thing is its fields
+//! laid out flat, and everything else is one word or float.
+
+use std::ops::Range;
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::check::tree::{Thing, Type};
+use crate::ir;
+
+pub type Leaves = SmallVec<[Type; 2]>;
+
+pub struct Shapes<'program> {
+    things: &'program [Thing],
+    leaves: Vec<Leaves>,
+}
+
+impl<'program> Shapes<'program> {
+    pub fn new(things: &'program [Thing]) -> Self {
+        let mut shapes = Self { things, leaves: Vec::new() };
+        for thing in things {
+            let leaves = thing.fields.iter().flat_map(|field| shapes.leaves(field.ty)).collect();
+            shapes.leaves.push(leaves);
+        }
+        shapes
+    }
+
+    /// The type of each IR value. Both words of a `Value` are listed as `Value`.
+    pub fn leaves(&self, ty: Type) -> Leaves {
+        match ty {
+            Type::Void => smallvec![],
+            Type::Value => smallvec![Type::Value; 2],
+            Type::Thing(thing) => self.leaves[thing.0 as usize].clone(),
+            Type::Number
+            | Type::Float
+            | Type::Boolean
+            | Type::Time
+            | Type::Text
+            | Type::Buffer
+            | Type::List
+            | Type::Map
+            | Type::File
+            | Type::Timer => smallvec![ty],
+        }
+    }
+
+    pub fn ir_types(&self, ty: Type) -> impl Iterator<Item = ir::Type> + use<> {
+        self.leaves(ty).into_iter().map(ir_type)
+    }
+
+    pub fn width(&self, ty: Type) -> usize {
+        match ty {
+            Type::Thing(thing) => self.leaves[thing.0 as usize].len(),
+            _ => self.leaves(ty).len(),
+        }
+    }
+
+    /// The type of the field at the end of a path, and which of the thing's values are its.
+    pub fn field(&self, mut ty: Type, path: &[u32]) -> (Type, Range<usize>) {
+        let mut start = 0;
+        for &step in path {
+            if let Type::Thing(thing) = ty {
+                let fields = &self.things[thing.0 as usize].fields;
+                let before = &fields[..step as usize];
+                start += before.iter().map(|field| self.width(field.ty)).sum::<usize>();
+                ty = fields[step as usize].ty;
+            }
+        }
+        (ty, start..start + self.width(ty))
+    }
+
+    /// Whether any of it has a reference count.
+    pub fn is_counted(&self, ty: Type) -> bool {
+        let counted = |leaf| leaf == Type::Value || release_routine(leaf).is_some();
+        self.leaves(ty).into_iter().any(counted)
+    }
+
+    /// Whether any of it can be changed in place.
+    pub fn is_changeable(&self, ty: Type) -> bool {
+        let changeable = |leaf| leaf == Type::Value || unshare_routine(leaf).is_some();
+        self.leaves(ty).into_iter().any(changeable)
+    }
+}
+
+pub fn ir_type(leaf: Type) -> ir::Type {
+    if leaf == Type::Float { ir::Type::Float } else { ir::Type::Word }
+}
+
+/// For the types that are the address of one counted block.
+pub fn release_routine(ty: Type) -> Option<&'static str> {
+    match ty {
+        Type::Text => Some("release text"),
+        Type::Buffer => Some("release buffer"),
+        Type::List => Some("release list"),
+        Type::Map => Some("release map"),
+        Type::File => Some("release file"),
+        Type::Timer => Some("release timer"),
+        Type::Number
+        | Type::Float
+        | Type::Boolean
+        | Type::Time
+        | Type::Value
+        | Type::Thing(_)
+        | Type::Void => None,
+    }
+}
+
+/// For the blocks that are copied along with whatever holds them.
+pub fn unshare_routine(ty: Type) -> Option<&'static str> {
+    match ty {
+        Type::Buffer => Some("unshared buffer"),
+        Type::List => Some("unshared list"),
+        Type::Map => Some("unshared map"),
+        Type::Number
+        | Type::Float
+        | Type::Boolean
+        | Type::Time
+        | Type::Text
+        | Type::File
+        | Type::Timer
+        | Type::Value
+        | Type::Thing(_)
+        | Type::Void => None,
+    }
+}
+
+/// The runtime's constant for a type's tag, and the feature that using the tag brings in.
+pub fn tag(ty: Type) -> (&'static str, Option<&'static str>) {
+    match ty {
+        Type::Number | Type::Time => ("number tag", None),
+        Type::Boolean => ("boolean tag", None),
+        Type::Text => ("text tag", None),
+        Type::Float => ("float tag", Some("held floats")),
+        Type::List => ("list tag", Some("held lists")),
+        Type::Map => ("map tag", Some("held maps")),
+        Type::Thing(_) => ("thing tag", Some("held things")),
+        Type::Buffer => ("buffer tag", Some("held buffers")),
+        Type::Void | Type::Value | Type::File | Type::Timer => ("nothing tag", None),
+    }
+}

@@ -1,0 +1,240 @@
+//! The module being built, and the work that is left.
+//!
+//! A support routine is lowered once something calls it. It may ask whether the program uses another
+//! routine or a feature. The answer is "no" until that turns up, and then whoever asked is lowered
+//! again, so the module ends with the least that the program needs.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Options;
+use super::body::{Body, Origin};
+use super::shape::Shapes;
+use super::survey::Survey;
+use crate::check::Routines;
+use crate::check::tree::{self, Program};
+use crate::ir::{
+    self, Data, DataContents, DataId, FunctionId, Global, GlobalId, Linkage, Module, Table,
+};
+use crate::runtime::{self, Definition, DefinitionKind};
+
+pub struct Unit<'program> {
+    pub program: &'program Program,
+    pub survey: &'program Survey,
+    pub shapes: Shapes<'program>,
+    pub options: Options,
+    pub module: Module,
+    /// The first IR global of each top-level variable that functions share.
+    pub shared: Vec<Option<GlobalId>>,
+    routines: &'program mut Routines,
+    jobs: Table<FunctionId, Job>,
+    pending: BTreeSet<FunctionId>,
+    /// Lowered with an answer that has since changed. These wait, as more answers may change.
+    stale: BTreeSet<FunctionId>,
+    program_functions: Vec<Option<FunctionId>>,
+    by_name: FxHashMap<&'static str, FunctionId>,
+    features: FxHashSet<String>,
+    /// Who was told that the program does not use a feature.
+    askers: FxHashMap<String, Vec<FunctionId>>,
+    constants: FxHashMap<DataContents, DataId>,
+    areas: FxHashMap<&'static str, DataId>,
+    states: FxHashMap<&'static str, GlobalId>,
+}
+
+#[derive(Clone)]
+enum Job {
+    Program(Option<tree::FunctionId>),
+    Routine { function: Rc<tree::Function>, can_fail: bool },
+    /// Its body, if it has one, is not made from a tree.
+    None,
+}
+
+impl<'program> Unit<'program> {
+    pub fn new(
+        program: &'program Program,
+        survey: &'program Survey,
+        routines: &'program mut Routines,
+        options: Options,
+    ) -> Self {
+        let shapes = Shapes::new(&program.things);
+        let mut module = Module::default();
+        let mut share = |variable: &tree::Variable| {
+            let global = |ty| module.globals.push(Global { name: variable.name.clone(), ty });
+            shapes.ir_types(variable.ty).map(global).min()
+        };
+        let uses = program.globals.iter().zip(&survey.globals);
+        let shared = uses.map(|(global, used)| used.shared.then(|| share(global))?).collect();
+        Self {
+            program,
+            survey,
+            shapes,
+            options,
+            module,
+            shared,
+            routines,
+            jobs: Table::default(),
+            pending: BTreeSet::new(),
+            stale: BTreeSet::new(),
+            program_functions: vec![None; program.functions.len()],
+            by_name: FxHashMap::default(),
+            features: FxHashSet::default(),
+            askers: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            areas: FxHashMap::default(),
+            states: FxHashMap::default(),
+        }
+    }
+
+    /// Lowers everything that has been asked for, and all that it asks for.
+    pub fn work(&mut self) {
+        while let Some(id) = self.pending.pop_first().or_else(|| self.stale.pop_first()) {
+            self.lower(id);
+        }
+    }
+
+    fn lower(&mut self, id: FunctionId) {
+        let program = self.program;
+        let lowered = match self.jobs[id].clone() {
+            Job::Program(function) => {
+                let tree = function.map_or(&program.main, |f| &program.functions[f.0 as usize]);
+                Body::new(self, id, tree, Origin::Program(function)).lower()
+            }
+            Job::Routine { function, can_fail } => {
+                Body::new(self, id, &function, Origin::Routine { can_fail }).lower()
+            }
+            Job::None => return,
+        };
+        self.module.functions[id] = lowered;
+    }
+
+    fn add(&mut self, function: ir::Function, job: Job) -> FunctionId {
+        self.jobs.push(job);
+        let id = self.module.functions.push(function);
+        self.pending.insert(id);
+        id
+    }
+
+    /// Adds a function whose body is the caller's to make.
+    pub fn declare(&mut self, function: ir::Function) -> FunctionId {
+        self.add(function, Job::None)
+    }
+
+    fn signature(&self, function: &tree::Function, linkage: Linkage) -> ir::Function {
+        let parameters = function.locals[..function.parameters].iter();
+        let parameters = parameters.flat_map(|local| self.shapes.ir_types(local.ty)).collect();
+        let results = self.shapes.ir_types(function.result).collect();
+        let mut signature = ir::Function::new(function.name.clone(), linkage, parameters, results);
+        signature.span = function.span;
+        signature
+    }
+
+    pub fn top_level(&mut self) -> FunctionId {
+        let signature = self.signature(&self.program.main, Linkage::Program);
+        self.add(signature, Job::Program(None))
+    }
+
+    /// Whether a function takes the error flag as a last parameter and gives it as a last result.
+    pub fn threads_flag(&self, function: tree::FunctionId) -> bool {
+        self.survey.has_handler && self.survey.function(function).touches_flag
+    }
+
+    pub fn function(&mut self, function: tree::FunctionId) -> FunctionId {
+        if let Some(id) = self.program_functions[function.0 as usize] {
+            return id;
+        }
+        let tree = &self.program.functions[function.0 as usize];
+        let mut signature = self.signature(tree, Linkage::Program);
+        if self.threads_flag(function) {
+            signature.parameters.push(ir::Type::Word);
+            signature.results.push(ir::Type::Word);
+        }
+        let id = self.add(signature, Job::Program(Some(function)));
+        self.program_functions[function.0 as usize] = Some(id);
+        id
+    }
+
+    /// A routine that can fail gives its failure, or 0, as a last result.
+    pub fn routine(&mut self, name: &'static str) -> FunctionId {
+        if let Some(&id) = self.by_name.get(name) {
+            return id;
+        }
+        // The runtime is part of the compiler, and a test checks every routine.
+        let function = self.routines.get(name).unwrap_or_else(|errors| {
+            panic!("the support routine '{name}' does not check: {errors:?}")
+        });
+        let can_fail = can_fail(name);
+        let mut signature = self.signature(&function, Linkage::Support);
+        signature.results.extend(can_fail.then_some(ir::Type::Word));
+        let id = self.add(signature, Job::Routine { function, can_fail });
+        self.by_name.insert(name, id);
+        self.use_feature(name);
+        id
+    }
+
+    pub fn assembly(&mut self, label: &'static str, parameters: usize, results: usize) -> FunctionId {
+        if let Some(&id) = self.by_name.get(label) {
+            return id;
+        }
+        let words = |count| vec![ir::Type::Word; count];
+        let function = ir::Function::new(label.into(), Linkage::Assembly, words(parameters), words(results));
+        let id = self.declare(function);
+        self.by_name.insert(label, id);
+        id
+    }
+
+    pub fn use_feature(&mut self, name: &str) {
+        if !self.features.contains(name) {
+            self.features.insert(name.into());
+            self.stale.extend(self.askers.remove(name).unwrap_or_default());
+        }
+    }
+
+    /// If the answer changes, `asker` is lowered again.
+    pub fn uses(&mut self, name: &str, asker: FunctionId) -> bool {
+        let used = self.features.contains(name);
+        if !used {
+            let askers = self.askers.entry(name.into()).or_default();
+            askers.extend((askers.last() != Some(&asker)).then_some(asker));
+        }
+        used
+    }
+
+    pub fn constant(&mut self, name: &str, words: Vec<i64>, bytes: Vec<u8>) -> DataId {
+        let entry = self.constants.entry(DataContents::Constant { words, bytes });
+        *entry.or_insert_with_key(|contents| {
+            self.module.data.push(Data { name: name.into(), contents: contents.clone() })
+        })
+    }
+
+    /// A text block with a count of 0, which is never counted.
+    pub fn text(&mut self, bytes: &[u8]) -> DataId {
+        self.constant("text", vec![0, bytes.len() as i64], [bytes, &[0]].concat())
+    }
+
+    pub fn area(&mut self, name: &'static str, size: u32) -> DataId {
+        *self.areas.entry(name).or_insert_with(|| {
+            self.module.data.push(Data { name: name.into(), contents: DataContents::Zeroed(size) })
+        })
+    }
+
+    /// A state word of the runtime.
+    pub fn state(&mut self, name: &'static str) -> GlobalId {
+        *self.states.entry(name).or_insert_with(|| {
+            self.module.globals.push(Global { name: name.into(), ty: ir::Type::Word })
+        })
+    }
+}
+
+/// A constant of the runtime.
+pub fn number(name: &str) -> i64 {
+    match runtime::definition(name) {
+        Some(Definition { kind: DefinitionKind::Constant(number), .. }) => *number,
+        _ => panic!("the runtime has no constant called '{name}'"),
+    }
+}
+
+pub fn can_fail(routine: &str) -> bool {
+    runtime::definition(routine).is_some_and(|definition| definition.can_fail)
+}

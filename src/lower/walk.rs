@@ -1,0 +1,137 @@
+//! Visiting the typed tree.
+
+use crate::check::tree::{
+    Block, Expression, ExpressionKind, Part, Statement, StatementKind, VariableId,
+};
+
+/// Visits each statement of a block, then those within it.
+pub fn statements<'tree>(block: &'tree [Statement], visit: &mut impl FnMut(&'tree Statement)) {
+    for statement in block {
+        visit(statement);
+        blocks(statement, &mut |inner| statements(inner, visit));
+    }
+}
+
+/// Visits every expression within a block, at any depth.
+pub fn expressions<'tree>(block: &'tree [Statement], visit: &mut impl FnMut(&'tree Expression)) {
+    statements(block, &mut |statement| {
+        operands(statement, &mut |operand| subtree(operand, visit));
+    });
+}
+
+pub fn subtree<'tree>(expression: &'tree Expression, visit: &mut impl FnMut(&'tree Expression)) {
+    visit(expression);
+    children(expression, &mut |child| subtree(child, visit));
+}
+
+/// Whether the expression, or any within it, passes the test.
+pub fn holds(expression: &Expression, test: impl Fn(&Expression) -> bool) -> bool {
+    let mut found = false;
+    subtree(expression, &mut |inner| found = found || test(inner));
+    found
+}
+
+/// Visits the blocks directly within a statement.
+pub fn blocks<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(&'tree Block)) {
+    match &statement.kind {
+        StatementKind::If { branches, otherwise } => {
+            branches.iter().for_each(|branch| visit(&branch.body));
+            visit(otherwise);
+        }
+        StatementKind::OnError(body) => visit(body),
+        _ => loop_body(statement).into_iter().for_each(visit),
+    }
+}
+
+pub fn loop_body(statement: &Statement) -> Option<&Block> {
+    match &statement.kind {
+        StatementKind::While { body, .. }
+        | StatementKind::Repeat { body, .. }
+        | StatementKind::Range { body, .. }
+        | StatementKind::Each { body, .. } => Some(body),
+        _ => None,
+    }
+}
+
+/// Visits the variables that a statement itself gives a value to, whole or in a field.
+pub fn targets(statement: &Statement, visit: &mut impl FnMut(VariableId)) {
+    match &statement.kind {
+        StatementKind::Declare { variable, .. }
+        | StatementKind::Range { variable, .. }
+        | StatementKind::Each { variable, .. } => visit(*variable),
+        StatementKind::Assign { place, .. } => visit(place.variable),
+        StatementKind::ParseFlags(flags) => flags.iter().for_each(|flag| visit(flag.variable)),
+        _ => {}
+    }
+}
+
+/// Visits the expressions that a statement holds outside its blocks, in the order they run.
+pub fn operands<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(&'tree Expression)) {
+    use StatementKind::*;
+    match &statement.kind {
+        Declare { value: only, .. }
+        | Assign { value: only, .. }
+        | Evaluate(only)
+        | While { condition: only, .. }
+        | Repeat { count: only, .. }
+        | Each { collection: only, .. }
+        | Return(Some(only))
+        | Exit(only)
+        | SetState { value: only, .. } => visit(only),
+        Print { parts, .. } => holes(parts).for_each(visit),
+        Fill { buffer, parts, .. } => holes(parts).chain([buffer]).for_each(visit),
+        Append { item: first, list: second }
+        | Range { from: first, to: second, .. }
+        | SetField { block: first, value: second, .. } => [first, second].into_iter().for_each(visit),
+        SetElement { index: first, list: second, item: third }
+        | SetKey { map: first, key: second, item: third }
+        | SetByte { index: first, buffer: second, byte: third } => {
+            [first, second, third].into_iter().for_each(visit);
+        }
+        If { branches, .. } => branches.iter().for_each(|branch| visit(&branch.condition)),
+        Break | Continue | Return(None) | OnError(_) | ParseFlags(_) => {}
+    }
+}
+
+pub fn children<'tree>(expression: &'tree Expression, visit: &mut impl FnMut(&'tree Expression)) {
+    use ExpressionKind::*;
+    match &expression.kind {
+        Number(_) | Float(_) | Boolean(_) | Text(_) | Empty | Read(_) | State(_) | Area { .. } => {}
+        FixedBuffer(only)
+        | Field { thing: only, .. }
+        | Last(only)
+        | Length(only)
+        | Not(only)
+        | Holds { value: only, .. }
+        | Convert(only)
+        | Radix { digits: only, .. }
+        | BlockField { block: only, .. } => visit(only),
+        Element { index: first, list: second }
+        | Key { map: first, key: second }
+        | Byte { index: first, bytes: second }
+        | Compare { left: first, right: second, .. } => {
+            visit(first);
+            visit(second);
+        }
+        Choose { condition, yes, no } => [condition, yes, no].into_iter().for_each(|e| visit(e)),
+        Format(parts) => holes(parts).for_each(visit),
+        List(all)
+        | All(all)
+        | Any(all)
+        | Call { arguments: all, .. }
+        | Routine { arguments: all, .. }
+        | Intrinsic { arguments: all, .. } => all.iter().for_each(visit),
+        Map(entries) => entries.iter().flat_map(|(key, item)| [key, item]).for_each(visit),
+        Arithmetic { first, steps } => {
+            visit(first);
+            steps.iter().for_each(|(_, operand)| visit(operand));
+        }
+    }
+}
+
+pub fn holes(parts: &[Part]) -> impl DoubleEndedIterator<Item = &Expression> {
+    parts.iter().filter_map(|part| match part {
+        Part::Hole(expression, _) => Some(expression),
+        Part::Literal(_) => None,
+    })
+}
