@@ -42,7 +42,9 @@ impl Body<'_, '_> {
             Binary::Divide | Binary::Remainder if constant.is_none_or(|c| c == 0 || c == -1) => {
                 self.checked_division(op, left, right)
             }
-            Binary::ShiftLeft | Binary::ShiftRight if constant.is_none_or(|c| !(0..64).contains(&c)) => {
+            Binary::ShiftLeft | Binary::ShiftRight
+                if constant.is_none_or(|c| !(0..64).contains(&c)) =>
+            {
                 let shifted = self.code.binary(op, left, right);
                 let in_range = self.code.compare_word(Condition::Below, right, 64);
                 let zero = self.code.word(0);
@@ -62,23 +64,44 @@ impl Body<'_, '_> {
             let mut is_possible = body.code.compare(Condition::NotEqual, divisor, zero);
             let mut result = zero;
             if op == Binary::Divide {
-                let fits = body.code.compare_word(Condition::NotEqual, dividend, i64::MIN);
+                let fits = body
+                    .code
+                    .compare_word(Condition::NotEqual, dividend, i64::MIN);
                 is_possible = body.code.binary(Binary::And, is_possible, fits);
                 result = body.code.binary(Binary::Subtract, zero, dividend);
             }
-            body.guarded(is_possible, "impossible division", |_| smallvec![result], |_| smallvec![zero])
+            body.guarded(
+                is_possible,
+                "impossible division",
+                |_| smallvec![result],
+                |_| smallvec![zero],
+            )
         };
-        self.either(is_safe, |body| smallvec![body.code.binary(op, dividend, divisor)], unsafe_division)[0]
+        self.either(
+            is_safe,
+            |body| smallvec![body.code.binary(op, dividend, divisor)],
+            unsafe_division,
+        )[0]
     }
 
     fn value_arithmetic(&mut self, operator: Operator, left: &Operand, right: &Operand) -> Words {
         self.by_numeric_tags(
             left,
             right,
-            |body, left, right| [body.tag(Type::Number), body.number_arithmetic(operator, left, right)].into(),
+            |body, left, right| {
+                [
+                    body.tag(Type::Number),
+                    body.number_arithmetic(operator, left, right),
+                ]
+                .into()
+            },
             |body, left, right| {
                 let result = body.float_arithmetic(operator, left, right);
-                [body.tag(Type::Float), body.code.unary(Unary::FloatBits, result, ir::Type::Word)].into()
+                [
+                    body.tag(Type::Float),
+                    body.code.unary(Unary::FloatBits, result, ir::Type::Word),
+                ]
+                .into()
             },
         )
     }
@@ -92,7 +115,10 @@ impl Body<'_, '_> {
         as_floats: impl FnOnce(&mut Self, Value, Value) -> Words,
     ) -> Words {
         let read = |body: &mut Self, routine| {
-            (body.support_word(routine, &left.words), body.support_word(routine, &right.words))
+            (
+                body.support_word(routine, &left.words),
+                body.support_word(routine, &right.words),
+            )
         };
         let left_is_float = self.support_word("holds float", &left.words);
         let right_is_float = self.support_word("holds float", &right.words);

@@ -1,7 +1,7 @@
 //! Declaring and assigning.
 
 use super::body::Body;
-use super::builder::{Label, Words};
+use super::builder::Words;
 use super::ownership::{Nesting, Operand};
 use super::variables::whole;
 use crate::check::tree::{Expression, Place, Type, VariableId};
@@ -9,33 +9,30 @@ use crate::check::tree::{Expression, Place, Type, VariableId};
 impl Body<'_, '_> {
     pub fn declare(&mut self, variable: VariableId, value: &Expression) {
         let place = whole(variable);
-        let mut failed = self.label();
-        let operand = self.stored_unless_cast_fails(value, &mut failed);
-        let words = match value.ty {
-            Type::Buffer => self.buffer_of_its_own(operand),
-            _ => self.for_place(&place, operand),
+        let (operand, casts_hold) = self.to_be_stored(value);
+        let keep = |body: &mut Self| match value.ty {
+            Type::Buffer => body.buffer_of_its_own(operand.clone()),
+            _ => body.for_place(&place, operand.clone()),
         };
-        let mut ready = self.label();
-        self.code.jump(&mut ready, &words);
-        if self.code.place(failed).is_some() {
-            let empty = self.empty(value.ty);
-            self.code.jump(&mut ready, &empty.words);
-        }
-        if let Some(words) = self.code.place(ready) {
-            self.replace(&place, &words);
-        }
+        let words = self.either(casts_hold, keep, |body| {
+            body.discard(operand.clone());
+            body.empty(value.ty).words
+        });
+        self.replace(&place, &words);
     }
 
     pub fn assign(&mut self, place: &Place, value: &Expression) {
         if self.extend_text(place, value) {
             return;
         }
-        let mut after = Label::new(&self.slots_with(place));
-        let operand = self.stored_unless_cast_fails(value, &mut after);
-        let words = self.for_place(place, operand);
+        let (operand, casts_hold) = self.to_be_stored(value);
+        let keep = |body: &mut Self| body.for_place(place, operand.clone());
+        let words = self.either(casts_hold, keep, |body| {
+            body.discard(operand.clone());
+            let unchanged = body.read(place);
+            body.own(unchanged).words
+        });
         self.replace(place, &words);
-        self.code.jump(&mut after, &[]);
-        self.code.place(after);
     }
 
     /// What the place is to own.
@@ -46,6 +43,10 @@ impl Body<'_, '_> {
         let may_share = operand.nesting == Nesting::Element
             && !matches!(operand.ty, Type::Thing(_))
             && self.only_looks(place.variable);
-        if may_share { self.own(operand).words } else { self.name(operand) }
+        if may_share {
+            self.own(operand).words
+        } else {
+            self.name(operand)
+        }
     }
 }

@@ -17,7 +17,9 @@ pub const BAD_CAST: usize = 1;
 pub enum Origin {
     /// A function of the program, or its top level.
     Program(Option<tree::FunctionId>),
-    Routine { can_fail: bool },
+    Routine {
+        can_fail: bool,
+    },
 }
 
 pub struct Body<'unit, 'program> {
@@ -134,8 +136,13 @@ impl<'unit, 'program> Body<'unit, 'program> {
         if self.origin == Origin::Program(None) && !self.unit.options.checked_heap {
             return;
         }
-        let held: Vec<_> = self.loops.iter().filter_map(|open| open.held.clone()).collect();
-        held.into_iter().for_each(|collection| self.discard(collection));
+        let held: Vec<_> = self
+            .loops
+            .iter()
+            .filter_map(|open| open.held.clone())
+            .collect();
+        held.into_iter()
+            .for_each(|collection| self.discard(collection));
         self.release_variables(except);
     }
 

@@ -13,21 +13,27 @@ use crate::runtime::layout;
 impl Body<'_, '_> {
     fn first_byte(&mut self, ty: Type, block: Value) -> Value {
         match ty {
-            Type::Text => self.code.binary_word(Binary::Add, block, layout::TEXT_BYTES.into()),
+            Type::Text => self
+                .code
+                .binary_word(Binary::Add, block, layout::TEXT_BYTES.into()),
             _ => self.header(block, layout::STORAGE),
         }
     }
 
     /// Where a text's or a buffer's bytes start, and how many they are.
     pub fn bytes_of(&mut self, source: &Operand) -> [Value; 2] {
-        [self.first_byte(source.ty, source.word()), self.header(source.word(), layout::USED)]
+        [
+            self.first_byte(source.ty, source.word()),
+            self.header(source.word(), layout::USED),
+        ]
     }
 
     /// The offset is within the text or buffer.
     pub fn byte_at(&mut self, ty: Type, block: Value, offset: Value) -> Value {
         let start = self.first_byte(ty, block);
         let address = self.code.binary(Binary::Add, start, offset);
-        self.code.load(ir::Type::Word, 1, regions::BYTES, address, 0)
+        self.code
+            .load(ir::Type::Word, 1, regions::BYTES, address, 0)
     }
 
     pub fn byte(&mut self, index: &Expression, bytes: &Expression) -> Value {
@@ -35,15 +41,17 @@ impl Body<'_, '_> {
         self.inspect(bytes, |body, bytes| {
             let is_there = body.is_within(bytes.word(), offset);
             let read = |body: &mut Self| smallvec![body.byte_at(bytes.ty, bytes.word(), offset)];
-            body.guarded(is_there, "no such position", read, |body| smallvec![body.code.word(0)])[0]
+            body.guarded(is_there, "no such position", read, |body| {
+                smallvec![body.code.word(0)]
+            })[0]
         })
     }
 
     pub fn set_byte(&mut self, index: &Expression, buffer: &Expression, byte: &Expression) {
         let position = self.scalar(index);
-        let buffer = self.target(buffer, [byte]);
-        let mut after = self.label();
-        let byte = self.stored_unless_cast_fails(byte, &mut after).word();
+        let buffer = self.target(buffer, &[byte]);
+        let (byte, casts_hold) = self.to_be_stored(byte);
+        let (buffer, byte) = (self.reach(buffer), byte.word());
         let offset = self.code.binary_word(Binary::Add, position, -1);
         let is_there = self.is_within(buffer.word(), offset);
         let overwrite = |body: &mut Self| {
@@ -56,9 +64,11 @@ impl Body<'_, '_> {
             body.code.mark_cold();
             body.support("set byte beyond", &[buffer.word(), position, byte])
         };
-        self.either(is_there, overwrite, extend);
-        self.code.jump(&mut after, &[]);
-        self.code.place(after);
+        self.either(
+            casts_hold,
+            |body| body.either(is_there, overwrite, extend),
+            |_| Words::new(),
+        );
         self.discard(buffer);
     }
 

@@ -49,20 +49,45 @@ pub struct Header {
 
 impl Label {
     pub fn new(slots: &Slots) -> Self {
-        Self { slots: Rc::clone(slots), arrivals: Vec::new() }
+        Self {
+            slots: Rc::clone(slots),
+            arrivals: Vec::new(),
+        }
     }
 }
 
 impl Builder {
     /// Starts a body for this signature. Gives its parameters too.
     pub fn new(signature: &Function) -> (Self, Vec<Value>) {
-        let Function { name, linkage, parameters, results, span, .. } = signature;
-        let mut function =
-            Function::new(name.clone(), linkage.clone(), parameters.clone(), results.clone());
+        let Function {
+            name,
+            linkage,
+            parameters,
+            results,
+            span,
+            ..
+        } = signature;
+        let mut function = Function::new(
+            name.clone(),
+            linkage.clone(),
+            parameters.clone(),
+            results.clone(),
+        );
         function.span = *span;
         let entry = function.add_block();
-        let parameters = parameters.iter().map(|&ty| function.add_parameter(entry, ty)).collect();
-        (Self { function, block: Some(entry), slots: Vec::new(), span: *span }, parameters)
+        let parameters = parameters
+            .iter()
+            .map(|&ty| function.add_parameter(entry, ty))
+            .collect();
+        (
+            Self {
+                function,
+                block: Some(entry),
+                slots: Vec::new(),
+                span: *span,
+            },
+            parameters,
+        )
     }
 
     pub fn is_reachable(&self) -> bool {
@@ -80,7 +105,11 @@ impl Builder {
     }
 
     pub fn zero(&mut self, ty: Type) -> Value {
-        if ty == Type::Float { self.function.float(0.0) } else { self.word(0) }
+        if ty == Type::Float {
+            self.function.float(0.0)
+        } else {
+            self.word(0)
+        }
     }
 
     pub fn address(&mut self, data: DataId) -> Value {
@@ -142,17 +171,57 @@ impl Builder {
         }
     }
 
-    pub fn load(&mut self, ty: Type, width: u8, regions: Regions, address: Value, offset: i32) -> Value {
-        self.emit(Op::Load { width, regions, address, offset }, ty)
+    pub fn load(
+        &mut self,
+        ty: Type,
+        width: u8,
+        regions: Regions,
+        address: Value,
+        offset: i32,
+    ) -> Value {
+        self.emit(
+            Op::Load {
+                width,
+                regions,
+                address,
+                offset,
+            },
+            ty,
+        )
     }
 
-    pub fn store(&mut self, width: u8, regions: Regions, address: Value, offset: i32, value: Value) {
-        self.emit(Op::Store { width, regions, address, offset, value }, Type::Void);
+    pub fn store(
+        &mut self,
+        width: u8,
+        regions: Regions,
+        address: Value,
+        offset: i32,
+        value: Value,
+    ) {
+        self.emit(
+            Op::Store {
+                width,
+                regions,
+                address,
+                offset,
+                value,
+            },
+            Type::Void,
+        );
     }
 
     pub fn call(&mut self, function: FunctionId, arguments: Vec<Value>, results: &[Type]) -> Words {
-        let call = self.emit(Op::Call { function, arguments }, Type::Void);
-        (0..).zip(results).map(|(index, &ty)| self.emit(Op::Result { call, index }, ty)).collect()
+        let call = self.emit(
+            Op::Call {
+                function,
+                arguments,
+            },
+            Type::Void,
+        );
+        (0..)
+            .zip(results)
+            .map(|(index, &ty)| self.emit(Op::Result { call, index }, ty))
+            .collect()
     }
 
     /// Ends the block with a terminator that has no edges, or whose edges are yet to be filled in.
@@ -172,7 +241,10 @@ impl Builder {
     }
 
     fn open_edge(&self) -> Edge {
-        Edge { block: self.function.entry(), arguments: Vec::new() }
+        Edge {
+            block: self.function.entry(),
+            arguments: Vec::new(),
+        }
     }
 
     pub fn jump(&mut self, label: &mut Label, passed: &[Value]) {
@@ -206,7 +278,10 @@ impl Builder {
         let first = label.arrivals.first()?;
         let mut values = first.values.clone();
         let from_one_jump = label.arrivals.len() == 1
-            && matches!(self.function.blocks[first.from].terminator, Terminator::Jump(_));
+            && matches!(
+                self.function.blocks[first.from].terminator,
+                Terminator::Jump(_)
+            );
         if from_one_jump {
             self.block = Some(first.from);
         } else {
@@ -220,10 +295,16 @@ impl Builder {
 
     fn join(&mut self, arrivals: &[Arrival], values: &mut [Value]) {
         let block = self.function.add_block();
-        let differs = |column: &usize| arrivals.iter().any(|a| a.values[*column] != values[*column]);
+        let differs = |column: &usize| {
+            arrivals
+                .iter()
+                .any(|a| a.values[*column] != values[*column])
+        };
         let columns: Vec<usize> = (0..values.len()).filter(differs).collect();
         for &column in &columns {
-            values[column] = self.function.add_parameter(block, self.function.ty(values[column]));
+            values[column] = self
+                .function
+                .add_parameter(block, self.function.ty(values[column]));
         }
         for Arrival { from, edge, values } in arrivals {
             let arguments = columns.iter().map(|&column| values[column]).collect();
@@ -234,7 +315,10 @@ impl Builder {
 
     /// Starts a loop in which only these slots change.
     pub fn begin_loop(&mut self, slots: &Slots) -> Header {
-        let header = Header { block: self.function.add_block(), slots: Rc::clone(slots) };
+        let header = Header {
+            block: self.function.add_block(),
+            slots: Rc::clone(slots),
+        };
         if self.is_reachable() {
             self.repeat(&header);
             for &slot in slots.iter() {
@@ -248,7 +332,10 @@ impl Builder {
 
     pub fn repeat(&mut self, header: &Header) {
         let arguments = header.slots.iter().map(|&slot| self.slots[slot]).collect();
-        self.terminate(Terminator::Jump(Edge { block: header.block, arguments }));
+        self.terminate(Terminator::Jump(Edge {
+            block: header.block,
+            arguments,
+        }));
     }
 
     pub fn add_slot(&mut self, value: Value) -> usize {

@@ -50,7 +50,8 @@ impl Body<'_, '_> {
         self.code.store(8, regions::ELEMENTS, storage, 0, contents);
         for (offset, item) in (1..).zip(&items[1..]) {
             let [own_tag, contents] = self.evaluate_item(item);
-            self.code.store(8, regions::ELEMENTS, storage, offset * 8, contents);
+            self.code
+                .store(8, regions::ELEMENTS, storage, offset * 8, contents);
             if own_tag != tag {
                 let offset = self.code.word(offset.into());
                 self.support("set tag", &[list, offset, own_tag]);
@@ -90,25 +91,43 @@ impl Body<'_, '_> {
     /// The offset is within the list.
     pub fn element_at(&mut self, list: Value, offset: Value, ty: Type) -> Operand {
         let slot = self.slot_at(list, offset);
-        let contents = self.code.load(shape::ir_type(ty), 8, regions::ELEMENTS, slot, 0);
-        self.borrowed_item(ty, contents, |body| body.support_word("tag at", &[list, offset]))
+        let contents = self
+            .code
+            .load(shape::ir_type(ty), 8, regions::ELEMENTS, slot, 0);
+        self.borrowed_item(ty, contents, |body| {
+            body.support_word("tag at", &[list, offset])
+        })
     }
 
     fn entry_item(&mut self, entry: Value, ty: Type) -> Operand {
         let mut contents = self.support_word("entry contents", &[entry]);
         if ty == Type::Float {
-            contents = self.code.unary(Unary::FloatFromBits, contents, ir::Type::Float);
+            contents = self
+                .code
+                .unary(Unary::FloatFromBits, contents, ir::Type::Float);
         }
-        self.borrowed_item(ty, contents, |body| body.support_word("entry tag", &[entry]))
+        self.borrowed_item(ty, contents, |body| {
+            body.support_word("entry tag", &[entry])
+        })
     }
 
-    fn borrowed_item(&mut self, ty: Type, contents: Value, tag: impl FnOnce(&mut Self) -> Value) -> Operand {
+    fn borrowed_item(
+        &mut self,
+        ty: Type,
+        contents: Value,
+        tag: impl FnOnce(&mut Self) -> Value,
+    ) -> Operand {
         let words = match ty {
             Type::Value => [tag(self), contents].into(),
             Type::Thing(_) => self.unbox_thing(ty, contents),
             _ => smallvec![contents],
         };
-        Operand { ty, words, hold: Hold::Volatile, nesting: Nesting::Element }
+        Operand {
+            ty,
+            words,
+            hold: Hold::Volatile,
+            nesting: Nesting::Element,
+        }
     }
 
     /// Lowers an `Element`, `Last` or `Key`, converting what it finds to `wanted`.
@@ -116,7 +135,9 @@ impl Body<'_, '_> {
         let (collection, place, is_there, reason) = match &read.kind {
             ExpressionKind::Key { map, key } => {
                 let map = self.expression_before(map, [&**key]);
-                let entry = self.inspect(key, |body, key| body.support_word("find entry", &[map.word(), key.word()]));
+                let entry = self.inspect(key, |body, key| {
+                    body.support_word("find entry", &[map.word(), key.word()])
+                });
                 (map, entry, entry, "no such key")
             }
             ExpressionKind::Element { index, list } => {
@@ -141,11 +162,27 @@ impl Body<'_, '_> {
                 _ => body.element_at(collection.word(), place, read.ty),
             };
             let item = body.convert(item, wanted);
-            if is_owned { body.own(item).words } else { item.words }
+            if is_owned {
+                body.own(item).words
+            } else {
+                item.words
+            }
         };
         let words = self.guarded(is_there, reason, found, |body| body.missing_item(wanted));
-        let hold = if is_owned { Hold::Owned } else { Hold::Volatile };
-        self.outliving(Operand { ty: wanted, words, hold, nesting: Nesting::Element }, collection)
+        let hold = if is_owned {
+            Hold::Owned
+        } else {
+            Hold::Volatile
+        };
+        self.outliving(
+            Operand {
+                ty: wanted,
+                words,
+                hold,
+                nesting: Nesting::Element,
+            },
+            collection,
+        )
     }
 
     fn missing_item(&mut self, ty: Type) -> Words {
@@ -159,45 +196,42 @@ impl Body<'_, '_> {
         }
     }
 
-    /// Works out the collection that a sentence changes.
-    pub fn target<'tree>(
-        &mut self,
-        target: &Expression,
-        later: impl IntoIterator<Item = &'tree Expression>,
-    ) -> Operand {
-        let target = self.expression_before(target, later);
-        self.changeable(target)
-    }
-
     pub fn append(&mut self, item: &Expression, list: &Expression) {
         let [tag, contents] = self.evaluate_item(item);
-        let list = self.target(list, []);
-        let routine = if item.ty == Type::Value { "append tagged" } else { "append uniform" };
+        let list = self.target(list, &[]);
+        let list = self.reach(list);
+        let routine = if item.ty == Type::Value {
+            "append tagged"
+        } else {
+            "append uniform"
+        };
         self.support(routine, &[list.word(), tag, contents]);
         self.discard(list);
     }
 
     pub fn set_key(&mut self, map: &Expression, key: &Expression, item: &Expression) {
-        let map = self.target(map, [key, item]);
+        let map = self.target(map, &[key, item]);
         let key = self.expression_before(key, [item]);
-        let mut after = self.label();
-        let item = self.stored_unless_cast_fails(item, &mut after);
+        let (item, casts_hold) = self.to_be_stored(item);
         let [tag, contents] = self.item(item);
-        self.support("set key", &[map.word(), key.word(), tag, contents]);
-        self.code.jump(&mut after, &[]);
-        self.code.place(after);
+        let map = self.reach(map);
+        self.either(
+            casts_hold,
+            |body| body.support("set key", &[map.word(), key.word(), tag, contents]),
+            |body| body.support("release tagged", &[tag, contents]),
+        );
         self.discard(key);
         self.discard(map);
     }
 
     pub fn set_element(&mut self, index: &Expression, list: &Expression, item: &Expression) {
         let offset = self.offset(index);
-        let list = self.target(list, [item]);
-        let mut after = self.label();
-        let operand = self.stored_unless_cast_fails(item, &mut after);
+        let list = self.target(list, &[item]);
+        let (operand, casts_hold) = self.to_be_stored(item);
         let is_counted = self.unit.shapes.is_counted(item.ty) || matches!(item.ty, Type::Thing(_));
         let word = operand.word();
         let tagged = is_counted.then(|| self.item(operand));
+        let list = self.reach(list);
 
         let store = |body: &mut Self| {
             match tagged {
@@ -206,7 +240,9 @@ impl Body<'_, '_> {
                 }
                 Some([tag, contents]) => {
                     let slot = body.slot_at(list.word(), offset);
-                    let old = body.code.load(ir::Type::Word, 8, regions::ELEMENTS, slot, 0);
+                    let old = body
+                        .code
+                        .load(ir::Type::Word, 8, regions::ELEMENTS, slot, 0);
                     body.code.store(8, regions::ELEMENTS, slot, 0, contents);
                     body.support("release tagged", &[tag, old]);
                 }
@@ -217,11 +253,14 @@ impl Body<'_, '_> {
             }
             Words::new()
         };
-        let give_up = |body: &mut Self| tagged.map_or_else(Words::new, |item| body.support("release tagged", &item));
-        let is_there = self.is_within(list.word(), offset);
-        self.guarded(is_there, "no such position", store, give_up);
-        self.code.jump(&mut after, &[]);
-        self.code.place(after);
+        let give_up = |body: &mut Self| {
+            tagged.map_or_else(Words::new, |item| body.support("release tagged", &item))
+        };
+        let checked_store = |body: &mut Self| {
+            let is_there = body.is_within(list.word(), offset);
+            body.guarded(is_there, "no such position", store, give_up)
+        };
+        self.either(casts_hold, checked_store, give_up);
         self.discard(list);
     }
 }

@@ -54,7 +54,12 @@ impl Body<'_, '_> {
         self.join_arms(yes, no, constant(1), constant(0))[0]
     }
 
-    pub fn comparison(&mut self, comparison: Comparison, left: &Expression, right: &Expression) -> Value {
+    pub fn comparison(
+        &mut self,
+        comparison: Comparison,
+        left: &Expression,
+        right: &Expression,
+    ) -> Value {
         let condition = match comparison {
             Comparison::Equal => Condition::Equal,
             Comparison::NotEqual => Condition::NotEqual,
@@ -106,14 +111,17 @@ impl Body<'_, '_> {
             Type::Thing(_) => {
                 let mut all = self.code.word(1);
                 for (index, leaf) in self.unit.shapes.leaves(left.ty).into_iter().enumerate() {
-                    let field = |whole: &Operand| Operand::new(leaf, &whole.words[index..=index], Hold::Borrowed);
+                    let field = |whole: &Operand| {
+                        Operand::new(leaf, &whole.words[index..=index], Hold::Borrowed)
+                    };
                     let equal = self.equality(&field(left), &field(right));
                     all = self.code.binary(Binary::And, all, equal);
                 }
                 all
             }
             Type::Number | Type::Float | Type::Boolean | Type::Time | Type::File | Type::Timer => {
-                self.code.compare(Condition::Equal, left.word(), right.word())
+                self.code
+                    .compare(Condition::Equal, left.word(), right.word())
             }
             Type::Void => self.code.word(1),
         }

@@ -44,11 +44,18 @@ impl Body<'_, '_> {
             Nesting::Fresh | Nesting::None => Nesting::None,
         };
         self.discard(operand);
-        Operand { nesting, ..Operand::owned(to, converted) }
+        Operand {
+            nesting,
+            ..Operand::owned(to, converted)
+        }
     }
 
     fn wrap(&mut self, operand: Operand) -> Operand {
-        let operand = if operand.ty == Type::Buffer { self.convert(operand, Type::Text) } else { operand };
+        let operand = if operand.ty == Type::Buffer {
+            self.convert(operand, Type::Text)
+        } else {
+            operand
+        };
         let words = [self.tag(operand.ty), self.as_bits(operand.word())].into();
         // What needs no counting need not be released or copied.
         let (hold, nesting) = match operand.ty {
@@ -56,7 +63,12 @@ impl Body<'_, '_> {
             Type::Text => (operand.hold, Nesting::Fresh),
             _ => (operand.hold, operand.nesting),
         };
-        Operand { ty: Type::Value, words, hold, nesting }
+        Operand {
+            ty: Type::Value,
+            words,
+            hold,
+            nesting,
+        }
     }
 
     pub fn as_bits(&mut self, word: Value) -> Value {

@@ -13,7 +13,9 @@ use crate::check::tree::{
 pub fn find(function: &Function, globals: &[GlobalUse]) -> Vec<VariableId> {
     let mut flow = Flow {
         globals,
-        set: (0..function.parameters as u32).map(VariableId::Local).collect(),
+        set: (0..function.parameters as u32)
+            .map(VariableId::Local)
+            .collect(),
         log: Vec::new(),
         found: Vec::new(),
         depth: 0,
@@ -40,7 +42,11 @@ impl Flow<'_> {
     }
 
     /// Goes through a block that may not run, and gives what it sets.
-    fn optional(&mut self, first: Option<VariableId>, block: &[Statement]) -> FxHashSet<VariableId> {
+    fn optional(
+        &mut self,
+        first: Option<VariableId>,
+        block: &[Statement],
+    ) -> FxHashSet<VariableId> {
         let before = self.log.len();
         self.depth += 1;
         first.into_iter().for_each(|id| self.assign(id));
@@ -51,7 +57,9 @@ impl Flow<'_> {
     }
 
     fn statement(&mut self, statement: &Statement) {
-        walk::operands(statement, &mut |operand| walk::subtree(operand, &mut |e| self.expression(e)));
+        walk::operands(statement, &mut |operand| {
+            walk::subtree(operand, &mut |e| self.expression(e))
+        });
         match &statement.kind {
             StatementKind::Declare { variable, .. } => self.assign(*variable),
             StatementKind::Assign { place, value } => {
@@ -67,7 +75,10 @@ impl Flow<'_> {
             StatementKind::Each { variable, body, .. } => {
                 self.optional(Some(*variable), body);
             }
-            StatementKind::If { branches, otherwise } => {
+            StatementKind::If {
+                branches,
+                otherwise,
+            } => {
                 let mut everywhere = self.optional(None, otherwise);
                 for branch in branches {
                     let here = self.optional(None, &branch.body);

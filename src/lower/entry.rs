@@ -17,12 +17,22 @@ pub fn lower_program(unit: &mut Unit) {
     }
     unit.work();
 
-    let signature = Function::new("start".into(), Linkage::Support, vec![ir::Type::Word], Vec::new());
+    let signature = Function::new(
+        "start".into(),
+        Linkage::Support,
+        vec![ir::Type::Word],
+        Vec::new(),
+    );
     let (mut code, parameters) = Builder::new(&signature);
-    code.emit(Op::WriteGlobal(unit.state(PROCESS_START), parameters[0]), ir::Type::Void);
+    code.emit(
+        Op::WriteGlobal(unit.state(PROCESS_START), parameters[0]),
+        ir::Type::Void,
+    );
     if unit.options.checked_heap || recurses(&unit.module) {
         code.call(unit.routine("guard the stack"), Vec::new(), &[]);
-        unit.module.stack_guard = Some(StackGuard { exhausted: unit.routine("run out of stack") });
+        unit.module.stack_guard = Some(StackGuard {
+            exhausted: unit.routine("run out of stack"),
+        });
     }
     code.call(top_level, Vec::new(), &[]);
     if unit.options.checked_heap {
@@ -37,10 +47,13 @@ pub fn lower_program(unit: &mut Unit) {
 
 fn recurses(module: &Module) -> bool {
     let callees = |function: &Function| {
-        let called = function.values.values().filter_map(|instruction| match instruction.op {
-            Op::Call { function, .. } => Some(function.index()),
-            _ => None,
-        });
+        let called = function
+            .values
+            .values()
+            .filter_map(|instruction| match instruction.op {
+                Op::Call { function, .. } => Some(function.index()),
+                _ => None,
+            });
         called.collect()
     };
     let calls: Vec<Vec<usize>> = module.functions.values().map(callees).collect();

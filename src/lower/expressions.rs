@@ -34,24 +34,47 @@ impl Body<'_, '_> {
             Field { thing, field } => return self.field(thing, *field),
             Element { .. } | Last(_) | Key { .. } => return self.look_up(expression, ty),
             Byte { index, bytes } => self.byte(index, bytes),
-            Length(subject) => self.inspect(subject, |body, subject| body.header(subject.word(), layout::USED)),
+            Length(subject) => self.inspect(subject, |body, subject| {
+                body.header(subject.word(), layout::USED)
+            }),
             Arithmetic { first, steps } => return self.arithmetic(first, steps),
-            Compare { comparison, left, right } => self.comparison(*comparison, left, right),
+            Compare {
+                comparison,
+                left,
+                right,
+            } => self.comparison(*comparison, left, right),
             Not(_) | All(_) | Any(_) => self.truth(expression),
             Choose { condition, yes, no } => return self.choose(ty, condition, yes, no),
             Holds { value, ty } => self.inspect(value, |body, value| {
                 let tag = unit::number(shape::tag(*ty).0);
-                body.code.compare_word(Condition::Equal, value.words[0], tag)
+                body.code
+                    .compare_word(Condition::Equal, value.words[0], tag)
             }),
             Convert(from) => return self.conversion(from, ty),
-            Radix { digits, base } => self.inspect(digits, |body, digits| body.number_in(digits, *base)),
-            Call { function, arguments } => return self.call(*function, arguments, ty),
+            Radix { digits, base } => {
+                self.inspect(digits, |body, digits| body.number_in(digits, *base))
+            }
+            Call {
+                function,
+                arguments,
+            } => return self.call(*function, arguments, ty),
             Routine { name, arguments } => return self.routine(name, arguments, ty),
-            Intrinsic { intrinsic, arguments } => return self.intrinsic(*intrinsic, arguments, ty),
-            State(name) => self.code.emit(Op::ReadGlobal(self.unit.state(name)), ir::Type::Word),
+            Intrinsic {
+                intrinsic,
+                arguments,
+            } => return self.intrinsic(*intrinsic, arguments, ty),
+            State(name) => self
+                .code
+                .emit(Op::ReadGlobal(self.unit.state(name)), ir::Type::Word),
             Area { name, size } => self.code.address(self.unit.area(name, *size)),
             BlockField { block, field } => self.inspect(block, |body, block| {
-                body.code.load(ir::Type::Word, 8, regions::of_field(*field), block.word(), field.offset)
+                body.code.load(
+                    ir::Type::Word,
+                    8,
+                    regions::of_field(*field),
+                    block.word(),
+                    field.offset,
+                )
             }),
         };
         Operand::owned(ty, word)
@@ -72,8 +95,18 @@ impl Body<'_, '_> {
     /// A word of the header of a text, buffer, list or map.
     pub fn header(&mut self, block: Value, field: Field) -> Value {
         // A routine may name a block under a guard that the optimiser does not know of.
-        let promise = if self.is_routine() { Regions::NONE } else { Regions::SURE };
-        self.code.load(ir::Type::Word, 8, regions::of_field(field) | promise, block, field.offset)
+        let promise = if self.is_routine() {
+            Regions::NONE
+        } else {
+            Regions::SURE
+        };
+        self.code.load(
+            ir::Type::Word,
+            8,
+            regions::of_field(field) | promise,
+            block,
+            field.offset,
+        )
     }
 
     pub fn text(&mut self, bytes: &[u8]) -> Value {
@@ -84,7 +117,9 @@ impl Body<'_, '_> {
     /// The tag for something of this type that is being put in a collection or a value.
     pub fn tag(&mut self, ty: Type) -> Value {
         let (constant, feature) = shape::tag(ty);
-        feature.into_iter().for_each(|feature| self.unit.use_feature(feature));
+        feature
+            .into_iter()
+            .for_each(|feature| self.unit.use_feature(feature));
         let tag = unit::number(constant);
         self.code.word(tag)
     }
@@ -120,19 +155,38 @@ impl Body<'_, '_> {
     fn field(&mut self, thing: &Expression, field: u32) -> Operand {
         let whole = self.expression(thing);
         let (ty, range) = self.unit.shapes.field(whole.ty, &[field]);
-        let nesting = if whole.nesting == Nesting::Element { Nesting::Element } else { Nesting::Field };
-        let part = Operand { ty, words: whole.words[range].into(), hold: Hold::Volatile, nesting };
+        let nesting = if whole.nesting == Nesting::Element {
+            Nesting::Element
+        } else {
+            Nesting::Field
+        };
+        let part = Operand {
+            ty,
+            words: whole.words[range].into(),
+            hold: Hold::Volatile,
+            nesting,
+        };
         self.outliving(part, whole)
     }
 
     /// Lets `whole` go, and keeps a part that was borrowed from it.
     pub fn outliving(&mut self, part: Operand, whole: Operand) -> Operand {
-        let part = if whole.hold == Hold::Owned { self.own(part) } else { part };
+        let part = if whole.hold == Hold::Owned {
+            self.own(part)
+        } else {
+            part
+        };
         self.discard(whole);
         part
     }
 
-    fn choose(&mut self, ty: Type, condition: &Expression, yes: &Expression, no: &Expression) -> Operand {
+    fn choose(
+        &mut self,
+        ty: Type,
+        condition: &Expression,
+        yes: &Expression,
+        no: &Expression,
+    ) -> Operand {
         let (mut on_yes, mut on_no) = (self.label(), self.label());
         self.condition(condition, &mut on_yes, &mut on_no);
         let arm = |chosen| {
@@ -141,6 +195,10 @@ impl Body<'_, '_> {
                 body.name(operand)
             }
         };
-        Operand::new(ty, self.join_arms(on_yes, on_no, arm(yes), arm(no)), Hold::Owned)
+        Operand::new(
+            ty,
+            self.join_arms(on_yes, on_no, arm(yes), arm(no)),
+            Hold::Owned,
+        )
     }
 }

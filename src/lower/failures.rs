@@ -23,7 +23,9 @@ pub fn sentence_can_fail(statement: &Statement) -> bool {
         statement.kind,
         Fill { .. } | Append { .. } | SetElement { .. } | SetByte { .. } | ParseFlags(_)
     );
-    walk::operands(statement, &mut |operand| found = found || expression_can_fail(operand));
+    walk::operands(statement, &mut |operand| {
+        found = found || expression_can_fail(operand)
+    });
     found
 }
 
@@ -33,11 +35,15 @@ pub fn expression_can_fail(expression: &Expression) -> bool {
         Element { .. } | Last(_) | Key { .. } | Byte { .. } | FixedBuffer(_) => true,
         Routine { name, .. } => can_fail(name),
         Arithmetic { steps, .. } => {
-            let divides = |(operator, _): &(_, _)| matches!(operator, Operator::Divide | Operator::Modulo);
+            let divides =
+                |(operator, _): &(_, _)| matches!(operator, Operator::Divide | Operator::Modulo);
             inner.ty == Type::Value || inner.ty == Type::Number && steps.iter().any(divides)
         }
-        Compare { comparison, left, .. } => {
-            left.ty == Type::Value && !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+        Compare {
+            comparison, left, ..
+        } => {
+            left.ty == Type::Value
+                && !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
         }
         _ => is_cast(inner),
     })
@@ -55,7 +61,8 @@ fn is_cast(expression: &Expression) -> bool {
             (Type::Value, to) => to != Type::Value,
             (Type::Float, to) => to == Type::Number,
             (from, to) => {
-                matches!(from, Type::Text | Type::Buffer) && matches!(to, Type::Number | Type::Float)
+                matches!(from, Type::Text | Type::Buffer)
+                    && matches!(to, Type::Number | Type::Float)
             }
         },
         _ => false,
@@ -84,7 +91,8 @@ impl Body<'_, '_> {
             let state = self.unit.state(LATEST_FAILURE);
             let before = self.code.emit(Op::ReadGlobal(state), ir::Type::Word);
             let latest = self.code.select(reason, reason, before);
-            self.code.emit(Op::WriteGlobal(state, latest), ir::Type::Void);
+            self.code
+                .emit(Op::WriteGlobal(state, latest), ir::Type::Void);
         }
     }
 
@@ -123,38 +131,25 @@ impl Body<'_, '_> {
         results[0]
     }
 
-    /// Works out what a sentence stores. If a cast in it fails, lets the result go and jumps to
-    /// `unchanged`.
-    pub fn stored_unless_cast_fails(
-        &mut self,
-        value: &Expression,
-        unchanged: &mut Label,
-    ) -> Operand {
-        let stores_cast = matches!(value.ty, Type::Number | Type::Float | Type::Boolean | Type::Value);
+    /// Works out what a sentence is to store, and whether it may: it may not if a cast failed.
+    pub fn to_be_stored(&mut self, value: &Expression) -> (Operand, Value) {
+        let stores_cast = matches!(
+            value.ty,
+            Type::Number | Type::Float | Type::Boolean | Type::Value
+        );
         self.watches_casts = stores_cast && !self.is_routine() && holds_cast(value);
         let operand = self.expression(value);
         self.watches_casts = false;
         let zero = self.code.word(0);
         let reason = std::mem::replace(&mut self.code.slots[BAD_CAST], zero);
-        if reason == zero {
-            return operand;
-        }
         // A dynamic read of the wrong type gives the empty value instead, unless it is a retyping.
-        let succeeded = if value.ty == Type::Value {
-            self.code.compare(Condition::Equal, reason, zero)
-        } else {
-            let not_a_number = unit::number("not a number");
-            self.code.compare_word(Condition::NotEqual, reason, not_a_number)
+        let casts_hold = match value.ty {
+            Type::Value => self.code.compare(Condition::Equal, reason, zero),
+            _ => self
+                .code
+                .compare_word(Condition::NotEqual, reason, unit::number("not a number")),
         };
-        let (mut good, mut bad) = (self.label(), self.label());
-        self.code.branch(succeeded, &mut good, &mut bad);
-        if self.code.place(bad).is_some() {
-            self.code.mark_cold();
-            self.discard(operand.clone());
-            self.code.jump(unchanged, &[]);
-        }
-        self.code.place(good);
-        operand
+        (operand, casts_hold)
     }
 
     pub fn on_error(&mut self, handler: &[Statement]) {

@@ -43,19 +43,32 @@ impl Body<'_, '_> {
         for (flag, &seen) in flags.iter().zip(&seen).filter(|(flag, _)| flag.required) {
             let longest = flag.spellings.iter().max_by_key(|spelling| spelling.len());
             let spelling = self.text(longest.map_or(&[], |spelling| spelling));
-            self.either(self.code.slots[seen], |_| Default::default(), |body| body.support("miss flag", &[spelling]));
+            self.either(
+                self.code.slots[seen],
+                |_| Default::default(),
+                |body| body.support("miss flag", &[spelling]),
+            );
         }
     }
 
     /// Jumps to `incomplete` if the flag needs an argument and is the last.
     fn take_flag(&mut self, flag: &Flag, incomplete: &mut Label) {
         let ty = self.variable_type(flag.variable);
-        let mut value = Expression { ty, kind: ExpressionKind::Boolean(true) };
+        let mut value = Expression {
+            ty,
+            kind: ExpressionKind::Boolean(true),
+        };
         if ty != Type::Boolean {
             let has_argument = self.support_word("next argument", &[]);
             self.code.require(has_argument, incomplete);
-            let kind = ExpressionKind::Routine { name: "current argument", arguments: Vec::new() };
-            value.kind = ExpressionKind::Convert(Box::new(Expression { ty: Type::Text, kind }));
+            let kind = ExpressionKind::Routine {
+                name: "current argument",
+                arguments: Vec::new(),
+            };
+            value.kind = ExpressionKind::Convert(Box::new(Expression {
+                ty: Type::Text,
+                kind,
+            }));
         }
         self.assign(&whole(flag.variable), &value);
     }

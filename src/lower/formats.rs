@@ -25,7 +25,10 @@ impl Body<'_, '_> {
             match part {
                 Part::Literal(bytes)
                 | Part::Hole(
-                    Expression { kind: ExpressionKind::Text(bytes), .. },
+                    Expression {
+                        kind: ExpressionKind::Text(bytes),
+                        ..
+                    },
                     Specifier { width: 0, .. },
                 ) => literal.extend(bytes),
                 Part::Hole(expression, specifier) => {
@@ -79,7 +82,9 @@ impl Body<'_, '_> {
         let [Part::Hole(first, Specifier { width: 0, .. }), rest @ ..] = &parts[..] else {
             return false;
         };
-        if value.ty != Type::Text || !matches!(&first.kind, ExpressionKind::Read(read) if read == place) {
+        if value.ty != Type::Text
+            || !matches!(&first.kind, ExpressionKind::Read(read) if read == place)
+        {
             return false;
         }
         let start = self.expression_before(first, walk::holes(rest));
@@ -98,13 +103,31 @@ impl Body<'_, '_> {
 
     pub fn fill(&mut self, buffer: &Expression, parts: &[Part], append: bool) {
         let mut ready = self.make_ready(parts);
-        let buffer = self.target(buffer, []);
+        let buffer = self.target(buffer, &[]);
+        let buffer = self.reach(buffer);
         let target = buffer.word();
-        if let [Ready::Hole(source @ Operand { ty: Type::Buffer, .. }, Specifier { width: 0, .. })] = &ready[..] {
-            self.support(if append { "append buffer" } else { "copy buffer" }, &[target, source.word()]);
+        if let [
+            Ready::Hole(
+                source @ Operand {
+                    ty: Type::Buffer, ..
+                },
+                Specifier { width: 0, .. },
+            ),
+        ] = &ready[..]
+        {
+            self.support(
+                if append {
+                    "append buffer"
+                } else {
+                    "copy buffer"
+                },
+                &[target, source.word()],
+            );
             self.discard(source.clone());
         } else {
-            ready.iter_mut().for_each(|part| self.set_apart(part, target));
+            ready
+                .iter_mut()
+                .for_each(|part| self.set_apart(part, target));
             if !append {
                 self.support("clear buffer", &[target]);
             }
@@ -122,7 +145,9 @@ impl Body<'_, '_> {
                 let apart = self.support_word("buffer apart from", &[owned.word(), target]);
                 *operand = Operand::owned(Type::Buffer, apart);
             }
-            Ready::Hole(operand, _) if self.unit.shapes.leaves(operand.ty).contains(&Type::Buffer) => {
+            Ready::Hole(operand, _)
+                if self.unit.shapes.leaves(operand.ty).contains(&Type::Buffer) =>
+            {
                 *operand = self.unshare(operand.clone());
             }
             Ready::Hole(..) | Ready::Literal(_) => {}
@@ -131,13 +156,18 @@ impl Body<'_, '_> {
 
     /// Works out every hole, so that no code of the program's runs while the parts are written.
     fn make_ready<'tree>(&mut self, parts: &'tree [Part]) -> Vec<Ready<'tree>> {
-        let disturbs = |part: &Part| matches!(part, Part::Hole(hole, _) if self.unit.survey.disturbs(hole));
+        let disturbs =
+            |part: &Part| matches!(part, Part::Hole(hole, _) if self.unit.survey.disturbs(hole));
         let last_disturbance = parts.iter().rposition(disturbs).unwrap_or(0);
         let ready = |(index, part): (usize, &'tree Part)| match part {
             Part::Literal(bytes)
-            | Part::Hole(Expression { kind: ExpressionKind::Text(bytes), .. }, Specifier { width: 0, .. }) => {
-                Ready::Literal(bytes)
-            }
+            | Part::Hole(
+                Expression {
+                    kind: ExpressionKind::Text(bytes),
+                    ..
+                },
+                Specifier { width: 0, .. },
+            ) => Ready::Literal(bytes),
             Part::Hole(expression, specifier) => {
                 let mut operand = self.expression(expression);
                 if index < last_disturbance {
@@ -166,17 +196,27 @@ impl Body<'_, '_> {
     fn put_literal(&mut self, sink: Value, bytes: &[u8]) {
         if !bytes.is_empty() {
             let data = self.unit.constant("literal", Vec::new(), bytes.to_vec());
-            let arguments = [sink, self.code.address(data), self.code.word(bytes.len() as i64)];
+            let arguments = [
+                sink,
+                self.code.address(data),
+                self.code.word(bytes.len() as i64),
+            ];
             self.support("put bytes", &arguments);
         }
     }
 
     fn put(&mut self, sink: Value, operand: &Operand, specifier: Specifier) {
-        let Specifier { width, zero_padded, style } = specifier;
+        let Specifier {
+            width,
+            zero_padded,
+            style,
+        } = specifier;
         let padding = self.code.word(if zero_padded { -width } else { width });
         let word = operand.word();
         match operand.ty {
-            Type::Number | Type::Boolean | Type::Time => self.put_number(sink, word, style, padding),
+            Type::Number | Type::Boolean | Type::Time => {
+                self.put_number(sink, word, style, padding)
+            }
             Type::Float => self.put_float(sink, word, style, padding),
             Type::Text | Type::Buffer => {
                 let [start, count] = self.bytes_of(operand);
@@ -194,7 +234,11 @@ impl Body<'_, '_> {
                     match piece {
                         Piece::Literal(bytes) => self.put_literal(sink, &bytes),
                         Piece::Field(ty) => {
-                            let field = Operand::new(ty, fields.by_ref().take(1).copied().collect::<Words>(), Hold::Borrowed);
+                            let field = Operand::new(
+                                ty,
+                                fields.by_ref().take(1).copied().collect::<Words>(),
+                                Hold::Borrowed,
+                            );
                             self.put(sink, &field, Specifier::default());
                         }
                     }
@@ -217,7 +261,13 @@ impl Body<'_, '_> {
             Style::Binary => (b"", 1, b'a'),
         };
         self.put_literal(sink, prefix);
-        let arguments = [sink, number, self.code.word(bits), self.code.word(letter.into()), padding];
+        let arguments = [
+            sink,
+            number,
+            self.code.word(bits),
+            self.code.word(letter.into()),
+            padding,
+        ];
         self.support("put digits", &arguments);
     }
 
@@ -232,7 +282,9 @@ impl Body<'_, '_> {
 
     /// A style applies if it suits what the value turns out to hold.
     fn put_value(&mut self, sink: Value, value: &Operand, style: Style, padding: Value) {
-        let plain = |body: &mut Self| body.support("put value", &[sink, value.words[0], value.word(), padding]);
+        let plain = |body: &mut Self| {
+            body.support("put value", &[sink, value.words[0], value.word(), padding])
+        };
         if style == Style::Plain {
             plain(self);
             return;

@@ -11,14 +11,27 @@ use crate::ir::{self, Binary, Condition, Op, Regions, Symbol, Terminator, Unary,
 use crate::runtime::{self, Intrinsic};
 
 impl Body<'_, '_> {
-    pub fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[Expression], ty: Type) -> Operand {
-        if let [Expression { kind: ExpressionKind::Text(name), .. }] = arguments
+    pub fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        arguments: &[Expression],
+        ty: Type,
+    ) -> Operand {
+        if let [
+            Expression {
+                kind: ExpressionKind::Text(name),
+                ..
+            },
+        ] = arguments
             && let Some(word) = self.named_intrinsic(intrinsic, &String::from_utf8_lossy(name))
         {
             return Operand::owned(ty, word);
         }
         let mut operands = self.expressions(arguments);
-        let words: Words = operands.iter().flat_map(|operand| operand.words.clone()).collect();
+        let words: Words = operands
+            .iter()
+            .flat_map(|operand| operand.words.clone())
+            .collect();
         let result = match intrinsic {
             Intrinsic::Adopt(_) => Operand::new(ty, words, Hold::Owned),
             Intrinsic::Borrow(Type::Value) => Operand::new(ty, words, Hold::Borrowed),
@@ -28,11 +41,16 @@ impl Body<'_, '_> {
             }
             Intrinsic::KeptAddress => Operand::owned(ty, self.own(operands.remove(0)).word()),
             _ => {
-                let result: Words = self.machine_intrinsic(intrinsic, &words, ty).into_iter().collect();
+                let result: Words = self
+                    .machine_intrinsic(intrinsic, &words, ty)
+                    .into_iter()
+                    .collect();
                 Operand::new(ty, result, Hold::Owned)
             }
         };
-        operands.into_iter().for_each(|operand| self.discard(operand));
+        operands
+            .into_iter()
+            .for_each(|operand| self.discard(operand));
         result
     }
 
@@ -48,13 +66,24 @@ impl Body<'_, '_> {
         }
     }
 
-    fn machine_intrinsic(&mut self, intrinsic: Intrinsic, words: &[Value], ty: Type) -> Option<Value> {
+    fn machine_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        words: &[Value],
+        ty: Type,
+    ) -> Option<Value> {
         use Intrinsic::*;
         let result = shape::ir_type(ty);
         let op = match intrinsic {
-            Load(width) => Op::Load { width, regions: Regions::CONTENTS, address: words[0], offset: 0 },
+            Load(width) => Op::Load {
+                width,
+                regions: Regions::CONTENTS,
+                address: words[0],
+                offset: 0,
+            },
             Store(width) => {
-                self.code.store(width, Regions::CONTENTS, words[0], 0, words[1]);
+                self.code
+                    .store(width, Regions::CONTENTS, words[0], 0, words[1]);
                 return None;
             }
             SystemCall | QuietSystemCall => {
@@ -64,7 +93,9 @@ impl Body<'_, '_> {
                 Op::SystemCall(words.to_vec())
             }
             Assembly(label) => {
-                let routine = self.unit.assembly(label, words.len(), self.unit.shapes.width(ty));
+                let routine = self
+                    .unit
+                    .assembly(label, words.len(), self.unit.shapes.width(ty));
                 return self.call_function(routine, words.to_vec()).pop();
             }
             StackArea => Op::StackArea(self.code.as_word(words[0])? as u32),

@@ -22,7 +22,11 @@ impl Body<'_, '_> {
         exit: Label,
         held: Option<Operand>,
     ) -> Label {
-        self.loops.push(Loop { next: Label::new(slots), exit, held });
+        self.loops.push(Loop {
+            next: Label::new(slots),
+            exit,
+            held,
+        });
         self.block(body);
         self.code.span = statement.span;
         let Some(Loop { mut next, exit, .. }) = self.loops.pop() else {
@@ -33,7 +37,12 @@ impl Body<'_, '_> {
         exit
     }
 
-    pub fn lower_while(&mut self, statement: &Statement, condition: &Expression, body: &[Statement]) {
+    pub fn lower_while(
+        &mut self,
+        statement: &Statement,
+        condition: &Expression,
+        body: &[Statement],
+    ) {
         let pacing = self.enter_loop(statement, None);
         let slots = self.changing_slots(body, &[]);
         let header = self.code.begin_loop(&slots);
@@ -103,17 +112,23 @@ impl Body<'_, '_> {
         }
         let (block, ty) = (walked.word(), walked.ty);
         let count = self.header(block, layout::USED);
-        self.count_up_to(statement, count, body, Some(walked.clone()), |this, offset, exit| {
-            // The body may have shortened it.
-            let is_there = this.is_within(block, offset);
-            this.code.require(is_there, exit);
-            let item = match ty {
-                Type::List => this.element_at(block, offset, this.variable_type(variable)),
-                _ => Operand::owned(Type::Number, this.byte_at(ty, block, offset)),
-            };
-            let words = this.for_place(&whole(variable), item);
-            this.replace(&whole(variable), &words);
-        });
+        self.count_up_to(
+            statement,
+            count,
+            body,
+            Some(walked.clone()),
+            |this, offset, exit| {
+                // The body may have shortened it.
+                let is_there = this.is_within(block, offset);
+                this.code.require(is_there, exit);
+                let item = match ty {
+                    Type::List => this.element_at(block, offset, this.variable_type(variable)),
+                    _ => Operand::owned(Type::Number, this.byte_at(ty, block, offset)),
+                };
+                let words = this.for_place(&whole(variable), item);
+                this.replace(&whole(variable), &words);
+            },
+        );
         self.discard(walked);
     }
 
@@ -152,7 +167,9 @@ impl Body<'_, '_> {
     fn may_set(&self, body: &[Statement], variable: VariableId) -> bool {
         let mut found = matches!(variable, VariableId::Global(index)
             if self.unit.survey.globals[index as usize].set_by_function);
-        walk::statements(body, &mut |inner| walk::targets(inner, &mut |id| found |= id == variable));
+        walk::statements(body, &mut |inner| {
+            walk::targets(inner, &mut |id| found |= id == variable)
+        });
         found
     }
 }

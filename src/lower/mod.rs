@@ -28,6 +28,7 @@ mod shape;
 mod sharing;
 mod statements;
 mod survey;
+mod targets;
 mod things;
 mod unit;
 mod variables;
@@ -43,11 +44,7 @@ pub struct Options {
     pub checked_heap: bool,
 }
 
-pub fn lower(
-    program: &Program,
-    routines: &mut Routines,
-    options: Options,
-) -> Module {
+pub fn lower(program: &Program, routines: &mut Routines, options: Options) -> Module {
     let survey = survey::Survey::new(program);
     let mut unit = unit::Unit::new(program, &survey, routines, options);
     entry::lower_program(&mut unit);

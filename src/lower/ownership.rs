@@ -4,8 +4,8 @@
 //! variable or an element only borrows, and a count changes only when something is kept. Parameters
 //! borrow from the caller, and results belong to it.
 //!
-//! A collection inside another is never changed in place. So a copy of the outer one shares it, and
-//! it is itself copied only when it gets a name through which it might be changed.
+//! A copy of a collection shares the collections inside it. One of those is copied only when it is
+//! about to be changed (see `targets`), or gets a name through which it might be.
 
 use super::body::Body;
 use super::builder::Words;
@@ -45,7 +45,12 @@ pub enum Nesting {
 
 impl Operand {
     pub fn new(ty: Type, words: impl Into<Words>, hold: Hold) -> Self {
-        Self { ty, words: words.into(), hold, nesting: Nesting::None }
+        Self {
+            ty,
+            words: words.into(),
+            hold,
+            nesting: Nesting::None,
+        }
     }
 
     /// One word that needs no counting, or whose reference is the operand's own.
@@ -54,7 +59,10 @@ impl Operand {
     }
 
     pub fn fresh(ty: Type, words: impl Into<Words>) -> Self {
-        Self { nesting: Nesting::Fresh, ..Self::new(ty, words, Hold::Owned) }
+        Self {
+            nesting: Nesting::Fresh,
+            ..Self::new(ty, words, Hold::Owned)
+        }
     }
 
     /// Its only word, or a `Value`'s contents.
@@ -106,12 +114,20 @@ impl Body<'_, '_> {
         if operand.hold != Hold::Owned {
             self.retain(operand.ty, &operand.words);
         }
-        Operand { hold: Hold::Owned, ..operand }
+        Operand {
+            hold: Hold::Owned,
+            ..operand
+        }
     }
 
     /// An equal thing that nothing else can see.
     pub fn unshare(&mut self, operand: Operand) -> Operand {
-        let Operand { ty, mut words, nesting, .. } = self.own(operand);
+        let Operand {
+            ty,
+            mut words,
+            nesting,
+            ..
+        } = self.own(operand);
         if nesting == Nesting::Fresh {
             return Operand::fresh(ty, words);
         }
@@ -135,7 +151,11 @@ impl Body<'_, '_> {
         let is_nested = matches!(operand.nesting, Nesting::Element | Nesting::Field);
         let is_thing = matches!(operand.ty, Type::Thing(_));
         let copied = is_nested || is_thing && operand.hold != Hold::Owned;
-        if copied { self.unshare(operand).words } else { self.own(operand).words }
+        if copied {
+            self.unshare(operand).words
+        } else {
+            self.own(operand).words
+        }
     }
 
     /// What a collection is to own.
@@ -148,8 +168,13 @@ impl Body<'_, '_> {
 
     /// Something that may be changed in place: a copy, if the operand lies in a collection.
     pub fn changeable(&mut self, operand: Operand) -> Operand {
-        let frozen = operand.nesting == Nesting::Element && self.unit.shapes.is_changeable(operand.ty);
-        if frozen { self.unshare(operand) } else { operand }
+        let frozen =
+            operand.nesting == Nesting::Element && self.unit.shapes.is_changeable(operand.ty);
+        if frozen {
+            self.unshare(operand)
+        } else {
+            operand
+        }
     }
 
     /// Makes the operand outlast a call that disturbs what it was borrowed from.
@@ -169,7 +194,11 @@ impl Body<'_, '_> {
     ) -> Operand {
         let operand = self.expression(expression);
         let at_risk = operand.hold == Hold::Volatile && self.unit.shapes.is_counted(operand.ty);
-        if at_risk && later.into_iter().any(|later| self.unit.survey.disturbs(later)) {
+        if at_risk
+            && later
+                .into_iter()
+                .any(|later| self.unit.survey.disturbs(later))
+        {
             return self.secure(operand);
         }
         operand

@@ -32,7 +32,10 @@ pub struct LoopPacing {
 impl Pace {
     /// Where two paths meet.
     pub fn or(self, other: Pace) -> Pace {
-        Pace { may_wait: self.may_wait || other.may_wait, ..self }
+        Pace {
+            may_wait: self.may_wait || other.may_wait,
+            ..self
+        }
     }
 }
 
@@ -74,7 +77,10 @@ impl Body<'_, '_> {
 
     /// `rounds` is about how many there will be, if that is known as the loop starts.
     pub fn enter_loop(&mut self, statement: &Statement, rounds: Option<Value>) -> LoopPacing {
-        let mut pacing = LoopPacing { spends_each_round: false, was_patient: self.pace.is_patient };
+        let mut pacing = LoopPacing {
+            spends_each_round: false,
+            was_patient: self.pace.is_patient,
+        };
         if !self.is_paced() {
             return pacing;
         }
@@ -89,7 +95,10 @@ impl Body<'_, '_> {
             Some(rounds) => drop(self.support("spend patience", &[rounds])),
             None => pacing.spends_each_round = true,
         }
-        self.pace = Pace { is_patient: true, may_wait: true };
+        self.pace = Pace {
+            is_patient: true,
+            may_wait: true,
+        };
         pacing
     }
 

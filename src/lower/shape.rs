@@ -17,9 +17,16 @@ pub struct Shapes<'program> {
 
 impl<'program> Shapes<'program> {
     pub fn new(things: &'program [Thing]) -> Self {
-        let mut shapes = Self { things, leaves: Vec::new() };
+        let mut shapes = Self {
+            things,
+            leaves: Vec::new(),
+        };
         for thing in things {
-            let leaves = thing.fields.iter().flat_map(|field| shapes.leaves(field.ty)).collect();
+            let leaves = thing
+                .fields
+                .iter()
+                .flat_map(|field| shapes.leaves(field.ty))
+                .collect();
             shapes.leaves.push(leaves);
         }
         shapes
@@ -62,7 +69,10 @@ impl<'program> Shapes<'program> {
             if let Type::Thing(thing) = ty {
                 let fields = &self.things[thing.0 as usize].fields;
                 let before = &fields[..step as usize];
-                start += before.iter().map(|field| self.width(field.ty)).sum::<usize>();
+                start += before
+                    .iter()
+                    .map(|field| self.width(field.ty))
+                    .sum::<usize>();
                 ty = fields[step as usize].ty;
             }
         }
@@ -83,7 +93,11 @@ impl<'program> Shapes<'program> {
 }
 
 pub fn ir_type(leaf: Type) -> ir::Type {
-    if leaf == Type::Float { ir::Type::Float } else { ir::Type::Word }
+    if leaf == Type::Float {
+        ir::Type::Float
+    } else {
+        ir::Type::Word
+    }
 }
 
 /// For the types that are the address of one counted block.

@@ -21,6 +21,8 @@ pub struct Sharing {
 enum Use {
     Looks,
     Keeps,
+    /// Changes it, or something inside it.
+    Changes,
     /// Whatever this parameter does.
     Passes(usize),
 }
@@ -41,12 +43,19 @@ impl Sharing {
             count - function.locals.len()
         };
         let first_local = bodies().map(&mut place).collect();
-        let mut sharing = Sharing { written_through: vec![false; count], first_local };
+        let mut sharing = Sharing {
+            written_through: vec![false; count],
+            first_local,
+        };
 
         let mut passed = vec![Vec::new(); count];
         for (index, function) in bodies().enumerate() {
             let first_local = sharing.first_local[index];
-            let mut scan = Scan { sharing: &mut sharing, first_local, passed: &mut passed };
+            let mut scan = Scan {
+                sharing: &mut sharing,
+                first_local,
+                passed: &mut passed,
+            };
             walk::statements(&function.body, &mut |statement| scan.statement(statement));
         }
         let mut pending: Vec<_> = (0..count).filter(|&v| sharing.written_through[v]).collect();
@@ -77,20 +86,20 @@ fn position(variable: VariableId, first_local: usize) -> usize {
 impl Scan<'_> {
     fn statement(&mut self, statement: &Statement) {
         use StatementKind::*;
-        let kept = match &statement.kind {
-            Declare { value: kept, .. }
-            | Assign { value: kept, .. }
-            | Return(Some(kept))
-            | Fill { buffer: kept, .. }
-            | SetByte { buffer: kept, .. }
-            | Append { list: kept, .. }
-            | SetElement { list: kept, .. }
-            | SetKey { map: kept, .. } => Some(kept),
+        let special = match &statement.kind {
+            Declare { value, .. } | Assign { value, .. } | Return(Some(value)) => {
+                Some((value, Use::Keeps))
+            }
+            Fill { buffer: target, .. }
+            | SetByte { buffer: target, .. }
+            | Append { list: target, .. }
+            | SetElement { list: target, .. }
+            | SetKey { map: target, .. } => Some((target, Use::Changes)),
             _ => None,
         };
         walk::operands(statement, &mut |operand| {
-            let is_kept = kept.is_some_and(|kept| std::ptr::eq(kept, operand));
-            self.expression(operand, if is_kept { Use::Keeps } else { Use::Looks });
+            let used = special.filter(|(special, _)| std::ptr::eq(*special, operand));
+            self.expression(operand, used.map_or(Use::Looks, |(_, used)| used));
         });
     }
 
@@ -104,12 +113,15 @@ impl Scan<'_> {
                 match used {
                     _ if !changeable.contains(&expression.ty) => {}
                     Use::Looks => {}
-                    Use::Keeps => self.sharing.written_through[variable] = true,
+                    Use::Keeps | Use::Changes => self.sharing.written_through[variable] = true,
                     Use::Passes(parameter) => self.passed[parameter].push(variable),
                 }
                 return;
             }
-            ExpressionKind::Call { function, arguments } => {
+            ExpressionKind::Call {
+                function,
+                arguments,
+            } => {
                 let first = self.sharing.first_local[function.0 as usize];
                 for (index, argument) in arguments.iter().enumerate() {
                     self.expression(argument, Use::Passes(first + index));
@@ -119,7 +131,8 @@ impl Scan<'_> {
             ExpressionKind::Convert(_) if expression.ty == Type::Text => Use::Looks,
             ExpressionKind::Convert(_) => used,
             ExpressionKind::Choose { .. } => Use::Keeps,
-            ExpressionKind::Routine { .. } if expression.ty == Type::Void => Use::Keeps,
+            ExpressionKind::Routine { .. } if expression.ty == Type::Void => Use::Changes,
+            _ if matches!(used, Use::Changes) => used,
             _ => Use::Looks,
         };
         walk::children(expression, &mut |child| self.expression(child, inner));

@@ -31,16 +31,36 @@ impl Body<'_, '_> {
                 self.discard(result);
             }
             Print { parts, newline } => self.print(parts, *newline),
-            Fill { buffer, parts, append } => self.fill(buffer, parts, *append),
+            Fill {
+                buffer,
+                parts,
+                append,
+            } => self.fill(buffer, parts, *append),
             Append { item, list } => self.append(item, list),
             SetElement { index, list, item } => self.set_element(index, list, item),
             SetKey { map, key, item } => self.set_key(map, key, item),
-            SetByte { index, buffer, byte } => self.set_byte(index, buffer, byte),
-            If { branches, otherwise } => self.lower_if(statement, branches, otherwise),
+            SetByte {
+                index,
+                buffer,
+                byte,
+            } => self.set_byte(index, buffer, byte),
+            If {
+                branches,
+                otherwise,
+            } => self.lower_if(statement, branches, otherwise),
             While { condition, body } => self.lower_while(statement, condition, body),
             Repeat { count, body } => self.repeat(statement, count, body),
-            Range { variable, from, to, body } => self.range(statement, *variable, from, to, body),
-            Each { variable, collection, body } => self.each(statement, *variable, collection, body),
+            Range {
+                variable,
+                from,
+                to,
+                body,
+            } => self.range(statement, *variable, from, to, body),
+            Each {
+                variable,
+                collection,
+                body,
+            } => self.each(statement, *variable, collection, body),
             Break => {
                 if let Some(open) = self.loops.last_mut() {
                     self.code.jump(&mut open.exit, &[]);
@@ -59,10 +79,20 @@ impl Body<'_, '_> {
                 let write = Op::WriteGlobal(self.unit.state(name), self.scalar(value));
                 self.code.emit(write, ir::Type::Void);
             }
-            SetField { block, field, value } => {
+            SetField {
+                block,
+                field,
+                value,
+            } => {
                 let block = self.expression(block);
                 let value = self.scalar(value);
-                self.code.store(8, regions::of_field(*field), block.word(), field.offset, value);
+                self.code.store(
+                    8,
+                    regions::of_field(*field),
+                    block.word(),
+                    field.offset,
+                    value,
+                );
                 self.discard(block);
             }
         }
@@ -72,7 +102,12 @@ impl Body<'_, '_> {
         let slots = self.changing_slots(std::slice::from_ref(statement), &[]);
         let mut after = Label::new(&slots);
         let mut pace = self.pace;
-        for Branch { span, condition, body } in branches {
+        for Branch {
+            span,
+            condition,
+            body,
+        } in branches
+        {
             if !self.code.is_reachable() {
                 break;
             }

@@ -74,7 +74,10 @@ impl Survey {
             sharing: Sharing::new(program),
             has_handler,
             joins_output: false,
-            reached: reached.iter().map(|&index| FunctionId(index as u32)).collect(),
+            reached: reached
+                .iter()
+                .map(|&index| FunctionId(index as u32))
+                .collect(),
         };
         survey.joins_output = survey.prints_much(&program.main);
         survey.find_patient_functions(program, &calls);
@@ -88,19 +91,25 @@ impl Survey {
     /// The effects of some statements, with those of all that they call.
     pub fn effects(&self, block: &[Statement]) -> Effects {
         let callees = callees(block).into_iter();
-        callees.fold(own_effects(block), |all, callee| all.with(self.functions[callee]))
+        callees.fold(own_effects(block), |all, callee| {
+            all.with(self.functions[callee])
+        })
     }
 
     /// Whether working this out may pull a borrowed value away.
     pub fn disturbs(&self, expression: &Expression) -> bool {
-        walk::holds(expression, |inner| {
-            matches!(inner.kind, ExpressionKind::Call { function, .. } if self.function(function).disturbs)
-        })
+        walk::holds(
+            expression,
+            |inner| matches!(inner.kind, ExpressionKind::Call { function, .. } if self.function(function).disturbs),
+        )
     }
 
     fn prints_much(&self, main: &Function) -> bool {
         let mut count = 0;
-        let mut much = self.reached.iter().any(|&function| self.function(function).prints);
+        let mut much = self
+            .reached
+            .iter()
+            .any(|&function| self.function(function).prints);
         walk::statements(&main.body, &mut |statement| {
             if let StatementKind::Print { parts, .. } = &statement.kind {
                 count += 1;
@@ -112,7 +121,8 @@ impl Survey {
     }
 
     fn find_patient_functions(&mut self, program: &Program, calls: &[Vec<usize>]) {
-        let chatters = |index: &usize| self.functions[*index].prints && self.functions[*index].recurses;
+        let chatters =
+            |index: &usize| self.functions[*index].prints && self.functions[*index].recurses;
         let mut roots: Vec<usize> = (0..calls.len()).filter(chatters).collect();
         for function in program.functions.iter().chain([&program.main]) {
             self.calls_in_printing_loops(&function.body, &mut roots);
@@ -130,7 +140,9 @@ impl Survey {
         for statement in block {
             let alone = std::slice::from_ref(statement);
             if walk::loop_body(statement).is_none() {
-                walk::blocks(statement, &mut |inner| self.calls_in_printing_loops(inner, found));
+                walk::blocks(statement, &mut |inner| {
+                    self.calls_in_printing_loops(inner, found)
+                });
             } else if self.effects(alone).prints {
                 found.extend(callees(alone));
             }
@@ -149,7 +161,11 @@ fn callees(block: &[Statement]) -> Vec<usize> {
 }
 
 /// The functions that calls lead to from the roots, through those that `admit` lets in.
-fn reach(mut pending: Vec<usize>, calls: &[Vec<usize>], admit: impl Fn(usize) -> bool) -> Vec<usize> {
+fn reach(
+    mut pending: Vec<usize>,
+    calls: &[Vec<usize>],
+    admit: impl Fn(usize) -> bool,
+) -> Vec<usize> {
     let mut reached = vec![false; calls.len()];
     while let Some(index) = pending.pop() {
         if admit(index) && !std::mem::replace(&mut reached[index], true) {
@@ -175,7 +191,10 @@ fn own_effects(block: &[Statement]) -> Effects {
                 | SetElement { .. }
                 | SetKey { .. }
                 | SetByte { .. }
-                | Evaluate(Expression { kind: ExpressionKind::Routine { .. }, .. })
+                | Evaluate(Expression {
+                    kind: ExpressionKind::Routine { .. },
+                    ..
+                })
         );
         walk::targets(statement, &mut |variable| {
             effects.disturbs |= matches!(variable, VariableId::Global(_));
@@ -189,9 +208,18 @@ fn summarise(program: &Program, calls: &[Vec<usize>]) -> Vec<Effects> {
     let on_cycle = on_cycles(calls, &callers);
     let with_recursion = |(function, recurses): (&Function, bool)| {
         let own = own_effects(&function.body);
-        Effects { recurses, takes_long: own.takes_long || recurses, ..own }
+        Effects {
+            recurses,
+            takes_long: own.takes_long || recurses,
+            ..own
+        }
     };
-    let mut all: Vec<_> = program.functions.iter().zip(on_cycle).map(with_recursion).collect();
+    let mut all: Vec<_> = program
+        .functions
+        .iter()
+        .zip(on_cycle)
+        .map(with_recursion)
+        .collect();
     let mut pending: Vec<usize> = (0..all.len()).collect();
     while let Some(callee) = pending.pop() {
         for &caller in &callers[callee] {
@@ -207,7 +235,9 @@ fn summarise(program: &Program, calls: &[Vec<usize>]) -> Vec<Effects> {
 pub fn reversed(calls: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let mut callers = vec![Vec::new(); calls.len()];
     for (caller, callees) in calls.iter().enumerate() {
-        callees.iter().for_each(|&callee| callers[callee].push(caller));
+        callees
+            .iter()
+            .for_each(|&callee| callers[callee].push(caller));
     }
     callers
 }
@@ -238,7 +268,10 @@ fn global_uses<'tree>(
         walk::statements(&function.body, &mut |statement| {
             walk::targets(statement, &mut |variable| {
                 if let VariableId::Global(index) = variable {
-                    uses[index as usize] = GlobalUse { shared: true, set_by_function: true };
+                    uses[index as usize] = GlobalUse {
+                        shared: true,
+                        set_by_function: true,
+                    };
                 }
             });
         });

@@ -23,7 +23,10 @@ pub fn pieces(things: &[Thing], thing: ThingId) -> Vec<Piece> {
     }
     fn add(pieces: &mut Vec<Piece>, things: &[Thing], thing: ThingId) {
         for (index, field) in things[thing.0 as usize].fields.iter().enumerate() {
-            literal(pieces, &format!("{}{}: ", if index == 0 { "{" } else { ", " }, field.name));
+            literal(
+                pieces,
+                &format!("{}{}: ", if index == 0 { "{" } else { ", " }, field.name),
+            );
             match field.ty {
                 Type::Thing(inner) => add(pieces, things, inner),
                 Type::Text | Type::Buffer => {
@@ -50,21 +53,37 @@ impl Body<'_, '_> {
                 Piece::Literal(bytes) => template.extend(bytes),
                 Piece::Field(ty) => {
                     self.tag(ty);
-                    template.push((unit::number("first marker") + unit::number(shape::tag(ty).0)) as u8);
+                    template.push(
+                        (unit::number("first marker") + unit::number(shape::tag(ty).0)) as u8,
+                    );
                 }
             }
         }
         let arguments = [self.text(&template), self.code.word(fields.len() as i64)];
         let block = self.support_word("new thing", &arguments);
         for (index, &field) in (0..).zip(fields) {
-            self.code.store(8, regions::BOXED_FIELDS, block, THING_FIELDS + index * 8, field);
+            self.code.store(
+                8,
+                regions::BOXED_FIELDS,
+                block,
+                THING_FIELDS + index * 8,
+                field,
+            );
         }
         block
     }
 
     /// The fields of a boxed thing, borrowed.
     pub fn unbox_thing(&mut self, ty: Type, block: Value) -> Words {
-        let load = |(index, ty)| self.code.load(ty, 8, regions::BOXED_FIELDS, block, THING_FIELDS + index * 8);
+        let load = |(index, ty)| {
+            self.code.load(
+                ty,
+                8,
+                regions::BOXED_FIELDS,
+                block,
+                THING_FIELDS + index * 8,
+            )
+        };
         (0..).zip(self.unit.shapes.ir_types(ty)).map(load).collect()
     }
 }

@@ -46,7 +46,10 @@ pub struct Unit<'program> {
 #[derive(Clone)]
 enum Job {
     Program(Option<tree::FunctionId>),
-    Routine { function: Rc<tree::Function>, can_fail: bool },
+    Routine {
+        function: Rc<tree::Function>,
+        can_fail: bool,
+    },
     /// Its body, if it has one, is not made from a tree.
     None,
 }
@@ -61,11 +64,18 @@ impl<'program> Unit<'program> {
         let shapes = Shapes::new(&program.things);
         let mut module = Module::default();
         let mut share = |variable: &tree::Variable| {
-            let global = |ty| module.globals.push(Global { name: variable.name.clone(), ty });
+            let global = |ty| {
+                module.globals.push(Global {
+                    name: variable.name.clone(),
+                    ty,
+                })
+            };
             shapes.ir_types(variable.ty).map(global).min()
         };
         let uses = program.globals.iter().zip(&survey.globals);
-        let shared = uses.map(|(global, used)| used.shared.then(|| share(global))?).collect();
+        let shared = uses
+            .map(|(global, used)| used.shared.then(|| share(global))?)
+            .collect();
         Self {
             program,
             survey,
@@ -123,7 +133,9 @@ impl<'program> Unit<'program> {
 
     fn signature(&self, function: &tree::Function, linkage: Linkage) -> ir::Function {
         let parameters = function.locals[..function.parameters].iter();
-        let parameters = parameters.flat_map(|local| self.shapes.ir_types(local.ty)).collect();
+        let parameters = parameters
+            .flat_map(|local| self.shapes.ir_types(local.ty))
+            .collect();
         let results = self.shapes.ir_types(function.result).collect();
         let mut signature = ir::Function::new(function.name.clone(), linkage, parameters, results);
         signature.span = function.span;
@@ -173,12 +185,22 @@ impl<'program> Unit<'program> {
         id
     }
 
-    pub fn assembly(&mut self, label: &'static str, parameters: usize, results: usize) -> FunctionId {
+    pub fn assembly(
+        &mut self,
+        label: &'static str,
+        parameters: usize,
+        results: usize,
+    ) -> FunctionId {
         if let Some(&id) = self.by_name.get(label) {
             return id;
         }
         let words = |count| vec![ir::Type::Word; count];
-        let function = ir::Function::new(label.into(), Linkage::Assembly, words(parameters), words(results));
+        let function = ir::Function::new(
+            label.into(),
+            Linkage::Assembly,
+            words(parameters),
+            words(results),
+        );
         let id = self.declare(function);
         self.by_name.insert(label, id);
         id
@@ -187,7 +209,8 @@ impl<'program> Unit<'program> {
     pub fn use_feature(&mut self, name: &str) {
         if !self.features.contains(name) {
             self.features.insert(name.into());
-            self.stale.extend(self.askers.remove(name).unwrap_or_default());
+            self.stale
+                .extend(self.askers.remove(name).unwrap_or_default());
         }
     }
 
@@ -202,9 +225,14 @@ impl<'program> Unit<'program> {
     }
 
     pub fn constant(&mut self, name: &str, words: Vec<i64>, bytes: Vec<u8>) -> DataId {
-        let entry = self.constants.entry(DataContents::Constant { words, bytes });
+        let entry = self
+            .constants
+            .entry(DataContents::Constant { words, bytes });
         *entry.or_insert_with_key(|contents| {
-            self.module.data.push(Data { name: name.into(), contents: contents.clone() })
+            self.module.data.push(Data {
+                name: name.into(),
+                contents: contents.clone(),
+            })
         })
     }
 
@@ -215,14 +243,20 @@ impl<'program> Unit<'program> {
 
     pub fn area(&mut self, name: &'static str, size: u32) -> DataId {
         *self.areas.entry(name).or_insert_with(|| {
-            self.module.data.push(Data { name: name.into(), contents: DataContents::Zeroed(size) })
+            self.module.data.push(Data {
+                name: name.into(),
+                contents: DataContents::Zeroed(size),
+            })
         })
     }
 
     /// A state word of the runtime.
     pub fn state(&mut self, name: &'static str) -> GlobalId {
         *self.states.entry(name).or_insert_with(|| {
-            self.module.globals.push(Global { name: name.into(), ty: ir::Type::Word })
+            self.module.globals.push(Global {
+                name: name.into(),
+                ty: ir::Type::Word,
+            })
         })
     }
 }
@@ -230,7 +264,10 @@ impl<'program> Unit<'program> {
 /// A constant of the runtime.
 pub fn number(name: &str) -> i64 {
     match runtime::definition(name) {
-        Some(Definition { kind: DefinitionKind::Constant(number), .. }) => *number,
+        Some(Definition {
+            kind: DefinitionKind::Constant(number),
+            ..
+        }) => *number,
         _ => panic!("the runtime has no constant called '{name}'"),
     }
 }

@@ -4,14 +4,12 @@
 //! variables are IR globals. A variable owns what it holds, except for a parameter that is never
 //! given anything else: that one borrows from the caller.
 
-use super::body::{BAD_CAST, Body, FLAG, Origin};
+use super::body::{Body, FLAG, Origin};
 use super::builder::{Builder, Slots, Words};
 use super::ownership::{Hold, Nesting, Operand};
 use super::unit::Unit;
 use super::{early_reads, walk};
-use crate::check::tree::{
-    Function, Place, Statement, StatementKind, Type, VariableId,
-};
+use crate::check::tree::{Function, Place, Statement, StatementKind, Type, VariableId};
 use crate::ir::{self, GlobalId, Id, Op, Value};
 
 pub struct Variables {
@@ -36,20 +34,34 @@ enum Home {
 
 impl Variables {
     pub fn new(unit: &Unit, function: &Function, origin: Origin, code: &mut Builder) -> Self {
-        let globals = if origin == Origin::Program(None) { &unit.program.globals[..] } else { &[] };
+        let globals = if origin == Origin::Program(None) {
+            &unit.program.globals[..]
+        } else {
+            &[]
+        };
         let locals = (0..).map(VariableId::Local).zip(&function.locals);
-        let all = locals.chain((0..).map(VariableId::Global).zip(globals)).map(|(id, variable)| {
-            let home = shared_home(unit, id).unwrap_or_else(|| {
-                let first = code.slots.len();
-                for ty in unit.shapes.ir_types(variable.ty) {
-                    let zero = code.zero(ty);
-                    code.add_slot(zero);
+        let all = locals
+            .chain((0..).map(VariableId::Global).zip(globals))
+            .map(|(id, variable)| {
+                let home = shared_home(unit, id).unwrap_or_else(|| {
+                    let first = code.slots.len();
+                    for ty in unit.shapes.ir_types(variable.ty) {
+                        let zero = code.zero(ty);
+                        code.add_slot(zero);
+                    }
+                    Home::Slots(first)
+                });
+                Variable {
+                    id,
+                    ty: variable.ty,
+                    home,
+                    owned: true,
                 }
-                Home::Slots(first)
             });
-            Variable { id, ty: variable.ty, home, owned: true }
-        });
-        Self { all: all.collect(), locals: function.locals.len() }
+        Self {
+            all: all.collect(),
+            locals: function.locals.len(),
+        }
     }
 
     fn position(&self, id: VariableId) -> usize {
@@ -80,7 +92,8 @@ impl Body<'_, '_> {
     }
 
     fn home(&self, id: VariableId) -> Home {
-        shared_home(self.unit, id).unwrap_or_else(|| self.variables.all[self.variables.position(id)].home)
+        shared_home(self.unit, id)
+            .unwrap_or_else(|| self.variables.all[self.variables.position(id)].home)
     }
 
     /// Whether the program never changes or hands on a collection through this variable.
@@ -110,9 +123,22 @@ impl Body<'_, '_> {
             }
             VariableId::Local(_) => false,
         };
-        let hold = if volatile { Hold::Volatile } else { Hold::Borrowed };
-        let nesting = if place.fields.is_empty() { Nesting::None } else { Nesting::Field };
-        Operand { ty, words, hold, nesting }
+        let hold = if volatile {
+            Hold::Volatile
+        } else {
+            Hold::Borrowed
+        };
+        let nesting = if place.fields.is_empty() {
+            Nesting::None
+        } else {
+            Nesting::Field
+        };
+        Operand {
+            ty,
+            words,
+            hold,
+            nesting,
+        }
     }
 
     /// Stores without releasing what was there.
@@ -124,7 +150,8 @@ impl Body<'_, '_> {
             Home::Globals(first) => {
                 for (offset, &word) in range.zip(words) {
                     let global = GlobalId::new(first.index() + offset);
-                    self.code.emit(Op::WriteGlobal(global, word), ir::Type::Void);
+                    self.code
+                        .emit(Op::WriteGlobal(global, word), ir::Type::Void);
                 }
             }
         }
@@ -132,7 +159,10 @@ impl Body<'_, '_> {
 
     /// Stores what the place is to own, and releases what it had.
     pub fn replace(&mut self, place: &Place, words: &[Value]) {
-        let (ty, _) = self.unit.shapes.field(self.variable_type(place.variable), &place.fields);
+        let (ty, _) = self
+            .unit
+            .shapes
+            .field(self.variable_type(place.variable), &place.fields);
         let old = self.unit.shapes.is_counted(ty).then(|| self.read(place));
         self.write(place, words);
         if let Some(old) = old {
@@ -159,16 +189,6 @@ impl Body<'_, '_> {
         slots.sort_unstable();
         slots.dedup();
         slots.into()
-    }
-
-    /// The sentence's own slots, and those of a place.
-    pub fn slots_with(&self, place: &Place) -> Slots {
-        let (_, range) = self.unit.shapes.field(self.variable_type(place.variable), &place.fields);
-        let own = match self.home(place.variable) {
-            Home::Slots(first) => first + range.start..first + range.end,
-            Home::Globals(_) => 0..0,
-        };
-        [FLAG, BAD_CAST].into_iter().chain(own).collect()
     }
 
     /// Gives back the IR parameters that are left over.
@@ -200,7 +220,11 @@ impl Body<'_, '_> {
     /// as zeros, which are safe to release.
     pub fn start_variables(&mut self) {
         let is_top_level = self.origin == Origin::Program(None);
-        let globals = if is_top_level { &self.unit.survey.globals[..] } else { &[] };
+        let globals = if is_top_level {
+            &self.unit.survey.globals[..]
+        } else {
+            &[]
+        };
         for id in early_reads::find(self.function, globals) {
             let ty = self.variable_type(id);
             let empty = self.empty(ty);
@@ -220,5 +244,8 @@ impl Body<'_, '_> {
 }
 
 pub fn whole(variable: VariableId) -> Place {
-    Place { variable, fields: Vec::new() }
+    Place {
+        variable,
+        fields: Vec::new(),
+    }
 }

@@ -34,7 +34,10 @@ pub fn holds(expression: &Expression, test: impl Fn(&Expression) -> bool) -> boo
 /// Visits the blocks directly within a statement.
 pub fn blocks<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(&'tree Block)) {
     match &statement.kind {
-        StatementKind::If { branches, otherwise } => {
+        StatementKind::If {
+            branches,
+            otherwise,
+        } => {
             branches.iter().for_each(|branch| visit(&branch.body));
             visit(otherwise);
         }
@@ -72,20 +75,47 @@ pub fn operands<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(&'tre
         Declare { value: only, .. }
         | Assign { value: only, .. }
         | Evaluate(only)
-        | While { condition: only, .. }
+        | While {
+            condition: only, ..
+        }
         | Repeat { count: only, .. }
-        | Each { collection: only, .. }
+        | Each {
+            collection: only, ..
+        }
         | Return(Some(only))
         | Exit(only)
         | SetState { value: only, .. } => visit(only),
         Print { parts, .. } => holes(parts).for_each(visit),
         Fill { buffer, parts, .. } => holes(parts).chain([buffer]).for_each(visit),
-        Append { item: first, list: second }
-        | Range { from: first, to: second, .. }
-        | SetField { block: first, value: second, .. } => [first, second].into_iter().for_each(visit),
-        SetElement { index: first, list: second, item: third }
-        | SetKey { map: first, key: second, item: third }
-        | SetByte { index: first, buffer: second, byte: third } => {
+        Append {
+            item: first,
+            list: second,
+        }
+        | Range {
+            from: first,
+            to: second,
+            ..
+        }
+        | SetField {
+            block: first,
+            value: second,
+            ..
+        } => [first, second].into_iter().for_each(visit),
+        SetElement {
+            index: first,
+            list: second,
+            item: third,
+        }
+        | SetKey {
+            map: first,
+            key: second,
+            item: third,
+        }
+        | SetByte {
+            index: first,
+            buffer: second,
+            byte: third,
+        } => {
             [first, second, third].into_iter().for_each(visit);
         }
         If { branches, .. } => branches.iter().for_each(|branch| visit(&branch.condition)),
@@ -106,10 +136,23 @@ pub fn children<'tree>(expression: &'tree Expression, visit: &mut impl FnMut(&'t
         | Convert(only)
         | Radix { digits: only, .. }
         | BlockField { block: only, .. } => visit(only),
-        Element { index: first, list: second }
-        | Key { map: first, key: second }
-        | Byte { index: first, bytes: second }
-        | Compare { left: first, right: second, .. } => {
+        Element {
+            index: first,
+            list: second,
+        }
+        | Key {
+            map: first,
+            key: second,
+        }
+        | Byte {
+            index: first,
+            bytes: second,
+        }
+        | Compare {
+            left: first,
+            right: second,
+            ..
+        } => {
             visit(first);
             visit(second);
         }
@@ -121,7 +164,10 @@ pub fn children<'tree>(expression: &'tree Expression, visit: &mut impl FnMut(&'t
         | Call { arguments: all, .. }
         | Routine { arguments: all, .. }
         | Intrinsic { arguments: all, .. } => all.iter().for_each(visit),
-        Map(entries) => entries.iter().flat_map(|(key, item)| [key, item]).for_each(visit),
+        Map(entries) => entries
+            .iter()
+            .flat_map(|(key, item)| [key, item])
+            .for_each(visit),
         Arithmetic { first, steps } => {
             visit(first);
             steps.iter().for_each(|(_, operand)| visit(operand));

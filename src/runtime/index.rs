@@ -38,6 +38,7 @@ pub fn files() -> &'static [File] {
         "maps",
         "memory",
         "mounts",
+        "nesting",
         "numbers",
         "output",
         "paths",
@@ -98,7 +99,11 @@ fn definition_at(file: usize, text: &'static str, start: usize) -> Option<Defini
         let kind = DefinitionKind::Routine { file, range };
         let (name, _) = header.split_once('\'')?;
         let can_fail = header.lines().next()?.ends_with("(can fail)");
-        return Some(Definition { name, kind, can_fail });
+        return Some(Definition {
+            name,
+            kind,
+            can_fail,
+        });
     }
     let (opening, named) = rest.split_once('\'')?;
     let (name, after) = named.split_once('\'')?;
@@ -112,7 +117,11 @@ fn definition_at(file: usize, text: &'static str, start: usize) -> Option<Defini
         }
         _ => return None,
     };
-    Some(Definition { name, kind, can_fail: false })
+    Some(Definition {
+        name,
+        kind,
+        can_fail: false,
+    })
 }
 
 fn number(literal: &str) -> Option<i64> {
