@@ -29,6 +29,14 @@ pub struct Span {
 }
 
 impl Span {
+    /// The span of a range of bytes in the file that starts at `base`.
+    pub fn within(base: u32, range: Range<usize>) -> Span {
+        Span {
+            start: base + range.start as u32,
+            end: base + range.end as u32,
+        }
+    }
+
     /// The smallest span that covers both.
     pub fn to(self, other: Span) -> Span {
         Span {

@@ -279,11 +279,6 @@ pub enum ExpressionKind {
     Format(Vec<Part>),
     List(Vec<Expression>),
     Map(Vec<(Expression, Expression)>),
-    /// `all the numbers from A to B`, as a list.
-    Range {
-        from: Box<Expression>,
-        to: Box<Expression>,
-    },
     /// A variable, or a call with no arguments.
     Name(Name),
     Call(Box<Call>),

@@ -1,4 +1,40 @@
-//! Source text to a syntax tree.
+//! Source text to a syntax tree, and the layout of source text.
+//!
+//! Parsing always yields a tree, together with every independent error. It knows no types; the one
+//! thing it knows about names is which words the program declares, so that they win over phrases.
 
 pub mod ast;
+mod decode;
+mod lexer;
+pub mod limits;
+mod outline;
+mod parser;
 pub mod phrases;
+mod see;
+mod words;
+
+use std::ops::Range;
+use std::path::Path;
+
+use crate::diagnostic::Diagnostic;
+use crate::source::{Loader, SourceFile, Sources};
+use parser::{OwnNames, Parser};
+pub use words::spelling;
+
+/// Parses a file and every `.vox` file that it sees. If the file itself cannot be read, the error's
+/// span lies in no file.
+pub fn parse(
+    path: &Path,
+    loader: &dyn Loader,
+    sources: &mut Sources,
+) -> (ast::Program, Vec<Diagnostic>) {
+    see::Reader::new(loader, sources).program(path)
+}
+
+/// Parses the one function that lies in `range` of a runtime file.
+pub fn parse_routine(
+    file: &SourceFile,
+    range: Range<usize>,
+) -> Result<ast::Function, Vec<Diagnostic>> {
+    Parser::new(file, range, OwnNames::default()).routine()
+}

@@ -1,4 +1,49 @@
-//! The one table of system sentences: each row is a pattern and the support routine that it calls.
+//! The one table of system sentences. A new one is a row here and a routine in `src/runtime/`.
+//!
+//! A row is a pattern and the support routines that it calls. Several routines are overloads: the
+//! checker takes the first whose parameters suit the arguments.
+//!
+//! | In a pattern | Matches |
+//! |---|---|
+//! | `word`, `'s` | that word, in any case; a reserved word in any of its spellings |
+//! | `[a b]`, `[a\|b]` | one of these, or nothing |
+//! | `(a b\|c)` | one of these |
+//! | `(a & b c & d)` | all of these, in any order |
+//! | `<label>` | a value, which is the routine's next argument |
+//! | `<label: 0 to 64>` | the same; a number provably outside the bounds is an error |
+//! | `<new label>` | a name, declared with the parameter's type and passed for the routine to fill |
+//! | `<result>` | a name, which receives the routine's result |
+//! | `{1}`, `{true}`, `{"text"}` | nothing; the literal is the routine's next argument |
+//!
+//! Alternatives must each supply the same number of arguments. A slot takes arithmetic, and ends at
+//! any word that can follow it in the pattern. Only the last slot of a [`value`] or a [`suffix`]
+//! takes a single operand, so that `the floor of x add 1` adds to the floor; `<label...>` makes it
+//! take arithmetic too.
+//!
+//! The row that matches the most words wins, and the earlier of two that match as many. A row
+//! reserves no word: where its words could be read as the program's own names, they are.
+
+mod collections;
+mod files;
+mod pattern;
+mod processes;
+mod properties;
+mod surroundings;
+mod table;
+mod time;
+
+pub(super) use pattern::{Element, Literal, Slot};
+pub use table::properties;
+pub(super) use table::{Row, property_spelled, rows_starting, starts_property};
+
+const TOPICS: &[&[Phrase]] = &[
+    collections::ROWS,
+    files::ROWS,
+    processes::ROWS,
+    properties::ROWS,
+    surroundings::ROWS,
+    time::ROWS,
+];
 
 /// A row of the table.
 #[derive(Debug, PartialEq, Eq)]
@@ -6,6 +51,19 @@ pub struct Phrase {
     pub pattern: &'static str,
     /// Overloads: the first whose parameters suit the arguments is called.
     pub routines: &'static [&'static str],
+    pub(super) position: Position,
+    /// Whether the row wins even where its words are the program's own names.
+    pub(super) claims_its_words: bool,
+}
+
+/// Where in a sentence a row is looked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Position {
+    Sentence,
+    Value,
+    Suffix,
+    Condition,
+    Property,
 }
 
 /// The numbers that a slot accepts, both ends included.
@@ -15,4 +73,51 @@ pub struct Bounds {
     pub noun: &'static str,
     pub least: i64,
     pub greatest: i64,
+}
+
+type Routines = &'static [&'static str];
+
+const fn row(position: Position, pattern: &'static str, routines: Routines) -> Phrase {
+    Phrase {
+        pattern,
+        routines,
+        position,
+        claims_its_words: false,
+    }
+}
+
+/// A whole sentence: `close <file>`.
+const fn sentence(pattern: &'static str, routines: Routines) -> Phrase {
+    row(Position::Sentence, pattern, routines)
+}
+
+/// An operand: `[the] current time`. It may also stand as a sentence, for its effect.
+const fn value(pattern: &'static str, routines: Routines) -> Phrase {
+    row(Position::Value, pattern, routines)
+}
+
+/// Words after an operand, which is the first argument. It binds as tightly as a cast.
+#[expect(dead_code, reason = "no row is written this way yet")]
+const fn suffix(pattern: &'static str, routines: Routines) -> Phrase {
+    row(Position::Suffix, pattern, routines)
+}
+
+/// Words after a subject, which is the first argument: `is [not] available`. It binds as a
+/// comparison does, and matching the word `not` turns the answer round.
+const fn condition(pattern: &'static str, routines: Routines) -> Phrase {
+    row(Position::Condition, pattern, routines)
+}
+
+/// Words after `OWNER's`, with no slot: the owner is the only argument. There is one row for each
+/// spelling, whatever the owner's type.
+const fn property(pattern: &'static str, routines: Routines) -> Phrase {
+    row(Position::Property, pattern, routines)
+}
+
+impl Phrase {
+    /// For the few phrases that Vox has always read this way, whatever a program declares.
+    const fn claiming_its_words(mut self) -> Self {
+        self.claims_its_words = true;
+        self
+    }
 }

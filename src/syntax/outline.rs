@@ -1,0 +1,58 @@
+//! Which clause each sentence of a file lies in, as the punctuation has it. The parser records
+//! this, and the formatter and the indentation warning hold the layout up against it.
+
+use crate::source::Span;
+
+#[derive(Debug, Default)]
+pub struct Outline {
+    pub clauses: Vec<Clause>,
+    /// In the order of the source.
+    pub starts: Vec<Start>,
+}
+
+/// An index into [`Outline::clauses`].
+pub type ClauseId = usize;
+
+#[derive(Debug)]
+pub struct Clause {
+    pub kind: ClauseKind,
+    pub header: Span,
+    pub parent: Option<ClauseId>,
+    /// How many levels in its body lies.
+    pub depth: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClauseKind {
+    Function,
+    Loop,
+    /// The first branch of an `If`, or a later one with a condition.
+    If,
+    Otherwise,
+    /// A branch of `but if` after an action.
+    Alternative,
+    Handler,
+}
+
+/// The first word of a sentence, or of a later branch.
+#[derive(Debug)]
+pub struct Start {
+    pub span: Span,
+    pub clause: Option<ClauseId>,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Sentence,
+    /// `But if` or `Otherwise`, continuing the `If` whose first branch is this clause.
+    Branch(ClauseId),
+    /// `but if` or `otherwise` after an action.
+    Alternative,
+}
+
+impl Outline {
+    pub fn depth(&self, clause: Option<ClauseId>) -> usize {
+        clause.map_or(0, |clause| self.clauses[clause].depth)
+    }
+}

@@ -1,0 +1,358 @@
+//! Clauses, and the punctuation that closes them.
+//!
+//! The rule of thumb is that a period closes one clause and a blank line closes all. Programs were
+//! debugged against Vox 0.4.16, though, so each body follows that compiler exactly:
+//!
+//! | Body of | After an action, with no comma | Comma, then a blank line | Its period |
+//! |---|---|---|---|
+//! | `If`, `But if` | goes on only after a clause | goes on | the `If`'s |
+//! | `Otherwise` | ends | ends | its own, and the `If` may take one more |
+//! | `On error` | ends | ends | its own |
+//! | `While`, `Repeat` | goes on; ends at any `Return` but its first action | goes on | its own |
+//! | `For each` | goes on | ends | its own |
+//! | a loop expansion | goes on, even past a blank line | goes on | its own |
+//! | `but if` after an action | as `If` | goes on | left to the clause around it |
+
+use std::mem::replace;
+
+use super::{Parsed, Parser};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::*;
+use crate::syntax::lexer::Kind;
+use crate::syntax::outline::{Clause, ClauseKind, Role, Start};
+
+impl Parser<'_> {
+    pub(super) fn mark(&mut self, role: Role) {
+        let (span, clause) = (self.span(), self.clause);
+        self.outline.starts.push(Start { span, clause, role });
+    }
+
+    pub(super) fn within<T>(
+        &mut self,
+        kind: ClauseKind,
+        header: Span,
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let parent = self.clause;
+        let levels = if kind == ClauseKind::Alternative {
+            2
+        } else {
+            1
+        };
+        let depth = self.outline.depth(parent) + levels;
+        self.clause = Some(self.outline.clauses.len());
+        self.outline.clauses.push(Clause {
+            kind,
+            header,
+            parent,
+            depth,
+        });
+        let parsed = body(self);
+        self.clause = parent;
+        parsed
+    }
+
+    /// Reads a statement of any kind. It takes its closing period only if it is a clause.
+    pub(super) fn statement(&mut self) -> Statement {
+        self.mark(Role::Sentence);
+        let (start, span) = (self.at, self.span());
+        let parsed = self.nested(|parser| {
+            let statement = match parser.word {
+                _ if parser.at_misused_word() => parser.action_or_expansion()?,
+                "if" => parser.conditional(),
+                "while" => parser.while_loop(),
+                "repeat" => parser.repeat_loop(),
+                "for" => parser.for_each_loop(),
+                "on" => parser.handler()?,
+                "but" | "otherwise" => parser.stray_branch(),
+                "." | "," => parser.stray_punctuation(),
+                _ if parser.at_definition() => {
+                    parser.misplaced_definition();
+                    invalid(span, Vec::new())
+                }
+                _ => parser.action_or_expansion()?,
+            };
+            Ok(parser.with_alternatives(statement))
+        });
+        parsed.unwrap_or_else(|failure| {
+            self.report(failure);
+            self.expansions.clear();
+            self.skip_action(start);
+            if self.eat("then") && !self.is(",") {
+                self.skip_action(self.at);
+            }
+            if self.abandoned {
+                self.go_to(usize::MAX);
+            }
+            invalid(self.since(span), self.names_declared_since(start))
+        })
+    }
+
+    /// Reads part of a clause's header. After a mistake in it, the body is still read as a body.
+    pub(super) fn header_part(
+        &mut self,
+        parse: impl FnOnce(&mut Self) -> Parsed<Expression>,
+    ) -> Expression {
+        let (start, span) = (self.at, self.span());
+        let parsed = parse(self).and_then(|part| self.end_of_header().map(|()| part));
+        parsed.unwrap_or_else(|failure| {
+            self.report(failure);
+            self.skip_action(start);
+            Expression {
+                span,
+                kind: ExpressionKind::Invalid,
+            }
+        })
+    }
+
+    pub(super) fn end_of_header(&self) -> Parsed<()> {
+        let goes_on = matches!(self.word, "," | "then" | "times" | "but" | "otherwise");
+        let is_adjacent_name =
+            self.is_name_at(self.at) && self.is_name_at(self.at - 1) && !self.token().starts_line;
+        if is_adjacent_name && !self.starts_phrase() && !self.own_names.has(self.text_at(self.at)) {
+            Err(self.missing_preposition(self.at - 1))
+        } else if goes_on || self.can_start_sentence() || self.at_paragraph_end() {
+            Ok(())
+        } else {
+            Err(self.expected("a comma and an action"))
+        }
+    }
+
+    /// Steps over what stands between a header and the first action.
+    pub(super) fn open_body(&mut self) {
+        self.eat("then");
+        self.eat(",");
+        self.skip_blank_line();
+    }
+
+    fn at_branch(&self) -> bool {
+        matches!(self.word, "but" | "otherwise")
+    }
+
+    fn conditional(&mut self) -> Statement {
+        let first = self.outline.clauses.len();
+        let mut start = self.advance();
+        let mut branches = Vec::new();
+        let otherwise = loop {
+            let condition = self.header_part(Self::condition);
+            let span = self.since(start);
+            self.open_body();
+            let body = self.within(ClauseKind::If, span, Self::branch_body);
+            branches.push(Branch {
+                span,
+                condition,
+                body,
+            });
+
+            let end = self.at;
+            if self.eat(".") {
+                self.skip_blank_line();
+            }
+            if !self.at_branch() {
+                self.go_to(end);
+                break None;
+            }
+            self.mark(Role::Branch(first));
+            start = self.advance();
+            if !self.eat("if") {
+                self.eat("otherwise");
+                break Some(self.otherwise(start));
+            }
+        };
+        self.eat(".");
+        let span = branches[0].span;
+        Statement {
+            span,
+            kind: StatementKind::If {
+                branches,
+                otherwise,
+            },
+        }
+    }
+
+    fn otherwise(&mut self, header: Span) -> Block {
+        self.eat(",");
+        self.skip_blank_line();
+        self.within(ClauseKind::Otherwise, header, Self::sentence_body)
+    }
+
+    fn branch_body(&mut self) -> Block {
+        let mut body = Vec::new();
+        while !self.at_branch() && self.kind() != Kind::End {
+            let statement = self.statement();
+            let is_clause = is_clause(&statement);
+            body.push(statement);
+            if self.eat(",") {
+                self.skip_blank_line();
+            } else if !is_clause || self.is(".") || self.at_paragraph_end() {
+                break;
+            }
+        }
+        body
+    }
+
+    /// Actions joined by commas, and the period after them.
+    fn sentence_body(&mut self) -> Block {
+        let mut body = Vec::new();
+        while !(self.at_paragraph_end() || body.is_empty() && self.is(".")) {
+            body.push(self.statement());
+            if !self.eat(",") {
+                break;
+            }
+        }
+        self.eat(".");
+        body
+    }
+
+    fn handler(&mut self) -> Parsed<Statement> {
+        let start = self.advance();
+        self.expect("error", "On error ACTION")?;
+        let span = self.since(start);
+        self.eat(",");
+        if self.is(".") || self.at_paragraph_end() {
+            let help = "say what to do, as in `On error print \"failed\", exit 1.`";
+            return Err(self.expected("an action").help(help));
+        }
+        let body = self.within(ClauseKind::Handler, span, Self::sentence_body);
+        Ok(Statement {
+            span,
+            kind: StatementKind::OnError(body),
+        })
+    }
+
+    /// `ACTION, but if CONDITION ACTION, ..., otherwise ACTION` is an `If` that falls back on the
+    /// first action.
+    pub(super) fn with_alternatives(&mut self, action: Statement) -> Statement {
+        let comma = usize::from(self.is(","));
+        if self.in_alternative || !self.ahead_is(comma, "but") || !self.ahead_is(comma + 1, "if") {
+            return action;
+        }
+        self.eat(",");
+        self.in_alternative = true;
+        let destination = match &action.kind {
+            StatementKind::Append { destination, .. } => Some((**destination).clone()),
+            _ => None,
+        };
+        let outer = replace(&mut self.inherited_destination, destination);
+        let (branches, otherwise) = self.alternatives();
+        self.inherited_destination = outer;
+        self.in_alternative = false;
+        let span = action.span;
+        let otherwise = Some(otherwise.unwrap_or_else(|| vec![action]));
+        Statement {
+            span,
+            kind: StatementKind::If {
+                branches,
+                otherwise,
+            },
+        }
+    }
+
+    fn alternatives(&mut self) -> (Vec<Branch>, Option<Block>) {
+        let mut branches = Vec::new();
+        loop {
+            self.mark(Role::Alternative);
+            let start = self.advance();
+            if !self.eat("if") {
+                self.eat("otherwise");
+                let header = self.since(start);
+                self.eat(",");
+                let body = self.within(ClauseKind::Alternative, header, Self::branch_body);
+                return (branches, Some(body));
+            }
+            let condition = self.header_part(Self::condition);
+            let span = self.since(start);
+            if self.is("then") || self.is(",") {
+                self.report_stray(alternative_or_branch(span, self.span()));
+                self.open_body();
+            }
+            let body = self.within(ClauseKind::Alternative, span, Self::branch_body);
+            branches.push(Branch {
+                span,
+                condition,
+                body,
+            });
+
+            let end = self.at;
+            let after_period = self.eat(".");
+            if after_period {
+                self.skip_blank_line();
+            }
+            if !(self.is("but") || !after_period && self.at_alternative()) {
+                self.go_to(end);
+                return (branches, None);
+            }
+        }
+    }
+
+    fn at_alternative(&self) -> bool {
+        self.at_branch() || self.is("and") && self.ahead_is(1, "if")
+    }
+
+    /// Reports a branch with no `If`, and reads it as if it had one.
+    fn stray_branch(&mut self) -> Statement {
+        let written = self.source(self.span());
+        let error = Diagnostic::error(self.span(), format!("no `If` is open for `{written}` to continue"))
+            .help("one period, and no more, comes between a branch and the next; a loop inside the branch takes its own");
+        self.report_stray(error);
+        let span = self.advance();
+        if self.is("if") {
+            return self.conditional();
+        }
+        let condition = Expression {
+            span,
+            kind: ExpressionKind::Invalid,
+        };
+        let branches = vec![Branch {
+            span,
+            condition,
+            body: self.otherwise(span),
+        }];
+        Statement {
+            span,
+            kind: StatementKind::If {
+                branches,
+                otherwise: None,
+            },
+        }
+    }
+
+    /// Leaves the mark for the clause around it to take.
+    fn stray_punctuation(&mut self) -> Statement {
+        let error = if self.is(".") && self.at > 0 && self.word_at(self.at - 1) == "." {
+            Diagnostic::error(self.span(), "this period has nothing left to close")
+                .help("remove it")
+        } else {
+            let written = self.source(self.span());
+            Diagnostic::error(
+                self.span(),
+                format!("expected an action before this `{written}`"),
+            )
+            .help("a comma comes between two actions, and a period after the last")
+        };
+        self.report_stray(error);
+        invalid(self.span(), Vec::new())
+    }
+}
+
+pub(super) fn invalid(span: Span, names: Vec<Name>) -> Statement {
+    Statement {
+        span,
+        kind: StatementKind::Invalid(names),
+    }
+}
+
+fn is_clause(statement: &Statement) -> bool {
+    use StatementKind::{ForEach, If, OnError, Repeat, While};
+    matches!(
+        statement.kind,
+        If { .. } | While { .. } | Repeat { .. } | ForEach(_) | OnError(_)
+    )
+}
+
+fn alternative_or_branch(header: Span, separator: Span) -> Diagnostic {
+    Diagnostic::error(separator, "this `but if` replaces the action before it, so its own action follows directly")
+        .related(header, "no period comes before this")
+        .help("write `but if CONDITION ACTION`; or, to start another branch of an `If`, end the branch before it with a period")
+}

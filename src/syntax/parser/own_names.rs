@@ -1,0 +1,122 @@
+//! The words that a program declares, found by a quick pass before parsing, because a function
+//! may be called above its definition. They decide only between readings of the same words.
+
+use rustc_hash::FxHashMap;
+
+use super::Parser;
+use crate::syntax::lexer::Kind;
+
+#[derive(Debug, Default)]
+pub struct OwnNames {
+    declared: FxHashMap<Box<str>, Declared>,
+    /// Whether a library supplies functions, whose names only the checker learns.
+    pub(super) imports: bool,
+    /// Reserved words declared as bare names. That is reported once, and the uses let through.
+    misused: Vec<Box<str>>,
+}
+
+/// A name that is declared in several ways counts as the last of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Declared {
+    Variable,
+    Function,
+    Thing,
+}
+
+impl OwnNames {
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.declared.contains_key(name)
+    }
+
+    pub(super) fn is_function(&self, name: &str) -> bool {
+        self.declared.get(name) == Some(&Declared::Function)
+    }
+
+    pub(super) fn is_thing(&self, name: &str) -> bool {
+        self.declared.get(name) == Some(&Declared::Thing)
+    }
+
+    fn add(&mut self, name: &str, declared: Declared) {
+        match self.declared.get_mut(name) {
+            Some(known) => *known = declared.max(*known),
+            None => drop(self.declared.insert(name.into(), declared)),
+        }
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn collect_own_names(&mut self) {
+        for index in 0..self.tokens.len() {
+            if self.tokens[index].kind == Kind::Symbol {
+                continue;
+            }
+            let Some(declared) = self.declaration_at(index) else {
+                continue;
+            };
+            let name = self.text_at(index);
+            if self.is_name_at(index) {
+                self.own_names.add(name, declared);
+            } else if matches!(self.tokens[index].kind, Kind::Reserved(_))
+                && !self
+                    .own_names
+                    .misused
+                    .iter()
+                    .any(|it| it.eq_ignore_ascii_case(name))
+            {
+                self.own_names.misused.push(name.into());
+            }
+        }
+    }
+
+    /// Whether the current token is a reserved word that the program, wrongly, has as a name.
+    pub(super) fn at_misused_word(&self) -> bool {
+        self.is_misused_word_at(self.at)
+    }
+
+    pub(super) fn is_misused_word_at(&self, index: usize) -> bool {
+        let mut misused = self.own_names.misused.iter();
+        misused.any(|word| **word == *self.source(self.token_at(index).span))
+    }
+
+    /// What the token at `index` is being declared as, if it is.
+    pub(super) fn declaration_at(&self, index: usize) -> Option<Declared> {
+        let before = |distance| {
+            index
+                .checked_sub(distance)
+                .map_or("", |it| self.word_at(it))
+        };
+        let opens_sentence = |distance| {
+            index == distance
+                || self.token_at(index - distance).starts_line
+                || matches!(
+                    before(distance + 1),
+                    "." | "," | "then" | "otherwise" | "error"
+                )
+        };
+        let is_name = self.is_name_at(index);
+        let is_given_name = || {
+            is_name
+                || matches!(self.token_at(index).kind, Kind::Reserved(_))
+                    && self.is_meant_as_name(index)
+                    && !matches!(self.word_at(index), "the" | "number" | "byte")
+        };
+        match before(1) {
+            "called" if before(2).eq_ignore_ascii_case("thing") => Some(Declared::Thing),
+            "called" if before(2).eq_ignore_ascii_case("function") => Some(Declared::Function),
+            "called" | "each" => is_given_name().then_some(Declared::Variable),
+            "to" if opens_sentence(1) => is_given_name().then_some(Declared::Function),
+            _ if !is_name => None,
+            "into" | "for" | "number" | "int" | "float" | "text" | "boolean" | "list" | "map"
+            | "buffer" | "timer" => Some(Declared::Variable),
+            lead => {
+                let articles = usize::from(matches!(lead, "the" | "a" | "an"));
+                let declares = match self.word_at(index + 1) {
+                    "is" | "equal" if opens_sentence(articles) => true,
+                    "to" | "is" => matches!(before(articles + 1), "set" | "create"),
+                    _ => false,
+                };
+                declares.then_some(Declared::Variable)
+            }
+        }
+    }
+}

@@ -1,0 +1,431 @@
+//! Matches the rows of the phrase table against the tokens.
+//!
+//! Every row that starts with the current word is tried, along every path through its choices, and
+//! the longest match wins. The paths share their slots: each is parsed once for a given place and
+//! set of stops. If nothing matches, either the words were never a phrase, and the caller reads them
+//! in the ordinary way, or they plainly were, and the path that got furthest says what is missing.
+
+use smallvec::SmallVec;
+
+use super::loops::Expansion;
+use super::{Failure, Parsed, Parser, Stops};
+use crate::source::Span;
+use crate::syntax::ast::*;
+use crate::syntax::lexer::Kind;
+use crate::syntax::phrases::{Element, Literal, Position, Row, Slot, rows_starting};
+
+/// What is left of a pattern: the rest of this sequence, then the rest of those around it.
+#[derive(Clone, Copy)]
+struct Rest<'r> {
+    elements: &'static [Element],
+    outer: Option<&'r Rest<'r>>,
+}
+
+impl Rest<'_> {
+    /// The stops among the words that can come next, and whether the pattern can end here instead.
+    fn following(self) -> (Stops, bool) {
+        let Some((first, elements)) = self.elements.split_first() else {
+            return self
+                .outer
+                .map_or((Stops::NONE, true), |outer| outer.following());
+        };
+        let after = Rest { elements, ..self };
+        match first {
+            Element::Word { canonical, .. } => (Stops::word(canonical), false),
+            Element::Slot(_) | Element::Name(_) => (Stops::NONE, false),
+            Element::Fixed(..) => after.following(),
+            Element::Choice(choices) => (choices.iter())
+                .map(|elements| {
+                    Rest {
+                        elements,
+                        outer: Some(&after),
+                    }
+                    .following()
+                })
+                .fold((Stops::NONE, false), |all, one| {
+                    (all.0 | one.0, all.1 || one.1)
+                }),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Capture {
+    /// An index into [`Search::slots`].
+    Slot(&'static Slot, usize),
+    /// The token that holds the name.
+    Name(Option<usize>, usize),
+    Fixed(usize, Literal),
+    Not,
+}
+
+type Captures = SmallVec<[Capture; 6]>;
+
+struct ParsedSlot {
+    key: (usize, Stops, bool),
+    end: usize,
+    value: Parsed<Expression>,
+    expansions: Vec<Expansion>,
+}
+
+struct Match {
+    row: &'static Row,
+    end: usize,
+    captures: Captures,
+}
+
+/// Why paths stopped at the furthest token that any reached.
+struct Miss {
+    at: usize,
+    row: &'static Row,
+    wanted: SmallVec<[&'static Element; 4]>,
+    /// From inside a slot.
+    failure: Option<Failure>,
+}
+
+struct Search {
+    position: Position,
+    row: &'static Row,
+    path: Captures,
+    slots: Vec<ParsedSlot>,
+    best: Option<Match>,
+    miss: Miss,
+}
+
+impl Search {
+    fn missed(&mut self, at: usize, wanted: &'static Element, failure: Option<Failure>) {
+        if at > self.miss.at {
+            self.miss = Miss {
+                at,
+                row: self.row,
+                wanted: SmallVec::new(),
+                failure: None,
+            };
+        }
+        if at == self.miss.at {
+            self.miss.wanted.push(wanted);
+            self.miss.failure = self.miss.failure.take().or(failure);
+        }
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn starts_phrase(&self) -> bool {
+        let starts = |position| rows_starting(position, self.word).is_some();
+        starts(Position::Sentence) || starts(Position::Value)
+    }
+
+    pub(super) fn phrase(&mut self, position: Position) -> Parsed<Option<Box<PhraseUse>>> {
+        Ok(self.phrase_and_polarity(position)?.map(|found| found.0))
+    }
+
+    /// The phrase that starts here, and whether it was written with `not`.
+    pub(super) fn phrase_and_polarity(
+        &mut self,
+        position: Position,
+    ) -> Parsed<Option<(Box<PhraseUse>, bool)>> {
+        let first = match self.word {
+            "" => return Ok(None),
+            "the" => self.word_at(self.at + 1),
+            "are" => "is",
+            word => word,
+        };
+        match rows_starting(position, first) {
+            Some(rows) => self.search(position, rows),
+            None => Ok(None),
+        }
+    }
+
+    #[inline(never)]
+    fn search(
+        &mut self,
+        position: Position,
+        rows: impl Iterator<Item = &'static Row>,
+    ) -> Parsed<Option<(Box<PhraseUse>, bool)>> {
+        let start = self.at;
+        let head = self.head();
+        let is_own = self.is_name_at(head) && self.own_names.has(self.text_at(head));
+        let yields = self.reads_as_own_name(head, is_own);
+        let mut rows = rows
+            .filter(|row| !yields || row.phrase.claims_its_words)
+            .peekable();
+        let Some(&row) = rows.peek() else {
+            return Ok(None);
+        };
+        let miss = Miss {
+            at: start,
+            row,
+            wanted: SmallVec::new(),
+            failure: None,
+        };
+        let mut search = Search {
+            position,
+            row,
+            path: Captures::new(),
+            slots: Vec::new(),
+            best: None,
+            miss,
+        };
+        for row in rows {
+            search.row = row;
+            self.follow(
+                &mut search,
+                Rest {
+                    elements: &row.elements,
+                    outer: None,
+                },
+                start,
+            );
+        }
+
+        let is_enough =
+            |found: &Match| !is_own || found.end > head + 1 || found.row.phrase.claims_its_words;
+        if let Some(found) = search.best.take().filter(is_enough) {
+            return self.build(found, search.slots, start).map(Some);
+        }
+        // A reserved word that starts only phrases commits at once. Otherwise it takes a second word.
+        let starts_only_phrases = position == Position::Sentence
+            && !self.is_name_at(start)
+            && !matches!(
+                self.word_at(start),
+                "set" | "create" | "copy" | "parse" | "a" | "an" | "the"
+            );
+        let opens_noun = position == Position::Value && !self.is_name_at(head);
+        if !is_own
+            && (starts_only_phrases
+                || search.miss.at > head + 1
+                || opens_noun && search.miss.at > head)
+        {
+            return Err(self.explain(search.miss));
+        }
+        self.go_to(start);
+        Ok(None)
+    }
+
+    /// The first token that tells a phrase from an ordinary sentence with the same opening words.
+    fn head(&self) -> usize {
+        let is_shared = |word| {
+            matches!(
+                word,
+                "set" | "create" | "the" | "a" | "an" | "is" | "are" | "not"
+            )
+        };
+        let mut opening = self.at..self.at + 3;
+        opening
+            .find(|&index| !is_shared(self.word_at(index)))
+            .unwrap_or(self.at + 3)
+    }
+
+    /// Whether the word at `head` and the one after it read well with the first as a name.
+    fn reads_as_own_name(&self, head: usize, is_own: bool) -> bool {
+        let name = self.text_at(head);
+        match self.word_at(head + 1) {
+            "is" | "equal" | "'s" | "-" => is_own,
+            "called" => is_own && self.own_names.is_thing(name),
+            next @ ("of" | "to" | "on" | "with") => {
+                let may_be_imported =
+                    self.own_names.imports && head == self.at && self.is_name_at(head);
+                let is_assigned = matches!(self.word, "set" | "create");
+                may_be_imported
+                    || is_own
+                        && (is_assigned || self.stops.has(next) || self.own_names.is_function(name))
+            }
+            _ => false,
+        }
+    }
+
+    /// Tries every way to match `rest` from the token at `at`.
+    fn follow(&mut self, search: &mut Search, rest: Rest<'_>, at: usize) {
+        let Some((element, elements)) = rest.elements.split_first() else {
+            match rest.outer {
+                Some(outer) => self.follow(search, *outer, at),
+                None if search.best.as_ref().is_some_and(|best| best.end >= at) => {}
+                None => {
+                    search.best = Some(Match {
+                        row: search.row,
+                        end: at,
+                        captures: search.path.clone(),
+                    })
+                }
+            }
+            return;
+        };
+        let rest = Rest { elements, ..rest };
+        let (capture, next) = match element {
+            Element::Choice(choices) => {
+                for elements in choices {
+                    self.follow(
+                        search,
+                        Rest {
+                            elements,
+                            outer: Some(&rest),
+                        },
+                        at,
+                    );
+                }
+                return;
+            }
+            Element::Word { canonical, .. } if self.spells(at, canonical) => {
+                ((*canonical == "not").then_some(Capture::Not), at + 1)
+            }
+            Element::Name(index) if self.could_be_name(at) => {
+                (Some(Capture::Name(*index, at)), at + 1)
+            }
+            Element::Fixed(index, literal) => (Some(Capture::Fixed(*index, *literal)), at),
+            Element::Slot(slot) if self.starts_operand_at(at) || self.word_at(at) == "each" => {
+                let index = self.slot(search, slot, rest, at);
+                let ParsedSlot { end, value, .. } = &search.slots[index];
+                if let Err(failure) = value {
+                    return search.missed(*end.max(&(at + 1)), element, Some(failure.clone()));
+                }
+                (Some(Capture::Slot(slot, index)), *end)
+            }
+            Element::Word { .. } | Element::Name(_) | Element::Slot(_) => {
+                return search.missed(at, element, None);
+            }
+        };
+        let length = search.path.len();
+        search.path.extend(capture);
+        self.follow(search, rest, next);
+        search.path.truncate(length);
+    }
+
+    fn spells(&self, at: usize, canonical: &str) -> bool {
+        let word = self.word_at(at);
+        word.eq_ignore_ascii_case(canonical) || word == "are" && canonical == "is"
+    }
+
+    /// Takes what `new_name` can explain as well as what it accepts.
+    fn could_be_name(&self, at: usize) -> bool {
+        let is_given = self.word_at(at - 1) == "called";
+        self.is_name_at(at)
+            || self.is_misused_word_at(at)
+            || is_given && self.token_at(at).kind == Kind::Text
+    }
+
+    /// Parses a slot unless another path already has, and gives its index.
+    fn slot(&mut self, search: &mut Search, slot: &Slot, rest: Rest<'_>, at: usize) -> usize {
+        let (stops, can_end) = rest.following();
+        let is_operand = can_end
+            && !slot.always_takes_arithmetic
+            && matches!(search.position, Position::Value | Position::Suffix);
+        let key = (at, stops, is_operand);
+        if let Some(index) = search.slots.iter().position(|slot| slot.key == key) {
+            return index;
+        }
+        let earlier = self.expansions.len();
+        self.go_to(at);
+        let value = self.nested(|parser| {
+            parser.stopping_at(stops, |parser| match is_operand {
+                true => parser.argument(Self::bare_operand),
+                false if stops.has("and") => parser.argument(Self::sum),
+                false => parser.sole_argument(Self::sum),
+            })
+        });
+        let expansions = self.expansions.split_off(earlier);
+        search.slots.push(ParsedSlot {
+            key,
+            end: self.at,
+            value,
+            expansions,
+        });
+        search.slots.len() - 1
+    }
+
+    fn build(
+        &mut self,
+        found: Match,
+        mut slots: Vec<ParsedSlot>,
+        start: usize,
+    ) -> Parsed<(Box<PhraseUse>, bool)> {
+        let span = self
+            .token_at(start)
+            .span
+            .to(self.token_at(found.end - 1).span);
+        let mut arguments = SmallVec::<[(usize, Argument); 4]>::new();
+        let (mut result, mut is_negated) = (None, false);
+        for capture in found.captures {
+            match capture {
+                Capture::Slot(slot, index) => {
+                    let parsed = &mut slots[index];
+                    let value = std::mem::replace(&mut parsed.value, Err(Failure::reported()))?;
+                    self.expansions.append(&mut parsed.expansions);
+                    arguments.push((
+                        slot.index,
+                        Argument::Value {
+                            value,
+                            bounds: slot.bounds,
+                        },
+                    ));
+                }
+                Capture::Name(index, at) => {
+                    self.go_to(at);
+                    let name = self.new_name()?;
+                    match index {
+                        Some(index) => arguments.push((index, Argument::Declared(name))),
+                        None => result = Some(name),
+                    }
+                }
+                Capture::Fixed(index, literal) => arguments.push((index, fixed(literal, span))),
+                Capture::Not => is_negated = true,
+            }
+        }
+        self.go_to(found.end);
+        arguments.sort_by_key(|argument| argument.0);
+        let arguments = arguments.into_iter().map(|argument| argument.1).collect();
+        Ok((
+            Box::new(PhraseUse {
+                phrase: found.row.phrase,
+                arguments,
+                result,
+            }),
+            is_negated,
+        ))
+    }
+
+    fn explain(&mut self, miss: Miss) -> Failure {
+        if let Some(failure) = miss.failure {
+            self.go_to(miss.at - 1);
+            return failure;
+        }
+        self.go_to(miss.at);
+        let mut wanted = Vec::new();
+        for element in miss.wanted {
+            let described = match element {
+                Element::Word {
+                    canonical: "a" | "an" | "the",
+                    ..
+                } => continue,
+                Element::Word { written, .. } => format!("`{written}`"),
+                Element::Slot(_) if self.comment_before().is_some() => {
+                    return self.expected_value();
+                }
+                Element::Slot(slot) => format!("the {}", slot.label),
+                Element::Name(_) => "a name".to_owned(),
+                Element::Fixed(..) | Element::Choice(_) => continue,
+            };
+            if !wanted.contains(&described) {
+                wanted.push(described);
+            }
+        }
+        let last = wanted.pop().unwrap_or_else(|| "more".to_owned());
+        let wanted = match wanted.is_empty() {
+            true => last,
+            false => format!("{} or {last}", wanted.join(", ")),
+        };
+        self.expected(&wanted)
+            .help(format!("it is written like `{}`", miss.row.usage()))
+    }
+}
+
+fn fixed(literal: Literal, span: Span) -> Argument {
+    let kind = match literal {
+        Literal::Number(number) => ExpressionKind::Number(number),
+        Literal::Boolean(truth) => ExpressionKind::Boolean(truth),
+        Literal::Text(text) => ExpressionKind::Text(text.into()),
+    };
+    Argument::Value {
+        value: Expression { span, kind },
+        bounds: None,
+    }
+}

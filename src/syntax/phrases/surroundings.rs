@@ -1,0 +1,25 @@
+//! The command line and the environment.
+
+use super::{Phrase, value};
+
+#[rustfmt::skip]
+pub const ROWS: &[Phrase] = &[
+    value("[the] (arguments|argument) ['s] count", &["argument count"]),
+    value("[the] (arguments|argument) 's name", &["program name"]),
+    value("[the] (arguments|argument) 's first", &["first argument"]),
+    value("[the] (arguments|argument) 's second", &["second argument"]),
+    value("[the] (arguments|argument) 's last", &["last argument"]),
+    value("[the] (arguments|argument) 's empty", &["no arguments"]),
+    value("[the] (arguments|argument) 's all", &["all arguments"]),
+    value("[the] (arguments|argument) 's raw", &["raw arguments"]),
+    value("[the] (arguments|argument) has <text>", &["arguments have"]),
+    value("[the] argument at <position...>", &["argument at"]),
+
+    value("[the] environment ('s|[variable]) count", &["environment count"]),
+    value("[the] environment 's first", &["first environment entry"]),
+    value("[the] environment 's last", &["last environment entry"]),
+    value("[the] environment 's empty", &["environment is empty"]),
+    value("[the] environment [variable] at <position...>", &["environment at"]),
+    value("[the] environment ('s|[variable]) <name>", &["environment variable"]),
+    value("[the] environment ('s|[variable]) <name> exists", &["environment has"]),
+];
