@@ -9,7 +9,7 @@ use crate::check::tree::{Expression, Place, Type, VariableId};
 impl Body<'_, '_> {
     pub fn declare(&mut self, variable: VariableId, value: &Expression) {
         let place = whole(variable);
-        let (operand, casts_hold) = self.to_be_stored(value);
+        let (operand, casts_hold) = self.value_to_store(value);
         let keep = |body: &mut Self| match value.ty {
             Type::Buffer => body.buffer_of_its_own(operand.clone()),
             _ => body.for_place(&place, operand.clone()),
@@ -25,7 +25,7 @@ impl Body<'_, '_> {
         if self.extend_text(place, value) {
             return;
         }
-        let (operand, casts_hold) = self.to_be_stored(value);
+        let (operand, casts_hold) = self.value_to_store(value);
         let keep = |body: &mut Self| body.for_place(place, operand.clone());
         let words = self.either(casts_hold, keep, |body| {
             body.discard(operand.clone());

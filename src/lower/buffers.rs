@@ -50,7 +50,7 @@ impl Body<'_, '_> {
     pub fn set_byte(&mut self, index: &Expression, buffer: &Expression, byte: &Expression) {
         let position = self.scalar(index);
         let buffer = self.target(buffer, &[byte]);
-        let (byte, casts_hold) = self.to_be_stored(byte);
+        let (byte, casts_hold) = self.value_to_store(byte);
         let (buffer, byte) = (self.reach(buffer), byte.word());
         let offset = self.code.binary_word(Binary::Add, position, -1);
         let is_there = self.is_within(buffer.word(), offset);

@@ -212,7 +212,7 @@ impl Body<'_, '_> {
     pub fn set_key(&mut self, map: &Expression, key: &Expression, item: &Expression) {
         let map = self.target(map, &[key, item]);
         let key = self.expression_before(key, [item]);
-        let (item, casts_hold) = self.to_be_stored(item);
+        let (item, casts_hold) = self.value_to_store(item);
         let [tag, contents] = self.item(item);
         let map = self.reach(map);
         self.either(
@@ -227,7 +227,7 @@ impl Body<'_, '_> {
     pub fn set_element(&mut self, index: &Expression, list: &Expression, item: &Expression) {
         let offset = self.offset(index);
         let list = self.target(list, &[item]);
-        let (operand, casts_hold) = self.to_be_stored(item);
+        let (operand, casts_hold) = self.value_to_store(item);
         let is_counted = self.unit.shapes.is_counted(item.ty) || matches!(item.ty, Type::Thing(_));
         let word = operand.word();
         let tagged = is_counted.then(|| self.item(operand));

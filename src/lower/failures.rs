@@ -132,7 +132,7 @@ impl Body<'_, '_> {
     }
 
     /// Works out what a sentence is to store, and whether it may: it may not if a cast failed.
-    pub fn to_be_stored(&mut self, value: &Expression) -> (Operand, Value) {
+    pub fn value_to_store(&mut self, value: &Expression) -> (Operand, Value) {
         let stores_cast = matches!(
             value.ty,
             Type::Number | Type::Float | Type::Boolean | Type::Value
