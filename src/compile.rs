@@ -91,8 +91,8 @@ impl Pipeline<'_> {
         products: &[Product],
     ) -> Option<Vec<Vec<u8>>> {
         let options = self.options;
-        // PENDING: syntax::parse
-        let ast = self.require(loader.load(path).map_err(unplaced))?;
+        let (ast, diagnostics) = crate::syntax::parse(path, loader, &mut self.sources);
+        self.report(diagnostics);
 
         let mut routines = check::Routines::new(&mut self.sources);
         let (program, diagnostics) = check::check(&ast, &mut routines);

@@ -1,25 +1,69 @@
-//! Syntax tree to typed tree.
+//! Syntax tree to typed tree: names, types, errors and warnings.
+//!
+//! One [`Checker`] makes one pass over a program. A program whose collections are read takes a
+//! further pass with the element types that the first one found; `elements` explains why.
 
+mod arithmetic;
+mod assignments;
+mod calls;
+mod casts;
+mod checker;
+mod collections;
+mod comparisons;
+mod control;
+mod conversions;
+mod declarations;
+mod effects;
+mod elements;
+mod expressions;
+mod flags;
+mod functions;
+mod names;
+mod phrases;
+mod proofs;
+mod properties;
+mod rendering;
+mod routines;
+mod scope;
+mod statements;
+mod support;
+mod things;
 pub mod tree;
+mod typed;
+mod warnings;
+mod wording;
 
-use std::rc::Rc;
+pub use routines::Routines;
 
 use crate::diagnostic::Diagnostic;
-use crate::source::Sources;
+use crate::syntax::ast;
+use checker::{Checker, Mode};
+use elements::Answers;
 
-/// The support routines, each parsed and checked on first use.
-pub struct Routines;
+/// Each pass after the second finds things one level deeper in lists of things, or little at all.
+const MOST_PASSES: usize = 12;
 
-impl Routines {
-    pub fn new(_sources: &mut Sources) -> Self {
-        Self
+/// The typed tree, if there is no error, and every diagnostic in the order of the source.
+pub fn check(
+    program: &ast::Program,
+    routines: &mut Routines,
+) -> (Option<tree::Program>, Vec<Diagnostic>) {
+    let mut answers = Answers::default();
+    let mut passes = 0;
+    loop {
+        passes += 1;
+        let mut checker = Checker::new(Mode::Program, routines, answers);
+        let tree = checker.program(program);
+        let mut diagnostics = checker.diagnostics;
+        answers = match checker.graph.solve() {
+            Some(better) if passes < MOST_PASSES => better,
+            Some(better) if passes == MOST_PASSES => better.cautious(),
+            _ => {
+                diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span.start);
+                diagnostics.dedup();
+                let sound = !diagnostics.iter().any(Diagnostic::is_error);
+                return (sound.then_some(tree), diagnostics);
+            }
+        };
     }
-
-    pub fn get(&mut self, _name: &str) -> Result<Rc<tree::Function>, Vec<Diagnostic>> {
-        Err(Vec::new())
-    }
-}
-
-pub fn check<Ast>(_: &Ast, _: &mut Routines) -> (Option<tree::Program>, Vec<Diagnostic>) {
-    (None, Vec::new())
 }

@@ -26,6 +26,7 @@ pub fn files() -> &'static [File] {
         "casts",
         "clocks",
         "counts",
+        "dynamic",
         "environment",
         "failures",
         "files",

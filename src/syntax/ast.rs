@@ -17,6 +17,8 @@ use crate::source::Span;
 /// A file's top level, with each `.vox` file that it sees spliced in where the `see` stood.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
+    /// The whole of the file being compiled, without those that it sees.
+    pub file: Span,
     pub items: Vec<Item>,
 }
 

@@ -40,11 +40,16 @@ impl<'a> Reader<'a> {
     }
 
     pub fn program(mut self, path: &Path) -> (Program, Vec<Diagnostic>) {
+        let mut file = Span::default();
         match self.first_file(path) {
-            Ok(file) => self.splice(&file, &mut OwnNames::default(), 0),
+            Ok(first) => {
+                (file.start, file.end) = (first.base, first.base + first.text.len() as u32);
+                self.splice(&first, &mut OwnNames::default(), 0);
+            }
             Err(error) => self.diagnostics.push(error),
         }
-        (Program { items: self.items }, self.diagnostics)
+        let items = self.items;
+        (Program { file, items }, self.diagnostics)
     }
 
     pub fn first_file(&mut self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {

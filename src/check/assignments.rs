@@ -1,0 +1,408 @@
+//! Sentences that change something: `Set`, `Increment`, `Decrement`, `Append` and `Copy`.
+
+use super::checker::{Checker, Mode};
+use super::conversions::Destination;
+use super::properties::Property;
+use super::things::Member;
+use super::tree::{
+    Block, Expression, ExpressionKind, Operator, Part, Place, Statement, StatementKind, Type,
+};
+use super::typed::{Trust, Typed};
+use super::wording::code;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::{self, Name};
+
+/// Something to be changed, as the expression that would read it.
+struct Target {
+    read: Typed,
+    /// The declaration of the variable or field.
+    declared: Option<Name>,
+}
+
+impl Checker<'_> {
+    pub fn assignment(
+        &mut self,
+        target: &ast::Expression,
+        source: &ast::Expression,
+        block: &mut Block,
+    ) -> Option<StatementKind> {
+        let value = self.value(source);
+        if let ast::ExpressionKind::Name(name) = &target.kind
+            && self.visible(&name.text).is_none()
+            && !(self.mode == Mode::Support && crate::runtime::definition(&name.text).is_some())
+        {
+            let constant = self.constant(source).filter(|_| value.ty() == Type::Number);
+            let declaration = self.declare_by_assignment(name, value);
+            if let Some(id) = self.visible(&name.text) {
+                self.facts(id).constant = constant;
+            }
+            return Some(declaration);
+        }
+        let target = self.target(target)?;
+        self.write(target, value, block)
+    }
+
+    pub fn step(
+        &mut self,
+        source: &ast::Expression,
+        operator: Operator,
+        block: &mut Block,
+    ) -> Option<StatementKind> {
+        let mut target = self.target(source)?;
+        let ty = target.read.ty();
+        if !ty.is_numeric() && !target.read.is_dynamic() {
+            let verb = if operator == Operator::Add {
+                "incremented"
+            } else {
+                "decremented"
+            };
+            let message = format!("{} cannot be {verb}", self.a(ty));
+            let mut diagnostic =
+                Diagnostic::error(source.span, message).label(self.this_is(&target.read));
+            if let Some(declared) = &target.declared {
+                diagnostic = diagnostic.related(declared.span, "it is declared here");
+            }
+            self.report(diagnostic.help(match ty {
+                Type::Thing(_) => self.parts_help(&target.read, "change"),
+                _ => "only a number or a float can be".into(),
+            }));
+            return None;
+        }
+        self.steady(&mut target.read.tree, source.span, block);
+        let mut old = target.read.clone();
+        if ty == Type::Value && !old.is_inferred() {
+            (old.trust, old.node) = (Trust::Inferred, Some(super::elements::UNKNOWABLE));
+        }
+        let one = Typed::plain(Expression::number(1), source.span);
+        let mut new = self.apply(old, operator, one);
+        if matches!(ty, Type::Boolean | Type::Time) && !new.is_inferred() {
+            new.tree = new.tree.converted(ty);
+        }
+        self.write(target, new, block)
+    }
+
+    fn target(&mut self, source: &ast::Expression) -> Option<Target> {
+        let (read, declared) = match &source.kind {
+            ast::ExpressionKind::Name(name) => match self.visible(&name.text) {
+                Some(id) => {
+                    let read = self.read(id, name.span);
+                    let facts = self.facts(id);
+                    facts.reads -= 1;
+                    facts.writes += 1;
+                    facts.proof = None;
+                    let binding = self.binding(id);
+                    (
+                        binding.slot.typed(read.tree.kind, name.span),
+                        Some(binding.name.clone()),
+                    )
+                }
+                None if self.mode == Mode::Support => (self.name(name), None),
+                None => {
+                    self.report_unknown(name);
+                    return None;
+                }
+            },
+            ast::ExpressionKind::Possessive(possessive) => {
+                self.possessive_target(possessive, source.span)
+            }
+            _ => (self.value(source), None),
+        };
+        self.note_change(source);
+        (!read.is_broken()).then_some(Target { read, declared })
+    }
+
+    fn possessive_target(&mut self, source: &ast::Possessive, span: Span) -> (Typed, Option<Name>) {
+        let (owner, name) = (self.value(&source.owner), &source.member);
+        let member = match owner.ty() {
+            Type::Thing(id) => self
+                .thing(id)
+                .members
+                .get(&name.text)
+                .map(|&(_, member)| (id, member)),
+            _ => None,
+        };
+        if let Some((id, Member::Field(index))) = member {
+            let declared = self.thing(id).fields[index as usize].name.clone();
+            return (self.member_of(owner, source, span), Some(declared));
+        }
+        let fixed = |property| !matches!(property, Property::First | Property::Last);
+        if member.is_none() && !Property::of(&owner, &name.text).is_some_and(fixed) {
+            return (self.member_of(owner, source, span), None);
+        }
+        let kind = if member.is_some() {
+            "a function"
+        } else {
+            "a property"
+        };
+        let message = format!("{} is {kind}, so it cannot be set", code(&name.text));
+        (
+            self.refuse(Diagnostic::error(name.span, message).help(WHAT_CAN_BE_SET)),
+            None,
+        )
+    }
+
+    /// Takes back the inspection that checking `source` as a read gave its collection.
+    fn note_change(&mut self, mut source: &ast::Expression) {
+        use ast::ExpressionKind::{Element, Key, Possessive};
+        let whole = source.span;
+        while let Element { list: owner, .. } | Key { map: owner, .. } = &source.kind {
+            source = owner;
+        }
+        if let Possessive(possessive) = &source.kind {
+            return match self.named_by(&possessive.owner) {
+                Some(id) => self.facts(id).reads += 1,
+                None => self.note_change(&possessive.owner),
+            };
+        }
+        if let Some(id) = self.named_by(source).filter(|_| source.span != whole) {
+            self.facts(id).reads += 1;
+        }
+    }
+
+    /// Turns the expression that reads a target into the statement that writes it.
+    fn write(&mut self, target: Target, value: Typed, block: &mut Block) -> Option<StatementKind> {
+        let Target { read, declared } = target;
+        let (slot, span) = (read.slot(), read.span);
+        let destination = declared
+            .as_ref()
+            .map_or(Destination::Operand("this"), Destination::Assignment);
+        Some(match read.tree.kind {
+            ExpressionKind::Read(_)
+                if slot.ty == Type::Buffer && !value.tree.is_nothing() && !slot.is_inferred() =>
+            {
+                let (buffer, parts) = (read.tree, self.contents(value));
+                StatementKind::Fill {
+                    buffer,
+                    parts,
+                    append: false,
+                }
+            }
+            ExpressionKind::Read(place) if slot.ty == Type::Buffer && place.fields.is_empty() => {
+                let (variable, value) = (place.variable, self.store(value, slot, destination));
+                StatementKind::Declare { variable, value }
+            }
+            ExpressionKind::Read(place) => {
+                let value = self.store(value, slot, destination);
+                StatementKind::Assign { place, value }
+            }
+            ExpressionKind::Element { index, list } => {
+                let (index, list, item) = (*index, *list, self.nest(value, slot));
+                StatementKind::SetElement { index, list, item }
+            }
+            ExpressionKind::Last(mut list) => {
+                self.steady(&mut list, span, block);
+                let (index, list, item) = (list.clone().length(), *list, self.nest(value, slot));
+                StatementKind::SetElement { index, list, item }
+            }
+            ExpressionKind::Key { map, key } => {
+                let (map, key, item) = (*map, *key, self.nest(value, slot));
+                StatementKind::SetKey { map, key, item }
+            }
+            ExpressionKind::Byte { index, bytes } => {
+                let buffer = self.convert(
+                    Typed::plain(*bytes, span),
+                    Type::Buffer,
+                    Destination::Operand("what has a byte set"),
+                );
+                let byte = self.convert(value, Type::Number, Destination::Operand("a byte"));
+                StatementKind::SetByte {
+                    index: *index,
+                    buffer,
+                    byte,
+                }
+            }
+            ExpressionKind::Field { .. } => {
+                return self.write_within_element(read, declared, value, block);
+            }
+            ExpressionKind::State(name) => {
+                let value = self.convert(value, Type::Number, destination);
+                StatementKind::SetState { name, value }
+            }
+            ExpressionKind::BlockField { block, field } => {
+                let value = self.convert(value, Type::Number, destination);
+                StatementKind::SetField {
+                    block: *block,
+                    field,
+                    value,
+                }
+            }
+            _ => {
+                self.report(Diagnostic::error(span, "this cannot be set").help(WHAT_CAN_BE_SET));
+                return None;
+            }
+        })
+    }
+
+    /// Sets a field of a thing that is in a collection: in a copy, which then takes its place.
+    fn write_within_element(
+        &mut self,
+        mut field: Typed,
+        declared: Option<Name>,
+        value: Typed,
+        block: &mut Block,
+    ) -> Option<StatementKind> {
+        let (slot, span) = (field.slot(), field.span);
+        self.steady(&mut field.tree, span, block);
+        let (mut element, mut fields) = (field.tree, Vec::new());
+        while let ExpressionKind::Field { thing, field } = element.kind {
+            fields.insert(0, field);
+            element = *thing;
+        }
+        // The value comes first, as working it out may change the element.
+        let mut value = value;
+        self.keep(&mut value.tree, span, block);
+        let mut copy = element.clone();
+        let variable = self.keep_always(&mut copy, span, block);
+        let read = slot.typed(ExpressionKind::Read(Place { variable, fields }), span);
+        let kind = self.write(Target { read, declared }, value, block)?;
+        block.push(Statement { span, kind });
+        let element = Target {
+            read: Typed::plain(element, span),
+            declared: None,
+        };
+        self.write(element, Typed::plain(copy, span), block)
+    }
+
+    /// Moves whatever a target works out into temporaries, so that it can be named twice.
+    fn steady(&mut self, target: &mut Expression, span: Span, block: &mut Block) {
+        use ExpressionKind::{BlockField, Byte, Convert, Element, Field, Key, Last, State};
+        match &mut target.kind {
+            Element {
+                index: subscript,
+                list: owner,
+            }
+            | Key {
+                key: subscript,
+                map: owner,
+            }
+            | Byte {
+                index: subscript,
+                bytes: owner,
+            } => {
+                self.keep(subscript, span, block);
+                self.steady(owner, span, block);
+            }
+            Last(owner)
+            | Convert(owner)
+            | Field { thing: owner, .. }
+            | BlockField { block: owner, .. } => {
+                self.steady(owner, span, block);
+            }
+            State(_) => {}
+            _ => self.keep(target, span, block),
+        }
+    }
+
+    fn keep(&mut self, value: &mut Expression, span: Span, block: &mut Block) {
+        if !value.is_trivial() && !value.is_nothing() {
+            self.keep_always(value, span, block);
+        }
+    }
+
+    /// Works `value` out now, and leaves in its place a read of the result.
+    fn keep_always(
+        &mut self,
+        value: &mut Expression,
+        span: Span,
+        block: &mut Block,
+    ) -> super::tree::VariableId {
+        let variable = self.temporary(value.ty, span);
+        let read = ExpressionKind::Read(Place::whole(variable)).of(value.ty);
+        let value = std::mem::replace(value, read);
+        block.push(Statement {
+            span,
+            kind: StatementKind::Declare { variable, value },
+        });
+        variable
+    }
+
+    /// What a buffer is filled with. The buffer gives an untyped result its type.
+    pub fn contents(&mut self, mut value: Typed) -> Vec<Part> {
+        if let Trust::Undeclared(_) = value.trust {
+            value.trust = Trust::Inferred;
+        }
+        self.rendered(value)
+    }
+
+    pub fn append(
+        &mut self,
+        source: &ast::Expression,
+        destination: &ast::Expression,
+    ) -> Option<StatementKind> {
+        let (value, target) = (self.value(source), self.value(destination));
+        self.note_change(destination);
+        if target.ty() == Type::Buffer {
+            return Some(self.fill(target.tree, value, true));
+        }
+        if target.ty() != Type::List && !target.is_dynamic() && !target.is_broken() {
+            let spelled = self.spelled(&target.tree);
+            let message = format!(
+                "only a list or a buffer can be appended to, not {}",
+                self.a(target.ty())
+            );
+            self.report(
+                Diagnostic::error(target.span, message)
+                    .label(self.this_is(&target))
+                    .help(match target.ty() {
+                        Type::Text => format!(
+                            "make a longer text instead: `Set {spelled} to \"{{{spelled}}}more\".`"
+                        ),
+                        Type::Map => {
+                            format!("give the item a key: `Set {spelled}'s \"key\" to ...`")
+                        }
+                        _ => "declare a list to collect things in: `a list called items is [].`"
+                            .into(),
+                    }),
+            );
+            return None;
+        }
+        let list = self.collection(target, Type::List, "what is appended to");
+        if list.is_broken() {
+            return None;
+        }
+        let item = self.insert(value, list.node, source.span.to(destination.span));
+        Some(StatementKind::Append {
+            item,
+            list: list.tree,
+        })
+    }
+
+    pub fn copy(
+        &mut self,
+        source: &ast::Expression,
+        destination: &ast::Expression,
+    ) -> StatementKind {
+        let value = self.value(source);
+        let buffer = self.operand(destination, Type::Buffer, "what is copied into");
+        self.fill(buffer, value, false)
+    }
+
+    fn fill(&mut self, buffer: Expression, value: Typed, append: bool) -> StatementKind {
+        let unsuitable = |this: &Self| {
+            let message = format!(
+                "a buffer takes a text or another buffer, not {}",
+                this.described(&value)
+            );
+            let help = format!("render it first: `\"{{{}}}\"`", this.spelled(&value.tree));
+            Diagnostic::error(value.span, message)
+                .label(this.this_is(&value))
+                .help(help)
+        };
+        if !value.ty().is_bytes() && !value.is_broken() {
+            if !value.is_inferred() {
+                self.report(unsuitable(self));
+                return StatementKind::Evaluate(buffer);
+            }
+            self.doubt_element(&value, unsuitable);
+        }
+        let parts = self.contents(value);
+        StatementKind::Fill {
+            buffer,
+            parts,
+            append,
+        }
+    }
+}
+
+const WHAT_CAN_BE_SET: &str = "a variable, a field, an element, a key or a byte can be set";

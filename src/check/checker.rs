@@ -1,0 +1,199 @@
+//! The state of one pass, and its walk over the top level.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::Routines;
+use super::elements::{Answers, Graph};
+use super::flags::Flags;
+use super::functions::Signature;
+use super::proofs::Doubt;
+use super::scope::{Binding, BindingId, Scope};
+use super::things::Thing;
+use super::tree::{self, FunctionId, ThingId, Type, Variable, VariableId};
+use super::typed::{Slot, Trust, Typed};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::{self, Item};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Program,
+    /// A support routine, which may name what `runtime` defines.
+    Support,
+}
+
+pub struct Checker<'a> {
+    pub mode: Mode,
+    pub routines: &'a mut Routines,
+    pub diagnostics: Vec<Diagnostic>,
+    pub doubts: Vec<Doubt>,
+    pub graph: Graph,
+    pub things: Vec<Thing>,
+    pub thing_names: FxHashMap<Rc<str>, ThingId>,
+    pub functions: Vec<Signature>,
+    pub function_names: FxHashMap<Rc<str>, FunctionId>,
+    pub bindings: Vec<Binding>,
+    pub globals: Vec<Variable>,
+    /// The top-level names that functions can see.
+    pub global_names: FxHashMap<Rc<str>, BindingId>,
+    pub flags: Flags,
+    /// The index of the top-level item being checked. A thing is known only below its definition.
+    pub position: usize,
+    /// The last function above the top-level sentence being checked.
+    pub function_above: Option<&'a ast::Function>,
+    /// Part of the program could not be read, so a name that seems unused may not be.
+    pub incomplete: bool,
+    pub body: Body,
+}
+
+/// What is known inside one function, or the top level.
+#[derive(Default)]
+pub struct Body {
+    pub function: Option<FunctionId>,
+    pub scope: Scope,
+    pub locals: Vec<Variable>,
+    pub parameters: Vec<BindingId>,
+    /// The open loops, each with its variable if it has one.
+    pub loops: Vec<Option<BindingId>>,
+    /// How many clauses are open.
+    pub depth: usize,
+    /// Whether it reads or changes anything but its own variables.
+    pub reaches_outside: bool,
+    /// Calls to itself that pass on its own parameters.
+    pub repeating_calls: Vec<Span>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(mode: Mode, routines: &'a mut Routines, answers: Answers) -> Self {
+        Checker {
+            mode,
+            routines,
+            diagnostics: Vec::new(),
+            doubts: Vec::new(),
+            graph: Graph::new(answers),
+            things: Vec::new(),
+            thing_names: FxHashMap::default(),
+            functions: Vec::new(),
+            function_names: FxHashMap::default(),
+            bindings: Vec::new(),
+            globals: Vec::new(),
+            global_names: FxHashMap::default(),
+            flags: Flags::default(),
+            position: 0,
+            function_above: None,
+            incomplete: false,
+            body: Body::default(),
+        }
+    }
+
+    /// Definitions come first and function bodies last, as a function sees every global.
+    pub fn program(&mut self, program: &'a ast::Program) -> tree::Program {
+        let definitions = self.definitions(program);
+        let main = self.top_level(program);
+        let functions = definitions
+            .into_iter()
+            .map(|(id, definition)| self.function(id, definition))
+            .collect();
+        self.settle_doubts();
+        self.warn_of_unused_names(program);
+        tree::Program {
+            things: self.things.iter().map(Thing::tree).collect(),
+            globals: std::mem::take(&mut self.globals),
+            functions,
+            main,
+        }
+    }
+
+    fn definitions(&mut self, program: &'a ast::Program) -> Vec<(FunctionId, &'a ast::Function)> {
+        for (position, item) in program.items.iter().enumerate() {
+            if let Item::Thing(thing) = item {
+                self.position = position;
+                self.name_thing(thing);
+            }
+        }
+        let mut functions = Vec::new();
+        for (position, item) in program.items.iter().enumerate() {
+            self.position = position;
+            match item {
+                Item::Thing(thing) => self.define_thing(thing),
+                Item::Function(function) => {
+                    functions.push((self.declare_function(function), &**function));
+                }
+                Item::Import(import) => self.report(
+                    Diagnostic::error(import.library.span, "a `.lib` library cannot be used yet")
+                        .help("include the library's source instead: `see \"./name.vox\".`"),
+                ),
+                Item::Statement(_) | Item::Library(_) => {}
+            }
+        }
+        self.require_members();
+        functions
+    }
+
+    fn top_level(&mut self, program: &'a ast::Program) -> tree::Function {
+        let parse_flags_after = super::flags::implied_parse_point(program);
+        let mut body = Vec::new();
+        let mut reach = super::warnings::Reach::default();
+        for (position, item) in program.items.iter().enumerate() {
+            self.position = position;
+            match item {
+                Item::Statement(statement) => {
+                    self.reached_statement(statement, &mut body, &mut reach);
+                    if parse_flags_after == Some(position) {
+                        self.parse_flags(statement.span, &mut body);
+                    }
+                }
+                Item::Function(function) => self.function_above = Some(function),
+                Item::Thing(_) | Item::Library(_) | Item::Import(_) => {}
+            }
+        }
+        self.function_above = None;
+        tree::Function {
+            name: "main".into(),
+            span: body.first().map(|first| first.span).unwrap_or_default(),
+            parameters: 0,
+            locals: std::mem::take(&mut self.body.locals),
+            result: Type::Void,
+            body,
+        }
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Reports an error, and gives what stands for the expression at fault.
+    pub fn refuse(&mut self, diagnostic: Diagnostic) -> Typed {
+        let span = diagnostic.primary.span;
+        self.report(diagnostic);
+        Typed::broken(span)
+    }
+
+    /// A slot of a type that the program states.
+    pub fn stated_slot(&mut self, ty: Type) -> Slot {
+        Slot {
+            ty,
+            trust: Trust::Stated,
+            node: ty.may_hold_collection().then(|| self.graph.node()),
+        }
+    }
+
+    /// A slot, written at `span`, whose type is that of whatever is put in it.
+    pub fn inferred_slot(&mut self, span: Span) -> Slot {
+        let node = self.graph.node();
+        Slot {
+            ty: self.graph.assume(span, node, Type::Value),
+            trust: Trust::Inferred,
+            node: Some(node),
+        }
+    }
+
+    /// A variable with no name in the program, which lives in the current body.
+    pub fn temporary(&mut self, ty: Type, span: Span) -> VariableId {
+        let name = "temporary".into();
+        self.body.locals.push(Variable { name, ty, span });
+        VariableId::Local(self.body.locals.len() as u32 - 1)
+    }
+}

@@ -1,0 +1,287 @@
+//! Infers what lists and maps hold.
+//!
+//! **Problem.** A program never says what a collection holds, and any number of names may share
+//! one. Generated code can skip a tag only where every collection that may arrive is uniform.
+//!
+//! **Method.** A [`Node`] stands for the types that one place may hold. Its *items* node stands for
+//! the elements of any collection that passes through it. Types flow along edges, one way.
+//! Collections are shared, so where one flows, the two items nodes are merged by union-find.
+//! [`Graph::solve`] then raises each node from `Unseen` to `One` type to `Mixed`; as a node rises
+//! at most twice, the work is linear in the edges.
+//!
+//! **Invariant.** The checker needs types while it builds the graph, so it [`Graph::assume`]s the
+//! answers of its previous pass. A typed tree is kept only if the solution confirms all of them.
+
+use rustc_hash::FxHashMap;
+
+use super::tree::Type;
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node(u32);
+
+/// Holds anything, at any depth.
+pub const UNKNOWABLE: Node = Node(0);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Holds {
+    Unseen,
+    One(Type),
+    Mixed,
+}
+
+impl Holds {
+    fn of(ty: Type) -> Holds {
+        if ty == Type::Value {
+            Holds::Mixed
+        } else {
+            Holds::One(ty)
+        }
+    }
+
+    fn join(self, other: Holds) -> Holds {
+        match (self, other) {
+            (Holds::Unseen, known) | (known, Holds::Unseen) => known,
+            _ if self == other => self,
+            _ => Holds::Mixed,
+        }
+    }
+
+    /// What arithmetic on this gives, if the other operand is a number.
+    fn as_operand(self) -> Holds {
+        match self {
+            Holds::Unseen | Holds::One(Type::Float) => self,
+            Holds::One(Type::Number | Type::Boolean | Type::Time) => Holds::One(Type::Number),
+            Holds::One(_) | Holds::Mixed => Holds::Mixed,
+        }
+    }
+
+    fn arithmetic(self, other: Holds) -> Holds {
+        match (self.as_operand(), other.as_operand()) {
+            (Holds::Mixed, _) | (_, Holds::Mixed) => Holds::Mixed,
+            (Holds::One(Type::Float), _) | (_, Holds::One(Type::Float)) => Holds::One(Type::Float),
+            _ => Holds::One(Type::Number),
+        }
+    }
+}
+
+struct Class {
+    parent: Node,
+    holds: Holds,
+    items: Option<Node>,
+}
+
+#[derive(Clone, Copy)]
+enum Rule {
+    Flow { from: Node, to: Node },
+    Arithmetic { operands: [Node; 2], to: Node },
+}
+
+/// The type that a pass takes each inferred place to have, by where it is written.
+#[derive(Default)]
+pub struct Answers {
+    types: FxHashMap<Span, Type>,
+    /// Everything but a thing is taken to be a `Value`, which is always right.
+    cautious: bool,
+}
+
+impl Answers {
+    pub fn cautious(mut self) -> Self {
+        self.types.retain(|_, ty| matches!(ty, Type::Thing(_)));
+        self.cautious = true;
+        self
+    }
+}
+
+pub struct Graph {
+    classes: Vec<Class>,
+    rules: Vec<Rule>,
+    /// Types for nodes that nothing reaches.
+    guesses: Vec<(Node, Type)>,
+    assumptions: Vec<(Span, Node, Type)>,
+    answers: Answers,
+}
+
+impl Graph {
+    pub fn new(answers: Answers) -> Self {
+        Graph {
+            classes: vec![Class {
+                parent: UNKNOWABLE,
+                holds: Holds::Mixed,
+                items: Some(UNKNOWABLE),
+            }],
+            rules: Vec::new(),
+            guesses: Vec::new(),
+            assumptions: Vec::new(),
+            answers,
+        }
+    }
+
+    pub fn node(&mut self) -> Node {
+        let node = Node(self.classes.len() as u32);
+        self.classes.push(Class {
+            parent: node,
+            holds: Holds::Unseen,
+            items: None,
+        });
+        node
+    }
+
+    /// The elements of whatever collections `node` holds.
+    pub fn items(&mut self, node: Node) -> Node {
+        self.class(node).items.unwrap_or_else(|| {
+            let items = self.node();
+            self.class(node).items = Some(items);
+            items
+        })
+    }
+
+    pub fn add(&mut self, node: Node, ty: Type) {
+        let class = self.class(node);
+        class.holds = class.holds.join(Holds::of(ty));
+    }
+
+    /// Says what `node` would hold, should it turn out that nothing is ever put there.
+    pub fn guess(&mut self, node: Node, ty: Type) {
+        self.guesses.push((node, ty));
+    }
+
+    pub fn flow(&mut self, from: Node, to: Node) {
+        self.rules.push(Rule::Flow { from, to });
+    }
+
+    /// The result of arithmetic on two operands.
+    pub fn arithmetic(&mut self, operands: [Node; 2]) -> Node {
+        let to = self.node();
+        self.rules.push(Rule::Arithmetic { operands, to });
+        to
+    }
+
+    /// Records that both nodes may hold the same collection.
+    pub fn share(&mut self, one: Node, other: Node) {
+        let mut pending = Some((self.items(one), self.items(other)));
+        while let Some((one, other)) = pending.take() {
+            let (one, other) = (self.root(one), self.root(other));
+            if one == other {
+                break;
+            }
+            let (kept, merged) = (Node(one.0.min(other.0)), one.0.max(other.0));
+            let merged = &mut self.classes[merged as usize];
+            merged.parent = kept;
+            let (holds, items) = (merged.holds, merged.items);
+            let kept = self.class(kept);
+            kept.holds = kept.holds.join(holds);
+            pending = kept.items.zip(items);
+            kept.items = kept.items.or(items);
+        }
+    }
+
+    /// The type to take for `node`, which is written at `span`; `otherwise` on a first pass.
+    pub fn assume(&mut self, span: Span, node: Node, otherwise: Type) -> Type {
+        let ty = match self.answers.types.get(&span) {
+            Some(&ty) => ty,
+            None if self.answers.cautious => Type::Value,
+            None => otherwise,
+        };
+        self.assumptions.push((span, node, ty));
+        ty
+    }
+
+    /// Better answers, or `None` if every assumption was right.
+    pub fn solve(mut self) -> Option<Answers> {
+        if self.assumptions.is_empty() {
+            return None;
+        }
+        self.propagate();
+        let mut confirmed = true;
+        let mut answers = Answers::default();
+        for (span, node, assumed) in std::mem::take(&mut self.assumptions) {
+            let ty = match self.class(node).holds {
+                Holds::One(ty) => ty,
+                Holds::Unseen | Holds::Mixed => Type::Value,
+            };
+            confirmed &= ty == assumed;
+            answers.types.insert(span, ty);
+        }
+        (!confirmed).then_some(answers)
+    }
+
+    fn propagate(&mut self) {
+        let rules = std::mem::take(&mut self.rules);
+        let mut readers = vec![Vec::new(); self.classes.len()];
+        for rule in &rules {
+            let sources = match rule {
+                Rule::Flow { from, .. } => std::slice::from_ref(from),
+                Rule::Arithmetic { operands, .. } => operands,
+            };
+            for &source in sources {
+                readers[self.root(source).0 as usize].push(*rule);
+            }
+        }
+        for &rule in &rules {
+            if let Some((to, holds)) = self.apply(rule) {
+                self.raise(to, holds, &readers);
+            }
+        }
+        // A tally that starts from a failed read waits on itself, so its zero is taken on trust.
+        for &rule in &rules {
+            if let Rule::Arithmetic { operands, to } = rule {
+                let [left, right] = operands.map(|operand| self.class(operand).holds);
+                self.raise(to, left.arithmetic(right), &readers);
+            }
+        }
+        let guesses = std::mem::take(&mut self.guesses);
+        let assumed = self
+            .assumptions
+            .iter()
+            .map(|&(_, node, _)| (node, Type::Value));
+        for (node, ty) in guesses.into_iter().chain(assumed).collect::<Vec<_>>() {
+            if self.class(node).holds == Holds::Unseen {
+                self.raise(node, Holds::of(ty), &readers);
+            }
+        }
+    }
+
+    /// What a rule contributes, once all that it reads is known.
+    fn apply(&mut self, rule: Rule) -> Option<(Node, Holds)> {
+        match rule {
+            Rule::Flow { from, to } => Some((to, self.class(from).holds)),
+            Rule::Arithmetic { operands, to } => {
+                let [left, right] = operands.map(|operand| self.class(operand).holds);
+                let started = self.class(to).holds != Holds::Unseen;
+                let known = left != Holds::Unseen && right != Holds::Unseen;
+                (started || known).then(|| (to, left.arithmetic(right)))
+            }
+        }
+    }
+
+    fn raise(&mut self, node: Node, holds: Holds, readers: &[Vec<Rule>]) {
+        let mut pending = vec![(node, holds)];
+        while let Some((node, holds)) = pending.pop() {
+            let root = self.root(node);
+            let class = self.class(root);
+            let joined = class.holds.join(holds);
+            if std::mem::replace(&mut class.holds, joined) != joined {
+                let affected = readers[root.0 as usize].iter();
+                pending.extend(affected.filter_map(|&rule| self.apply(rule)));
+            }
+        }
+    }
+
+    fn class(&mut self, node: Node) -> &mut Class {
+        let root = self.root(node);
+        &mut self.classes[root.0 as usize]
+    }
+
+    fn root(&mut self, mut node: Node) -> Node {
+        loop {
+            let parent = self.classes[node.0 as usize].parent;
+            if parent == node {
+                return node;
+            }
+            let grandparent = self.classes[parent.0 as usize].parent;
+            self.classes[node.0 as usize].parent = grandparent;
+            node = grandparent;
+        }
+    }
+}

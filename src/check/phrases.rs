@@ -1,0 +1,255 @@
+//! System sentences and properties: chooses a row's routine, and types the call from its signature.
+
+use std::rc::Rc;
+
+use super::checker::{Checker, Mode};
+use super::conversions::Destination;
+use super::effects::{self, Effect};
+use super::elements::UNKNOWABLE;
+use super::routines::Routine;
+use super::scope::{Lookup, Origin};
+use super::tree::{Block, Expression, ExpressionKind, Place, Statement, StatementKind, Type};
+use super::typed::{Trust, Typed};
+use super::wording::listed;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::{Argument, Name, PhraseUse};
+use crate::syntax::phrases::Phrase;
+
+/// A call to a support routine of one parameter, whose types the caller knows.
+pub fn routine(name: &'static str, argument: Expression, result: Type) -> Expression {
+    let arguments = vec![argument];
+    ExpressionKind::Routine { name, arguments }.of(result)
+}
+
+/// How poorly an argument suits a parameter, if it does at all.
+fn cost(argument: &Typed, parameter: Type) -> Option<u32> {
+    let dynamic = argument.is_dynamic() && !argument.tree.is_nothing();
+    match (argument.ty(), parameter) {
+        (from, to) if from == to || argument.is_broken() => Some(0),
+        (Type::Buffer, Type::Text) | (Type::Number, Type::Float) => Some(1),
+        (from, Type::Value) if from.has_tag() || from == Type::Buffer => Some(2),
+        (Type::Value, _) | (_, Type::Value) if !dynamic => None,
+        // Of the types that a `value` might hold, a whole number is the one that can lose something.
+        (Type::Value, Type::Number) => Some(4),
+        (Type::Value, to) if to.has_tag() => Some(3),
+        (_, to) if dynamic && to.has_tag() => Some(5),
+        _ => None,
+    }
+}
+
+impl Checker<'_> {
+    pub fn routine(&mut self, name: &str, span: Span) -> Option<Rc<Routine>> {
+        let found = self.routines.routine(name);
+        let at_use = |mut diagnostic: Diagnostic| {
+            if diagnostic.primary.span == Span::default() {
+                diagnostic.primary.span = span;
+            }
+            diagnostic
+        };
+        found
+            .map_err(|errors| self.diagnostics.extend(errors.into_iter().map(at_use)))
+            .ok()
+    }
+
+    /// The row's routine that best suits the arguments, and the first of several that do equally.
+    /// An argument that is `None` takes any type.
+    pub fn overload(
+        &mut self,
+        row: &Phrase,
+        arguments: &[Option<&Typed>],
+        span: Span,
+    ) -> Option<Rc<Routine>> {
+        let mut best: Option<(u32, Rc<Routine>)> = None;
+        for name in row.routines {
+            let routine = self.routine(name, span)?;
+            let pairs = arguments.iter().zip(&routine.parameters);
+            let costs = pairs
+                .map(|(argument, &ty)| argument.map_or(Some(0), |argument| cost(argument, ty)));
+            match costs.sum::<Option<u32>>() {
+                _ if routine.parameters.len() != arguments.len() => {}
+                Some(0) => return Some(routine),
+                Some(total) if best.as_ref().is_none_or(|(least, _)| total < *least) => {
+                    best = Some((total, routine));
+                }
+                _ => {}
+            }
+        }
+        best.map(|(_, routine)| routine)
+    }
+
+    /// A phrase that is a whole sentence, whose result may go to a name.
+    pub fn sentence(&mut self, source: &PhraseUse, span: Span, block: &mut Block) -> StatementKind {
+        let value = self.phrase(source, span, block);
+        let Some(name) = &source.result else {
+            return StatementKind::Evaluate(value.tree);
+        };
+        let descriptor = match &value.tree.kind {
+            ExpressionKind::Routine { name, arguments }
+                if effects::of(name) == Some(Effect::AdoptsDescriptor) =>
+            {
+                arguments.first().map(|descriptor| self.spelled(descriptor))
+            }
+            _ => None,
+        };
+        let existing = match self.body.scope.lookup(&name.text) {
+            Lookup::Visible(id) => Some(self.binding(id).slot),
+            Lookup::Hidden(..) | Lookup::Absent => None,
+        };
+        let id = match existing {
+            _ if value.is_broken() => self.introduce(name, value.slot(), Origin::Declaration),
+            // A number can take a time, as the seconds since 1970.
+            Some(old)
+                if (old.ty, value.ty(), old.trust) == (Type::Number, Type::Time, Trust::Stated) =>
+            {
+                let id = self.declare(name, Type::Number, Origin::Declaration);
+                let seconds = Typed::plain(value.tree.converted(Type::Number), span);
+                return self.initialise(id, seconds, name);
+            }
+            _ => self.declare(name, value.ty(), Origin::Declaration),
+        };
+        self.facts(id).descriptor = descriptor;
+        self.initialise(id, value, name)
+    }
+
+    pub fn phrase(&mut self, source: &PhraseUse, span: Span, block: &mut Block) -> Typed {
+        let check = |argument: &Argument| match argument {
+            Argument::Value { value, bounds } => {
+                if let Some(bounds) = bounds {
+                    self.doubt_bounds(value, *bounds);
+                }
+                Some(self.value(value))
+            }
+            Argument::Declared(_) => None,
+        };
+        let values: Vec<_> = source.arguments.iter().map(check).collect();
+        let given: Vec<_> = values.iter().map(Option::as_ref).collect();
+        let Some(routine) = self.overload(source.phrase, &given, span) else {
+            self.report_unsuitable(source.phrase, &given, span);
+            return Typed::broken(span);
+        };
+        if let (Some(Effect::Closes), Some(Argument::Value { value, .. })) =
+            (effects::of(routine.name), source.arguments.first())
+        {
+            self.warn_of_closed_descriptor(value);
+        }
+        let mut arguments = Vec::with_capacity(values.len());
+        for ((argument, value), &ty) in source.arguments.iter().zip(values).zip(&routine.parameters)
+        {
+            arguments.extend(match argument {
+                Argument::Value { .. } => value,
+                Argument::Declared(name) => Some(self.declare_empty(name, ty, block)),
+            });
+        }
+        self.body.reaches_outside = true;
+        self.call_routine(&routine, arguments, span)
+    }
+
+    /// Declares a name for a routine to fill.
+    fn declare_empty(&mut self, name: &Name, ty: Type, block: &mut Block) -> Typed {
+        let (id, span) = (self.declare(name, ty, Origin::Declaration), name.span);
+        let kind = self.initialise(id, Typed::plain(ExpressionKind::Empty.of(ty), span), name);
+        block.push(Statement { span, kind });
+        let facts = self.facts(id);
+        facts.declared_for_effect = true;
+        facts.writes += 1;
+        let (variable, slot) = (self.binding(id).variable, self.binding(id).slot);
+        if let Some(node) = slot.node {
+            self.graph.share(node, UNKNOWABLE);
+        }
+        slot.typed(ExpressionKind::Read(Place::whole(variable)), span)
+    }
+
+    pub fn call_routine(&mut self, routine: &Routine, values: Vec<Typed>, span: Span) -> Typed {
+        let effect = effects::of(routine.name);
+        if effect == Some(Effect::WritesBytes) {
+            self.require_known_type(&values[0]);
+        }
+        let node = self.apply_effect(effect, &values, routine.result);
+        let argument = |(value, &ty)| self.convert(value, ty, Destination::Operand("this"));
+        let arguments = values
+            .into_iter()
+            .zip(&routine.parameters)
+            .map(argument)
+            .collect();
+        let kind = ExpressionKind::Routine {
+            name: routine.name,
+            arguments,
+        };
+        let unproven = routine.result == Type::Value && self.mode == Mode::Program;
+        Typed {
+            trust: if unproven {
+                Trust::Inferred
+            } else {
+                Trust::Stated
+            },
+            node,
+            ..Typed::plain(kind.of(routine.result), span)
+        }
+    }
+
+    fn require_known_type(&mut self, value: &Typed) {
+        if value.ty() == Type::Value && !value.is_inferred() {
+            let help = format!("render it first: `\"{{{}}}\"`", self.spelled(&value.tree));
+            let diagnostic =
+                Diagnostic::error(value.span, "this must be a text or a buffer, not a value");
+            self.report(
+                diagnostic
+                    .label("its type is known only at run time")
+                    .help(help),
+            );
+        }
+    }
+
+    /// Reports each argument that no routine of the row takes.
+    fn report_unsuitable(&mut self, row: &Phrase, arguments: &[Option<&Typed>], span: Span) {
+        let before = self.diagnostics.len();
+        let routines: Vec<_> = row
+            .routines
+            .iter()
+            .filter_map(|name| self.routine(name, span))
+            .collect();
+        for (index, argument) in arguments.iter().enumerate() {
+            let mut wanted: Vec<_> = routines
+                .iter()
+                .filter_map(|routine| routine.parameters.get(index).copied())
+                .collect();
+            let (Some(argument), Some(&first)) = (argument, wanted.first()) else {
+                continue;
+            };
+            if wanted.iter().any(|&ty| cost(argument, ty).is_some()) {
+                continue;
+            }
+            wanted.sort_by_key(|&ty| self.noun(ty));
+            wanted.dedup();
+            let wanted = listed(wanted.iter().map(|&ty| self.a(ty)), "or");
+            let message = format!("this must be {wanted}, not {}", self.described(argument));
+            let diagnostic =
+                Diagnostic::error(argument.span, message).label(self.this_is(argument));
+            self.report(diagnostic.help(self.conversion_help(argument, first)));
+        }
+        if self.diagnostics.len() == before {
+            let types = arguments
+                .iter()
+                .flatten()
+                .map(|argument| self.described(argument));
+            let message = format!("this does not work on {} together", listed(types, "and"));
+            self.report(Diagnostic::error(span, message).help("convert one of them with `as`"));
+        }
+    }
+
+    /// `a file called source is "path".`
+    pub fn open_for_reading(&mut self, path: Typed) -> Typed {
+        let (span, name) = match path.ty() {
+            Type::Number => (path.span, "open descriptor for reading"),
+            _ => (path.span, "open path for reading"),
+        };
+        let ty = if path.ty() == Type::Number {
+            Type::Number
+        } else {
+            Type::Text
+        };
+        let path = self.convert(path, ty, Destination::Operand("a file's path"));
+        Typed::plain(routine(name, path, Type::File), span)
+    }
+}

@@ -1,0 +1,221 @@
+//! An expression as the checker holds it: its typed tree, and how far its type can be relied on.
+
+use super::elements::Node;
+use super::proofs::Proof;
+use super::tree::{Comparison, Expression, ExpressionKind, FunctionId, Place, Type, VariableId};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trust {
+    /// The program says so, and a mismatch is an error.
+    Stated,
+    /// Inference found it. The expression may go wherever a `value` of that type could, so that a
+    /// better inference never refuses a program.
+    Inferred,
+    /// As `Inferred`, for the result of a function that declares no type for it.
+    Undeclared(FunctionId),
+    /// An error was reported about it, and nothing more should be said.
+    Broken,
+}
+
+/// Somewhere that holds a value: a variable, field, parameter, result or element.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub ty: Type,
+    pub trust: Trust,
+    /// Present if the type is inferred, or if a collection can pass through.
+    pub node: Option<Node>,
+}
+
+impl Slot {
+    pub const BROKEN: Slot = Slot {
+        ty: Type::Void,
+        trust: Trust::Broken,
+        node: None,
+    };
+
+    pub fn is_inferred(self) -> bool {
+        matches!(self.trust, Trust::Inferred | Trust::Undeclared(_))
+    }
+
+    pub fn is_broken(self) -> bool {
+        self.trust == Trust::Broken
+    }
+
+    /// An expression that reads this slot.
+    pub fn typed(self, kind: ExpressionKind, span: Span) -> Typed {
+        Typed {
+            tree: Expression { ty: self.ty, kind },
+            span,
+            trust: self.trust,
+            node: self.node,
+            proof: None,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Typed {
+    pub tree: Expression,
+    pub span: Span,
+    pub trust: Trust,
+    pub node: Option<Node>,
+    /// For an element, what a literal tells about it.
+    pub proof: Option<Proof>,
+}
+
+impl Typed {
+    /// An expression that no collection passes through.
+    pub fn plain(tree: Expression, span: Span) -> Typed {
+        Typed {
+            tree,
+            span,
+            trust: Trust::Stated,
+            node: None,
+            proof: None,
+        }
+    }
+
+    pub fn broken(span: Span) -> Typed {
+        Slot::BROKEN.typed(ExpressionKind::Empty, span)
+    }
+
+    pub fn ty(&self) -> Type {
+        self.tree.ty
+    }
+
+    pub fn slot(&self) -> Slot {
+        Slot {
+            ty: self.ty(),
+            trust: self.trust,
+            node: self.node,
+        }
+    }
+
+    pub fn is_inferred(&self) -> bool {
+        self.slot().is_inferred()
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.trust == Trust::Broken
+    }
+
+    /// Whether only run time need decide if it suits its use.
+    pub fn is_dynamic(&self) -> bool {
+        self.ty() == Type::Value || (self.is_inferred() && self.ty().has_tag())
+    }
+}
+
+impl Type {
+    /// Whether a `Value` can hold it as it is.
+    pub(super) fn has_tag(self) -> bool {
+        self.is_scalar() || matches!(self, Type::List | Type::Map)
+    }
+
+    /// Whether a cast leads to and from it.
+    pub(super) fn is_scalar(self) -> bool {
+        matches!(
+            self,
+            Type::Number | Type::Float | Type::Boolean | Type::Text
+        )
+    }
+
+    /// Whether arithmetic takes it as a whole number.
+    pub(super) fn is_whole(self) -> bool {
+        matches!(self, Type::Number | Type::Boolean | Type::Time)
+    }
+
+    pub(super) fn is_numeric(self) -> bool {
+        self.is_whole() || self == Type::Float
+    }
+
+    pub(super) fn is_bytes(self) -> bool {
+        matches!(self, Type::Text | Type::Buffer)
+    }
+
+    pub(super) fn may_hold_collection(self) -> bool {
+        matches!(self, Type::List | Type::Map | Type::Value)
+    }
+}
+
+impl ExpressionKind {
+    pub(super) fn of(self, ty: Type) -> Expression {
+        Expression { ty, kind: self }
+    }
+}
+
+impl Place {
+    pub(super) fn whole(variable: VariableId) -> Place {
+        let fields = Vec::new();
+        Place { variable, fields }
+    }
+}
+
+impl Expression {
+    pub(super) fn number(number: i64) -> Expression {
+        ExpressionKind::Number(number).of(Type::Number)
+    }
+
+    pub(super) fn boolean(truth: bool) -> Expression {
+        ExpressionKind::Boolean(truth).of(Type::Boolean)
+    }
+
+    pub(super) fn text(text: impl Into<Vec<u8>>) -> Expression {
+        ExpressionKind::Text(text.into()).of(Type::Text)
+    }
+
+    pub(super) fn is_nothing(&self) -> bool {
+        self.ty == Type::Value && matches!(self.kind, ExpressionKind::Empty)
+    }
+
+    /// Whether working it out twice, or not at all, costs nothing and changes nothing.
+    pub(super) fn is_trivial(&self) -> bool {
+        use ExpressionKind::{Boolean, Float, Number, Read, Text};
+        matches!(
+            self.kind,
+            Number(_) | Float(_) | Boolean(_) | Text(_) | Read(_)
+        )
+    }
+
+    pub(super) fn converted(self, ty: Type) -> Expression {
+        match self.kind {
+            _ if self.ty == ty => self,
+            ExpressionKind::Number(whole) if (self.ty, ty) == (Type::Number, Type::Float) => {
+                ExpressionKind::Float(whole as f64).of(ty)
+            }
+            _ => ExpressionKind::Convert(Box::new(self)).of(ty),
+        }
+    }
+
+    /// As a `Value`, so that a failed read is the number 0 whatever the collection holds.
+    pub(super) fn tagged(self) -> Expression {
+        use ExpressionKind::{Element, Key, Last};
+        match self.kind {
+            Element { .. } | Last(_) | Key { .. } => self.kind.of(Type::Value),
+            _ => self.converted(Type::Value),
+        }
+    }
+
+    pub(super) fn compared(self, comparison: Comparison, right: Expression) -> Expression {
+        let (left, right) = (Box::new(self), Box::new(right));
+        let kind = ExpressionKind::Compare {
+            comparison,
+            left,
+            right,
+        };
+        kind.of(Type::Boolean)
+    }
+
+    pub(super) fn holds(self, ty: Type) -> Expression {
+        let value = Box::new(self);
+        ExpressionKind::Holds { value, ty }.of(Type::Boolean)
+    }
+
+    pub(super) fn negated(self) -> Expression {
+        ExpressionKind::Not(Box::new(self)).of(Type::Boolean)
+    }
+
+    pub(super) fn length(self) -> Expression {
+        ExpressionKind::Length(Box::new(self)).of(Type::Number)
+    }
+}
