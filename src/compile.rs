@@ -97,13 +97,17 @@ impl Pipeline<'_> {
         let mut routines = check::Routines::new(&mut self.sources);
         let (program, diagnostics) = check::check(&ast, &mut routines);
         self.report(diagnostics);
-        let _program = program.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))?;
+        let program = program.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))?;
         if products.is_empty() {
             return Some(Vec::new());
         }
 
-        // PENDING: lower::lower
-        let mut module = Module::default();
+        let checked_heap = options.checked_heap;
+        let mut module = crate::lower::lower(
+            &program,
+            &mut routines,
+            crate::lower::Options { checked_heap },
+        );
 
         let (optimise, verify) = (options.optimise, options.verify);
         let optimised = opt::optimise(&mut module, opt::Options { optimise, verify });
