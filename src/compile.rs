@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::Module;
 use crate::source::{Loader, Sources, Span};
-use crate::{check, elf, opt, x86_64};
+use crate::{check, elf, lower, opt, syntax, x86_64};
 
 /// The stack that [`compile`] needs for a source at the limit of nesting. Only the part that is
 /// used ever takes memory.
@@ -91,7 +91,7 @@ impl Pipeline<'_> {
         products: &[Product],
     ) -> Option<Vec<Vec<u8>>> {
         let options = self.options;
-        let (ast, diagnostics) = crate::syntax::parse(path, loader, &mut self.sources);
+        let (ast, diagnostics) = syntax::parse(path, loader, &mut self.sources);
         self.report(diagnostics);
 
         let mut routines = check::Routines::new(&mut self.sources);
@@ -103,11 +103,7 @@ impl Pipeline<'_> {
         }
 
         let checked_heap = options.checked_heap;
-        let mut module = crate::lower::lower(
-            &program,
-            &mut routines,
-            crate::lower::Options { checked_heap },
-        );
+        let mut module = lower::lower(&program, &mut routines, lower::Options { checked_heap });
 
         let (optimise, verify) = (options.optimise, options.verify);
         let optimised = opt::optimise(&mut module, opt::Options { optimise, verify });
@@ -163,16 +159,10 @@ fn unplaced(reason: impl ToString) -> Vec<Diagnostic> {
     vec![Diagnostic::error(Span::default(), reason.to_string())]
 }
 
-// PENDING: stand-ins until the parser lands.
+// PENDING: stand-ins until the formatter lands.
 pub mod pending {
     use super::*;
-    pub const SOURCE_BYTES: usize = 1 << 24;
-    pub const NESTING: usize = 1000;
-    pub fn format(
-        _: &Path,
-        _: &dyn Loader,
-        _: &mut Sources,
-    ) -> Result<Result<String, Vec<Diagnostic>>, String> {
-        Err("the formatter is not written yet".into())
+    pub fn format(_: &Path, _: &dyn Loader, _: &mut Sources) -> Result<String, Vec<Diagnostic>> {
+        Err(unplaced("the formatter is not written yet"))
     }
 }

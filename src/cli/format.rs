@@ -42,9 +42,8 @@ fn format_file(path: &Path, only_check: bool, reporter: &Reporter) -> Result<(),
     };
 
     let mut sources = Sources::default();
-    let formatted = vox::compile::pending::format(path, &loader, &mut sources)
-        .map_err(|unreadable| Failure::Because(unreadable.to_string()))?
-        .map_err(|diagnostics| {
+    let formatted =
+        vox::compile::pending::format(path, &loader, &mut sources).map_err(|diagnostics| {
             reporter.diagnostics(&sources, &diagnostics);
             Failure::Reported
         })?;

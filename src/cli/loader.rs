@@ -7,8 +7,8 @@ use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{Mode, OFlags};
-use vox::compile::pending::SOURCE_BYTES;
 use vox::source::{Loaded, Loader};
+use vox::syntax::limits::SOURCE_BYTES;
 
 use super::failure::in_words;
 

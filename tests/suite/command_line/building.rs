@@ -193,7 +193,7 @@ fn main_source_may_be_a_pipe() {
 
 #[test]
 fn deepest_nesting_compiles_with_a_small_stack_in_a_gibibyte() {
-    let depth = vox::compile::pending::NESTING - 10;
+    let depth = vox::syntax::limits::NESTING - 10;
     let folder = Folder::new();
     let (open, close) = ("{1 add ".repeat(depth), "}".repeat(depth));
     folder.write("main.vox", format!("Print {open}arguments's count{close}."));
