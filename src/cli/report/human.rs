@@ -75,6 +75,9 @@ fn handler() -> GraphicalReportHandler {
     }
     theme.characters.error = "error:".into();
     theme.characters.warning = "warning:".into();
+    // A rule under one character is easy to miss.
+    theme.characters.underline = '^';
+    theme.characters.underbar = '^';
     // Lines are wrapped only for a screen, so that a log can be searched for a phrase.
     let columns = rustix::termios::tcgetwinsize(io::stderr()).map_or(0, |size| size.ws_col);
     GraphicalReportHandler::new_themed(theme)
