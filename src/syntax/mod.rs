@@ -5,6 +5,8 @@
 
 pub mod ast;
 mod decode;
+mod formatter;
+mod indentation;
 mod lexer;
 pub mod limits;
 mod outline;
@@ -29,6 +31,25 @@ pub fn parse(
     sources: &mut Sources,
 ) -> (ast::Program, Vec<Diagnostic>) {
     see::Reader::new(loader, sources).program(path)
+}
+
+/// A file indented to mirror its punctuation, or else its syntax errors. No `see` is followed.
+pub fn format(
+    path: &Path,
+    loader: &dyn Loader,
+    sources: &mut Sources,
+) -> Result<String, Vec<Diagnostic>> {
+    let file = see::Reader::new(loader, sources)
+        .first_file(path)
+        .map_err(|error| vec![error])?;
+    let mut parser = Parser::new(&file, 0..file.text.len(), OwnNames::default());
+    while parser.top_level().is_some() {}
+    let (outline, mut errors) = parser.finish();
+    errors.retain(Diagnostic::is_error);
+    match errors.is_empty() {
+        true => Ok(formatter::format(&file, &outline)),
+        false => Err(errors),
+    }
 }
 
 /// Parses the one function that lies in `range` of a runtime file.

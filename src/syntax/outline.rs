@@ -1,6 +1,7 @@
 //! Which clause each sentence of a file lies in, as the punctuation has it. The parser records
 //! this, and the formatter and the indentation warning hold the layout up against it.
 
+use super::lexer::Token;
 use crate::source::Span;
 
 #[derive(Debug, Default)]
@@ -38,6 +39,7 @@ pub enum ClauseKind {
 #[derive(Debug)]
 pub struct Start {
     pub span: Span,
+    pub previous: Token,
     pub clause: Option<ClauseId>,
     pub role: Role,
 }

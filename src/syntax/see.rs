@@ -11,7 +11,7 @@ use super::ast::{Ending, Item, Program, Quoted};
 use super::decode::decode;
 use super::limits::{SEE_DEPTH, SOURCE_BYTES};
 use super::parser::{OwnNames, Parser, TopLevel};
-use super::spelling;
+use super::{indentation, spelling};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Loaded, Loader, SourceFile, Sources, Span};
 
@@ -40,15 +40,12 @@ impl<'a> Reader<'a> {
     }
 
     pub fn program(mut self, path: &Path) -> (Program, Vec<Diagnostic>) {
-        let mut file = Span::default();
-        match self.first_file(path) {
-            Ok(first) => {
-                (file.start, file.end) = (first.base, first.base + first.text.len() as u32);
-                self.splice(&first, &mut OwnNames::default(), 0);
-            }
-            Err(error) => self.diagnostics.push(error),
-        }
-        let items = self.items;
+        let first = match self.first_file(path) {
+            Ok(first) => first,
+            Err(error) => return (Program::default(), vec![error]),
+        };
+        self.splice(&first, &mut OwnNames::default(), 0);
+        let (file, items) = (Span::within(first.base, 0..first.text.len()), self.items);
         (Program { file, items }, self.diagnostics)
     }
 
@@ -90,7 +87,10 @@ impl<'a> Reader<'a> {
             }
         }
         *names = take(parser.own_names());
-        let (_outline, diagnostics) = parser.finish();
+        let (outline, mut diagnostics) = parser.finish();
+        if !diagnostics.iter().any(Diagnostic::is_error) {
+            diagnostics.extend(indentation::warnings(file, &outline));
+        }
         let is_clean = diagnostics.is_empty();
         self.diagnostics.extend(diagnostics);
         if depth == 0 && is_clean {

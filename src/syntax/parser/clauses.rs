@@ -25,7 +25,13 @@ use crate::syntax::outline::{Clause, ClauseKind, Role, Start};
 impl Parser<'_> {
     pub(super) fn mark(&mut self, role: Role) {
         let (span, clause) = (self.span(), self.clause);
-        self.outline.starts.push(Start { span, clause, role });
+        let previous = self.token_at(self.at.saturating_sub(1));
+        self.outline.starts.push(Start {
+            span,
+            previous,
+            clause,
+            role,
+        });
     }
 
     pub(super) fn within<T>(
@@ -59,7 +65,9 @@ impl Parser<'_> {
         let (start, span) = (self.at, self.span());
         let parsed = self.nested(|parser| {
             let statement = match parser.word {
-                _ if parser.at_misused_word() => parser.action_or_expansion()?,
+                _ if parser.at_misused_word() && parser.continues_name() => {
+                    parser.action_or_expansion()?
+                }
                 "if" => parser.conditional(),
                 "while" => parser.while_loop(),
                 "repeat" => parser.repeat_loop(),
@@ -115,7 +123,7 @@ impl Parser<'_> {
         } else if goes_on || self.can_start_sentence() || self.at_paragraph_end() {
             Ok(())
         } else {
-            Err(self.expected("a comma and an action"))
+            Err(self.unexpected_after_header())
         }
     }
 
@@ -179,7 +187,7 @@ impl Parser<'_> {
 
     fn branch_body(&mut self) -> Block {
         let mut body = Vec::new();
-        while !self.at_branch() && self.kind() != Kind::End {
+        while !self.at_alternative() && self.kind() != Kind::End {
             let statement = self.statement();
             let is_clause = is_clause(&statement);
             body.push(statement);
@@ -286,8 +294,8 @@ impl Parser<'_> {
         }
     }
 
-    fn at_alternative(&self) -> bool {
-        self.at_branch() || self.is("and") && self.ahead_is(1, "if")
+    pub(super) fn at_alternative(&self) -> bool {
+        self.at_branch() || self.in_alternative && self.is("and") && self.ahead_is(1, "if")
     }
 
     /// Reports a branch with no `If`, and reads it as if it had one.

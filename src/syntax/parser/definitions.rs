@@ -40,6 +40,9 @@ impl Parser<'_> {
                     .help("end the sentence with a period; commas join actions only inside `If`, `On error` or a loop");
                 self.report_stray(error);
                 self.advance();
+                if !self.can_start_sentence() {
+                    self.skip_action(self.at);
+                }
             }
             self.eat(".");
             if found.is_some() {
@@ -54,15 +57,15 @@ impl Parser<'_> {
         if self.kind() != Kind::End {
             self.report(self.expected("the routine's end"));
         }
-        match function {
-            Some(function) if self.diagnostics.is_empty() => Ok(function),
-            _ => Err(self.diagnostics),
-        }
+        let (_, diagnostics) = self.finish();
+        function
+            .filter(|_| diagnostics.is_empty())
+            .ok_or(diagnostics)
     }
 
     pub(super) fn at_definition(&self) -> bool {
         match self.word {
-            "to" | "library" | "see" => !self.at_misused_word(),
+            "to" | "library" | "see" => !(self.at_misused_word() && self.continues_name()),
             "a" | "an" => self.ahead_is(1, "thing") && self.ahead_is(2, "called"),
             _ => false,
         }

@@ -39,6 +39,8 @@ pub fn fail<T>(span: Span, message: impl Into<String>, help: impl Into<String>) 
     Err(Diagnostic::error(span, message).help(help).into())
 }
 
+const COMPARISONS: &str = "the comparisons are `is`, `is not`, `is greater than` and `is less than`, the last two also with `or equal to`";
+
 /// The words that most often open a sentence, to suggest for one that is misspelled.
 const OPENING_WORDS: &[&str] = &[
     "Print",
@@ -140,7 +142,14 @@ impl Parser<'_> {
                 .help("`each` stands for a whole argument, as in `Print each n from numbers`"),
             "negative" | "subtract" => failure.help("a negative number is written `-5`"),
             "zero" => failure.help("write `0`"),
-            _ if matches!(self.kind(), Kind::Reserved(_)) && !self.is_connector() => {
+            "between" | "on" if self.word_at(self.at - 1) == "is" => failure.help(COMPARISONS),
+            "full" | "readable" | "writable" | "running" if self.word_at(self.at - 1) == "is" => {
+                failure.help(format!("this is a property: write `NAME's {}`", self.word))
+            }
+            _ if matches!(self.kind(), Kind::Reserved(_))
+                && !self.is_connector()
+                && !self.token().starts_line =>
+            {
                 let name = spelling(self.text_at(self.at));
                 failure.help(format!(
                     "this word is reserved; a name spelled like it is written `{name}`"
@@ -202,7 +211,8 @@ impl Parser<'_> {
         let error = |message: String| Diagnostic::error(self.span(), message);
         let (error, text) = match self.kind() {
             Kind::Word | Kind::Quoted => return Ok(self.take_name()),
-            Kind::Reserved(keyword) if self.is_meant_as_name(self.at) => {
+            _ if self.at_misused_word() => return Ok(self.take_name()),
+            Kind::Reserved(keyword) if self.is_meant_as_name() => {
                 let canonical = keyword.canonical();
                 let mut error = error(format!(
                     "`{written}` is a reserved word, so it cannot be a bare name"
@@ -216,6 +226,9 @@ impl Parser<'_> {
                         "write it in single quotes wherever it is used, `'{written}'`, or choose another name"
                     ),
                 };
+                if !self.is_connector() {
+                    self.own_names.misused.insert(written.into());
+                }
                 (error.help(help), written)
             }
             Kind::Text if !self.in_hole() => {
@@ -238,11 +251,26 @@ impl Parser<'_> {
     }
 
     /// In `a number called is 5` the name is missing; in `a number called a is 5` it is reserved.
-    pub(super) fn is_meant_as_name(&self, index: usize) -> bool {
-        let follows_a_name =
-            |word| matches!(word, "is" | "to" | "from" | "in" | "with" | "of" | "on");
-        let next = self.word_at(index + 1);
-        !follows_a_name(self.word_at(index)) || next == "is" || next == "."
+    fn is_meant_as_name(&self) -> bool {
+        let follows_a_name = matches!(
+            self.word,
+            "is" | "to" | "from" | "in" | "with" | "of" | "on"
+        );
+        !follows_a_name || self.ahead_is(1, "is")
+    }
+
+    pub(super) fn unexpected_after_header(&self) -> Failure {
+        let failure = self.expected("a comma and an action");
+        match self.word {
+            "greater" | "less" | "not" => failure.help(format!(
+                "a comparison starts with `is`: `x is {} ...`",
+                self.word
+            )),
+            "is" => failure.help("join two comparisons with `and`"),
+            "exists" => failure.help("ask whether a path exists with `PATH is available`"),
+            "." => failure.help("a comma follows the header, as in `If x is 1 then, print x.`"),
+            _ => failure,
+        }
     }
 
     /// Explains a name that stands directly before another word or a literal.
@@ -268,6 +296,9 @@ impl Parser<'_> {
                 _ if self.own_names.has(&joined) => {
                     format!("a name of several words takes single quotes: `'{joined}'`")
                 }
+                _ if self.is("divided") || self.is("multiplied") => "the operators are `add`, `subtract`, `multiply`, `divide` and `modulo`, with no `by`".to_owned(),
+                _ if callee == "divisible" => "write `x modulo 2 is 0`".to_owned(),
+                _ if self.in_hole() => "a hole holds one expression; for a brace that starts no hole, write `{{`".to_owned(),
                 _ if starts_sentence => format!("to give it a value, write `Set {written} to ...`"),
                 _ => {
                     "end the sentence with a period, or put an operator such as `add` between them"
@@ -311,9 +342,12 @@ impl Parser<'_> {
 
     /// The names that the tokens from `start` to here seem to declare.
     pub(super) fn names_declared_since(&self, start: usize) -> Vec<Name> {
-        let declared = (start..self.at).filter(|&index| self.declaration_at(index).is_some());
+        let declared = (start..self.at).filter(|&index| {
+            (self.is_name_at(index) || self.is_misused_word_at(index))
+                && self.declaration_at(index).is_some()
+        });
         let name = |index| Name {
-            text: self.text_at(index).trim_matches('"').into(),
+            text: self.text_at(index).into(),
             span: self.token_at(index).span,
         };
         declared.map(name).collect()

@@ -47,6 +47,7 @@ pub struct Parser<'a> {
     /// [`Self::word_at`] the current token.
     word: &'a str,
     own_names: OwnNames,
+    lexical_errors: Vec<Diagnostic>,
     diagnostics: Vec<Diagnostic>,
 
     stops: Stops,
@@ -117,7 +118,7 @@ impl BitOr for Stops {
 impl<'a> Parser<'a> {
     pub fn new(file: &'a SourceFile, range: Range<usize>, own_names: OwnNames) -> Self {
         let allowance = 8 * range.len() + (1 << 20);
-        let (tokens, diagnostics) = lexer::tokens(file, range);
+        let (tokens, lexical_errors) = lexer::tokens(file, range);
         let mut parser = Self {
             file,
             text: &file.text,
@@ -125,7 +126,8 @@ impl<'a> Parser<'a> {
             at: 0,
             word: "",
             own_names,
-            diagnostics,
+            lexical_errors,
+            diagnostics: Vec::new(),
             stops: Stops::NONE,
             expansions: Vec::new(),
             expansions_allowed: false,
@@ -150,6 +152,15 @@ impl<'a> Parser<'a> {
     }
 
     pub fn finish(mut self) -> (Outline, Vec<Diagnostic>) {
+        // Of a sentence with a stray character in it, that is all there is to say.
+        let starts = &self.outline.starts;
+        let sentence = |it: &Diagnostic| {
+            starts.partition_point(|start| start.span.start <= it.primary.span.start)
+        };
+        let spoiled: Vec<usize> = self.lexical_errors.iter().map(sentence).collect();
+        self.diagnostics
+            .retain(|it| spoiled.binary_search(&sentence(it)).is_err());
+        self.diagnostics.append(&mut self.lexical_errors);
         // What is read again after backtracking warns again.
         self.diagnostics.sort_by_key(|it| it.primary.span);
         self.diagnostics.dedup();

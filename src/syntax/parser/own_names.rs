@@ -1,7 +1,7 @@
 //! The words that a program declares, found by a quick pass before parsing, because a function
 //! may be called above its definition. They decide only between readings of the same words.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Parser;
 use crate::syntax::lexer::Kind;
@@ -12,7 +12,7 @@ pub struct OwnNames {
     /// Whether a library supplies functions, whose names only the checker learns.
     pub(super) imports: bool,
     /// Reserved words declared as bare names. That is reported once, and the uses let through.
-    misused: Vec<Box<str>>,
+    pub(super) misused: FxHashSet<Box<str>>,
 }
 
 /// A name that is declared in several ways counts as the last of these.
@@ -47,24 +47,13 @@ impl OwnNames {
 impl Parser<'_> {
     pub(super) fn collect_own_names(&mut self) {
         for index in 0..self.tokens.len() {
-            if self.tokens[index].kind == Kind::Symbol {
+            if !self.is_name_at(index) {
                 continue;
             }
             let Some(declared) = self.declaration_at(index) else {
                 continue;
             };
-            let name = self.text_at(index);
-            if self.is_name_at(index) {
-                self.own_names.add(name, declared);
-            } else if matches!(self.tokens[index].kind, Kind::Reserved(_))
-                && !self
-                    .own_names
-                    .misused
-                    .iter()
-                    .any(|it| it.eq_ignore_ascii_case(name))
-            {
-                self.own_names.misused.push(name.into());
-            }
+            self.own_names.add(self.text_at(index), declared);
         }
     }
 
@@ -73,12 +62,19 @@ impl Parser<'_> {
         self.is_misused_word_at(self.at)
     }
 
-    pub(super) fn is_misused_word_at(&self, index: usize) -> bool {
-        let mut misused = self.own_names.misused.iter();
-        misused.any(|word| **word == *self.source(self.token_at(index).span))
+    /// Whether the next word would follow a name at the start of a sentence.
+    pub(super) fn continues_name(&self) -> bool {
+        matches!(self.word_at(self.at + 1), "is" | "'s" | "of" | "with" | ".")
     }
 
-    /// What the token at `index` is being declared as, if it is.
+    pub(super) fn is_misused_word_at(&self, index: usize) -> bool {
+        let (token, misused) = (self.token_at(index), &self.own_names.misused);
+        !misused.is_empty()
+            && matches!(token.kind, Kind::Reserved(_))
+            && misused.contains(self.source(token.span))
+    }
+
+    /// What the name at `index` is being declared as, if it is.
     pub(super) fn declaration_at(&self, index: usize) -> Option<Declared> {
         let before = |distance| {
             index
@@ -93,19 +89,12 @@ impl Parser<'_> {
                     "." | "," | "then" | "otherwise" | "error"
                 )
         };
-        let is_name = self.is_name_at(index);
-        let is_given_name = || {
-            is_name
-                || matches!(self.token_at(index).kind, Kind::Reserved(_))
-                    && self.is_meant_as_name(index)
-                    && !matches!(self.word_at(index), "the" | "number" | "byte")
-        };
         match before(1) {
             "called" if before(2).eq_ignore_ascii_case("thing") => Some(Declared::Thing),
             "called" if before(2).eq_ignore_ascii_case("function") => Some(Declared::Function),
-            "called" | "each" => is_given_name().then_some(Declared::Variable),
-            "to" if opens_sentence(1) => is_given_name().then_some(Declared::Function),
-            _ if !is_name => None,
+            "called" | "each" => Some(Declared::Variable),
+            "to" if opens_sentence(1) => Some(Declared::Function),
+
             "into" | "for" | "number" | "int" | "float" | "text" | "boolean" | "list" | "map"
             | "buffer" | "timer" => Some(Declared::Variable),
             lead => {

@@ -297,10 +297,10 @@ impl Parser<'_> {
 
     /// Takes what `new_name` can explain as well as what it accepts.
     fn could_be_name(&self, at: usize) -> bool {
-        let is_given = self.word_at(at - 1) == "called";
-        self.is_name_at(at)
-            || self.is_misused_word_at(at)
-            || is_given && self.token_at(at).kind == Kind::Text
+        let is_mistake = matches!(self.token_at(at).kind, Kind::Text | Kind::Reserved(_))
+            && matches!(self.word_at(at - 1), "called" | "into")
+            && !matches!(self.word_at(at), "the" | "for" | "on");
+        self.is_name_at(at) || is_mistake
     }
 
     /// Parses a slot unless another path already has, and gives its index.

@@ -10,7 +10,7 @@ use crate::syntax::phrases::{Position, rows_starting};
 impl Parser<'_> {
     pub(super) fn action(&mut self) -> Parsed<StatementKind> {
         let action = match self.word {
-            _ if self.at_misused_word() && !self.is("a") => self.assignment_or_call(),
+            _ if self.at_misused_word() && self.continues_name() => self.assignment_or_call(),
             "print" => self.print(),
             "append" => self.append(),
             "increment" => self.step(Operator::Add),
@@ -77,9 +77,7 @@ impl Parser<'_> {
 
     /// The period may be left out, so the next sentence may follow directly.
     fn end_of_action(&self) -> Parsed<()> {
-        if self.at_end_of_action()
-            || self.is("and") && self.ahead_is(1, "if") && self.in_alternative
-        {
+        if self.at_end_of_action() || self.at_alternative() {
             return Ok(());
         }
         let on_same_line = !self.token().starts_line;
@@ -182,7 +180,6 @@ impl Parser<'_> {
         }
         let name = match self.word {
             "number" | "byte" => self.take_keyword_as_name(),
-            _ if self.at_misused_word() => self.take_name(),
             _ => self.new_name()?,
         };
         self.deepest = self.depth;

@@ -16,7 +16,7 @@ pub const ROWS: &[Phrase] = &[
         "open [a] [file] (for appending & called <result> & at <path or descriptor: 0 to 2147483647>)",
         &["open path for appending", "open descriptor for writing"],
     ),
-    sentence("close <file>", &["close file"]),
+    sentence("close [the file] <file>", &["close file"]),
     value("[the] (standard input|input|stdin)", &["standard input"]),
 
     sentence("read from <file> into <buffer>", &["read into"]),
@@ -27,10 +27,10 @@ pub const ROWS: &[Phrase] = &[
     sentence("seek <file> to (byte|bytes) <position>", &["seek to byte"]),
 
     condition("is [not] available", &["path is available"]).claiming_its_words(),
-    sentence("delete [the] [file] <path>", &["delete file"]),
-    sentence("create [a] directory called <path>", &["make directory"]),
+    sentence("delete [the] [file [called]] <path>", &["delete file"]),
+    sentence("create [a|the] directory called <path>", &["make directory"]),
     sentence("remove [the] directory [called] <path>", &["remove directory"]),
-    sentence("change directory to <path>", &["change directory"]),
+    sentence("change [the] directory to <path>", &["change directory"]),
     sentence("create [a] symbolic link from <target> to <path>", &["make symbolic link"]),
     sentence(
         "create [a] device node called <path> with type <type> major <major> minor <minor>",
