@@ -7,6 +7,7 @@ mod command_line;
 mod documentation;
 mod encodings;
 mod examples;
+mod optimiser;
 mod printing;
 mod programs;
 mod survival;

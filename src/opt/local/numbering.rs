@@ -183,7 +183,9 @@ impl Walk<'_> {
         match *op {
             Op::Store { value: stored, .. } | Op::WriteGlobal(_, stored) => {
                 let read_back = key(op, Type::Void);
-                if self.recall(&read_back, effects.writes) == Some(stored) {
+                // Not so for a store: its block may have been freed and used for other regions.
+                let is_global = matches!(op, Op::WriteGlobal(..));
+                if is_global && self.recall(&read_back, effects.writes) == Some(stored) {
                     return Some(stored);
                 }
                 self.memory.write(effects.writes);

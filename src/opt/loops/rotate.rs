@@ -13,12 +13,14 @@ const LARGEST_TEST: u32 = 10;
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let shape = context.shape;
     let mut copier = Copier::default();
-    for this in shape.warm_inner_loops() {
-        if let Some(region) = top_test(function, shape, this) {
-            let copy = copier.copy(function, region)[0];
-            for &from in shape.entries_and_latches(region[0]).0 {
-                function.edge_mut(from).block = copy;
-            }
+    let loops = shape.warm_inner_loops().into_iter();
+    let regions: Vec<_> = loops
+        .filter_map(|this| top_test(function, shape, this))
+        .collect();
+    for region in regions {
+        let copy = copier.copy(function, region)[0];
+        for &from in shape.entries_and_latches(region[0]).0 {
+            function.edge_mut(from).block = copy;
         }
     }
     copier.finish(function, shape)

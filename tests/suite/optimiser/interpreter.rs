@@ -1,0 +1,234 @@
+//! Runs IR, sharing no code with the optimiser. It panics wherever the machine could trap.
+
+use vox::ir::{
+    Binary, Condition, DataContents, Function, FunctionId, GlobalId, Id, Module, Op, Symbol, Table,
+    Terminator, Type, Unary, Value,
+};
+
+pub struct Interpreter<'a> {
+    module: &'a Module,
+    /// An address is one more than a place here, above 32 bits of offset.
+    memory: Vec<Vec<u8>>,
+    globals: Table<GlobalId, i64>,
+    /// The arguments of every system call so far.
+    pub trace: Vec<Vec<i64>>,
+    pub steps_left: u64,
+}
+
+/// Why a call did not return.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Stop {
+    Exited,
+    OutOfSteps,
+}
+
+pub const EXIT: i64 = 231;
+
+impl<'a> Interpreter<'a> {
+    pub fn new(module: &'a Module, steps: u64) -> Self {
+        let contents = module.data.values().map(|data| match &data.contents {
+            DataContents::Zeroed(size) => vec![0; *size as usize],
+            DataContents::Constant { words, bytes } => {
+                let words = words.iter().flat_map(|word| word.to_le_bytes());
+                words.chain(bytes.iter().copied()).collect()
+            }
+        });
+        Self {
+            module,
+            memory: contents.collect(),
+            globals: module.globals.beside(0),
+            trace: Vec::new(),
+            steps_left: steps,
+        }
+    }
+
+    /// Floats are passed as their bits.
+    pub fn call(&mut self, id: FunctionId, mut arguments: Vec<i64>) -> Result<Vec<i64>, Stop> {
+        let function = &self.module.functions[id];
+        let constant = |op: &Op| match *op {
+            Op::Word(word) => word,
+            Op::Float(bits) => bits as i64,
+            Op::Address {
+                symbol: Symbol::Data(data),
+                offset,
+            } => ((data.index() as i64 + 1) << 32) + i64::from(offset),
+            _ => 0,
+        };
+        let mut values: Table<Value, i64> = function
+            .values
+            .values()
+            .map(|value| constant(&value.op))
+            .collect();
+        let mut block = &function.blocks[function.entry()];
+        loop {
+            let steps = block.body.len() as u64 + 1;
+            self.steps_left = self.steps_left.checked_sub(steps).ok_or(Stop::OutOfSteps)?;
+            for (&parameter, argument) in block.parameters.iter().zip(arguments) {
+                values[parameter] = argument;
+            }
+            let mut results = Vec::new();
+            for &value in &block.body {
+                values[value] = self.step(function, value, &values, &mut results)?;
+            }
+            let edge = match &block.terminator {
+                Terminator::Jump(edge) => edge,
+                Terminator::Branch { condition, edges } => {
+                    &edges[usize::from(values[*condition] == 0)]
+                }
+                Terminator::Switch { index, edges } => {
+                    &edges[(values[*index] as usize).min(edges.len() - 1)]
+                }
+                Terminator::Return(results) => {
+                    return Ok(results.iter().map(|&result| values[result]).collect());
+                }
+                Terminator::Unreachable => panic!("'{}' reached the unreachable", function.name),
+            };
+            arguments = edge
+                .arguments
+                .iter()
+                .map(|&argument| values[argument])
+                .collect();
+            block = &function.blocks[edge.block];
+        }
+    }
+
+    fn step(
+        &mut self,
+        function: &Function,
+        value: Value,
+        values: &Table<Value, i64>,
+        results: &mut Vec<i64>,
+    ) -> Result<i64, Stop> {
+        let all = |operands: &[Value]| {
+            operands
+                .iter()
+                .map(|&operand| values[operand])
+                .collect::<Vec<_>>()
+        };
+        match *function.op(value) {
+            Op::Unary(operation, only) => return Ok(unary(operation, values[only])),
+            Op::Binary(operation, left, right) => {
+                return Ok(binary(
+                    operation,
+                    function.ty(left),
+                    values[left],
+                    values[right],
+                ));
+            }
+            Op::Compare(test, left, right) => {
+                return Ok(compare(test, function.ty(left), values[left], values[right]).into());
+            }
+            Op::Select { condition, yes, no } => {
+                return Ok(values[if values[condition] != 0 { yes } else { no }]);
+            }
+            Op::Load {
+                width,
+                address,
+                offset,
+                ..
+            } => {
+                let bytes = self.bytes(values[address], offset, width).iter();
+                return Ok(bytes
+                    .rev()
+                    .fold(0, |word, &byte| word << 8 | i64::from(byte)));
+            }
+            Op::ReadGlobal(global) => return Ok(self.globals[global]),
+            Op::Result { index, .. } => return Ok(results[index as usize]),
+            Op::Store {
+                width,
+                address,
+                offset,
+                value,
+                ..
+            } => {
+                let bytes = &values[value].to_le_bytes()[..width.into()];
+                self.bytes(values[address], offset, width)
+                    .copy_from_slice(bytes);
+            }
+            Op::WriteGlobal(global, written) => self.globals[global] = values[written],
+            Op::Call {
+                function,
+                ref arguments,
+            } => *results = self.call(function, all(arguments))?,
+            Op::SystemCall(ref arguments) => {
+                self.trace.push(all(arguments));
+                if values[arguments[0]] == EXIT {
+                    return Err(Stop::Exited);
+                }
+            }
+            ref other => panic!("cannot run {other:?}"),
+        }
+        Ok(0)
+    }
+
+    fn bytes(&mut self, address: i64, offset: i32, width: u8) -> &mut [u8] {
+        let address = address + i64::from(offset);
+        &mut self.memory[(address >> 32) as usize - 1][address as u32 as usize..][..width.into()]
+    }
+}
+
+fn float(bits: i64) -> f64 {
+    f64::from_bits(bits as u64)
+}
+
+fn bits(float: f64) -> i64 {
+    if float.is_nan() { f64::NAN } else { float }.to_bits() as i64
+}
+
+fn unary(operation: Unary, word: i64) -> i64 {
+    match operation {
+        Unary::HighestBit => 63 - i64::from(word.leading_zeros()),
+        Unary::LowestBit => word.trailing_zeros().into(),
+        Unary::SwapBytes => word.swap_bytes(),
+        Unary::SquareRoot => bits(float(word).sqrt()),
+        Unary::ToFloat => bits(word as f64),
+        Unary::Truncate if float(word).abs() < 2_f64.powi(63) => float(word) as i64,
+        Unary::Truncate => i64::MIN,
+        Unary::FloatBits | Unary::FloatFromBits | Unary::Guarded => word,
+    }
+}
+
+pub fn binary(operation: Binary, ty: Type, left: i64, right: i64) -> i64 {
+    match (operation, ty) {
+        (Binary::Add, Type::Float) => bits(float(left) + float(right)),
+        (Binary::Subtract, Type::Float) => bits(float(left) - float(right)),
+        (Binary::Multiply, Type::Float) => bits(float(left) * float(right)),
+        (Binary::Divide, Type::Float) => bits(float(left) / float(right)),
+        (Binary::Add, _) => left.wrapping_add(right),
+        (Binary::Subtract, _) => left.wrapping_sub(right),
+        (Binary::Multiply, _) => left.wrapping_mul(right),
+        (Binary::Divide, _) => left / right,
+        (Binary::Remainder, _) => left % right,
+        (Binary::UnsignedDivide, _) => (left as u64 / right as u64) as i64,
+        (Binary::UnsignedRemainder, _) => (left as u64 % right as u64) as i64,
+        (Binary::MultiplyHigh, _) => ((left as i128 * right as i128) >> 64) as i64,
+        (Binary::UnsignedMultiplyHigh, _) => {
+            ((left as u64 as u128 * right as u64 as u128) >> 64) as i64
+        }
+        (Binary::And, _) => left & right,
+        (Binary::Or, _) => left | right,
+        (Binary::Xor, _) => left ^ right,
+        (Binary::ShiftLeft, _) => left << (right & 63),
+        (Binary::ShiftRight, _) => (left as u64 >> (right & 63)) as i64,
+        (Binary::SignedShiftRight, _) => left >> (right & 63),
+    }
+}
+
+fn compare(test: Condition, ty: Type, left: i64, right: i64) -> bool {
+    use std::cmp::Ordering::{Equal, Greater, Less};
+    let order = match ty {
+        Type::Float => float(left).partial_cmp(&float(right)),
+        _ if test.is_unsigned() => Some((left as u64).cmp(&(right as u64))),
+        Type::Word | Type::Void => Some(left.cmp(&right)),
+    };
+    match test {
+        Condition::Equal => order == Some(Equal),
+        Condition::NotEqual => order != Some(Equal),
+        Condition::Less | Condition::Below => order == Some(Less),
+        Condition::LessOrEqual | Condition::BelowOrEqual => matches!(order, Some(Less | Equal)),
+        Condition::Greater | Condition::Above => order == Some(Greater),
+        Condition::GreaterOrEqual | Condition::AboveOrEqual => {
+            matches!(order, Some(Greater | Equal))
+        }
+    }
+}

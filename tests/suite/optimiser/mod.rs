@@ -1,0 +1,6 @@
+//! The optimiser: what each pass makes of a small program, and that none changes what IR means.
+
+mod division;
+mod interpreter;
+mod meaning;
+mod random;
