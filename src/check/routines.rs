@@ -81,3 +81,34 @@ impl Routines {
         Ok(routine)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_support_routine_checks_cleanly() {
+        let mut sources = Sources::default();
+        let mut routines = Routines::new(&mut sources);
+        let is_routine =
+            |found: &runtime::Definition| matches!(found.kind, DefinitionKind::Routine { .. });
+        let names: Vec<_> = runtime::definitions()
+            .filter(is_routine)
+            .map(|found| found.name)
+            .collect();
+        assert!(!names.is_empty());
+        let errors = names
+            .iter()
+            .filter_map(|name| routines.get(name).err())
+            .flatten();
+        let placed = |error: Diagnostic| {
+            let span = error.primary.span;
+            let place = sources
+                .file(span)
+                .map(|file| (file.path.clone(), file.line(span), file.slice(span)));
+            format!("{place:?}: {}\n", error.message)
+        };
+        let report: String = errors.map(placed).collect();
+        assert!(report.is_empty(), "{report}");
+    }
+}
