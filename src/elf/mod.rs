@@ -1,5 +1,16 @@
 //! ELF64 files: executables and shared objects. It knows nothing of instructions.
 
+mod dynamic;
+mod layout;
+mod read;
+mod sections;
+mod write;
+
+use std::ops::Range;
+
+pub use layout::{Layout, Part, Shape};
+pub use read::{ReadError, SharedObject};
+
 /// How a file meets the dynamic loader. The default is a static executable.
 #[derive(Clone, Debug, Default)]
 pub struct Linking {
@@ -17,4 +28,18 @@ pub struct Library {
     pub soname: String,
     /// The version of the memory layout that its exports take and give, kept in a note.
     pub layout_version: u32,
+}
+
+/// What debuggers and profilers read. None of it is loaded, and it moves nothing that is.
+#[derive(Debug, Default)]
+pub struct Debugging {
+    pub symbols: Vec<Symbol>,
+    /// Each with its name.
+    pub sections: Vec<(&'static str, Vec<u8>)>,
+}
+
+#[derive(Debug)]
+pub struct Symbol {
+    pub name: String,
+    pub addresses: Range<u64>,
 }

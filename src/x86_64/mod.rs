@@ -1,9 +1,39 @@
-//! The x86-64 target: from IR to an ELF file or NASM text.
+//! The x86-64 target: from IR to an ELF file or NASM text. It knows nothing of Vox.
+//!
+//! Each function, callees first, goes through `select`, `allocate`, `emit`, `peephole` and `layout`
+//! to become a routine of the instruction stream. `image` encodes the stream and places the data.
 
+mod allocate;
+mod assembler;
+mod call_graph;
+mod convention;
+mod emit;
+mod encode;
+mod flow;
+mod forms;
+mod fragment;
+mod image;
+mod import;
+mod instruction;
+mod label;
+mod layout;
+mod machine;
+mod peephole;
+mod register;
+mod select;
+mod spelling;
+
+use std::fmt::{self, Display, Formatter};
 use std::path::Path;
 
-use crate::elf::Linking;
-use crate::ir::Module;
+use self::call_graph::CallGraph;
+use self::convention::Summary;
+use self::flow::Flow;
+use self::image::Image;
+use self::instruction::Routine;
+use self::label::{Labels, Target};
+use crate::elf::{self, Linking};
+use crate::ir::{FunctionId, Linkage, Module, Table};
 use crate::source::Sources;
 
 #[derive(Clone, Debug, Default)]
@@ -17,27 +47,132 @@ pub struct Options {
 #[derive(Clone, Debug)]
 pub struct Error(String);
 
-impl std::fmt::Display for Error {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl Display for Error {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         out.write_str(&self.0)
     }
 }
 
 impl std::error::Error for Error {}
 
-pub struct Program<'a>(std::marker::PhantomData<&'a Module>);
+/// A module as machine code, ready to be written out in any form.
+pub struct Program<'a> {
+    module: &'a Module,
+    labels: Labels,
+    /// The entry, the rest of the program, and then the support routines.
+    routines: Vec<Routine>,
+    image: Image<'a>,
+}
 
-pub fn compile<'a>(_: &'a Module, _: &'a Options) -> Result<Program<'a>, Error> {
-    Err(Error("the x86-64 target is not written yet".into()))
+/// What the functions of one module share while they are compiled.
+struct Context<'a> {
+    module: &'a Module,
+    position_independent: bool,
+    verify: bool,
+    labels: Labels,
+    summaries: Table<FunctionId, Summary>,
+}
+
+pub fn compile<'a>(module: &'a Module, options: &'a Options) -> Result<Program<'a>, Error> {
+    let mut graph = CallGraph::new(module);
+    let mut context = Context {
+        module,
+        position_independent: options.linking.library.is_some(),
+        verify: options.verify,
+        labels: Labels::default(),
+        summaries: module.functions.beside(Summary::unknown()),
+    };
+    let mut routines = Vec::with_capacity(graph.order.len());
+    for &id in &graph.order {
+        let routine = context.routine(id, graph.flows[id].take(), graph.hot[id]);
+        let name = &module.functions[id].name;
+        routines.push(routine.map_err(|problem| Error(format!("in '{name}': {problem}")))?);
+    }
+    routines.reverse();
+    routines.sort_by_key(|routine| {
+        let function = &module.functions[routine.function];
+        match function.linkage {
+            _ if module.entry == Some(routine.function) => (0, 0),
+            Linkage::Program | Linkage::Export => (1, function.span.start),
+            Linkage::Support | Linkage::Assembly | Linkage::Import => (2, 0),
+        }
+    });
+    Ok(Program {
+        module,
+        image: Image::new(module, &options.linking, &routines, &context.labels)?,
+        labels: context.labels,
+        routines,
+    })
+}
+
+impl Context<'_> {
+    fn routine(&mut self, id: FunctionId, flow: Option<Flow>, hot: bool) -> Result<Routine, String> {
+        let function = &self.module.functions[id];
+        let mut routine = Routine {
+            function: id,
+            label: self.labels.of(Target::Function(id)),
+            items: Vec::new(),
+            tables: Vec::new(),
+        };
+        match flow {
+            Some(flow) => self.generate(&mut routine, flow, hot)?,
+            None if function.linkage == Linkage::Import => {
+                routine.items = import::bridge(function, self.labels.of(Target::Import(id)));
+            }
+            None => {
+                let text = assembler::source_of(&function.name).ok_or("it has no body")?;
+                routine.items = assembler::parse(text, routine.label, &mut self.labels)?;
+                let written = routine.instructions().flat_map(|instruction| instruction.written());
+                self.summaries[id].clobbers = written.collect::<register::RegisterSet>() & Summary::unknown().clobbers;
+            }
+        }
+        Ok(routine)
+    }
+
+    fn generate(&mut self, routine: &mut Routine, flow: Flow, hot: bool) -> Result<(), String> {
+        let id = routine.function;
+        let (function, narrow_results) = select::select(self, id, flow, hot);
+        let allocation = allocate::allocate(&function);
+        if self.verify {
+            allocate::check(&function, &allocation)?;
+        }
+        let (mut fragments, clobbers) = emit::emit(&function, &allocation, self.position_independent);
+        let ranked = layout::thread_jumps(&mut fragments);
+        let mut spare = Vec::new();
+        for &fragment in &ranked {
+            peephole::shorten(&mut fragments[fragment], &mut spare);
+        }
+        (routine.items, routine.tables) = layout::lay_out(&fragments, &ranked, &mut self.labels);
+        self.summaries[id] = Summary {
+            clobbers,
+            narrow_results,
+        };
+        Ok(())
+    }
 }
 
 impl Program<'_> {
     pub fn elf(&self) -> Vec<u8> {
-        Vec::new()
+        self.write(None)
+    }
+
+    fn write(&self, debugging: Option<&elf::Debugging>) -> Vec<u8> {
+        let image = &self.image;
+        let exports = self.routines.iter().enumerate();
+        let exports = exports.filter(|(_, routine)| self.module.functions[routine.function].linkage == Linkage::Export);
+        let exports: Vec<_> = exports.map(|(index, _)| self.extent(index)).collect();
+        image.layout.write(&image.bytes, &exports, debugging)
+    }
+
+    /// The addresses of a routine, by its place.
+    fn extent(&self, index: usize) -> std::ops::Range<u64> {
+        let start = |index: usize| Some(self.image.address(self.routines.get(index)?.label));
+        let end = self.image.layout.code_address() + self.image.code.size;
+        start(index).unwrap_or(end)..start(index + 1).unwrap_or(end)
     }
 
     pub fn elf_with_debugging(&self, _: &Sources, _directory: &Path) -> Result<Vec<u8>, Error> {
-        Ok(Vec::new())
+        Ok(self.elf())
     }
 
     pub fn nasm(&self, _: &Sources) -> String {

@@ -1,0 +1,25 @@
+; compare_bytes(left: rdi, right: rsi, count: rdx) gives a negative number, 0 or a positive number.
+; Whole words are skipped while they agree; single bytes decide.
+compare_bytes:
+    cmp rdx, 8
+    jb .bytes
+    mov rax, [rdi]
+    cmp rax, [rsi]
+    jne .bytes
+    add rdi, 8
+    add rsi, 8
+    sub rdx, 8
+    jmp compare_bytes
+.bytes:
+    xor eax, eax
+.next:
+    dec rdx
+    js .done
+    movzx eax, byte [rdi]
+    movzx ecx, byte [rsi]
+    inc rdi
+    inc rsi
+    sub rax, rcx
+    je .next
+.done:
+    ret

@@ -1,0 +1,4 @@
+; Where a signal handler returns to.
+signal_return:
+    mov eax, 15                 ; rt_sigreturn
+    syscall

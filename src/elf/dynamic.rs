@@ -1,0 +1,88 @@
+//! What the dynamic loader reads: names, and the table that leads it to the other parts.
+//!
+//! Every import is bound when the file is loaded, into a word of its own. There is no lazy binding.
+
+use object::elf::{self, DynamicTag};
+
+use super::{Linking, Part, Shape};
+
+pub const INTERPRETER: &[u8] = b"/lib64/ld-linux-x86-64.so.2\0";
+
+/// The note that marks a library as ours. Its value is the layout version, in four bytes.
+pub const NOTE_OWNER: &str = "Vox";
+pub const NOTE_TYPE: u32 = 0x564F_5801;
+pub const NOTE_SIZE: u64 = 20;
+
+pub struct Strings {
+    pub bytes: Vec<u8>,
+}
+
+impl Strings {
+    pub fn new() -> Self {
+        Self { bytes: vec![0] }
+    }
+
+    /// Gives its offset.
+    pub fn add(&mut self, string: &str) -> u32 {
+        let offset = self.bytes.len() as u32;
+        self.bytes.extend(string.bytes().chain([0]));
+        offset
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Entry {
+    Number(u64),
+    AddressOf(Part),
+    SizeOf(Part),
+}
+
+pub struct Tables {
+    pub strings: Strings,
+    /// Where the names of the imports, and then of the exports, are among the strings.
+    pub names: Vec<u32>,
+    pub entries: Vec<(DynamicTag, Entry)>,
+}
+
+impl Tables {
+    pub fn new(linking: &Linking, shape: &Shape) -> Self {
+        let mut strings = Strings::new();
+        let names = shape.imports.iter().chain(&shape.exports);
+        let names = names.map(|name| strings.add(name)).collect();
+        let mut string = |text: &str| Entry::Number(strings.add(text).into());
+        let needed = linking.needed.iter();
+        let mut entries: Vec<_> = needed.map(|name| (elf::DT_NEEDED, string(name))).collect();
+        if !linking.search_path.is_empty() {
+            entries.push((elf::DT_RUNPATH, string(&linking.search_path.join(":"))));
+        }
+        entries.push(match &linking.library {
+            Some(library) => (elf::DT_SONAME, string(&library.soname)),
+            None => (elf::DT_DEBUG, Entry::Number(0)),
+        });
+        entries.extend([
+            (elf::DT_HASH, Entry::AddressOf(Part::Hash)),
+            (elf::DT_STRTAB, Entry::AddressOf(Part::Strings)),
+            (elf::DT_STRSZ, Entry::SizeOf(Part::Strings)),
+            (elf::DT_SYMTAB, Entry::AddressOf(Part::Symbols)),
+            (elf::DT_SYMENT, Entry::Number(24)),
+        ]);
+        if !shape.imports.is_empty() {
+            entries.extend([
+                (elf::DT_RELA, Entry::AddressOf(Part::Relocations)),
+                (elf::DT_RELASZ, Entry::SizeOf(Part::Relocations)),
+                (elf::DT_RELAENT, Entry::Number(24)),
+            ]);
+        }
+        entries.push((elf::DT_NULL, Entry::Number(0)));
+        Self {
+            strings,
+            names,
+            entries,
+        }
+    }
+
+    /// With the null symbol.
+    pub fn symbol_count(&self) -> usize {
+        1 + self.names.len()
+    }
+}

@@ -1,0 +1,84 @@
+//! Reads what a shared object offers, the way the loader would: through its segments.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Display, Formatter};
+
+use goblin::elf::header::{ELFCLASS64, ELFDATA2LSB, ELFMAG, EI_CLASS, EI_DATA, EM_X86_64, ET_DYN};
+use goblin::elf::sym::{STB_LOCAL, STT_FUNC, STT_NOTYPE, STT_GNU_IFUNC};
+use goblin::elf::{Elf, Sym};
+
+use super::dynamic::{NOTE_OWNER, NOTE_TYPE};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SharedObject {
+    pub soname: Option<String>,
+    /// The functions that it defines.
+    pub exports: BTreeSet<String>,
+    /// Only a library of ours has one.
+    pub layout_version: Option<u32>,
+}
+
+/// It reads as the end of a sentence that starts with the file's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReadError {
+    NotElf,
+    OtherMachine,
+    NotShared,
+    Damaged,
+}
+
+impl Display for ReadError {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(match self {
+            ReadError::NotElf => "is not an ELF file",
+            ReadError::OtherMachine => "was built for another machine than x86-64",
+            ReadError::NotShared => "is not a shared library",
+            ReadError::Damaged => "is cut short or damaged",
+        })
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+impl SharedObject {
+    pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
+        if !bytes.starts_with(ELFMAG) {
+            return Err(ReadError::NotElf);
+        }
+        let header = Elf::parse_header(bytes).map_err(|_| ReadError::Damaged)?;
+        let kind = (header.e_ident[EI_CLASS], header.e_ident[EI_DATA], header.e_machine);
+        if kind != (ELFCLASS64, ELFDATA2LSB, EM_X86_64) {
+            return Err(ReadError::OtherMachine);
+        }
+        if header.e_type != ET_DYN {
+            return Err(ReadError::NotShared);
+        }
+        let elf = Elf::parse(bytes).map_err(|_| ReadError::Damaged)?;
+        let is_whole = elf.program_headers.iter().all(|segment| {
+            let end = segment.p_offset.checked_add(segment.p_filesz);
+            end.is_some_and(|end| end <= bytes.len() as u64)
+        });
+        if !is_whole || elf.dynamic.is_none() {
+            return Err(ReadError::Damaged);
+        }
+        if !elf.is_lib {
+            return Err(ReadError::NotShared);
+        }
+        let names = elf.dynsyms.iter().filter(is_export);
+        let names = names.filter_map(|symbol| elf.dynstrtab.get_at(symbol.st_name));
+        let notes = elf.iter_note_headers(bytes).into_iter().flatten();
+        let mut notes = notes.map_while(Result::ok);
+        let note = notes.find(|note| note.name == NOTE_OWNER && note.n_type == NOTE_TYPE);
+        Ok(SharedObject {
+            soname: elf.soname.map(String::from),
+            exports: names.map(String::from).collect(),
+            layout_version: note.and_then(|note| note.desc.try_into().ok().map(u32::from_le_bytes)),
+        })
+    }
+}
+
+/// Hand-written assembly often gives its functions no type.
+fn is_export(symbol: &Sym) -> bool {
+    let is_code = matches!(symbol.st_type(), STT_FUNC | STT_GNU_IFUNC | STT_NOTYPE);
+    is_code && symbol.st_shndx != 0 && symbol.st_bind() != STB_LOCAL
+}

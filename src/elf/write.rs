@@ -1,0 +1,129 @@
+//! Writes the parts that are loaded.
+
+use std::ops::Range;
+
+use object::write::elf::{Encoder, FileHeader, FileHeaderLayout, Rel, Sym};
+use object::{LittleEndian, elf};
+
+use super::dynamic::{Entry, INTERPRETER, NOTE_OWNER, NOTE_TYPE, Tables};
+use super::layout::FILE_HEADER_SIZE;
+use super::{Debugging, Layout, Part};
+
+pub(super) fn encoder() -> Encoder<LittleEndian> {
+    Encoder::new(LittleEndian, true, elf::EM_X86_64)
+}
+
+impl Layout<'_> {
+    /// `image` is the code and the constants; an executable starts at its first byte. `exports`
+    /// holds the addresses of each exported function.
+    pub fn write(&self, image: &[u8], exports: &[Range<u64>], debugging: Option<&Debugging>) -> Vec<u8> {
+        let segments = self.segments();
+        let mut file = Vec::with_capacity(self.offsets(Part::Imports).end as usize);
+        for (part, offsets) in self.parts().filter(|&(part, _)| part != Part::Zeroed) {
+            file.resize(offsets.start as usize, 0);
+            let (code, constants) = image.split_at(self.shape.code_size as usize);
+            match (part, &self.tables) {
+                (Part::ProgramHeaders, _) => {
+                    segments.iter().for_each(|segment| encoder().program_header(&mut file, segment));
+                }
+                (Part::Code, _) => file.extend_from_slice(code),
+                (Part::Constants, _) => file.extend_from_slice(constants),
+                (_, Some(tables)) => self.write_table(&mut file, part, tables, exports),
+                (_, None) => {}
+            }
+            file.resize(offsets.end as usize, 0);
+        }
+        let mut layout = FileHeaderLayout {
+            e_phoff: FILE_HEADER_SIZE,
+            segment_num: segments.len() as u32,
+            ..FileHeaderLayout::default()
+        };
+        if debugging.is_some() || self.linking.library.is_some() {
+            self.append_sections(&mut file, debugging, &mut layout);
+        }
+        let header = self.file_header(&layout);
+        file[..header.len()].copy_from_slice(&header);
+        file
+    }
+
+    fn file_header(&self, layout: &FileHeaderLayout) -> Vec<u8> {
+        let (e_type, e_entry) = match self.linking.library {
+            Some(_) => (elf::ET_DYN, 0),
+            None => (elf::ET_EXEC, self.code_address()),
+        };
+        let header = FileHeader {
+            os_abi: elf::ELFOSABI_SYSV,
+            abi_version: 0,
+            e_type,
+            e_machine: elf::EM_X86_64,
+            e_entry,
+            e_flags: elf::FileFlags::default(),
+        };
+        let mut bytes = Vec::new();
+        let written = encoder().file_header(&mut bytes, &header, layout);
+        written.expect("there are only a few segments and sections");
+        bytes
+    }
+
+    fn write_table(&self, file: &mut Vec<u8>, part: Part, tables: &Tables, exports: &[Range<u64>]) {
+        match part {
+            Part::Note => {
+                let version = self.linking.library.as_ref().map_or(0, |library| library.layout_version);
+                let header = [NOTE_OWNER.len() as u32 + 1, 4, NOTE_TYPE];
+                file.extend(header.iter().flat_map(|word| word.to_le_bytes()));
+                file.extend(NOTE_OWNER.bytes().chain([0]).chain(version.to_le_bytes()));
+            }
+            Part::Symbols => self.write_symbols(file, tables, exports),
+            Part::Relocations => {
+                for index in 0..self.shape.imports.len() {
+                    let relocation = Rel {
+                        r_offset: self.import_address(index),
+                        r_sym: index as u32 + 1,
+                        r_type: elf::R_X86_64_GLOB_DAT,
+                        r_addend: 0,
+                    };
+                    encoder().relocation(file, true, &relocation);
+                }
+            }
+            Part::Hash => {
+                let count = tables.symbol_count() as u32;
+                let export = |index: u32| (index as usize).checked_sub(1 + self.shape.imports.len());
+                let hash = |index| Some(elf::hash(self.shape.exports[export(index)?].as_bytes()));
+                encoder().hash_table(file, count, count, hash);
+            }
+            Part::Strings => file.extend_from_slice(&tables.strings.bytes),
+            Part::Interpreter => file.extend_from_slice(INTERPRETER),
+            Part::Dynamic => {
+                for &(tag, entry) in &tables.entries {
+                    let value = match entry {
+                        Entry::Number(number) => number,
+                        Entry::AddressOf(part) => self.address(part),
+                        Entry::SizeOf(part) => self.size(part),
+                    };
+                    let written = encoder().dynamic(file, tag, value);
+                    written.expect("every value fits in a 64-bit file");
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn write_symbols(&self, file: &mut Vec<u8>, tables: &Tables, exports: &[Range<u64>]) {
+        encoder().null_symbol(file);
+        let imports = self.shape.imports.iter().map(|_| (None, 0..0));
+        let code = self.section_index(Part::Code);
+        let exports = exports.iter().map(|addresses| (Some(code), addresses.clone()));
+        for (&st_name, (section, addresses)) in tables.names.iter().zip(imports.chain(exports)) {
+            let symbol = Sym {
+                section,
+                st_name,
+                st_info: elf::SymbolInfo::new(elf::STB_GLOBAL, elf::STT_FUNC),
+                st_value: addresses.start,
+                st_size: addresses.end - addresses.start,
+                st_other: elf::SymbolOther::default(),
+st_shndx: elf::SHN_UNDEF,
+            };
+            encoder().symbol(file, &symbol);
+        }
+    }
+}

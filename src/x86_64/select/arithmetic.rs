@@ -1,0 +1,209 @@
+//! Unary and binary operations.
+
+use super::Selector;
+use super::operand::Sum;
+use crate::ir::{Binary, Op, Unary, Value};
+use crate::x86_64::instruction::{Instruction, Mnemonic, Operand, Width};
+use crate::x86_64::machine::{Action, Fixed, Step};
+use crate::x86_64::register::{Class, RAX, RCX, RDX, Register, RegisterSet};
+
+/// The operations on words that have every form: immediate, memory source and memory target.
+pub fn simple_mnemonic(binary: Binary) -> Option<Mnemonic> {
+    match binary {
+        Binary::Add => Some(Mnemonic::Add),
+        Binary::Subtract => Some(Mnemonic::Sub),
+        Binary::And => Some(Mnemonic::And),
+        Binary::Or => Some(Mnemonic::Or),
+        Binary::Xor => Some(Mnemonic::Xor),
+        _ => None,
+    }
+}
+
+impl Selector<'_, '_> {
+    pub(super) fn unary(&mut self, value: Value, unary: Unary, only: Value) {
+        let result = self.register(value);
+        let mnemonic = match unary {
+            Unary::HighestBit => Mnemonic::Bsr,
+            Unary::LowestBit => Mnemonic::Bsf,
+            Unary::ToFloat => Mnemonic::Cvtsi2sd,
+            Unary::Truncate => Mnemonic::Cvttsd2si,
+            Unary::SquareRoot => Mnemonic::Sqrtsd,
+            Unary::FloatBits | Unary::FloatFromBits => Mnemonic::Movq,
+            Unary::Guarded => Mnemonic::Mov,
+            Unary::SwapBytes => {
+                let only = self.source(only);
+                return self.update(result, Instruction::unary(Mnemonic::Bswap, only));
+            }
+        };
+        let source = self.register_or_memory(only, Width::Qword);
+        self.define(mnemonic, Width::Qword, result, source);
+    }
+
+    pub(super) fn binary(&mut self, value: Value, binary: Binary, left: Value, right: Value) {
+        if self.class(value) == Class::Float {
+            let mnemonic = match binary {
+                Binary::Add => Mnemonic::Addsd,
+                Binary::Subtract => Mnemonic::Subsd,
+                Binary::Multiply => Mnemonic::Mulsd,
+                _ => Mnemonic::Divsd,
+            };
+            return self.two_address(value, mnemonic, left, right);
+        }
+        let (result, width) = (self.register(value), self.width(value));
+        let constant = self.function.as_word(right);
+        match binary {
+            Binary::Add => self.add(value, left, right),
+            Binary::Subtract if self.function.as_word(left) == Some(0) => {
+                self.in_place(value, Mnemonic::Neg, right);
+            }
+            Binary::Subtract => self.two_address(value, Mnemonic::Sub, left, right),
+            Binary::Multiply => self.multiply(value, left, right),
+            Binary::And => match constant {
+                Some(0xFF) => self.extend(result, left, Width::Byte),
+                Some(0xFFFF) => self.extend(result, left, Width::Word),
+                Some(0xFFFF_FFFF) => self.extend(result, left, Width::Dword),
+                _ => self.two_address(value, Mnemonic::And, left, right),
+            },
+            Binary::Or => self.two_address(value, Mnemonic::Or, left, right),
+            Binary::Xor if constant == Some(-1) => self.in_place(value, Mnemonic::Not, left),
+            Binary::Xor => self.two_address(value, Mnemonic::Xor, left, right),
+            Binary::ShiftLeft => self.shift(result, Mnemonic::Shl, width, left, right),
+            Binary::ShiftRight | Binary::SignedShiftRight => {
+                let (mnemonic, width) = match self.facts.values[left].bits {
+                    ..=32 => (Mnemonic::Shr, Width::Dword),
+                    _ if binary == Binary::ShiftRight => (Mnemonic::Shr, Width::Qword),
+                    _ => (Mnemonic::Sar, Width::Qword),
+                };
+                self.shift(result, mnemonic, width, left, right);
+            }
+            Binary::MultiplyHigh => self.multiply_high(result, Mnemonic::Imul, left, right),
+            Binary::UnsignedMultiplyHigh => self.multiply_high(result, Mnemonic::Mul, left, right),
+            Binary::Divide => self.divide((result, RAX), true, left, right),
+            Binary::Remainder => self.divide((result, RDX), true, left, right),
+            Binary::UnsignedDivide => self.divide((result, RAX), false, left, right),
+            Binary::UnsignedRemainder => self.divide((result, RDX), false, left, right),
+        }
+    }
+
+    pub(super) fn two_address(&mut self, value: Value, mnemonic: Mnemonic, left: Value, right: Value) {
+        let width = self.width(value);
+        let folds = |value| self.function.op(value).is_constant() || self.can_fold(value, width);
+        let (left, right) = match mnemonic.commuted().is_some() && folds(left) && !folds(right) {
+            true => (right, left),
+            false => (left, right),
+        };
+        let right = match mnemonic {
+            Mnemonic::Imul => self.register_or_memory(right, width),
+            _ => self.operand(right, width),
+        };
+        let (result, left) = (self.register(value), self.source(left));
+        self.update(result, Instruction::new(mnemonic, width, left, right));
+    }
+
+    fn in_place(&mut self, value: Value, mnemonic: Mnemonic, only: Value) {
+        let (result, only) = (self.register(value), self.source(only));
+        let instruction = Instruction::new(mnemonic, self.width(value), only, Operand::None);
+        self.update(result, instruction);
+    }
+
+    fn extend(&mut self, result: Register, value: Value, from: Width) {
+        let mnemonic = match from {
+            Width::Byte | Width::Word => Mnemonic::Movzx(from),
+            Width::Dword | Width::Qword => Mnemonic::Mov,
+        };
+        let source = self.register_or_memory(value, from);
+        self.define(mnemonic, Width::Dword, result, source);
+    }
+
+    fn add(&mut self, value: Value, left: Value, right: Value) {
+        let width = self.width(value);
+        let sum = self.add_term(Sum::default(), left, 1, false);
+        let sum = sum.and_then(|sum| self.add_term(sum, right, 1, false));
+        let is_area = |value| matches!(self.function.op(value), Op::StackArea(_));
+        let saves_a_step = |sum: &Sum| {
+            let has_constant = sum.offset != 0 || sum.symbol.is_some();
+            let loads = [sum.base, sum.index].into_iter().flatten();
+            let loads = loads.filter(|&part| self.can_fold(part, width)).count();
+            let is_rich = sum.shift > 0 || (sum.index.is_some() && has_constant && loads == 0);
+            (is_rich && sum.base.is_some()) || is_area(left) || is_area(right)
+        };
+        match sum.filter(saves_a_step) {
+            Some(sum) => self.lea(value, sum),
+            None => self.two_address(value, Mnemonic::Add, left, right),
+        }
+    }
+
+    fn lea(&mut self, value: Value, sum: Sum) {
+        let (result, mode) = (self.register(value), self.mode(sum));
+        self.define(Mnemonic::Lea, self.width(value), result, mode.into());
+    }
+
+    fn multiply(&mut self, value: Value, left: Value, right: Value) {
+        let (result, width) = (self.register(value), self.width(value));
+        let factor = self.function.as_word(right).map(|factor| width.wrap(factor));
+        match factor.and_then(|factor| i32::try_from(factor).ok()) {
+            Some(factor @ (3 | 5 | 9)) => {
+                let sum = Sum {
+                    base: Some(left),
+                    index: Some(left),
+                    shift: factor.ilog2() as u8,
+                    ..Sum::default()
+                };
+                self.lea(value, sum);
+            }
+            Some(factor) => {
+                let source = self.register_or_memory(left, width);
+                self.define(Mnemonic::ImulBy(factor), width, result, source);
+            }
+            None => self.two_address(value, Mnemonic::Imul, left, right),
+        }
+    }
+
+    fn shift(&mut self, result: Register, mnemonic: Mnemonic, width: Width, left: Value, count: Value) {
+        let left = self.source(left);
+        let Some(count) = self.function.as_word(count).map(|count| count & 63) else {
+            let count = self.source(count);
+            return self.push(Step::Fixed(Box::new(Fixed {
+                action: Action::Run(Instruction::new(mnemonic, Width::Qword, RAX, RCX)),
+                inputs: vec![(RAX.into(), left), (RCX.into(), count)],
+                outputs: vec![(result, RAX.into())],
+                clobbers: RegisterSet::of(&[RAX]),
+                stack_bytes: 0,
+            })));
+        };
+        let width = if count < 32 { width } else { Width::Qword };
+        let instruction = match (mnemonic, count, left) {
+            (Mnemonic::Shl, 1, Operand::Register(_)) => {
+                Instruction::new(Mnemonic::Add, width, left, left)
+            }
+            _ => Instruction::new(mnemonic, width, left, count),
+        };
+        self.update(result, instruction);
+    }
+
+    fn multiply_high(&mut self, result: Register, mnemonic: Mnemonic, left: Value, right: Value) {
+        // The right operand is the constant, if either is, and `rax` is lost anyway.
+        let inputs = [(RAX, right), (RDX, left)];
+        self.wide(Action::Wide(mnemonic, Width::Qword), inputs, (result, RDX));
+    }
+
+    fn divide(&mut self, output: (Register, Register), signed: bool, left: Value, right: Value) {
+        let action = match self.facts.values[left].bits.max(self.facts.values[right].bits) {
+            ..=32 => Action::Wide(Mnemonic::Div, Width::Dword),
+            64 if signed => Action::Wide(Mnemonic::Idiv, Width::Qword),
+            _ => Action::Wide(Mnemonic::Div, Width::Qword),
+        };
+        self.wide(action, [(RAX, left), (RCX, right)], output);
+    }
+
+    fn wide(&mut self, action: Action, inputs: [(Register, Value); 2], output: (Register, Register)) {
+        let inputs = inputs.map(|(place, value)| (place.into(), self.source(value)));
+        self.push(Step::Fixed(Box::new(Fixed {
+            action,
+            inputs: inputs.into(),
+            outputs: vec![(output.0, output.1.into())],
+            clobbers: RegisterSet::of(&[RAX, RDX]),
+            stack_bytes: 0,
+        })));
+    }
+}

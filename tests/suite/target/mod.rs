@@ -1,0 +1,50 @@
+//! The back end on its own: modules made here, not from Vox, are compiled and run.
+//!
+//! `SEEDS=100000 cargo test random_modules` runs more of the random ones.
+
+mod generator;
+mod interpreter;
+mod routines;
+
+use vox::ir::Module;
+use vox::x86_64::{self, Options};
+
+use crate::harness::Folder;
+
+fn verified() -> Options {
+    Options {
+        verify: true,
+        ..Options::default()
+    }
+}
+
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+fn install(folder: &Folder, name: &str, executable: &[u8]) {
+    // A file that this process has open for writing, even in another thread's fork, cannot be run.
+    folder.write("bytes", executable);
+    folder.tool("install").args(["bytes", name]).run().success();
+}
+
+fn output(module: &Module) -> Result<Vec<u8>, String> {
+    module.verify("the test").unwrap();
+    let (folder, options) = (Folder::new(), verified());
+    let program = x86_64::compile(module, &options).map_err(|error| error.to_string())?;
+    install(&folder, "main", &program.elf());
+    let ran = folder.program("main").run();
+    match ran.status.success() {
+        true => Ok(ran.stdout),
+        false => Err(ran.status.to_string()),
+    }
+}
+
+#[test]
+fn random_modules_do_what_an_interpreter_does() {
+    for seed in seeds(300) {
+        let module = generator::module(seed, false);
+        let written = output(&module).unwrap_or_else(|why| panic!("seed {seed}: {why}\n{module}"));
+        assert!(written == interpreter::output(&module), "seed {seed}\n{module}");
+    }
+}
