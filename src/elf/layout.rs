@@ -82,7 +82,10 @@ impl<'a> Layout<'a> {
             (Part::Relocations, 24 * shape.imports.len() as u64),
             (Part::Hash, dynamic(&|tables| 8 + 8 * tables.symbol_count())),
             (Part::Strings, dynamic(&|tables| tables.strings.bytes.len())),
-            (Part::Interpreter, dynamic(&|_| usize::from(!is_library) * INTERPRETER.len())),
+            (
+                Part::Interpreter,
+                dynamic(&|_| usize::from(!is_library) * INTERPRETER.len()),
+            ),
             (Part::Code, shape.code_size),
             (Part::Constants, shape.constants_size),
             (Part::Dynamic, dynamic(&|tables| 16 * tables.entries.len())),
@@ -113,7 +116,11 @@ impl<'a> Layout<'a> {
     }
 
     pub fn address(&self, part: Part) -> u64 {
-        let base = if self.linking.library.is_some() { 0 } else { EXECUTABLE_BASE };
+        let base = if self.linking.library.is_some() {
+            0
+        } else {
+            EXECUTABLE_BASE
+        };
         base + self.offsets(part).start + if part.is_writable() { PAGE } else { 0 }
     }
 

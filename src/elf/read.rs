@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
-use goblin::elf::header::{ELFCLASS64, ELFDATA2LSB, ELFMAG, EI_CLASS, EI_DATA, EM_X86_64, ET_DYN};
-use goblin::elf::sym::{STB_LOCAL, STT_FUNC, STT_NOTYPE, STT_GNU_IFUNC};
+use goblin::elf::header::{EI_CLASS, EI_DATA, ELFCLASS64, ELFDATA2LSB, ELFMAG, EM_X86_64, ET_DYN};
+use goblin::elf::sym::{STB_LOCAL, STT_FUNC, STT_GNU_IFUNC, STT_NOTYPE};
 use goblin::elf::{Elf, Sym};
 
 use super::dynamic::{NOTE_OWNER, NOTE_TYPE};
@@ -46,7 +46,11 @@ impl SharedObject {
             return Err(ReadError::NotElf);
         }
         let header = Elf::parse_header(bytes).map_err(|_| ReadError::Damaged)?;
-        let kind = (header.e_ident[EI_CLASS], header.e_ident[EI_DATA], header.e_machine);
+        let kind = (
+            header.e_ident[EI_CLASS],
+            header.e_ident[EI_DATA],
+            header.e_machine,
+        );
         if kind != (ELFCLASS64, ELFDATA2LSB, EM_X86_64) {
             return Err(ReadError::OtherMachine);
         }

@@ -18,7 +18,8 @@ struct Sections<'a> {
 impl Sections<'_> {
     fn append(&mut self, name: &str, bytes: &[u8], header: SectionHeader) {
         let alignment = header.sh_addralign.max(1);
-        self.file.resize(self.file.len().next_multiple_of(alignment as usize), 0);
+        self.file
+            .resize(self.file.len().next_multiple_of(alignment as usize), 0);
         self.headers.push(SectionHeader {
             sh_name: self.names.add(name),
             sh_offset: self.file.len() as u64,
@@ -47,8 +48,15 @@ impl Layout<'_> {
         layout: &mut FileHeaderLayout,
     ) {
         let mut names = Strings::new();
-        let headers = self.sections().map(|part| self.header(part, &mut names)).collect();
-        let mut sections = Sections { file, names, headers };
+        let headers = self
+            .sections()
+            .map(|part| self.header(part, &mut names))
+            .collect();
+        let mut sections = Sections {
+            file,
+            names,
+            headers,
+        };
         if let Some(debugging) = debugging {
             for (name, bytes) in &debugging.sections {
                 let header = SectionHeader {
@@ -61,19 +69,29 @@ impl Layout<'_> {
         }
         // The table of names holds its own name, so that must be added before it is written.
         sections.append(".shstrtab", &[], encoder().strtab_section_header());
-        let Sections { names, mut headers, .. } = sections;
-        headers.last_mut().into_iter().for_each(|own| own.sh_size = names.bytes.len() as u64);
+        let Sections {
+            names, mut headers, ..
+        } = sections;
+        headers
+            .last_mut()
+            .into_iter()
+            .for_each(|own| own.sh_size = names.bytes.len() as u64);
         file.extend(names.bytes);
         file.resize(file.len().next_multiple_of(8), 0);
         layout.e_shoff = file.len() as u64;
         layout.shstrtab_index = headers.len() as u32;
         layout.section_num = 1 + headers.len() as u32;
         encoder().null_section_header(file, layout);
-        headers.iter().for_each(|header| encoder().section_header(file, header));
+        headers
+            .iter()
+            .for_each(|header| encoder().section_header(file, header));
     }
 
     fn header(&self, part: Part, names: &mut Strings) -> SectionHeader {
-        let (strings, symbols) = (self.section_index(Part::Strings), self.section_index(Part::Symbols));
+        let (strings, symbols) = (
+            self.section_index(Part::Strings),
+            self.section_index(Part::Symbols),
+        );
         let plain = |sh_type| SectionHeader {
             sh_type,
             ..SectionHeader::default()
@@ -84,7 +102,13 @@ impl Layout<'_> {
             Part::Symbols => (".dynsym", encoder().dynsym_section_header(strings, 1)),
             Part::Relocations => {
                 let header = encoder().relocation_section_header(true);
-                (".rela.dyn", SectionHeader { sh_link: symbols, ..header })
+                (
+                    ".rela.dyn",
+                    SectionHeader {
+                        sh_link: symbols,
+                        ..header
+                    },
+                )
             }
             Part::Hash => (".hash", encoder().hash_section_header(symbols)),
             Part::Strings => (".dynstr", encoder().dynstr_section_header()),
@@ -114,9 +138,15 @@ impl Layout<'_> {
         let (mut table, mut strings) = (Vec::new(), Strings::new());
         encoder().null_symbol(&mut table);
         for Symbol { name, addresses } in symbols {
-            let holders = self.sections().filter(|&part| self.address(part) <= addresses.start);
+            let holders = self
+                .sections()
+                .filter(|&part| self.address(part) <= addresses.start);
             let part = holders.last().unwrap_or(Part::Code);
-            let kind = if part == Part::Code { elf::STT_FUNC } else { elf::STT_OBJECT };
+            let kind = if part == Part::Code {
+                elf::STT_FUNC
+            } else {
+                elf::STT_OBJECT
+            };
             let symbol = Sym {
                 section: Some(self.section_index(part)),
                 st_name: strings.add(name),
@@ -124,7 +154,7 @@ impl Layout<'_> {
                 st_value: addresses.start,
                 st_size: addresses.end - addresses.start,
                 st_other: elf::SymbolOther::default(),
-st_shndx: elf::SHN_UNDEF,
+                st_shndx: elf::SHN_UNDEF,
             };
             encoder().symbol(&mut table, &symbol);
         }

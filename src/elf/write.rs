@@ -16,7 +16,12 @@ pub(super) fn encoder() -> Encoder<LittleEndian> {
 impl Layout<'_> {
     /// `image` is the code and the constants; an executable starts at its first byte. `exports`
     /// holds the addresses of each exported function.
-    pub fn write(&self, image: &[u8], exports: &[Range<u64>], debugging: Option<&Debugging>) -> Vec<u8> {
+    pub fn write(
+        &self,
+        image: &[u8],
+        exports: &[Range<u64>],
+        debugging: Option<&Debugging>,
+    ) -> Vec<u8> {
         let segments = self.segments();
         let mut file = Vec::with_capacity(self.offsets(Part::Imports).end as usize);
         for (part, offsets) in self.parts().filter(|&(part, _)| part != Part::Zeroed) {
@@ -24,7 +29,9 @@ impl Layout<'_> {
             let (code, constants) = image.split_at(self.shape.code_size as usize);
             match (part, &self.tables) {
                 (Part::ProgramHeaders, _) => {
-                    segments.iter().for_each(|segment| encoder().program_header(&mut file, segment));
+                    segments
+                        .iter()
+                        .for_each(|segment| encoder().program_header(&mut file, segment));
                 }
                 (Part::Code, _) => file.extend_from_slice(code),
                 (Part::Constants, _) => file.extend_from_slice(constants),
@@ -68,7 +75,11 @@ impl Layout<'_> {
     fn write_table(&self, file: &mut Vec<u8>, part: Part, tables: &Tables, exports: &[Range<u64>]) {
         match part {
             Part::Note => {
-                let version = self.linking.library.as_ref().map_or(0, |library| library.layout_version);
+                let version = self
+                    .linking
+                    .library
+                    .as_ref()
+                    .map_or(0, |library| library.layout_version);
                 let header = [NOTE_OWNER.len() as u32 + 1, 4, NOTE_TYPE];
                 file.extend(header.iter().flat_map(|word| word.to_le_bytes()));
                 file.extend(NOTE_OWNER.bytes().chain([0]).chain(version.to_le_bytes()));
@@ -87,7 +98,8 @@ impl Layout<'_> {
             }
             Part::Hash => {
                 let count = tables.symbol_count() as u32;
-                let export = |index: u32| (index as usize).checked_sub(1 + self.shape.imports.len());
+                let export =
+                    |index: u32| (index as usize).checked_sub(1 + self.shape.imports.len());
                 let hash = |index| Some(elf::hash(self.shape.exports[export(index)?].as_bytes()));
                 encoder().hash_table(file, count, count, hash);
             }
@@ -112,7 +124,9 @@ impl Layout<'_> {
         encoder().null_symbol(file);
         let imports = self.shape.imports.iter().map(|_| (None, 0..0));
         let code = self.section_index(Part::Code);
-        let exports = exports.iter().map(|addresses| (Some(code), addresses.clone()));
+        let exports = exports
+            .iter()
+            .map(|addresses| (Some(code), addresses.clone()));
         for (&st_name, (section, addresses)) in tables.names.iter().zip(imports.chain(exports)) {
             let symbol = Sym {
                 section,
@@ -121,7 +135,7 @@ impl Layout<'_> {
                 st_value: addresses.start,
                 st_size: addresses.end - addresses.start,
                 st_other: elf::SymbolOther::default(),
-st_shndx: elf::SHN_UNDEF,
+                st_shndx: elf::SHN_UNDEF,
             };
             encoder().symbol(file, &symbol);
         }

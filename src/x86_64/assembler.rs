@@ -15,11 +15,19 @@ macro_rules! routines {
     };
 }
 
-const ROUTINES: [(&str, &str); 5] =
-    routines!("compare_bytes", "copy_bytes", "fill_bytes", "find_byte", "signal_return");
+const ROUTINES: [(&str, &str); 5] = routines!(
+    "compare_bytes",
+    "copy_bytes",
+    "fill_bytes",
+    "find_byte",
+    "signal_return"
+);
 
 pub fn source_of(name: &str) -> Option<&'static str> {
-    ROUTINES.iter().find(|routine| routine.0 == name).map(|routine| routine.1)
+    ROUTINES
+        .iter()
+        .find(|routine| routine.0 == name)
+        .map(|routine| routine.1)
 }
 
 struct Assembler<'a> {
@@ -30,24 +38,38 @@ struct Assembler<'a> {
 
 /// The first label in the text is the routine's own, `entry`.
 pub fn parse(text: &str, entry: Label, labels: &mut Labels) -> Result<Vec<Item>, String> {
-    let statements = text.lines().map(|line| line.split(';').next().unwrap_or_default().trim());
+    let statements = text
+        .lines()
+        .map(|line| line.split(';').next().unwrap_or_default().trim());
     let statements = statements.filter(|statement| !statement.is_empty());
     let mut assembler = Assembler {
         labels: Vec::new(),
         number: None,
     };
-    for name in statements.clone().filter_map(|statement| statement.strip_suffix(':')) {
+    for name in statements
+        .clone()
+        .filter_map(|statement| statement.strip_suffix(':'))
+    {
         if assembler.label(name).is_some() {
             return Err(format!("`{name}` is defined twice"));
         }
         let is_first = assembler.labels.is_empty();
-        let label = if is_first { entry } else { labels.fresh(Target::Local) };
+        let label = if is_first {
+            entry
+        } else {
+            labels.fresh(Target::Local)
+        };
         assembler.labels.push((name, label));
     }
     let mut items = Vec::new();
     for statement in statements {
         if let Some(name) = statement.strip_suffix(':') {
-            items.extend(assembler.label(name).filter(|&label| label != entry).map(Item::Label));
+            items.extend(
+                assembler
+                    .label(name)
+                    .filter(|&label| label != entry)
+                    .map(Item::Label),
+            );
             continue;
         }
         let instruction = assembler.instruction(statement);
@@ -61,11 +83,16 @@ pub fn parse(text: &str, entry: Label, labels: &mut Labels) -> Result<Vec<Item>,
 
 impl Assembler<'_> {
     fn label(&self, name: &str) -> Option<Label> {
-        self.labels.iter().find(|known| known.0 == name).map(|known| known.1)
+        self.labels
+            .iter()
+            .find(|known| known.0 == name)
+            .map(|known| known.1)
     }
 
     fn instruction(&mut self, statement: &str) -> Option<Instruction> {
-        let split = statement.split_once(' ').filter(|&(prefix, _)| prefix != "rep");
+        let split = statement
+            .split_once(' ')
+            .filter(|&(prefix, _)| prefix != "rep");
         let (name, operands) = split.unwrap_or((statement, ""));
         let (first, second) = operands.split_once(',').unwrap_or((operands, ""));
         let (first, first_width) = self.operand(first.trim())?;
@@ -75,7 +102,9 @@ impl Assembler<'_> {
             mnemonic => mnemonic,
         };
         self.number = match (mnemonic, first, second) {
-            (Mnemonic::Mov, Operand::Register(RAX), Operand::Immediate(number)) => number.try_into().ok(),
+            (Mnemonic::Mov, Operand::Register(RAX), Operand::Immediate(number)) => {
+                number.try_into().ok()
+            }
             _ => None,
         };
         let width = first_width.or(second_width).unwrap_or(Width::Qword);
@@ -93,7 +122,10 @@ impl Assembler<'_> {
             };
             return Some((memory(address.strip_suffix(']')?)?.into(), width));
         }
-        let number = text.parse::<i32>().ok().map(|number| i64::from(number).into());
+        let number = text
+            .parse::<i32>()
+            .ok()
+            .map(|number| i64::from(number).into());
         match number.or_else(|| self.label(text).map(Operand::label)) {
             Some(constant) => Some((constant, None)),
             None => register_named(text).map(|(register, width)| (register.into(), width)),
@@ -113,12 +145,16 @@ fn memory(text: &str) -> Option<Memory> {
         (register, Some(Width::Qword)) => Some(register),
         _ => None,
     };
-    let (base, index) = terms.split_once('+').map_or((terms, None), |(base, index)| (base, Some(index)));
+    let (base, index) = terms
+        .split_once('+')
+        .map_or((terms, None), |(base, index)| (base, Some(index)));
     memory.base = Some(address_register(base)?);
     if let Some(index) = index {
         let (index, scale) = index.split_once('*').unwrap_or((index, "1"));
         memory.index = Some(address_register(index).filter(|&index| index != RSP)?);
-        memory.shift = ["1", "2", "4", "8"].iter().position(|known| *known == scale)? as u8;
+        memory.shift = ["1", "2", "4", "8"]
+            .iter()
+            .position(|known| *known == scale)? as u8;
     }
     Some(memory)
 }

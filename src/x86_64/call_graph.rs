@@ -30,7 +30,9 @@ impl CallGraph {
         let mut references = functions.beside(Vec::new());
         let mut seen = functions.beside(false);
         let mut open = functions.beside(false);
-        let exports = functions.ids().filter(|&id| functions[id].linkage == Linkage::Export);
+        let exports = functions
+            .ids()
+            .filter(|&id| functions[id].linkage == Linkage::Export);
         let roots = exports.chain(module.entry);
         let mut stack: Vec<_> = roots.map(|root| (root, false)).collect();
         while let Some((id, finished)) = stack.pop() {

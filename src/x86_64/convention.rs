@@ -5,9 +5,7 @@
 //! are compiled first, so a caller knows from a [`Summary`] which registers really change.
 
 use super::instruction::{Memory, Operand};
-use super::register::{
-    Class, R8, R9, R10, R11, RAX, RCX, RDI, RDX, RSI, Register, RegisterSet,
-};
+use super::register::{Class, R8, R9, R10, R11, RAX, RCX, RDI, RDX, RSI, Register, RegisterSet};
 use crate::ir::{Function, Linkage, Type};
 
 /// `rbx`, `rbp` and `r12` to `r15`, in both conventions.

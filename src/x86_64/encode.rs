@@ -53,23 +53,38 @@ pub fn measure(routines: &[Routine], labels: &Labels) -> Result<(Measured, Vec<u
     let mut marks = Vec::new();
     let mut gap = 0;
     for routine in routines {
-        for item in [&Item::Label(routine.label)].into_iter().chain(&routine.items) {
+        for item in [&Item::Label(routine.label)]
+            .into_iter()
+            .chain(&routine.items)
+        {
             let instruction = match item {
                 Item::Line(line) => &line.instruction,
                 &Item::Label(label) => {
                     let gap = std::mem::take(&mut gap);
-                    marks.push(Mark { label, jump: None, gap });
+                    marks.push(Mark {
+                        label,
+                        jump: None,
+                        gap,
+                    });
                     continue;
                 }
             };
             if let Some(label) = instruction.jump_target() {
                 let (jump, gap) = (Some(lengths.len() as u32), std::mem::take(&mut gap));
                 marks.push(Mark { label, jump, gap });
-                lengths.push(if instruction.mnemonic == Mnemonic::Jmp { 5 } else { 6 });
+                lengths.push(if instruction.mnemonic == Mnemonic::Jmp {
+                    5
+                } else {
+                    6
+                });
                 continue;
             }
             let is_finished = instruction.labels().next().is_none();
-            let encoder = if is_finished { &mut encoder } else { &mut trial };
+            let encoder = if is_finished {
+                &mut encoder
+            } else {
+                &mut trial
+            };
             let length = encode(encoder, instruction, false, 0, |_| SOME_ADDRESS)?;
             lengths.push(length);
             gap += u32::from(length);
@@ -78,7 +93,14 @@ pub fn measure(routines: &[Routine], labels: &Labels) -> Result<(Measured, Vec<u
     let mut offsets = vec![0; labels.count()];
     let size = relax(&marks, &mut lengths, &mut offsets) + u64::from(gap);
     let finished = encoder.take_buffer();
-    Ok((Measured { lengths, size, finished }, offsets))
+    Ok((
+        Measured {
+            lengths,
+            size,
+            finished,
+        },
+        offsets,
+    ))
 }
 
 /// Gives the offset at which the last mark ends.
@@ -107,7 +129,11 @@ fn shorten(marks: &[Mark], lengths: &mut [u8], offsets: &[u64]) -> bool {
         let length = &mut lengths[jump as usize];
         let (target, start) = (offsets[mark.label.index()] as i64, offset);
         offset += i64::from(*length);
-        let end = if target > start { offset } else { start + i64::from(SHORT_JUMP) };
+        let end = if target > start {
+            offset
+        } else {
+            start + i64::from(SHORT_JUMP)
+        };
         if *length > SHORT_JUMP && i8::try_from(target - end).is_ok() {
             (*length, changed) = (SHORT_JUMP, true);
         }
@@ -117,7 +143,12 @@ fn shorten(marks: &[Mark], lengths: &mut [u8], offsets: &[u64]) -> bool {
 
 impl Measured {
     /// The code, as it must be to start at `start`.
-    pub fn finish(&self, routines: &[Routine], start: u64, addresses: &[u64]) -> Result<Vec<u8>, Error> {
+    pub fn finish(
+        &self,
+        routines: &[Routine],
+        start: u64,
+        addresses: &[u64],
+    ) -> Result<Vec<u8>, Error> {
         let mut encoder = Encoder::new(64);
         encoder.set_buffer(Vec::with_capacity(self.size as usize));
         let (mut address, mut finished) = (start, self.finished.iter());
@@ -128,7 +159,13 @@ impl Measured {
                 bytes.for_each(|&byte| encoder.write_u8(byte));
             } else {
                 let address_of = |label: Label| addresses[label.index()];
-                encode(&mut encoder, instruction, is_short(length), address, address_of)?;
+                encode(
+                    &mut encoder,
+                    instruction,
+                    is_short(length),
+                    address,
+                    address_of,
+                )?;
             }
             address += u64::from(length);
         }

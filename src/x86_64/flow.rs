@@ -32,13 +32,17 @@ impl Flow {
 
     /// The loops that hold a block, from the inside out.
     pub fn loops_around(&self, block: Block) -> impl Iterator<Item = Loop> {
-        std::iter::successors(self.loops.innermost(block), |&inner| self.loops.parent(inner))
+        std::iter::successors(self.loops.innermost(block), |&inner| {
+            self.loops.parent(inner)
+        })
     }
 
     /// The outermost loop that the way from one block to another leaves.
     pub fn loop_left(&self, from: Block, to: Block) -> Option<Loop> {
         let around = self.loops_around(from);
-        around.take_while(|&this| !self.loops.contains(this, to)).last()
+        around
+            .take_while(|&this| !self.loops.contains(this, to))
+            .last()
     }
 
     /// What a cycle spent in each block is worth, in bytes of code: 0 where only size counts.
@@ -55,7 +59,9 @@ impl Flow {
             }
             let edges = function.blocks[block].terminator.edges().iter();
             let warm = edges.map(|edge| edge.block).filter(|&to| !self.cold[to]);
-            let staying = warm.clone().filter(|&to| self.loop_left(block, to).is_none());
+            let staying = warm
+                .clone()
+                .filter(|&to| self.loop_left(block, to).is_none());
             let share = shares[block] / staying.count().max(1) as u32;
             for to in warm.filter(|&to| !self.graph.leads_backwards(block, to)) {
                 let left = self.loop_left(block, to);

@@ -204,13 +204,25 @@ fn register(register: Register, width: Width) -> iced::Register {
 }
 
 fn memory(memory: Memory, displacement: i64) -> MemoryOperand {
-    let part = |part: Option<Register>| part.map_or(iced::Register::None, |part| register(part, Width::Qword));
+    let part = |part: Option<Register>| {
+        part.map_or(iced::Register::None, |part| register(part, Width::Qword))
+    };
     let (base, displacement, size) = match memory.base {
         _ if memory.is_relative() => (iced::Register::RIP, displacement, 8),
-        Some(_) if memory.label.is_none() => (part(memory.base), displacement, u32::from(displacement != 0)),
+        Some(_) if memory.label.is_none() => (
+            part(memory.base),
+            displacement,
+            u32::from(displacement != 0),
+        ),
         _ => (part(memory.base), Width::Dword.wrap(displacement), 8),
     };
-    MemoryOperand::with_base_index_scale_displ_size(base, part(memory.index), 1 << memory.shift, displacement, size)
+    MemoryOperand::with_base_index_scale_displ_size(
+        base,
+        part(memory.index),
+        1 << memory.shift,
+        displacement,
+        size,
+    )
 }
 
 pub fn to_iced(
@@ -242,14 +254,18 @@ pub fn to_iced(
         ([Address(target), _], _) => Iced::with_branch(code, resolve(target) as u64),
         ([Immediate(only), _], _) => Iced::with1(code, only as i32),
         ([Memory(only), Operand::None], _) => Iced::with1(code, place(only)),
-        ([Memory(to), Register(from)], _) => Iced::with2(code, place(to), register(from, second_width)),
+        ([Memory(to), Register(from)], _) => {
+            Iced::with2(code, place(to), register(from, second_width))
+        }
         ([Memory(to), from], _) => Iced::with2(code, place(to), constant(from) as i32),
         ([Register(to), from], third) => {
             let to = register(to, first_width);
             match (from, third) {
                 (Operand::None, _) => Iced::with1(code, to),
                 (Register(from), None) => Iced::with2(code, to, register(from, second_width)),
-                (Register(from), Some(third)) => Iced::with3(code, to, register(from, second_width), third),
+                (Register(from), Some(third)) => {
+                    Iced::with3(code, to, register(from, second_width), third)
+                }
                 (Memory(from), None) => Iced::with2(code, to, place(from)),
                 (Memory(from), Some(third)) => Iced::with3(code, to, place(from), third),
                 (Immediate(_) | Address(_), _) => Iced::with2(code, to, constant(from)),

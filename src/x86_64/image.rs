@@ -1,9 +1,9 @@
 //! Gives code and data their addresses. Only the data that some instruction names is kept.
 
+use super::Error;
 use super::encode::{self, Measured};
 use super::instruction::{JumpTable, NEAR, Routine};
 use super::label::{Label, Labels, Target};
-use super::Error;
 use crate::elf::{self, Linking};
 use crate::ir::{DataContents, Linkage, Module};
 
@@ -52,13 +52,17 @@ impl<'a> Contents<'a> {
             if function.linkage == Linkage::Export {
                 contents.exports.push((routine.label, &function.name));
             }
-            let named = routine.instructions().flat_map(|instruction| instruction.labels());
+            let named = routine
+                .instructions()
+                .flat_map(|instruction| instruction.labels());
             for label in named.filter(|label| !std::mem::replace(&mut seen[label.index()], true)) {
                 match labels.target(label) {
                     Target::Data(data) => contents.add_data(label, &module.data[data].contents),
                     Target::Global(_) => globals.push((label, 8)),
                     Target::Float(bits) => pool.push((label, Constant::Float(bits))),
-                    Target::Import(id) => contents.imports.push((label, &module.functions[id].name)),
+                    Target::Import(id) => {
+                        contents.imports.push((label, &module.functions[id].name))
+                    }
                     Target::Function(_) | Target::Local | Target::JumpTable => {}
                 }
             }
@@ -69,7 +73,10 @@ impl<'a> Contents<'a> {
         // The globals share a page with the small areas, and a large area may never be touched.
         contents.zeroed.sort_by_key(|&(_, size)| size);
         let padding = 8 * (globals.len() as u64 % 2);
-        globals.last_mut().into_iter().for_each(|(_, size)| *size += padding);
+        globals
+            .last_mut()
+            .into_iter()
+            .for_each(|(_, size)| *size += padding);
         contents.zeroed.splice(..0, globals);
         contents
     }
@@ -77,10 +84,12 @@ impl<'a> Contents<'a> {
     fn add_data(&mut self, label: Label, data: &'a DataContents) {
         match data {
             DataContents::Constant { words, bytes } => {
-                self.constants.push((label, Constant::Data { words, bytes }));
+                self.constants
+                    .push((label, Constant::Data { words, bytes }));
             }
             DataContents::Zeroed(size) => {
-                self.zeroed.push((label, u64::from(*size).max(1).next_multiple_of(16)));
+                self.zeroed
+                    .push((label, u64::from(*size).max(1).next_multiple_of(16)));
             }
         }
     }
@@ -109,9 +118,13 @@ impl<'a> Image<'a> {
         };
         let layout = elf::Layout::new(linking, shape);
         if layout.end_address() > (1 << 31) - u64::from(NEAR) {
-            return Err(Error("the program's code and static data exceed 2 GiB".into()));
+            return Err(Error(
+                "the program's code and static data exceed 2 GiB".into(),
+            ));
         }
-        addresses.iter_mut().for_each(|address| *address += layout.code_address());
+        addresses
+            .iter_mut()
+            .for_each(|address| *address += layout.code_address());
         let mut address = layout.zeroed_address();
         for &(label, size) in &contents.zeroed {
             addresses[label.index()] = address;
@@ -135,7 +148,8 @@ impl<'a> Image<'a> {
         for (label, constant) in &self.contents.constants {
             match constant {
                 Constant::Data { words, bytes } => {
-                    self.bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+                    self.bytes
+                        .extend(words.iter().flat_map(|word| word.to_le_bytes()));
                     self.bytes.extend_from_slice(bytes);
                 }
                 Constant::Float(bits) => self.bytes.extend(bits.to_le_bytes()),

@@ -15,7 +15,9 @@ pub fn bridge(function: &Function, slot: Label) -> Vec<Item> {
         Instruction::new(Mnemonic::And, Width::Qword, RSP, -16),
     ];
     code.extend((words % 2 == 1).then(|| Instruction::unary(Mnemonic::Push, RAX)));
-    let arguments = (0..words).rev().map(|index| Memory::at(RBP, 16 + 8 * index));
+    let arguments = (0..words)
+        .rev()
+        .map(|index| Memory::at(RBP, 16 + 8 * index));
     code.extend(arguments.map(|argument| Instruction::unary(Mnemonic::Push, argument)));
     code.extend([
         Instruction::unary(Mnemonic::Call, Memory::labelled(slot, 0)),
@@ -23,6 +25,8 @@ pub fn bridge(function: &Function, slot: Label) -> Vec<Item> {
         Instruction::bare(Mnemonic::Ret),
     ]);
     let span = function.span;
-    let lines = code.into_iter().map(|instruction| Line { instruction, span });
+    let lines = code
+        .into_iter()
+        .map(|instruction| Line { instruction, span });
     lines.map(Item::Line).collect()
 }

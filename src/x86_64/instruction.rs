@@ -2,7 +2,7 @@
 //! tables all read, so that they cannot disagree.
 
 use super::label::Label;
-use super::register::{RAX, RBP, RCX, RDI, RDX, R11, RSP, Register, RegisterSet};
+use super::register::{R11, RAX, RBP, RCX, RDI, RDX, RSP, Register, RegisterSet};
 use crate::ir::FunctionId;
 use crate::source::Span;
 
@@ -156,8 +156,10 @@ impl Mnemonic {
 
     pub fn changes_flags(self) -> bool {
         use Mnemonic::*;
-        matches!(self, Add | Sub | And | Or | Xor | Cmp | Test | Inc | Dec | Neg)
-            || matches!(self, Shl | Shr | Sar | Imul | ImulBy(_) | Mul | Div | Idiv)
+        matches!(
+            self,
+            Add | Sub | And | Or | Xor | Cmp | Test | Inc | Dec | Neg
+        ) || matches!(self, Shl | Shr | Sar | Imul | ImulBy(_) | Mul | Div | Idiv)
             || matches!(self, Bsr | Bsf | Call | Ucomisd)
     }
 }

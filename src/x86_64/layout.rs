@@ -65,10 +65,12 @@ fn order(fragments: &Fragments, ranked: &[FragmentId]) -> Vec<FragmentId> {
             waiting.push(id);
             continue;
         }
-        let falls_in = order.last().is_some_and(|&last| match &fragments[last].end {
-            End::Table(..) => false,
-            end => end.targets().contains(&id),
-        });
+        let falls_in = order
+            .last()
+            .is_some_and(|&last| match &fragments[last].end {
+                End::Table(..) => false,
+                end => end.targets().contains(&id),
+            });
         if !falls_in && !fragments[id].in_loop {
             order.append(&mut waiting);
         }
@@ -110,7 +112,10 @@ pub fn lay_out(
         items.extend(fragments[id].lines.iter().copied().map(Item::Line));
         items.extend(ending.into_iter().flatten().map(|(mnemonic, target)| {
             Item::Line(Line {
-                instruction: Instruction::unary(mnemonic, target.map_or(Operand::None, Operand::label)),
+                instruction: Instruction::unary(
+                    mnemonic,
+                    target.map_or(Operand::None, Operand::label),
+                ),
                 span: fragments[id].span,
             })
         }));
@@ -134,7 +139,10 @@ fn jumps(
         End::Branch(flag, [first, second]) => {
             let is_likelier = fragments[second].weight > fragments[first].weight;
             match Some(first) == next || (Some(second) != next && is_likelier) {
-                true => [Some((Mnemonic::Jump(flag.negated()), second)), unless_next(first)],
+                true => [
+                    Some((Mnemonic::Jump(flag.negated()), second)),
+                    unless_next(first),
+                ],
                 false => [Some((Mnemonic::Jump(flag), first)), unless_next(second)],
             }
         }

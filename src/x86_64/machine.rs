@@ -50,7 +50,10 @@ pub enum Exit {
     /// Takes the first edge if the flag holds.
     Branch(Flag),
     /// Jumps to an address from the table, which lists every edge but the last.
-    Switch { target: Register, table: Label },
+    Switch {
+        target: Register,
+        table: Label,
+    },
     /// Each result's place, and the result.
     Return(Vec<(Operand, Operand)>),
     #[default]

@@ -106,7 +106,12 @@ pub fn compile<'a>(module: &'a Module, options: &'a Options) -> Result<Program<'
 }
 
 impl Context<'_> {
-    fn routine(&mut self, id: FunctionId, flow: Option<Flow>, hot: bool) -> Result<Routine, String> {
+    fn routine(
+        &mut self,
+        id: FunctionId,
+        flow: Option<Flow>,
+        hot: bool,
+    ) -> Result<Routine, String> {
         let function = &self.module.functions[id];
         let mut routine = Routine {
             function: id,
@@ -122,8 +127,11 @@ impl Context<'_> {
             None => {
                 let text = assembler::source_of(&function.name).ok_or("it has no body")?;
                 routine.items = assembler::parse(text, routine.label, &mut self.labels)?;
-                let written = routine.instructions().flat_map(|instruction| instruction.written());
-                self.summaries[id].clobbers = written.collect::<register::RegisterSet>() & Summary::unknown().clobbers;
+                let written = routine
+                    .instructions()
+                    .flat_map(|instruction| instruction.written());
+                self.summaries[id].clobbers =
+                    written.collect::<register::RegisterSet>() & Summary::unknown().clobbers;
             }
         }
         Ok(routine)
@@ -136,7 +144,8 @@ impl Context<'_> {
         if self.verify {
             allocate::check(&function, &allocation)?;
         }
-        let (mut fragments, clobbers) = emit::emit(&function, &allocation, self.position_independent);
+        let (mut fragments, clobbers) =
+            emit::emit(&function, &allocation, self.position_independent);
         let ranked = layout::thread_jumps(&mut fragments);
         let mut spare = Vec::new();
         for &fragment in &ranked {
@@ -159,7 +168,9 @@ impl Program<'_> {
     fn write(&self, debugging: Option<&elf::Debugging>) -> Vec<u8> {
         let image = &self.image;
         let exports = self.routines.iter().enumerate();
-        let exports = exports.filter(|(_, routine)| self.module.functions[routine.function].linkage == Linkage::Export);
+        let exports = exports.filter(|(_, routine)| {
+            self.module.functions[routine.function].linkage == Linkage::Export
+        });
         let exports: Vec<_> = exports.map(|(index, _)| self.extent(index)).collect();
         image.layout.write(&image.bytes, &exports, debugging)
     }

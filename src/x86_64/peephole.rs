@@ -43,12 +43,20 @@ pub fn shorten(fragment: &mut Fragment, spare: &mut Vec<Line>) {
         }
         let (first, second) = shorter(instruction, wanted, fragment.weight == 0);
         for instruction in second.into_iter().chain([first]) {
-            spare.push(Line { instruction, ..line });
+            spare.push(Line {
+                instruction,
+                ..line
+            });
         }
         if instruction.mnemonic.changes_flags() {
             wanted = Wanted::None;
         }
-        wanted = wanted.max(instruction.mnemonic.flag_read().map_or(Wanted::None, Wanted::by));
+        wanted = wanted.max(
+            instruction
+                .mnemonic
+                .flag_read()
+                .map_or(Wanted::None, Wanted::by),
+        );
     }
     lines.extend(spare.drain(..).rev());
 }
@@ -61,17 +69,27 @@ fn is_needless(instruction: &Instruction, before: &[Line], wanted: Wanted) -> bo
 /// Whether the flags already say what a comparison would.
 fn flags_are_set(comparison: &Instruction, before: &[Line], wanted: Wanted) -> bool {
     use Mnemonic::*;
-    let reads_memory = comparison.operands.iter().any(|operand| operand.is_memory());
+    let reads_memory = comparison
+        .operands
+        .iter()
+        .any(|operand| operand.is_memory());
     for Line { instruction, .. } in before.iter().rev().take(WINDOW) {
         if instruction.mnemonic.changes_flags() {
             let tests_result = matches!(instruction.mnemonic, Add | Sub | And | Or | Xor | Neg)
-                && *comparison == Instruction::new(Cmp, instruction.width, instruction.operands[0], 0)
+                && *comparison
+                    == Instruction::new(Cmp, instruction.width, instruction.operands[0], 0)
                 && wanted == Wanted::Result;
             return tests_result || instruction == comparison;
         }
-        let is_plain = matches!(instruction.mnemonic, Mov | Cmov(_) | Lea | Movzx(_) | Set(_));
+        let is_plain = matches!(
+            instruction.mnemonic,
+            Mov | Cmov(_) | Lea | Movzx(_) | Set(_)
+        );
         let writes_memory = instruction.operands[0].is_memory();
-        if !is_plain || instruction.written().meets(comparison.named()) || (reads_memory && writes_memory) {
+        if !is_plain
+            || instruction.written().meets(comparison.named())
+            || (reads_memory && writes_memory)
+        {
             break;
         }
     }
@@ -86,8 +104,10 @@ fn clear_before_comparison(line: Line, before: &mut Vec<Line>) -> bool {
         return false;
     };
     let can_pass = before.last().is_some_and(|last| {
-        matches!(last.instruction.mnemonic, Mnemonic::Cmp | Mnemonic::Test | Mnemonic::Ucomisd)
-            && !last.instruction.named().contains(register)
+        matches!(
+            last.instruction.mnemonic,
+            Mnemonic::Cmp | Mnemonic::Test | Mnemonic::Ucomisd
+        ) && !last.instruction.named().contains(register)
     });
     if can_pass {
         before.insert(before.len() - 1, line);
@@ -96,12 +116,25 @@ fn clear_before_comparison(line: Line, before: &mut Vec<Line>) -> bool {
 }
 
 /// One or two instructions to stand for one.
-fn shorter(instruction: Instruction, wanted: Wanted, small: bool) -> (Instruction, Option<Instruction>) {
+fn shorter(
+    instruction: Instruction,
+    wanted: Wanted,
+    small: bool,
+) -> (Instruction, Option<Instruction>) {
     use Mnemonic::*;
     use Operand::{Immediate, Register};
-    let Instruction { mnemonic, width, operands: [first, second] } = instruction;
+    let Instruction {
+        mnemonic,
+        width,
+        operands: [first, second],
+    } = instruction;
     let one = |mnemonic, second: Operand| (Instruction::new(mnemonic, width, first, second), None);
-    let by_stack = |source| (Instruction::unary(Push, source), Some(Instruction::unary(Pop, first)));
+    let by_stack = |source| {
+        (
+            Instruction::unary(Push, source),
+            Some(Instruction::unary(Pop, first)),
+        )
+    };
     let flags_free = wanted == Wanted::None;
     match (mnemonic, first, second) {
         (Mov, Register(_), Immediate(0)) if flags_free => one(Xor, first),
@@ -111,15 +144,29 @@ fn shorter(instruction: Instruction, wanted: Wanted, small: bool) -> (Instructio
         {
             by_stack(second)
         }
-        (Mov, Operand::Memory(_), Immediate(0)) if small && flags_free && width >= Width::Dword => one(And, second),
-        (Mov, Operand::Memory(_), Immediate(-1)) if small && flags_free && width >= Width::Dword => one(Or, second),
-        (Lea, _, Operand::Memory(address)) if address.base.is_some_and(|base| address == Memory::at(base, 0)) => {
+        (Mov, Operand::Memory(_), Immediate(0)) if small && flags_free && width >= Width::Dword => {
+            one(And, second)
+        }
+        (Mov, Operand::Memory(_), Immediate(-1))
+            if small && flags_free && width >= Width::Dword =>
+        {
+            one(Or, second)
+        }
+        (Lea, _, Operand::Memory(address))
+            if address
+                .base
+                .is_some_and(|base| address == Memory::at(base, 0)) =>
+        {
             let base = address.base.map_or(Operand::None, Register);
             shorter(Instruction::new(Mov, width, first, base), wanted, small)
         }
         (Cmp, Register(_), Immediate(0)) => one(Test, first),
-        (Add, _, Immediate(1)) | (Sub, _, Immediate(-1)) if wanted < Wanted::All => one(Inc, Operand::None),
-        (Add, _, Immediate(-1)) | (Sub, _, Immediate(1)) if wanted < Wanted::All => one(Dec, Operand::None),
+        (Add, _, Immediate(1)) | (Sub, _, Immediate(-1)) if wanted < Wanted::All => {
+            one(Inc, Operand::None)
+        }
+        (Add, _, Immediate(-1)) | (Sub, _, Immediate(1)) if wanted < Wanted::All => {
+            one(Dec, Operand::None)
+        }
         (Add, _, Immediate(128)) if wanted < Wanted::All => one(Sub, Immediate(-128)),
         (Sub, _, Immediate(128)) if wanted < Wanted::All => one(Add, Immediate(-128)),
         _ => (instruction, None),

@@ -24,7 +24,9 @@ const WIDTHS: [(Width, &str); 4] = [
     (Width::Qword, "qword"),
 ];
 
-const FLAGS: [&str; 12] = ["b", "ae", "e", "ne", "be", "a", "s", "ns", "l", "ge", "le", "g"];
+const FLAGS: [&str; 12] = [
+    "b", "ae", "e", "ne", "be", "a", "s", "ns", "l", "ge", "le", "g",
+];
 
 /// Every mnemonic that carries nothing more than its name.
 #[rustfmt::skip]
@@ -65,7 +67,10 @@ pub fn width_name(width: Width) -> &'static str {
 }
 
 pub fn width_named(name: &str) -> Option<Width> {
-    WIDTHS.iter().find(|known| known.1 == name).map(|known| known.0)
+    WIDTHS
+        .iter()
+        .find(|known| known.1 == name)
+        .map(|known| known.0)
 }
 
 /// The name comes in two parts, of which the second is the condition, if there is one.
@@ -80,9 +85,15 @@ pub fn mnemonic_name(mnemonic: Mnemonic, width: Width) -> [&'static str; 2] {
         Mnemonic::Pmovmskb => "pmovmskb",
         Mnemonic::Movq if width == Width::Dword => "movd",
         Mnemonic::Movq => "movq",
-        _ => PLAIN.iter().find(|known| known.0 == mnemonic).map_or("", |known| known.1),
+        _ => PLAIN
+            .iter()
+            .find(|known| known.0 == mnemonic)
+            .map_or("", |known| known.1),
     };
-    [stem, mnemonic.flag_read().map_or("", |flag| FLAGS[flag as usize])]
+    [
+        stem,
+        mnemonic.flag_read().map_or("", |flag| FLAGS[flag as usize]),
+    ]
 }
 
 /// `source` is the width of the second operand, if it has one.
@@ -92,12 +103,19 @@ pub fn mnemonic_named(name: &str, source: Option<Width>) -> Option<Mnemonic> {
         Some(Flag::ALL[FLAGS.iter().position(|known| *known == condition)?])
     };
     match name {
-        "movzx" => source.filter(|&from| from < Width::Dword).map(Mnemonic::Movzx),
+        "movzx" => source
+            .filter(|&from| from < Width::Dword)
+            .map(Mnemonic::Movzx),
         "syscall" => Some(Mnemonic::Syscall(None)),
         "pmovmskb" => Some(Mnemonic::Pmovmskb),
         "movd" | "movq" => Some(Mnemonic::Movq),
         _ => (flag("j").map(Mnemonic::Jump))
-            .or_else(|| PLAIN.iter().find(|known| known.1 == name).map(|known| known.0))
+            .or_else(|| {
+                PLAIN
+                    .iter()
+                    .find(|known| known.1 == name)
+                    .map(|known| known.0)
+            })
             .or_else(|| flag("set").map(Mnemonic::Set))
             .or_else(|| flag("cmov").map(Mnemonic::Cmov)),
     }

@@ -11,3 +11,4 @@ mod optimiser;
 mod printing;
 mod programs;
 mod survival;
+mod target;

@@ -27,7 +27,9 @@ impl Bundles {
         let mut affinities = survey.affinities.clone();
         affinities.sort_by_key(|affinity| Reverse(affinity.importance));
         for affinity in affinities {
-            let [first, second] = affinity.between.map(|member| bundles.leaders[member as usize]);
+            let [first, second] = affinity
+                .between
+                .map(|member| bundles.leaders[member as usize]);
             if first != second {
                 bundles.try_join(first as usize, second as usize);
             }
@@ -43,7 +45,9 @@ impl Bundles {
         let overlaps = |range: &Range| {
             let others = &self.ranges[large];
             let later = others.partition_point(|other| other.end <= range.start);
-            others.get(later).is_some_and(|other| other.start < range.end)
+            others
+                .get(later)
+                .is_some_and(|other| other.start < range.end)
         };
         if self.ranges[large].len() >= MOST_RANGES || self.ranges[small].iter().any(overlaps) {
             return;
@@ -65,7 +69,8 @@ impl Bundles {
     }
 
     pub fn members(&self, bundle: u32) -> impl Iterator<Item = u32> {
-        let next = move |&member: &u32| Some(self.next[member as usize]).filter(|&next| next != bundle);
+        let next =
+            move |&member: &u32| Some(self.next[member as usize]).filter(|&next| next != bundle);
         std::iter::successors(Some(bundle), next)
     }
 

@@ -29,7 +29,9 @@ pub fn check(function: &Function, allocation: &Allocation) -> Result<(), String>
         function,
         allocation,
     };
-    let lost = checker.check_registers().and_then(|()| checker.check_slots());
+    let lost = checker
+        .check_registers()
+        .and_then(|()| checker.check_slots());
     lost.map_err(|(register, block)| format!("{register:?} is lost before it is read in {block:?}"))
 }
 
@@ -89,7 +91,9 @@ impl Checker<'_> {
     /// Holdings only shrink from one round to the next, so a name that is lost stays lost.
     fn run(&self, block: Block, mut holdings: Holdings) -> Result<Holdings, (Register, Block)> {
         let within = self.function.flow.loops.innermost(block);
-        let caches = within.into_iter().flat_map(|this| self.allocation.caches(this));
+        let caches = within
+            .into_iter()
+            .flat_map(|this| self.allocation.caches(this));
         let caches: RegisterSet = caches.map(|(cache, _)| cache).collect();
         let mut point = self.allocation.starts[block].read();
         let mut pass_to = |end: u32, holdings: &mut Holdings| {
@@ -105,7 +109,10 @@ impl Checker<'_> {
             let Some(real) = self.home_register(access.register) else {
                 return;
             };
-            pass_to(position.write() + u32::from(access.timing == Timing::ReadLate), &mut holdings);
+            pass_to(
+                position.write() + u32::from(access.timing == Timing::ReadLate),
+                &mut holdings,
+            );
             if access.timing == Timing::Write {
                 holdings[real.number()] = Some(access.register);
             } else if holdings[real.number()] != Some(access.register) {
@@ -113,7 +120,10 @@ impl Checker<'_> {
             }
         });
         let steps = self.function.blocks[block].steps.len() as u32;
-        pass_to(self.allocation.starts[block].read() + 2 * (steps + 2), &mut holdings);
+        pass_to(
+            self.allocation.starts[block].read() + 2 * (steps + 2),
+            &mut holdings,
+        );
         verdict.map(|()| holdings)
     }
 
@@ -122,17 +132,23 @@ impl Checker<'_> {
         let mut open_reads = Vec::new();
         let mut verdict = Ok(());
         for &block in self.function.flow.order() {
-            self.each_access(block, |_, Access { register, timing, .. }| {
-                let Some(Home::Slot(slot)) = self.allocation.home(register) else {
-                    return;
-                };
-                match (timing, last_writes.get(&(block, slot))) {
-                    (Timing::Write, _) => drop(last_writes.insert((block, slot), register)),
-                    (_, None) => open_reads.push((register, slot, block)),
-                    (_, Some(&held)) if held != register => verdict = Err((register, block)),
-                    (_, Some(_)) => {}
-                }
-            });
+            self.each_access(
+                block,
+                |_,
+                 Access {
+                     register, timing, ..
+                 }| {
+                    let Some(Home::Slot(slot)) = self.allocation.home(register) else {
+                        return;
+                    };
+                    match (timing, last_writes.get(&(block, slot))) {
+                        (Timing::Write, _) => drop(last_writes.insert((block, slot), register)),
+                        (_, None) => open_reads.push((register, slot, block)),
+                        (_, Some(&held)) if held != register => verdict = Err((register, block)),
+                        (_, Some(_)) => {}
+                    }
+                },
+            );
         }
         open_reads.sort_unstable();
         let mut budget = WALK_BUDGET;

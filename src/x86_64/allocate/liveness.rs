@@ -39,7 +39,9 @@ pub fn ranges(function: &Function, survey: &Survey) -> Vec<Ranges> {
 /// Whether one of the ranges holds a value from before a step until after it.
 pub fn crosses(ranges: &[Range], step: Position) -> bool {
     let after = ranges.partition_point(|range| range.start <= step.read());
-    ranges[..after].last().is_some_and(|range| range.end > step.write())
+    ranges[..after]
+        .last()
+        .is_some_and(|range| range.end > step.write())
 }
 
 struct Walker<'a> {
@@ -64,7 +66,9 @@ impl Walker<'_> {
         let ranges = match self.walk(definition.block) {
             true => self.visited_ranges(definition),
             false => {
-                let end = occurrences.map(|one| self.safe_end(one, definition.block)).max();
+                let end = occurrences
+                    .map(|one| self.safe_end(one, definition.block))
+                    .max();
                 smallvec![Range {
                     start: definition.point,
                     end: end.unwrap_or_default(),

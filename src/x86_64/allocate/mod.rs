@@ -21,8 +21,8 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-pub use self::check::check;
 use self::bundles::Bundles;
+pub use self::check::check;
 use self::liveness::Range;
 use self::occupancy::Occupancy;
 pub use self::survey::Position;
@@ -86,7 +86,11 @@ impl Allocation {
     }
 
     /// The registers that a step may use for its spilled operands, the first to take first.
-    pub fn scratch(&self, position: Position, class: Class) -> impl Iterator<Item = Register> + use<> {
+    pub fn scratch(
+        &self,
+        position: Position,
+        class: Class,
+    ) -> impl Iterator<Item = Register> + use<> {
         let free = class.registers() - self.live_before(position) - self.live_after(position);
         (free - CALLEE_SAVED).into_iter().chain(free & CALLEE_SAVED)
     }
@@ -117,7 +121,11 @@ struct Allocator<'a> {
 pub fn allocate(function: &Function) -> Allocation {
     let survey = Survey::new(function);
     let bundles = Bundles::new(&survey, liveness::ranges(function, &survey));
-    let entry_weight = function.blocks.values().next().map_or(0, |entry| entry.weight);
+    let entry_weight = function
+        .blocks
+        .values()
+        .next()
+        .map_or(0, |entry| entry.weight);
     let mut allocator = Allocator {
         function,
         survey: &survey,
@@ -164,7 +172,9 @@ impl Allocator<'_> {
             self.gather_uses(bundle, &mut uses);
             let costs = self.move_savings(bundle);
             match self.take_register(bundle, bundles.ranges(bundle), &uses, costs) {
-                Some(register) => self.allocation.homes[bundle as usize] = Some(Home::Register(register)),
+                Some(register) => {
+                    self.allocation.homes[bundle as usize] = Some(Home::Register(register))
+                }
                 None => self.claim_caches(bundle, &uses, &mut claims),
             }
         }
@@ -179,7 +189,10 @@ impl Allocator<'_> {
 
     /// Lets the bundles that choose earlier know which register this one would like.
     fn announce_wish(&mut self, bundle: u32) {
-        let hints = self.bundles.members(bundle).flat_map(|member| self.survey.hints.of(member));
+        let hints = self
+            .bundles
+            .members(bundle)
+            .flat_map(|member| self.survey.hints.of(member));
         let real = hints.filter(|hint| hint.register.virtual_index().is_none());
         if let Some(hint) = real.max_by_key(|hint| hint.saving) {
             let ranges = self.bundles.ranges(bundle);
@@ -225,7 +238,9 @@ impl Allocator<'_> {
             2 * (costs[register.number()] + saving) + i64::from(wished.contains(register))
         };
         let order = WORD_ORDER.into_iter().chain(16..32).map(Register::new);
-        let best = order.filter(|&register| free.contains(register)).min_by_key(|&free| cost(free));
+        let best = order
+            .filter(|&register| free.contains(register))
+            .min_by_key(|&free| cost(free));
         let spill_cost: i64 = uses.iter().map(|one| survey::spill_cost(one.weight)).sum();
         let best = best.filter(|&best| cost(best) <= 2 * (spill_cost + survey::FRAME_COST));
         match best {
@@ -250,7 +265,10 @@ impl Allocator<'_> {
         }
         for this in loops {
             let (uses, range) = (&self.cache_uses[&(bundle, this)], self.survey.loops[this]);
-            let is_local = |all: &[Range]| all.iter().all(|part| range.start <= part.start && part.end <= range.end);
+            let is_local = |all: &[Range]| {
+                all.iter()
+                    .all(|part| range.start <= part.start && part.end <= range.end)
+            };
             if uses.iter().any(|one| one.weight > 0) && !is_local(self.bundles.ranges(bundle)) {
                 claims.push(claim(bundle, Some(this), uses, &[range]));
             }
@@ -270,7 +288,9 @@ impl Allocator<'_> {
         let allocation = &mut self.allocation;
         let spilled = self.bundles.all();
         let spilled = spilled.filter(|&bundle| allocation.homes[bundle as usize].is_none());
-        let mut spilled: Vec<_> = spilled.map(|bundle| (self.bundles.hull(bundle), bundle)).collect();
+        let mut spilled: Vec<_> = spilled
+            .map(|bundle| (self.bundles.hull(bundle), bundle))
+            .collect();
         spilled.sort_unstable();
         let mut ends = BinaryHeap::new();
         for (hull, bundle) in spilled {

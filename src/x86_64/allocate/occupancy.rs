@@ -32,7 +32,11 @@ impl Occupancy {
         let positions = survey.positions();
         let mut demands = vec![[0; 2]; positions];
         for (index, register) in (0..).zip(&function.virtuals) {
-            for one in survey.occurrences.of(index).filter(|one| one.needs_register) {
+            for one in survey
+                .occurrences
+                .of(index)
+                .filter(|one| one.needs_register)
+            {
                 demands[one.point as usize / 2][register.class as usize] += 1;
             }
         }
@@ -58,7 +62,8 @@ impl Occupancy {
                 all |= union(&self.points[start..end]);
                 continue;
             }
-            all |= union(&self.points[start..first * CHUNK]) | union(&self.points[last * CHUNK..end]);
+            all |=
+                union(&self.points[start..first * CHUNK]) | union(&self.points[last * CHUNK..end]);
             for summaries in self.summaries[first..last].chunks(CHUNK) {
                 all |= union(summaries);
                 if unclaimed(all, class).is_empty() {
@@ -81,7 +86,10 @@ impl Occupancy {
     }
 
     pub fn wish(&mut self, ranges: &[Range], register: Register) {
-        for &range in ranges.iter().filter(|range| range.end - range.start <= LONGEST_WISH) {
+        for &range in ranges
+            .iter()
+            .filter(|range| range.end - range.start <= LONGEST_WISH)
+        {
             self.mark(range, 1 << (32 + register.number()));
         }
     }
@@ -90,7 +98,9 @@ impl Occupancy {
         let (start, end) = (range.start as usize, range.end as usize);
         let summaries = &mut self.summaries[start / CHUNK..end.div_ceil(CHUNK)];
         summaries.iter_mut().for_each(|mask| *mask |= mark);
-        self.points[start..end].iter_mut().for_each(|mask| *mask |= mark);
+        self.points[start..end]
+            .iter_mut()
+            .for_each(|mask| *mask |= mark);
     }
 
     pub fn change_demand(&mut self, occurrences: &[Occurrence], class: Class, change: i8) {
@@ -119,7 +129,10 @@ impl Occupancy {
     /// The steps that need scratch registers, and how many.
     pub fn demands(&self) -> Vec<(Position, Class, usize)> {
         let mut all = Vec::new();
-        for (position, demands) in (0..).zip(&self.demands).filter(|(_, both)| **both != [0; 2]) {
+        for (position, demands) in (0..)
+            .zip(&self.demands)
+            .filter(|(_, both)| **both != [0; 2])
+        {
             for class in [Class::Word, Class::Float] {
                 all.push((Position(position), class, demands[class as usize].into()));
             }

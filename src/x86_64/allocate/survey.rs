@@ -129,7 +129,11 @@ impl Survey {
         }
         survey.advance();
         for this in loops.all() {
-            let last = loops.blocks(this).last().copied().unwrap_or(loops.header(this));
+            let last = loops
+                .blocks(this)
+                .last()
+                .copied()
+                .unwrap_or(loops.header(this));
             survey.loops[this] = Range {
                 start: survey.blocks[loops.header(this)].start,
                 end: survey.blocks[last].end,
@@ -281,7 +285,9 @@ impl Survey {
             let first = self.fixed_before[range.start.div_ceil(2) as usize] as usize;
             let last = self.fixed_before[range.end as usize / 2] as usize;
             if first < last {
-                let sums = self.crossing_costs[first].iter().zip(&self.crossing_costs[last]);
+                let sums = self.crossing_costs[first]
+                    .iter()
+                    .zip(&self.crossing_costs[last]);
                 for (cost, (before, after)) in costs.iter_mut().zip(sums) {
                     *cost += i64::from(after.wrapping_sub(*before));
                 }

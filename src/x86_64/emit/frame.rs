@@ -114,7 +114,9 @@ impl Emitter<'_> {
             bytes -= PAGE;
         }
         match bytes {
-            8 | 16 | 24 => (0..bytes / 8).for_each(|_| self.run(Instruction::unary(Mnemonic::Push, RAX))),
+            8 | 16 | 24 => {
+                (0..bytes / 8).for_each(|_| self.run(Instruction::unary(Mnemonic::Push, RAX)))
+            }
             _ => self.move_stack(Mnemonic::Sub, bytes),
         }
     }
@@ -125,14 +127,26 @@ impl Emitter<'_> {
 
     fn move_stack(&mut self, mnemonic: Mnemonic, bytes: i32) {
         if bytes != 0 {
-            self.run(Instruction::new(mnemonic, Width::Qword, RSP, i64::from(bytes)));
-            self.depth += if mnemonic == Mnemonic::Sub { bytes } else { -bytes };
+            self.run(Instruction::new(
+                mnemonic,
+                Width::Qword,
+                RSP,
+                i64::from(bytes),
+            ));
+            self.depth += if mnemonic == Mnemonic::Sub {
+                bytes
+            } else {
+                -bytes
+            };
         }
     }
 
     /// Pushes any register or place in memory.
     pub(super) fn push(&mut self, source: Operand) {
-        if source.as_register().is_some_and(|register| register.is_xmm()) {
+        if source
+            .as_register()
+            .is_some_and(|register| register.is_xmm())
+        {
             self.reserve(8);
             return self.copy(Memory::at(RSP, 0).into(), source, false);
         }
@@ -140,7 +154,10 @@ impl Emitter<'_> {
     }
 
     pub(super) fn pop(&mut self, target: Operand) {
-        if target.as_register().is_some_and(|register| register.is_xmm()) {
+        if target
+            .as_register()
+            .is_some_and(|register| register.is_xmm())
+        {
             self.copy(target, Memory::at(RSP, 0).into(), false);
             return self.release(8);
         }

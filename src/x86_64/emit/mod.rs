@@ -75,12 +75,14 @@ pub fn emit(
 /// An empty fragment for each block, under the block's own number.
 fn block_fragments(function: &Function) -> Table<FragmentId, Fragment> {
     let flow = &function.flow;
-    let mut fragments: Table<FragmentId, Fragment> =
-        function.blocks.values().map(|_| Fragment::default()).collect();
+    let mut fragments: Table<FragmentId, Fragment> = function
+        .blocks
+        .values()
+        .map(|_| Fragment::default())
+        .collect();
     for (place, &block) in (0..).zip(flow.order()) {
-        let interrupts = |from: Block| {
-            function.blocks[from].weight > 0 || fragments[fragment_of(from)].aside
-        };
+        let interrupts =
+            |from: Block| function.blocks[from].weight > 0 || fragments[fragment_of(from)].aside;
         let mut predecessors = flow.graph.predecessors(block).iter();
         fragments[fragment_of(block)] = Fragment {
             rank: 4 * place + 1,
@@ -134,7 +136,9 @@ impl Emitter<'_> {
                 self.finish(End::Stop);
                 let dispatch = self.current;
                 let mut targets: Vec<_> = edges.iter().map(|edge| self.edge(edge, false)).collect();
-                if let (Some(default), Some((guard, flag, rest))) = (targets.pop(), self.guard.take()) {
+                if let (Some(default), Some((guard, flag, rest))) =
+                    (targets.pop(), self.guard.take())
+                {
                     self.fragments[guard].end = End::Branch(flag, [default, rest]);
                 }
                 self.fragments[dispatch].end = End::Table(table, targets);
@@ -169,9 +173,13 @@ impl Emitter<'_> {
     fn may_run_early(&self, edge: FragmentId, other: FragmentId, other_block: Block) -> bool {
         let (fragment, other_lines) = (&self.fragments[edge], &self.fragments[other].lines);
         let is_edge = |id: FragmentId| id.index() >= self.function.blocks.len();
-        let mut needed = self.allocation.live_before(self.allocation.starts[other_block]);
+        let mut needed = self
+            .allocation
+            .live_before(self.allocation.starts[other_block]);
         if is_edge(other) {
-            other_lines.iter().for_each(|line| needed |= line.instruction.named());
+            other_lines
+                .iter()
+                .for_each(|line| needed |= line.instruction.named());
         }
         needed.insert(RSP);
         if self.frame.covers(self.block) != self.frame.covers(other_block) {
@@ -197,7 +205,11 @@ impl Emitter<'_> {
         }
         let (from, to) = (&self.fragments[source], &self.fragments[target]);
         let is_forward = from.rank < to.rank;
-        let leaves_loop = self.function.flow.loop_left(self.block, edge.block).is_some();
+        let leaves_loop = self
+            .function
+            .flow
+            .loop_left(self.block, edge.block)
+            .is_some();
         let follows = from.aside || (may_follow && is_forward && !leaves_loop && !to.aside);
         let beside = if follows { from } else { to };
         let fragment = Fragment {
@@ -265,7 +277,9 @@ impl Emitter<'_> {
     fn operand_of(&self, home: Home) -> Operand {
         match home {
             Home::Register(register) => register.into(),
-            Home::Slot(slot) => Memory::at(LOCALS, -self.function.area_bytes - 8 * (slot as i32 + 1)).into(),
+            Home::Slot(slot) => {
+                Memory::at(LOCALS, -self.function.area_bytes - 8 * (slot as i32 + 1)).into()
+            }
         }
     }
 
@@ -278,7 +292,9 @@ impl Emitter<'_> {
     /// Where best to find a register's value in this block.
     fn place(&self, register: Register) -> Operand {
         let home = self.home(register);
-        let cache = home.is_memory().then(|| self.allocation.cache(register, self.within));
+        let cache = home
+            .is_memory()
+            .then(|| self.allocation.cache(register, self.within));
         cache.flatten().map_or(home, Operand::Register)
     }
 

@@ -54,7 +54,9 @@ impl Emitter<'_> {
         }
         let mut shuffle = std::mem::take(&mut self.shuffle);
         let count = shuffle.moves.len();
-        shuffle.by_target.extend(shuffle.moves.iter().map(|one| one.to).zip(0..));
+        shuffle
+            .by_target
+            .extend(shuffle.moves.iter().map(|one| one.to).zip(0..));
         shuffle.readers.resize(count, 0);
         for index in 0..count {
             if let Some(blocked) = shuffle.blocked_by(index) {
@@ -86,7 +88,9 @@ impl Emitter<'_> {
             let one = shuffle.moves[index];
             self.copy(one.to, one.from, one.narrow);
             shuffle.readers[index] = DONE;
-            next = shuffle.blocked_by(index).filter(|&next| shuffle.readers[next] != DONE);
+            next = shuffle
+                .blocked_by(index)
+                .filter(|&next| shuffle.readers[next] != DONE);
             next.into_iter().for_each(|next| shuffle.readers[next] -= 1);
         }
     }

@@ -30,7 +30,8 @@ impl Emitter<'_> {
         let class = index.map_or(Class::Word, |index| self.function.virtuals[index].class);
         let mut free = self.allocation.scratch(self.position, class);
         let scratch = free.find(|&register| !self.scratch_taken.contains(register));
-        let scratch = scratch.expect("the allocator leaves a register for each operand that needs one");
+        let scratch =
+            scratch.expect("the allocator leaves a register for each operand that needs one");
         self.scratch_taken.insert(scratch);
         scratch
     }
@@ -76,7 +77,8 @@ impl Emitter<'_> {
             unreachable!("a definition's first operand is a register");
         };
         let (source, target) = (self.real(source), self.workplace(result));
-        let mut run = |mnemonic, width, source| self.run(Instruction::new(mnemonic, width, target, source));
+        let mut run =
+            |mnemonic, width, source| self.run(Instruction::new(mnemonic, width, target, source));
         match mnemonic {
             Mnemonic::Mov if width == Width::Qword => self.copy(target, source, false),
             Mnemonic::Movq if source.is_memory() => self.copy(target, source, false),
@@ -101,11 +103,23 @@ impl Emitter<'_> {
 
     fn update(&mut self, result: Register, instruction: Instruction) {
         use Mnemonic::*;
-        let Instruction { mut mnemonic, width, operands } = instruction;
+        let Instruction {
+            mut mnemonic,
+            width,
+            operands,
+        } = instruction;
         let [mut left, mut right] = operands.map(|operand| self.real(operand));
         let place = self.place(result);
-        let writes_memory = matches!(mnemonic, Add | Sub | And | Or | Xor | Neg | Not | Shl | Shr | Sar);
-        if place.is_memory() && place == left && writes_memory && width == Width::Qword && !right.is_memory() {
+        let writes_memory = matches!(
+            mnemonic,
+            Add | Sub | And | Or | Xor | Neg | Not | Shl | Shr | Sar
+        );
+        if place.is_memory()
+            && place == left
+            && writes_memory
+            && width == Width::Qword
+            && !right.is_memory()
+        {
             return self.run(Instruction::new(mnemonic, width, place, right));
         }
         let target = self.workplace(result);
@@ -116,7 +130,9 @@ impl Emitter<'_> {
             (mnemonic, left, right) = (commuted, right, left);
         }
         match (mnemonic, sum(left, right)) {
-            (Add, Some(sum)) if left != target => self.run(Instruction::new(Lea, width, target, sum)),
+            (Add, Some(sum)) if left != target => {
+                self.run(Instruction::new(Lea, width, target, sum))
+            }
             (Cmov(flag), _) if target.as_register().is_some_and(Register::is_xmm) => {
                 self.copy(target, left, false);
                 self.copy_if(flag, target, right);
@@ -142,7 +158,9 @@ impl Emitter<'_> {
     fn effect(&mut self, mut instruction: Instruction) {
         let [left, right] = instruction.operands;
         let left = match (left, right) {
-            (Operand::Register(_), Operand::Immediate(_)) | (Operand::Memory(_), _) => self.real(left),
+            (Operand::Register(_), Operand::Immediate(_)) | (Operand::Memory(_), _) => {
+                self.real(left)
+            }
             (Operand::Register(register), _) => self.loaded(register).into(),
             _ => left,
         };
@@ -160,9 +178,14 @@ impl Emitter<'_> {
     fn fixed(&mut self, fixed: &Fixed) {
         let mut inputs = &fixed.inputs[..];
         let mut last = inputs.last().map_or(Operand::None, |&(place, _)| place);
-        if let (Action::Wide(..), [first @ .., (_, Operand::Register(input))]) = (fixed.action, inputs) {
+        if let (Action::Wide(..), [first @ .., (_, Operand::Register(input))]) =
+            (fixed.action, inputs)
+        {
             let place = self.place(*input);
-            if !place.as_register().is_some_and(|place| fixed.clobbers.contains(place)) {
+            if !place
+                .as_register()
+                .is_some_and(|place| fixed.clobbers.contains(place))
+            {
                 (inputs, last) = (first, place);
             }
         }
@@ -179,9 +202,15 @@ impl Emitter<'_> {
         self.clobbers |= fixed.clobbers;
         for &(output, place) in &fixed.outputs {
             let (home, cache) = (self.home(output), self.place(output));
-            let narrow = output.virtual_index().is_some_and(|index| self.function.virtuals[index].narrow);
+            let narrow = output
+                .virtual_index()
+                .is_some_and(|index| self.function.virtuals[index].narrow);
             for to in [home].into_iter().chain((cache != home).then_some(cache)) {
-                self.shuffle.add(super::Move { to, from: place, narrow });
+                self.shuffle.add(super::Move {
+                    to,
+                    from: place,
+                    narrow,
+                });
             }
         }
         self.make_moves();
@@ -231,7 +260,10 @@ impl Emitter<'_> {
 /// Each saved SSE register, and its place at the top of so many bytes.
 fn float_places(saved: RegisterSet, bytes: i32) -> impl Iterator<Item = (Operand, Operand)> {
     let places = (1..).map(move |index| Memory::at(OUTGOING, bytes - 8 * index).into());
-    (saved & Class::Float.registers()).into_iter().map(Operand::Register).zip(places)
+    (saved & Class::Float.registers())
+        .into_iter()
+        .map(Operand::Register)
+        .zip(places)
 }
 
 /// The address that is the sum of two operands, if there is one.

@@ -85,7 +85,13 @@ impl Selector<'_, '_> {
         }
     }
 
-    pub(super) fn two_address(&mut self, value: Value, mnemonic: Mnemonic, left: Value, right: Value) {
+    pub(super) fn two_address(
+        &mut self,
+        value: Value,
+        mnemonic: Mnemonic,
+        left: Value,
+        right: Value,
+    ) {
         let width = self.width(value);
         let folds = |value| self.function.op(value).is_constant() || self.can_fold(value, width);
         let (left, right) = match mnemonic.commuted().is_some() && folds(left) && !folds(right) {
@@ -140,7 +146,10 @@ impl Selector<'_, '_> {
 
     fn multiply(&mut self, value: Value, left: Value, right: Value) {
         let (result, width) = (self.register(value), self.width(value));
-        let factor = self.function.as_word(right).map(|factor| width.wrap(factor));
+        let factor = self
+            .function
+            .as_word(right)
+            .map(|factor| width.wrap(factor));
         match factor.and_then(|factor| i32::try_from(factor).ok()) {
             Some(factor @ (3 | 5 | 9)) => {
                 let sum = Sum {
@@ -159,7 +168,14 @@ impl Selector<'_, '_> {
         }
     }
 
-    fn shift(&mut self, result: Register, mnemonic: Mnemonic, width: Width, left: Value, count: Value) {
+    fn shift(
+        &mut self,
+        result: Register,
+        mnemonic: Mnemonic,
+        width: Width,
+        left: Value,
+        count: Value,
+    ) {
         let left = self.source(left);
         let Some(count) = self.function.as_word(count).map(|count| count & 63) else {
             let count = self.source(count);
@@ -188,7 +204,10 @@ impl Selector<'_, '_> {
     }
 
     fn divide(&mut self, output: (Register, Register), signed: bool, left: Value, right: Value) {
-        let action = match self.facts.values[left].bits.max(self.facts.values[right].bits) {
+        let action = match self.facts.values[left]
+            .bits
+            .max(self.facts.values[right].bits)
+        {
             ..=32 => Action::Wide(Mnemonic::Div, Width::Dword),
             64 if signed => Action::Wide(Mnemonic::Idiv, Width::Qword),
             _ => Action::Wide(Mnemonic::Div, Width::Qword),
@@ -196,7 +215,12 @@ impl Selector<'_, '_> {
         self.wide(action, [(RAX, left), (RCX, right)], output);
     }
 
-    fn wide(&mut self, action: Action, inputs: [(Register, Value); 2], output: (Register, Register)) {
+    fn wide(
+        &mut self,
+        action: Action,
+        inputs: [(Register, Value); 2],
+        output: (Register, Register),
+    ) {
         let inputs = inputs.map(|(place, value)| (place.into(), self.source(value)));
         self.push(Step::Fixed(Box::new(Fixed {
             action,

@@ -45,7 +45,9 @@ impl Selector<'_, '_> {
         if !signature.hidden_pointer {
             return Exit::Return(self.placed(signature.results, results));
         }
-        let pointer = self.hidden_pointer.unwrap_or_else(|| self.temporary(Class::Word));
+        let pointer = self
+            .hidden_pointer
+            .unwrap_or_else(|| self.temporary(Class::Word));
         self.hidden_pointer = Some(pointer);
         for (index, &result) in (0..).zip(results) {
             let (place, source) = (Memory::at(pointer, 8 * index), self.register(result));
@@ -61,7 +63,9 @@ impl Selector<'_, '_> {
         values: &[Value],
     ) -> Vec<(Operand, Operand)> {
         let pairs = places.into_iter().zip(values);
-        pairs.map(|(place, &value)| (place, self.source(value))).collect()
+        pairs
+            .map(|(place, &value)| (place, self.source(value)))
+            .collect()
     }
 
     pub(super) fn call(&mut self, id: FunctionId, arguments: &[Value]) {
@@ -87,12 +91,19 @@ impl Selector<'_, '_> {
         self.push(Step::Fixed(call));
         for (index, result) in results {
             let place = Memory::at(LOCALS, area + 8 * index as i32);
-            self.define(move_of(callee.results[index]), Width::Qword, result, place.into());
+            self.define(
+                move_of(callee.results[index]),
+                Width::Qword,
+                result,
+                place.into(),
+            );
         }
     }
 
     pub(super) fn system_call(&mut self, value: Value, arguments: &[Value]) {
-        let number = arguments.first().and_then(|&first| self.function.as_word(first));
+        let number = arguments
+            .first()
+            .and_then(|&first| self.function.as_word(first));
         let number = number.and_then(|number| u32::try_from(number).ok());
         let instruction = Instruction::bare(Mnemonic::Syscall(number));
         let inputs = self.placed(SYSTEM_CALL_ARGUMENTS.map(Operand::from), arguments);

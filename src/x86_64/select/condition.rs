@@ -59,7 +59,9 @@ impl Selector<'_, '_> {
             self.test(left);
             return flag(condition, false);
         }
-        let bits = self.facts.values[left].bits.max(self.facts.values[right].bits);
+        let bits = self.facts.values[left]
+            .bits
+            .max(self.facts.values[right].bits);
         let width = match bits {
             ..=8 if constant.is_some() && self.foldable_width(left) == Some(Width::Byte) => {
                 Width::Byte
@@ -93,9 +95,17 @@ impl Selector<'_, '_> {
             return flag(condition, true);
         }
         let (mask, word) = (self.temporary(Class::Float), self.temporary(Class::Word));
-        self.update(mask, Instruction::new(Mnemonic::Cmpeqsd, Width::Qword, left, right));
+        self.update(
+            mask,
+            Instruction::new(Mnemonic::Cmpeqsd, Width::Qword, left, right),
+        );
         self.define(Mnemonic::Movq, Width::Dword, word, mask.into());
-        self.effect(Mnemonic::Cmp, Width::Dword, word.into(), Operand::Immediate(0));
+        self.effect(
+            Mnemonic::Cmp,
+            Width::Dword,
+            word.into(),
+            Operand::Immediate(0),
+        );
         flag(condition, false).negated()
     }
 
@@ -110,7 +120,10 @@ impl Selector<'_, '_> {
         let flag = self.condition(condition);
         let mnemonic = Mnemonic::Cmov(if exchanged { flag.negated() } else { flag });
         let result = self.register(value);
-        self.update(result, Instruction::new(mnemonic, self.width(value), first, second));
+        self.update(
+            result,
+            Instruction::new(mnemonic, self.width(value), first, second),
+        );
     }
 
     /// `minsd` and `maxsd` give their second operand unless the first is strictly beyond it.

@@ -4,7 +4,9 @@
 //! half. So every register's low half is exact, and the whole is exact unless `low_only` is set and
 //! `bits` is above 32.
 
-use crate::ir::{Binary, Block, Function, FunctionId, Instruction, Op, Regions, Table, Terminator, Type, Value};
+use crate::ir::{
+    Binary, Block, Function, FunctionId, Instruction, Op, Regions, Table, Terminator, Type, Value,
+};
 use crate::x86_64::convention::Summary;
 use crate::x86_64::flow::Flow;
 
@@ -124,7 +126,8 @@ impl Facts {
     fn find_uses(&mut self, function: &Function, flow: &Flow) {
         for &block in flow.order().iter().rev() {
             let data = &function.blocks[block];
-            data.terminator.each_operand(|operand| self.add_use(operand, false));
+            data.terminator
+                .each_operand(|operand| self.add_use(operand, false));
             for &value in data.body.iter().rev() {
                 let op = function.op(value);
                 if self.values[value].uses == 0 && !has_effect(op) {

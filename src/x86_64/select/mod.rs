@@ -153,7 +153,11 @@ impl Selector<'_, '_> {
         let bits = self.facts.values[index].bits;
         let index = self.register(index);
         if bits >= 32 || 1 << bits > cases {
-            let width = if bits <= 32 { Width::Dword } else { Width::Qword };
+            let width = if bits <= 32 {
+                Width::Dword
+            } else {
+                Width::Qword
+            };
             self.effect(Mnemonic::Cmp, width, index.into(), cases.into());
             self.push(Step::Guard(Flag::AboveOrEqual));
         }
@@ -229,7 +233,9 @@ impl Selector<'_, '_> {
     }
 
     fn define(&mut self, mnemonic: Mnemonic, width: Width, result: Register, source: Operand) {
-        self.push(Step::Define(Instruction::new(mnemonic, width, result, source)));
+        self.push(Step::Define(Instruction::new(
+            mnemonic, width, result, source,
+        )));
     }
 
     fn update(&mut self, result: Register, instruction: Instruction) {

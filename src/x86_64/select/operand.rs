@@ -170,7 +170,10 @@ impl Selector<'_, '_> {
             ..Sum::default()
         };
         let is_small = offset.unsigned_abs() < LARGEST_OFFSET;
-        match is_small.then(|| self.add_term(start, address, 2, true)).flatten() {
+        match is_small
+            .then(|| self.add_term(start, address, 2, true))
+            .flatten()
+        {
             Some(sum) => self.mode(sum),
             None => Memory::at(self.register(address), offset),
         }
@@ -192,7 +195,9 @@ impl Selector<'_, '_> {
             })
             .filter(|_| self.is_absolute(value)),
             // A counter that is stepped and also used here would have to outlive its successor.
-            Op::Binary(Binary::Add, _, right) if word(right).is_some() && !self.is_private(value) => {
+            Op::Binary(Binary::Add, _, right)
+                if word(right).is_some() && !self.is_private(value) =>
+            {
                 None
             }
             Op::Binary(Binary::Add, left, right) if may_fold && depth > 0 => {
@@ -228,7 +233,9 @@ impl Selector<'_, '_> {
         }
         let is_constant = |base: &Value| matches!(self.function.op(*base), Op::Address { .. });
         let stands_alone = sum.index.is_none() && sum.symbol.is_none();
-        let fixed_base = sum.base.filter(|base| is_area(base) || (stands_alone && is_constant(base)));
+        let fixed_base = sum
+            .base
+            .filter(|base| is_area(base) || (stands_alone && is_constant(base)));
         let mut memory = Memory {
             index: sum.index.map(|index| self.register(index)),
             shift: sum.shift,
@@ -253,7 +260,9 @@ impl Selector<'_, '_> {
     }
 
     pub(super) fn load(&mut self, value: Value) {
-        let stored = self.location(value).map_or(Width::Qword, |(_, width)| width);
+        let stored = self
+            .location(value)
+            .map_or(Width::Qword, |(_, width)| width);
         let (memory, result) = (self.memory(value), self.register(value));
         let mnemonic = match self.class(value) {
             Class::Float => Mnemonic::Movsd,
@@ -264,7 +273,9 @@ impl Selector<'_, '_> {
     }
 
     pub(super) fn store(&mut self, store: Value, value: Value) {
-        let width = self.location(store).map_or(Width::Qword, |(_, width)| width);
+        let width = self
+            .location(store)
+            .map_or(Width::Qword, |(_, width)| width);
         let (mnemonic, source) = match (self.function.op(value), self.class(value)) {
             (Op::Float(0), _) => (Mnemonic::Mov, 0.into()),
             (&Op::Unary(Unary::FloatBits, float), _) if width == Width::Qword => {
@@ -282,7 +293,12 @@ impl Selector<'_, '_> {
     }
 
     /// The operation and its other operand, if `value` is made from what `store` overwrites.
-    fn change_in_place(&self, store: Value, value: Value, width: Width) -> Option<(Mnemonic, Value)> {
+    fn change_in_place(
+        &self,
+        store: Value,
+        value: Value,
+        width: Width,
+    ) -> Option<(Mnemonic, Value)> {
         let Op::Binary(binary, left, right) = *self.function.op(value) else {
             return None;
         };

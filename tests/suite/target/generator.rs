@@ -87,7 +87,10 @@ impl<'a> Generator<'a> {
     fn new(random: &'a mut Random, module: &'a Module, mut function: Function) -> Self {
         let block = function.add_block();
         let types = function.parameters.clone();
-        let available = types.iter().map(|&ty| function.add_parameter(block, ty)).collect();
+        let available = types
+            .iter()
+            .map(|&ty| function.add_parameter(block, ty))
+            .collect();
         let mut generator = Generator {
             reach: random.pick(&[1, 2, 8]),
             random,
@@ -120,8 +123,28 @@ impl<'a> Generator<'a> {
 
     fn constant(&mut self, ty: Type) -> Value {
         const EDGES: [i64; 22] = [
-            0, 0, 1, 1, -1, 2, 3, 5, 8, 9, 31, 32, 127, 128, -128, 255, 0xFFFF, 0x7FFF_FFFF,
-            0x8000_0000, 0xFFFF_FFFF, -0x8000_0000, i64::MIN,
+            0,
+            0,
+            1,
+            1,
+            -1,
+            2,
+            3,
+            5,
+            8,
+            9,
+            31,
+            32,
+            127,
+            128,
+            -128,
+            255,
+            0xFFFF,
+            0x7FFF_FFFF,
+            0x8000_0000,
+            0xFFFF_FFFF,
+            -0x8000_0000,
+            i64::MIN,
         ];
         let word = match self.random.below(4) {
             0 => self.random.next() as i64 >> self.random.below(64),
@@ -134,13 +157,21 @@ impl<'a> Generator<'a> {
     }
 
     fn value(&mut self, ty: Type) -> Value {
-        let suitable = self.available.iter().filter(|&&value| self.function.ty(value) == ty);
+        let suitable = self
+            .available
+            .iter()
+            .filter(|&&value| self.function.ty(value) == ty);
         let suitable: Vec<Value> = suitable.copied().collect();
         if suitable.is_empty() || self.random.below(5) == 0 {
             return self.constant(ty);
         }
-        let window = if self.random.below(self.reach) == 0 { suitable.len() } else { 3 };
-        self.random.pick(&suitable[suitable.len().saturating_sub(window)..])
+        let window = if self.random.below(self.reach) == 0 {
+            suitable.len()
+        } else {
+            3
+        };
+        self.random
+            .pick(&suitable[suitable.len().saturating_sub(window)..])
     }
 
     /// Sometimes a new value that has no other user, as only those are folded.
@@ -177,26 +208,56 @@ impl<'a> Generator<'a> {
         let (index, shift) = (self.value(Type::Word), self.random.below(4) as i64);
         let index = self.with_constant(Binary::And, index, mask);
         let index = self.with_constant(Binary::ShiftLeft, index, shift);
-        (self.add(Op::Binary(Binary::Add, base, index), Type::Word), offset)
+        (
+            self.add(Op::Binary(Binary::Add, base, index), Type::Word),
+            offset,
+        )
     }
 
     fn load(&mut self, (address, offset): (Value, i32), width: u8, ty: Type) -> Value {
         let regions = Regions::CONTENTS;
-        self.add(Op::Load { width, regions, address, offset }, ty)
+        self.add(
+            Op::Load {
+                width,
+                regions,
+                address,
+                offset,
+            },
+            ty,
+        )
     }
 
     fn store(&mut self, address: Value, offset: i32, width: u8, value: Value) {
         let regions = Regions::CONTENTS;
-        self.add(Op::Store { width, regions, address, offset, value }, Type::Void);
+        self.add(
+            Op::Store {
+                width,
+                regions,
+                address,
+                offset,
+                value,
+            },
+            Type::Void,
+        );
     }
 
     fn comparison(&mut self) -> Value {
         use Condition::*;
         let all = [
-            Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, Below, BelowOrEqual, Above,
+            Equal,
+            NotEqual,
+            Less,
+            LessOrEqual,
+            Greater,
+            GreaterOrEqual,
+            Below,
+            BelowOrEqual,
+            Above,
             AboveOrEqual,
         ];
-        let (ty, conditions) = self.random.pick(&[(Type::Word, 10), (Type::Word, 4), (Type::Float, 6)]);
+        let (ty, conditions) =
+            self.random
+                .pick(&[(Type::Word, 10), (Type::Word, 4), (Type::Float, 6)]);
         let (left, right) = (self.operand(ty), self.operand(ty));
         let condition = self.random.pick(&all[..conditions]);
         self.add(Op::Compare(condition, left, right), Type::Word)
@@ -217,7 +278,11 @@ impl<'a> Generator<'a> {
                 no: self.operand(ty),
             },
             (1 | 2, _) => {
-                let width = if ty == Type::Float { 8 } else { self.random.pick(&[1, 2, 4, 8]) };
+                let width = if ty == Type::Float {
+                    8
+                } else {
+                    self.random.pick(&[1, 2, 4, 8])
+                };
                 let address = self.address();
                 return self.load(address, width, ty);
             }
@@ -234,7 +299,9 @@ impl<'a> Generator<'a> {
         use Binary::*;
         match self.random.below(8) {
             0 | 1 => {
-                let unary = self.random.pick(&[Unary::ToFloat, Unary::ToFloat, Unary::FloatFromBits]);
+                let unary =
+                    self.random
+                        .pick(&[Unary::ToFloat, Unary::ToFloat, Unary::FloatFromBits]);
                 Op::Unary(unary, self.operand(Type::Word))
             }
             2 => Op::Unary(Unary::SquareRoot, self.operand(Type::Float)),
@@ -257,25 +324,53 @@ impl<'a> Generator<'a> {
         let (left, right) = (self.operand(Type::Word), self.operand(Type::Word));
         match self.random.below(16) {
             0 => {
-                let unary = self.random.pick(&[Unary::HighestBit, Unary::LowestBit, Unary::SwapBytes]);
+                let unary =
+                    self.random
+                        .pick(&[Unary::HighestBit, Unary::LowestBit, Unary::SwapBytes]);
                 Op::Unary(unary, self.with_constant(Or, left, 0x100))
             }
             1 => {
-                let (unary, float) = (self.random.pick(&[Unary::Truncate, Unary::FloatBits]), self.operand(Type::Float));
+                let (unary, float) = (
+                    self.random.pick(&[Unary::Truncate, Unary::FloatBits]),
+                    self.operand(Type::Float),
+                );
                 Op::Unary(unary, self.without_nan(float))
             }
             2 => {
                 let even = self.with_constant(And, right, -2);
-                let binary = self.random.pick(&[Divide, Remainder, UnsignedDivide, UnsignedRemainder]);
+                let binary =
+                    self.random
+                        .pick(&[Divide, Remainder, UnsignedDivide, UnsignedRemainder]);
                 Op::Binary(binary, left, self.with_constant(Or, even, 2))
             }
-            3 => Op::Binary(self.random.pick(&[MultiplyHigh, UnsignedMultiplyHigh]), left, right),
+            3 => Op::Binary(
+                self.random.pick(&[MultiplyHigh, UnsignedMultiplyHigh]),
+                left,
+                right,
+            ),
             4..=6 => {
-                let binary = self.random.pick(&[Add, Multiply, And, And, ShiftLeft, ShiftRight, SignedShiftRight]);
+                let binary = self.random.pick(&[
+                    Add,
+                    Multiply,
+                    And,
+                    And,
+                    ShiftLeft,
+                    ShiftRight,
+                    SignedShiftRight,
+                ]);
                 Op::Binary(binary, left, self.constant(Type::Word))
             }
-            7 => Op::Binary(self.random.pick(&[ShiftLeft, ShiftRight, SignedShiftRight]), left, right),
-            _ => Op::Binary(self.random.pick(&[Add, Add, Subtract, Multiply, And, Or, Xor]), left, right),
+            7 => Op::Binary(
+                self.random.pick(&[ShiftLeft, ShiftRight, SignedShiftRight]),
+                left,
+                right,
+            ),
+            _ => Op::Binary(
+                self.random
+                    .pick(&[Add, Add, Subtract, Multiply, And, Or, Xor]),
+                left,
+                right,
+            ),
         }
     }
 
@@ -287,7 +382,9 @@ impl<'a> Generator<'a> {
         }
         let (place, width) = (self.address(), self.random.pick(&[1, 2, 4, 8, 8, 8]));
         let old = self.load(place, width, Type::Word);
-        let binary = self.random.pick(&[Binary::Add, Binary::Subtract, Binary::Xor]);
+        let binary = self
+            .random
+            .pick(&[Binary::Add, Binary::Subtract, Binary::Xor]);
         let new = self.add(Op::Binary(binary, old, word), Type::Word);
         self.store(place.0, place.1, width, new);
     }
@@ -309,7 +406,11 @@ impl<'a> Generator<'a> {
                     self.store(address, offset, 8, value);
                 }
                 8 => {
-                    let global = if ty == Type::Float { 2 } else { self.random.below(2) };
+                    let global = if ty == Type::Float {
+                        2
+                    } else {
+                        self.random.below(2)
+                    };
                     let value = self.operand(ty);
                     self.add(Op::WriteGlobal(GlobalId::new(global), value), Type::Void);
                 }
@@ -325,7 +426,13 @@ impl<'a> Generator<'a> {
         let function = FunctionId::new(self.random.below(self.module.functions.len()));
         let callee = &self.module.functions[function];
         let arguments = self.values(&callee.parameters);
-        let call = self.add(Op::Call { function, arguments }, Type::Void);
+        let call = self.add(
+            Op::Call {
+                function,
+                arguments,
+            },
+            Type::Void,
+        );
         for (index, &ty) in (0..).zip(&callee.results) {
             let result = self.add(Op::Result { call, index }, ty);
             self.available.push(result);
@@ -335,7 +442,10 @@ impl<'a> Generator<'a> {
     fn edge(&mut self, block: Block) -> Edge {
         let parameters = self.function.blocks[block].parameters.iter();
         let types: Vec<Type> = parameters.map(|&value| self.function.ty(value)).collect();
-        Edge { block, arguments: self.values(&types) }
+        Edge {
+            block,
+            arguments: self.values(&types),
+        }
     }
 
     fn new_block(&mut self, types: Vec<Type>) -> Block {
@@ -348,7 +458,8 @@ impl<'a> Generator<'a> {
 
     fn enter(&mut self, block: Block) {
         self.block = block;
-        self.available.extend(&self.function.blocks[block].parameters);
+        self.available
+            .extend(&self.function.blocks[block].parameters);
     }
 
     fn end(&mut self, terminator: Terminator) {
@@ -363,14 +474,26 @@ impl<'a> Generator<'a> {
     fn choice(&mut self, depth: usize) {
         let (types, count) = (self.random.types(), self.random.pick(&[2, 2, 2, 5]));
         let join = self.new_block(types);
-        let arm = |this: &mut Self| if this.random.below(3) == 0 { join } else { this.new_block(vec![]) };
+        let arm = |this: &mut Self| {
+            if this.random.below(3) == 0 {
+                join
+            } else {
+                this.new_block(vec![])
+            }
+        };
         let arms: Vec<Block> = (0..count).map(|_| arm(self)).collect();
         let edges: Vec<Edge> = arms.iter().map(|&arm| self.edge(arm)).collect();
         let terminator = match <[Edge; 2]>::try_from(edges) {
-            Ok(edges) => Terminator::Branch { condition: self.condition(), edges },
+            Ok(edges) => Terminator::Branch {
+                condition: self.condition(),
+                edges,
+            },
             Err(edges) => {
                 let (index, mask) = (self.value(Type::Word), self.random.pick(&[3, 7, -1]));
-                Terminator::Switch { index: self.with_constant(Binary::And, index, mask), edges }
+                Terminator::Switch {
+                    index: self.with_constant(Binary::And, index, mask),
+                    edges,
+                }
             }
         };
         self.end(terminator);
@@ -413,7 +536,8 @@ impl<'a> Generator<'a> {
             let value = self.value(ty);
             self.record(value);
         }
-        let [write, exit, zero, one, count] = [1, 60, 0, 1, MEMORY_BYTES.into()].map(|word| self.function.word(word));
+        let [write, exit, zero, one, count] =
+            [1, 60, 0, 1, MEMORY_BYTES.into()].map(|word| self.function.word(word));
         let memory = self.function.address(Symbol::Data(DataId::new(0)), 0);
         self.add(Op::SystemCall(vec![write, one, memory, count]), Type::Word);
         self.add(Op::SystemCall(vec![exit, zero]), Type::Word);

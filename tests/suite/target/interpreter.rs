@@ -1,8 +1,6 @@
 //! Works out what a generated module must write. Every value is held as its 64 bits.
 
-use vox::ir::{
-    Binary, Condition, Function, Id, Module, Op, Table, Terminator, Type, Unary, Value,
-};
+use vox::ir::{Binary, Condition, Function, Id, Module, Op, Table, Terminator, Type, Unary, Value};
 
 use super::generator::MEMORY_BYTES;
 
@@ -33,7 +31,11 @@ impl Machine<'_> {
             Op::Address { offset, .. } => offset as u64,
             _ => 0,
         };
-        let mut values: Table<Value, u64> = function.values.values().map(|one| constant(&one.op)).collect();
+        let mut values: Table<Value, u64> = function
+            .values
+            .values()
+            .map(|one| constant(&one.op))
+            .collect();
         let (mut block, frame) = (function.entry(), self.memory.len());
         loop {
             let data = &function.blocks[block];
@@ -45,8 +47,12 @@ impl Machine<'_> {
             }
             let edge = match &data.terminator {
                 Terminator::Jump(edge) => edge,
-                Terminator::Branch { condition, edges } => &edges[usize::from(values[*condition] == 0)],
-                Terminator::Switch { index, edges } => &edges[(values[*index] as usize).min(edges.len() - 1)],
+                Terminator::Branch { condition, edges } => {
+                    &edges[usize::from(values[*condition] == 0)]
+                }
+                Terminator::Switch { index, edges } => {
+                    &edges[(values[*index] as usize).min(edges.len() - 1)]
+                }
                 Terminator::Return(results) => {
                     self.results = results.iter().map(|&result| values[result]).collect();
                     break;
@@ -54,7 +60,11 @@ impl Machine<'_> {
                 Terminator::Unreachable => break,
             };
             block = edge.block;
-            arguments = edge.arguments.iter().map(|&argument| values[argument]).collect();
+            arguments = edge
+                .arguments
+                .iter()
+                .map(|&argument| values[argument])
+                .collect();
         }
         self.memory.truncate(frame);
     }
@@ -76,8 +86,15 @@ impl Machine<'_> {
                 _ if condition.is_unsigned() => holds(condition, values[left], values[right]),
                 _ => holds(condition, values[left] as i64, values[right] as i64),
             }),
-            Op::Select { condition, yes, no } => values[if values[condition] == 0 { no } else { yes }],
-            Op::Load { width, address, offset, .. } => {
+            Op::Select { condition, yes, no } => {
+                values[if values[condition] == 0 { no } else { yes }]
+            }
+            Op::Load {
+                width,
+                address,
+                offset,
+                ..
+            } => {
                 let loaded = self.memory[bytes(address, offset, width)].iter().rev();
                 loaded.fold(0, |word, &byte| word << 8 | u64::from(byte))
             }
@@ -87,18 +104,31 @@ impl Machine<'_> {
                 self.memory.resize(self.memory.len() + size as usize, 0);
                 self.memory.len() as u64 - u64::from(size)
             }
-            Op::Store { width, address, offset, value, .. } => {
+            Op::Store {
+                width,
+                address,
+                offset,
+                value,
+                ..
+            } => {
                 let stored = &values[value].to_le_bytes()[..width.into()];
                 self.memory[bytes(address, offset, width)].copy_from_slice(stored);
                 0
             }
-            Op::WriteGlobal(global, value) => std::mem::replace(&mut self.globals[global.index()], values[value]),
-            Op::Call { function, ref arguments } => {
+            Op::WriteGlobal(global, value) => {
+                std::mem::replace(&mut self.globals[global.index()], values[value])
+            }
+            Op::Call {
+                function,
+                ref arguments,
+            } => {
                 let arguments = arguments.iter().map(|&argument| values[argument]).collect();
                 self.call(&self.module.functions[function], arguments);
                 0
             }
-            Op::SystemCall(_) | Op::Word(_) | Op::Float(_) | Op::Address { .. } | Op::Parameter => 0,
+            Op::SystemCall(_) | Op::Word(_) | Op::Float(_) | Op::Address { .. } | Op::Parameter => {
+                0
+            }
         }
     }
 }

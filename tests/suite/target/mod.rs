@@ -45,6 +45,9 @@ fn random_modules_do_what_an_interpreter_does() {
     for seed in seeds(300) {
         let module = generator::module(seed, false);
         let written = output(&module).unwrap_or_else(|why| panic!("seed {seed}: {why}\n{module}"));
-        assert!(written == interpreter::output(&module), "seed {seed}\n{module}");
+        assert!(
+            written == interpreter::output(&module),
+            "seed {seed}\n{module}"
+        );
     }
 }

@@ -28,12 +28,21 @@ impl Script {
         let entry = main.add_block();
         let page = main.add_parameter(entry, Type::Word);
         let routine = module.functions.push(routine);
-        let mut script = Script { module, main, routine, page, model };
+        let mut script = Script {
+            module,
+            main,
+            routine,
+            page,
+            model,
+        };
         let arguments = [9, 0, 3 * PAGE as i64, 0, 0x22, -1, 0].map(|word| script.main.word(word));
         script.page = script.add(Op::SystemCall(arguments.into()), Type::Word);
         script.page = script.at(PAGE);
         let [protect, size, access] = [10, PAGE as i64, 3].map(|word| script.main.word(word));
-        script.add(Op::SystemCall(vec![protect, script.page, size, access]), Type::Word);
+        script.add(
+            Op::SystemCall(vec![protect, script.page, size, access]),
+            Type::Word,
+        );
         for offset in (0..PAGE).step_by(8) {
             let word = i64::from_le_bytes(script.model[offset..][..8].try_into().unwrap());
             let (address, value) = (script.at(offset), script.main.word(word));
@@ -57,7 +66,16 @@ impl Script {
 
     fn store(&mut self, address: Value, value: Value) {
         let (width, regions, offset) = (8, Regions::CONTENTS, 0);
-        self.add(Op::Store { width, regions, address, offset, value }, Type::Void);
+        self.add(
+            Op::Store {
+                width,
+                regions,
+                address,
+                offset,
+                value,
+            },
+            Type::Void,
+        );
     }
 
     fn write(&mut self, address: Value, count: usize) {
@@ -67,7 +85,13 @@ impl Script {
 
     fn call(&mut self, arguments: [Value; 3]) {
         let (function, arguments) = (self.routine, arguments.into());
-        let call = self.add(Op::Call { function, arguments }, Type::Void);
+        let call = self.add(
+            Op::Call {
+                function,
+                arguments,
+            },
+            Type::Void,
+        );
         if self.module.functions[function].results.is_empty() {
             return self.write(self.page, PAGE);
         }
@@ -90,7 +114,12 @@ impl Script {
 
     fn results(self) -> Vec<i64> {
         let written = self.run();
-        written.as_chunks().0.iter().map(|&word| i64::from_le_bytes(word)).collect()
+        written
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&word| i64::from_le_bytes(word))
+            .collect()
     }
 }
 
@@ -118,7 +147,7 @@ fn copying_is_right_for_every_size_and_overlap() {
             let arguments = [script.at(to), script.at(from), script.number(count)];
             script.call(arguments);
             script.model.copy_within(from..from + count, to);
-            expected.extend(&script.model);
+            expected.extend_from_slice(&script.model);
         }
         assert!(script.run() == expected, "{cases:?}");
     }
@@ -132,7 +161,7 @@ fn filling_stays_within_its_range() {
         let arguments = [script.at(to), script.number(byte), script.number(count)];
         script.call(arguments);
         script.model[to..to + count].fill(byte as u8);
-        expected.extend(&script.model);
+        expected.extend_from_slice(&script.model);
     }
     assert!(script.run() == expected);
 }
@@ -147,7 +176,11 @@ fn the_first_bytes_that_differ_decide_a_comparison() {
         script.call(arguments);
         expected.push(script.model[left..][..count].cmp(&script.model[right..][..count]));
     }
-    let signs: Vec<_> = script.results().iter().map(|result| result.cmp(&0)).collect();
+    let signs: Vec<_> = script
+        .results()
+        .iter()
+        .map(|result| result.cmp(&0))
+        .collect();
     assert_eq!(signs, expected);
 }
 
@@ -160,7 +193,11 @@ fn a_search_sees_only_its_own_range() {
         let arguments = [script.at(start), script.number(count), script.number(byte)];
         script.call(arguments);
         let mut range = script.model[start..][..count].iter();
-        expected.push(range.position(|&one| usize::from(one) == byte).unwrap_or(count) as i64);
+        expected.push(
+            range
+                .position(|&one| usize::from(one) == byte)
+                .unwrap_or(count) as i64,
+        );
     }
     assert_eq!(script.results(), expected);
 }
