@@ -33,6 +33,12 @@ pub enum Effect {
 pub fn of(routine: &str) -> Option<Effect> {
     Some(match routine {
         "all arguments" | "raw arguments" | "map keys" => Effect::Gives(Type::Text),
+        "split text" | "lines of text" | "words of text" | "characters of text" => {
+            Effect::Gives(Type::Text)
+        }
+        "split buffer" | "lines of buffer" | "words of buffer" | "characters of buffer" => {
+            Effect::Gives(Type::Text)
+        }
         "map values" => Effect::GivesElementsOf(0),
         "write text" => Effect::WritesBytes,
         "open descriptor for reading" | "open descriptor for writing" => Effect::AdoptsDescriptor,

@@ -30,6 +30,7 @@ mod processes;
 mod properties;
 mod surroundings;
 mod table;
+mod texts;
 mod time;
 
 pub(super) use pattern::{Element, Literal, Slot};
@@ -42,6 +43,7 @@ const TOPICS: &[&[Phrase]] = &[
     processes::ROWS,
     properties::ROWS,
     surroundings::ROWS,
+    texts::ROWS,
     time::ROWS,
 ];
 
@@ -97,7 +99,6 @@ const fn value(pattern: &'static str, routines: Routines) -> Phrase {
 }
 
 /// Words after an operand, which is the first argument. It binds as tightly as a cast.
-#[expect(dead_code, reason = "no row is written this way yet")]
 const fn suffix(pattern: &'static str, routines: Routines) -> Phrase {
     row(Position::Suffix, pattern, routines)
 }
