@@ -158,11 +158,3 @@ impl Pipeline<'_> {
 fn unplaced(reason: impl ToString) -> Vec<Diagnostic> {
     vec![Diagnostic::error(Span::default(), reason.to_string())]
 }
-
-// PENDING: stand-ins until the formatter lands.
-pub mod pending {
-    use super::*;
-    pub fn format(_: &Path, _: &dyn Loader, _: &mut Sources) -> Result<String, Vec<Diagnostic>> {
-        Err(unplaced("the formatter is not written yet"))
-    }
-}

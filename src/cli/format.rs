@@ -42,11 +42,10 @@ fn format_file(path: &Path, only_check: bool, reporter: &Reporter) -> Result<(),
     };
 
     let mut sources = Sources::default();
-    let formatted =
-        vox::compile::pending::format(path, &loader, &mut sources).map_err(|diagnostics| {
-            reporter.diagnostics(&sources, &diagnostics);
-            Failure::Reported
-        })?;
+    let formatted = vox::syntax::format(path, &loader, &mut sources).map_err(|diagnostics| {
+        reporter.diagnostics(&sources, &diagnostics);
+        Failure::Reported
+    })?;
     let bytes = formatted.as_bytes();
     let unchanged = bytes == original.bytes;
     if is_filter && !only_check {

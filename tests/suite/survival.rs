@@ -192,7 +192,7 @@ fn interrupted_prints_and_writes_lose_nothing() {
         }
     });
     received.extend(outcome.success().bytes());
-    assert!(received == format!("{0:SIZE$}{0:SIZE$}", 1).as_bytes());
+    assert!(received == (" ".repeat(SIZE - 1) + "1").repeat(2).as_bytes());
 }
 
 #[test]
