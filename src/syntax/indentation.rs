@@ -154,12 +154,14 @@ impl Review<'_> {
         let left = self
             .outwards(Some(open))
             .take_while(|&it| self.layouts[it].header.indent >= indent);
-        let leaves_all = self.outline.clauses[left.last()?].parent.is_none();
+        let outermost = &self.outline.clauses[left.last()?];
+        let blank_line_serves =
+            outermost.parent.is_none() && outermost.kind != ClauseKind::Expansion;
         let help = if start.previous.kind == Kind::BlankLine {
             "a blank line does not close this clause here: close it with a period, or indent this sentence"
         } else if after_comma {
             "end the line before with a period instead of the comma, or indent this sentence"
-        } else if leaves_all {
+        } else if blank_line_serves {
             "put a blank line before this sentence, or indent it"
         } else {
             "add a period to the line before for each clause to close (`..`; an `Otherwise` has two of its own), or indent this sentence"
@@ -277,7 +279,7 @@ impl ClauseKind {
                 "this runs only when the function is called",
                 "this runs at the top level, not when the function is called",
             ),
-            ClauseKind::Loop => (
+            ClauseKind::Loop | ClauseKind::Expansion => (
                 "the loop",
                 "this runs on every round",
                 "this runs once, after the last round",

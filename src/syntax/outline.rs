@@ -27,6 +27,8 @@ pub struct Clause {
 pub enum ClauseKind {
     Function,
     Loop,
+    /// The later actions of a sentence with an `each` clause.
+    Expansion,
     /// The first branch of an `If`, or a later one with a condition.
     If,
     Otherwise,

@@ -150,7 +150,7 @@ fn unended_function(file: &SourceFile, items: &[Item]) -> Option<Diagnostic> {
         let name = spelling(&function.name.text);
         Diagnostic::warning(
             function.header,
-            format!("the function {name} runs to the end of the file"),
+            format!("the function `{name}` runs to the end of the file"),
         )
         .label("every sentence below runs only when this is called")
         .help("end the function with a blank line")

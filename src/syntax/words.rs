@@ -1,9 +1,5 @@
 //! The reserved words. Every other word with a meaning has it only in its own place.
 
-use std::sync::LazyLock;
-
-use rustc_hash::FxHashMap;
-
 /// Each entry is one word: its canonical spelling, then its other spellings.
 #[rustfmt::skip]
 const RESERVED: &[&str] = &[
@@ -30,54 +26,90 @@ const RESERVED: &[&str] = &[
     "with", "without", "writable", "write", "writing", "year years", "zero",
 ];
 
-/// No word with a meaning, reserved or not, is longer.
-const LONGEST: usize = 32;
-
 /// A reserved word, however it was spelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Keyword(u8);
 
-/// The length of each entry's canonical spelling.
-const CANONICAL_LENGTHS: [usize; RESERVED.len()] = {
-    let mut lengths = [0; RESERVED.len()];
-    let mut index = 0;
-    while index < RESERVED.len() {
-        let entry = RESERVED[index].as_bytes();
-        while lengths[index] < entry.len() && entry[lengths[index]] != b' ' {
-            lengths[index] += 1;
+/// A word's last 16 bytes in lower case, packed so that comparing words is comparing numbers. Every
+/// reserved word is shorter than that, so no other word has the key of one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key(u128);
+
+impl Key {
+    pub const fn of(word: &str) -> Key {
+        let (mut bytes, mut packed) = (word.as_bytes(), 0);
+        while let [byte, rest @ ..] = bytes {
+            packed = packed << 8 | byte.to_ascii_lowercase() as u128;
+            bytes = rest;
         }
-        index += 1;
-    }
-    lengths
-};
-
-impl Keyword {
-    pub fn spelled(word: &str) -> Option<Keyword> {
-        static KEYWORDS: LazyLock<FxHashMap<&[u8], Keyword>> = LazyLock::new(|| {
-            let mut keywords = FxHashMap::default();
-            keywords.reserve(2 * RESERVED.len());
-            for (index, entry) in (0..).zip(RESERVED) {
-                let spellings = entry.as_bytes().split(|&byte| byte == b' ');
-                keywords.extend(spellings.map(|spelling| (spelling, Keyword(index))));
-            }
-            keywords
-        });
-        in_lower_case(word, |word| KEYWORDS.get(word).copied())
+        Key(packed)
     }
 
-    pub fn canonical(self) -> &'static str {
-        let index = usize::from(self.0);
-        &RESERVED[index][..CANONICAL_LENGTHS[index]]
+    const fn home(self) -> usize {
+        let folded = (self.0 >> 64) as u64 ^ self.0 as u64;
+        (folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize % SLOTS
     }
 }
 
-/// Looks a word up in a table whose keys are in lower case, without allocating.
-pub fn in_lower_case<T>(word: &str, look_up: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
-    let mut room = [0; LONGEST];
-    let folded = room.get_mut(..word.len())?;
-    folded.copy_from_slice(word.as_bytes());
-    folded.make_ascii_lowercase();
-    look_up(folded)
+const SLOTS: usize = 1024;
+
+/// A hash table with linear probing, built by the Rust compiler so that starting costs nothing.
+struct Table {
+    /// An index into `spellings`, whose first is unused: 0 marks a free slot.
+    slots: [u8; SLOTS],
+    spellings: [(Key, Keyword); 256],
+    canonical: [&'static str; RESERVED.len()],
+}
+
+static TABLE: Table = {
+    let mut table = Table {
+        slots: [0; SLOTS],
+        spellings: [(Key(0), Keyword(0)); 256],
+        canonical: [""; RESERVED.len()],
+    };
+    let (mut index, mut count) = (0, 0u8);
+    while index < RESERVED.len() {
+        let mut rest = RESERVED[index];
+        table.canonical[index] = first_word(rest).0;
+        while !rest.is_empty() {
+            let (spelling, after) = first_word(rest);
+            let mut slot = Key::of(spelling).home();
+            while table.slots[slot] != 0 {
+                slot = (slot + 1) % SLOTS;
+            }
+            count += 1;
+            table.slots[slot] = count;
+            table.spellings[count as usize] = (Key::of(spelling), Keyword(index as u8));
+            rest = after.trim_ascii_start();
+        }
+        index += 1;
+    }
+    table
+};
+
+const fn first_word(words: &str) -> (&str, &str) {
+    let mut length = 0;
+    while length < words.len() && words.as_bytes()[length] != b' ' {
+        length += 1;
+    }
+    words.split_at(length)
+}
+
+impl Keyword {
+    pub fn spelled(word: &str) -> Option<Keyword> {
+        let key = Key::of(word);
+        let slots = (key.home()..).map(|slot| usize::from(TABLE.slots[slot % SLOTS]));
+        let mut found = slots
+            .take_while(|&index| index != 0)
+            .map(|index| TABLE.spellings[index]);
+        found
+            .find(|spelling| spelling.0 == key)
+            .map(|spelling| spelling.1)
+    }
+
+    pub fn canonical(self) -> &'static str {
+        TABLE.canonical[usize::from(self.0)]
+    }
 }
 
 pub fn starts_word(character: char) -> bool {

@@ -11,4 +11,5 @@ mod optimiser;
 mod printing;
 mod programs;
 mod survival;
+mod syntax;
 mod target;

@@ -141,7 +141,7 @@ impl Parser<'_> {
     fn conditional(&mut self) -> Statement {
         let first = self.outline.clauses.len();
         let mut start = self.advance();
-        let mut branches = Vec::new();
+        let mut branches = Vec::with_capacity(1);
         let otherwise = loop {
             let condition = self.header_part(Self::condition);
             let span = self.since(start);
@@ -186,7 +186,7 @@ impl Parser<'_> {
     }
 
     fn branch_body(&mut self) -> Block {
-        let mut body = Vec::new();
+        let mut body = Vec::with_capacity(1);
         while !self.at_alternative() && self.kind() != Kind::End {
             let statement = self.statement();
             let is_clause = is_clause(&statement);
@@ -202,7 +202,7 @@ impl Parser<'_> {
 
     /// Actions joined by commas, and the period after them.
     fn sentence_body(&mut self) -> Block {
-        let mut body = Vec::new();
+        let mut body = Vec::with_capacity(1);
         while !(self.at_paragraph_end() || body.is_empty() && self.is(".")) {
             body.push(self.statement());
             if !self.eat(",") {
@@ -258,7 +258,7 @@ impl Parser<'_> {
     }
 
     fn alternatives(&mut self) -> (Vec<Branch>, Option<Block>) {
-        let mut branches = Vec::new();
+        let mut branches = Vec::with_capacity(1);
         loop {
             self.mark(Role::Alternative);
             let start = self.advance();

@@ -14,6 +14,7 @@ pub enum TopLevel {
     See(Quoted),
 }
 
+const DEFAULT_VERSION: &str = "1.0";
 const IMPORT_USAGE: &str = "see NAME version \"1.0\" from \"./libNAME.lib\"";
 
 impl Parser<'_> {
@@ -220,10 +221,31 @@ impl Parser<'_> {
             if let Err(failure) = self.entry(&mut thing) {
                 self.report(failure);
                 self.skip_action(start);
+                thing.fields.push(self.stand_in_field(start));
             }
             more = self.eat(",");
         }
         Ok(thing)
+    }
+
+    /// Takes the place of the entry that began at token `start` and could not be read.
+    fn stand_in_field(&self, start: usize) -> Declaration {
+        let span = self.token_at(start).span;
+        let unnamed = || Name {
+            text: span.start.to_string().into(),
+            span,
+        };
+        Declaration {
+            ty: Type {
+                span,
+                kind: TypeKind::Number,
+            },
+            name: self
+                .names_declared_since(start)
+                .pop()
+                .unwrap_or_else(unnamed),
+            initial: Initial::Default,
+        }
     }
 
     fn entry(&mut self, thing: &mut Thing) -> Parsed<()> {
@@ -249,7 +271,20 @@ impl Parser<'_> {
 
     fn library(&mut self) -> Parsed<Library> {
         let start = self.advance();
-        self.library_identity(start, "Library NAME version \"1.0\"")
+        if !self.ahead_is(1, ".") {
+            return self.library_identity(start, "Library NAME version \"1.0\"");
+        }
+        let name = self.new_name()?;
+        let span = self.since(start);
+        let version = Quoted {
+            text: DEFAULT_VERSION.to_owned(),
+            span,
+        };
+        Ok(Library {
+            span,
+            name,
+            version,
+        })
     }
 
     fn library_identity(&mut self, start: Span, usage: &str) -> Parsed<Library> {

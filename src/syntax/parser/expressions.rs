@@ -35,7 +35,8 @@ impl Parser<'_> {
         if !self.is("or") {
             return Ok(first);
         }
-        let mut terms = vec![first];
+        let mut terms = Vec::with_capacity(2);
+        terms.push(first);
         while self.eat("or") {
             terms.push(self.conjunction(reading)?);
         }
@@ -48,7 +49,8 @@ impl Parser<'_> {
         if !self.at_and() {
             return Ok(first);
         }
-        let mut terms = vec![first];
+        let mut terms = Vec::with_capacity(2);
+        terms.push(first);
         while self.eat_and() {
             terms.push(self.negation(reading)?);
         }
@@ -251,7 +253,7 @@ impl Parser<'_> {
         let start = self.span();
         let mut left = self.operand()?;
         while let Some((_, level)) = self.operator().filter(|found| found.1 >= least) {
-            let mut steps = Vec::new();
+            let mut steps = Vec::with_capacity(1);
             while let Some((operator, _)) = self.operator().filter(|found| found.1 == level) {
                 let span = self.advance();
                 self.refuse_by()?;

@@ -155,6 +155,16 @@ impl Parser<'_> {
                     "this word is reserved; a name spelled like it is written `{name}`"
                 ))
             }
+            _ if matches!(
+                self.token_at(self.at.saturating_sub(1)).kind,
+                Kind::Reserved(_)
+            ) =>
+            {
+                let previous = self.source(self.previous());
+                failure.help(format!(
+                    "write a name, a number or a text after `{previous}`"
+                ))
+            }
             _ => failure,
         }
     }
@@ -285,7 +295,7 @@ impl Parser<'_> {
         let error = if self.own_names.is_function(callee) {
             Diagnostic::error(
                 self.span(),
-                format!("this follows {written} with no word between"),
+                format!("this follows `{written}` with no word between"),
             )
             .help(format!(
                 "arguments start with `of`, `with`, `to` or `on`: `{written} of ...`"
@@ -307,7 +317,7 @@ impl Parser<'_> {
             };
             Diagnostic::error(
                 self.span(),
-                format!("this follows {written} with no word between"),
+                format!("this follows `{written}` with no word between"),
             )
             .help(help)
         } else {

@@ -27,7 +27,11 @@ enum Body {
 
 impl Parser<'_> {
     fn loop_body(&mut self, header: Span, rule: Body, mut body: Block) -> Block {
-        self.within(ClauseKind::Loop, header, |parser| {
+        let kind = match rule {
+            Body::Expansion => ClauseKind::Expansion,
+            Body::WhileOrRepeat | Body::ForEach => ClauseKind::Loop,
+        };
+        self.within(kind, header, |parser| {
             while !parser.at_paragraph_end() {
                 body.push(parser.statement());
                 let after_comma = parser.eat(",");
@@ -255,7 +259,7 @@ impl Parser<'_> {
             .find(|it| it.variable.text == variable.text)
         {
             let message = format!(
-                "two `each` clauses of one sentence are both called {}",
+                "two `each` clauses of one sentence are both called `{}`",
                 variable.text
             );
             return fail(variable.span, message, "give each its own name")

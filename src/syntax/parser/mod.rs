@@ -189,6 +189,7 @@ impl<'a> Parser<'a> {
 
     /// What the grammar calls a token: a reserved word's canonical spelling, another word or a
     /// symbol as written, and nothing for a literal or a quoted name.
+    #[inline]
     fn word_at(&self, index: usize) -> &'a str {
         let token = self.token_at(index);
         match token.kind {

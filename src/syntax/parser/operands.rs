@@ -2,12 +2,14 @@
 
 use std::mem::replace;
 
+use smallvec::SmallVec;
+
 use super::failures::{fail, text_as_name};
 use super::{Parsed, Parser, Stops};
 use crate::source::Span;
 use crate::syntax::ast::*;
 use crate::syntax::lexer::Kind;
-use crate::syntax::phrases::{Position, property_spelled, rows_starting, starts_property};
+use crate::syntax::phrases::{Phrase, Position, property_starting, rows_starting};
 
 impl Parser<'_> {
     pub(super) fn starts_operand(&self) -> bool {
@@ -228,8 +230,7 @@ impl Parser<'_> {
                     key: Box::new(key),
                 }
             } else {
-                let member = self.member_name()?;
-                let property = property_spelled(&member.text);
+                let (member, property) = self.member()?;
                 let arguments = self.nested(Self::arguments)?;
                 ExpressionKind::Possessive(Box::new(Possessive {
                     owner,
@@ -244,23 +245,31 @@ impl Parser<'_> {
         Ok(owner)
     }
 
-    fn member_name(&mut self) -> Parsed<Name> {
-        if starts_property(self.word) {
-            for length in [3, 2] {
-                let words: Vec<_> = (0..length)
-                    .map(|ahead| self.word_at(self.at + ahead))
-                    .collect();
-                let text = words.join(" ").to_ascii_lowercase();
-                if property_spelled(&text).is_some() {
-                    let start = self.span();
-                    self.go_to(self.at + length);
-                    return Ok(Name {
-                        text: text.into(),
-                        span: self.since(start),
-                    });
-                }
-            }
+    /// What follows `'s`, and the property that is spelled like it.
+    fn member(&mut self) -> Parsed<(Name, Option<&'static Phrase>)> {
+        if self.kind() == Kind::Quoted {
+            let words: SmallVec<[&str; 4]> = self.text_at(self.at).split(' ').collect();
+            let property = property_starting(&words).filter(|found| found.1 == words.len());
+            return Ok((self.take_name(), property.map(|found| found.0)));
         }
+        let words = [0, 1, 2, 3].map(|ahead| self.word_at(self.at + ahead));
+        match property_starting(&words) {
+            Some((property, length @ 2..)) => {
+                let (start, text) = (self.span(), words[..length].join(" ").into());
+                self.go_to(self.at + length);
+                Ok((
+                    Name {
+                        text,
+                        span: self.since(start),
+                    },
+                    Some(property),
+                ))
+            }
+            found => Ok((self.member_name()?, found.map(|found| found.0))),
+        }
+    }
+
+    fn member_name(&mut self) -> Parsed<Name> {
         match self.kind() {
             Kind::Word | Kind::Quoted => Ok(self.take_name()),
             _ if self.at_misused_word() => Ok(self.take_name()),

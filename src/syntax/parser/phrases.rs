@@ -171,7 +171,7 @@ impl Parser<'_> {
             self.follow(
                 &mut search,
                 Rest {
-                    elements: &row.elements,
+                    elements: row.elements(),
                     outer: None,
                 },
                 start,

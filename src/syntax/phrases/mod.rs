@@ -35,7 +35,7 @@ mod time;
 
 pub(super) use pattern::{Element, Literal, Slot};
 pub use table::properties;
-pub(super) use table::{Row, property_spelled, rows_starting, starts_property};
+pub(super) use table::{Row, property_starting, rows_starting};
 
 const TOPICS: &[&[Phrase]] = &[
     collections::ROWS,

@@ -68,6 +68,46 @@ impl Reader {
         }
     }
 
+    /// Steps over one element, if the sequence has another, and says whether what follows it can
+    /// still come first.
+    fn first_words(
+        &mut self,
+        is_first: bool,
+        visit: &mut impl FnMut(&'static str),
+    ) -> Option<bool> {
+        self.rest = self.rest.trim_ascii_start();
+        let element = match self.rest.as_bytes().first()? {
+            b'|' | b'&' | b')' | b']' => return None,
+            b'(' | b'[' => {
+                let mut can_pass = self.take(1) == "[" && is_first;
+                loop {
+                    let mut is_first = is_first;
+                    while let Some(still) = self.first_words(is_first, visit) {
+                        is_first = still;
+                    }
+                    can_pass |= is_first;
+                    if matches!(self.take(1), ")" | "]") {
+                        return Some(can_pass);
+                    }
+                }
+            }
+            b'<' => self.slot(),
+            b'{' => self.fixed(),
+            _ => self.word(),
+        };
+        Some(match element {
+            Element::Word {
+                canonical: "the", ..
+            }
+            | Element::Fixed(..) => is_first,
+            Element::Word { canonical, .. } if is_first => {
+                visit(canonical);
+                false
+            }
+            _ => false,
+        })
+    }
+
     fn take(&mut self, length: usize) -> &'static str {
         let (taken, rest) = self.rest.split_at(length);
         self.rest = rest;
@@ -173,42 +213,37 @@ fn orders(parts: &[Vec<Element>]) -> Vec<Vec<Element>> {
     (0..parts.len()).map(starting_with).collect()
 }
 
-/// Calls `visit` with each word, other than an opening `the`, that a match can start with. Returns
-/// whether a match can get past `elements` without one.
-pub fn first_words(elements: &[Element], visit: &mut impl FnMut(&'static str)) -> bool {
-    elements.iter().all(|element| match element {
-        Element::Word {
-            canonical: "the", ..
-        }
-        | Element::Fixed(..) => true,
-        Element::Word { canonical, .. } => {
-            visit(canonical);
-            false
-        }
-        Element::Slot(_) | Element::Name(_) => panic!("a pattern starts with a word"),
-        Element::Choice(alternatives) => {
-            let passable = alternatives.iter().filter(|it| first_words(it, visit));
-            passable.count() > 0
-        }
-    })
+/// Calls `visit` with each word, other than an opening `the`, that a match can start with. It reads
+/// no more of the pattern than it must, because every compile does this for every row.
+pub fn first_words(pattern: &'static str, visit: &mut impl FnMut(&'static str)) {
+    let mut reader = Reader {
+        rest: pattern,
+        arguments: 0,
+    };
+    let mut is_first = true;
+    while is_first {
+        is_first = reader
+            .first_words(true, visit)
+            .expect("a pattern starts with a word");
+    }
 }
 
-/// Every way to spell a pattern that has only words.
-pub fn spellings(elements: &[Element]) -> Vec<String> {
-    let mut spelled = vec![String::new()];
-    for element in elements {
-        let endings = match element {
-            Element::Word { canonical, .. } => vec![(*canonical).to_owned()],
-            Element::Choice(choices) => choices.iter().flat_map(|it| spellings(it)).collect(),
-            Element::Slot(_) | Element::Name(_) | Element::Fixed(..) => {
-                panic!("a property has no argument but its owner")
+/// How many of `words` a pattern of nothing but words matches, taking as many as it can.
+pub fn words_matched(elements: &[Element], words: &[&str]) -> Option<usize> {
+    elements.iter().try_fold(0, |matched, element| {
+        let rest = &words[matched..];
+        let more = match element {
+            Element::Word { canonical, .. } => {
+                rest.first()?.eq_ignore_ascii_case(canonical).then_some(1)
             }
+            Element::Choice(choices) => choices
+                .iter()
+                .filter_map(|it| words_matched(it, rest))
+                .max(),
+            Element::Slot(_) | Element::Name(_) | Element::Fixed(..) => None,
         };
-        let joined = |start: &String, end: &String| [start, " ", end].concat().trim().to_owned();
-        let extended = |start| endings.iter().map(move |end| joined(start, end));
-        spelled = spelled.iter().flat_map(extended).collect();
-    }
-    spelled
+        Some(matched + more?)
+    })
 }
 
 /// The pattern's fullest first reading, to show in a message.

@@ -2,102 +2,90 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::pattern::{self, Element};
 use super::{Phrase, Position, TOPICS};
-use crate::syntax::words::in_lower_case;
+use crate::syntax::words::Key;
 
-/// A phrase with its pattern read.
+/// A phrase, whose pattern is read when it is first needed.
 #[derive(Debug)]
 pub struct Row {
     pub phrase: &'static Phrase,
-    pub elements: Vec<Element>,
+    elements: OnceLock<Vec<Element>>,
 }
 
 impl Row {
+    pub fn elements(&self) -> &[Element] {
+        self.elements
+            .get_or_init(|| pattern::read(self.phrase.pattern).0)
+    }
+
     pub fn usage(&self) -> String {
-        pattern::usage(&self.elements)
+        pattern::usage(self.elements())
     }
 }
 
-fn rows(position: Position) -> impl Iterator<Item = Row> {
-    let phrases = TOPICS.iter().copied().flatten();
-    (phrases.filter(move |phrase| phrase.position == position)).map(|phrase| Row {
-        phrase,
-        elements: pattern::read(phrase.pattern).0,
-    })
-}
-
-/// The rows of one position, and which of them start with each word.
-struct Index {
+struct Table {
     rows: Vec<Row>,
-    by_first_word: FxHashMap<&'static [u8], Vec<usize>>,
+    by_first_word: FxHashMap<(Position, Key), SmallVec<[u16; 8]>>,
 }
 
-impl Index {
-    fn new(position: Position) -> Self {
-        let rows: Vec<Row> = rows(position).collect();
-        let mut by_first_word = FxHashMap::<_, Vec<usize>>::default();
-        for (number, row) in rows.iter().enumerate() {
-            pattern::first_words(&row.elements, &mut |word| {
-                let numbers = by_first_word.entry(word.as_bytes()).or_default();
-                if numbers.last() != Some(&number) {
-                    numbers.push(number);
-                }
-            });
-        }
-        Self {
-            rows,
-            by_first_word,
-        }
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let phrases = TOPICS.iter().copied().flatten();
+    let rows: Vec<Row> = phrases
+        .map(|phrase| Row {
+            phrase,
+            elements: OnceLock::new(),
+        })
+        .collect();
+    let mut by_first_word = FxHashMap::<_, SmallVec<_>>::default();
+    by_first_word.reserve(rows.len());
+    for (number, Row { phrase, .. }) in (0..).zip(&rows) {
+        pattern::first_words(phrase.pattern, &mut |word| {
+            let numbers = by_first_word
+                .entry((phrase.position, Key::of(word)))
+                .or_default();
+            if numbers.last() != Some(&number) {
+                numbers.push(number);
+            }
+        });
     }
-}
+    Table {
+        rows,
+        by_first_word,
+    }
+});
 
 /// The rows whose first word, not counting `the`, can be `word`; nothing if there is none.
 pub(in crate::syntax) fn rows_starting(
     position: Position,
     word: &str,
 ) -> Option<impl Iterator<Item = &'static Row> + use<>> {
-    static INDEXES: [OnceLock<Index>; 5] = [const { OnceLock::new() }; 5];
-    let index = INDEXES[position as usize].get_or_init(|| Index::new(position));
-    let numbers = in_lower_case(word, |word| index.by_first_word.get(word))?;
-    Some(numbers.iter().map(|&number| &index.rows[number]))
+    let numbers = TABLE.by_first_word.get(&(position, Key::of(word)))?;
+    Some(
+        numbers
+            .iter()
+            .map(|&number| &TABLE.rows[usize::from(number)]),
+    )
 }
 
-#[derive(Default)]
-struct Properties {
-    by_spelling: FxHashMap<Vec<u8>, &'static Phrase>,
-    /// The first words of those that have several.
-    openings: FxHashSet<Vec<u8>>,
-}
-
-static PROPERTIES: LazyLock<Properties> = LazyLock::new(|| {
-    let mut properties = Properties::default();
-    for row in rows(Position::Property) {
-        for spelling in pattern::spellings(&row.elements) {
-            if let Some((opening, _)) = spelling.split_once(' ') {
-                properties.openings.insert(opening.into());
-            }
-            properties.by_spelling.insert(spelling.into(), row.phrase);
-        }
-    }
-    properties
-});
-
-/// The property with these canonical words, joined by spaces.
-pub fn property_spelled(words: &str) -> Option<&'static Phrase> {
-    in_lower_case(words, |words| PROPERTIES.by_spelling.get(words).copied())
-}
-
-/// Whether a property of several words starts with this one.
-pub fn starts_property(word: &str) -> bool {
-    in_lower_case(word, |word| PROPERTIES.openings.get(word)).is_some()
+/// The longest property that these canonical words start with, and how many of them it takes.
+pub fn property_starting(words: &[&str]) -> Option<(&'static Phrase, usize)> {
+    let rows = rows_starting(Position::Property, words.first()?)?;
+    let matches =
+        rows.filter_map(|row| Some((row.phrase, pattern::words_matched(row.elements(), words)?)));
+    matches.max_by_key(|found| found.1)
 }
 
 /// Each property's usual spelling, in the table's order.
 pub fn properties() -> impl Iterator<Item = (String, &'static Phrase)> {
-    rows(Position::Property).map(|row| (row.usage(), row.phrase))
+    let rows = TABLE
+        .rows
+        .iter()
+        .filter(|row| row.phrase.position == Position::Property);
+    rows.map(|row| (row.usage(), row.phrase))
 }
 
 #[cfg(test)]
@@ -120,8 +108,7 @@ mod tests {
     #[test]
     fn every_row_supplies_the_arguments_that_its_routines_take() {
         for phrase in TOPICS.iter().copied().flatten() {
-            let (elements, slots) = pattern::read(phrase.pattern);
-            assert!(!pattern::first_words(&elements, &mut |_| ()));
+            let (_, slots) = pattern::read(phrase.pattern);
             let has_subject = !matches!(phrase.position, Position::Sentence | Position::Value);
             for routine in phrase.routines {
                 let supplied = slots + usize::from(has_subject);
@@ -131,11 +118,18 @@ mod tests {
     }
 
     #[test]
-    fn every_spelling_of_a_property_finds_its_own_row() {
-        for row in rows(Position::Property) {
-            for spelling in pattern::spellings(&row.elements) {
-                assert_eq!(property_spelled(&spelling), Some(row.phrase), "{spelling}");
-            }
+    fn every_property_is_found_by_its_usual_spelling() {
+        for (spelling, phrase) in properties() {
+            let words: Vec<_> = spelling.split(' ').collect();
+            assert_eq!(property_starting(&words), Some((phrase, words.len())));
         }
+    }
+
+    #[test]
+    fn a_row_is_indexed_under_every_word_that_can_come_first() {
+        let mut words = Vec::new();
+        let pattern = "[the] [very] (big|small thing|[quite] at <x>) one";
+        pattern::first_words(pattern, &mut |word| words.push(word));
+        assert_eq!(words, ["very", "big", "small", "quite", "on"]);
     }
 }
