@@ -59,6 +59,7 @@ pub fn measure(routines: &[Routine], labels: &Labels) -> Result<(Measured, Vec<u
         {
             let instruction = match item {
                 Item::Line(line) => &line.instruction,
+                Item::Barrier => continue,
                 &Item::Label(label) => {
                     let gap = std::mem::take(&mut gap);
                     marks.push(Mark {

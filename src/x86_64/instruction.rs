@@ -354,6 +354,8 @@ pub struct Line {
 pub enum Item {
     Label(Label),
     Line(Line),
+    /// Control never gets here, though the line before is no jump.
+    Barrier,
 }
 
 /// Its entries are 32 bits: addresses, or in position-independent code, distances from the table.
@@ -375,7 +377,7 @@ pub struct Routine {
 impl Routine {
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
         self.items.iter().filter_map(|item| match item {
-            Item::Label(_) => None,
+            Item::Label(_) | Item::Barrier => None,
             Item::Line(line) => Some(&line.instruction),
         })
     }

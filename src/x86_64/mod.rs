@@ -7,6 +7,7 @@ mod allocate;
 mod assembler;
 mod call_graph;
 mod convention;
+mod debug;
 mod emit;
 mod encode;
 mod flow;
@@ -18,13 +19,15 @@ mod instruction;
 mod label;
 mod layout;
 mod machine;
+mod nasm;
 mod peephole;
 mod register;
 mod select;
 mod spelling;
+mod system_calls;
 
 use std::fmt::{self, Display, Formatter};
-use std::path::Path;
+use std::ops::Range;
 
 use self::call_graph::CallGraph;
 use self::convention::Summary;
@@ -32,9 +35,9 @@ use self::flow::Flow;
 use self::image::Image;
 use self::instruction::Routine;
 use self::label::{Labels, Target};
+use self::register::RegisterSet;
 use crate::elf::{self, Linking};
 use crate::ir::{FunctionId, Linkage, Module, Table};
-use crate::source::Sources;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -58,6 +61,7 @@ impl std::error::Error for Error {}
 /// A module as machine code, ready to be written out in any form.
 pub struct Program<'a> {
     module: &'a Module,
+    linking: &'a Linking,
     labels: Labels,
     /// The entry, the rest of the program, and then the support routines.
     routines: Vec<Routine>,
@@ -99,6 +103,7 @@ pub fn compile<'a>(module: &'a Module, options: &'a Options) -> Result<Program<'
     });
     Ok(Program {
         module,
+        linking: &options.linking,
         image: Image::new(module, &options.linking, &routines, &context.labels)?,
         labels: context.labels,
         routines,
@@ -131,7 +136,7 @@ impl Context<'_> {
                     .instructions()
                     .flat_map(|instruction| instruction.written());
                 self.summaries[id].clobbers =
-                    written.collect::<register::RegisterSet>() & Summary::unknown().clobbers;
+                    written.collect::<RegisterSet>() & Summary::unknown().clobbers;
             }
         }
         Ok(routine)
@@ -176,21 +181,9 @@ impl Program<'_> {
     }
 
     /// The addresses of a routine, by its place.
-    fn extent(&self, index: usize) -> std::ops::Range<u64> {
+    fn extent(&self, index: usize) -> Range<u64> {
         let start = |index: usize| Some(self.image.address(self.routines.get(index)?.label));
         let end = self.image.layout.code_address() + self.image.code.size;
         start(index).unwrap_or(end)..start(index + 1).unwrap_or(end)
-    }
-
-    pub fn elf_with_debugging(&self, _: &Sources, _directory: &Path) -> Result<Vec<u8>, Error> {
-        Ok(self.elf())
-    }
-
-    pub fn nasm(&self, _: &Sources) -> String {
-        String::new()
-    }
-
-    pub fn system_calls(&self) -> Vec<String> {
-        Vec::new()
     }
 }

@@ -4,9 +4,11 @@
 
 mod generator;
 mod interpreter;
+mod linking;
 mod routines;
 
 use vox::ir::Module;
+use vox::source::Sources;
 use vox::x86_64::{self, Options};
 
 use crate::harness::Folder;
@@ -50,4 +52,34 @@ fn random_modules_do_what_an_interpreter_does() {
             "seed {seed}\n{module}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs nasm and ld"]
+fn nasm_agrees_on_every_form_in_random_modules() {
+    for seed in seeds(100) {
+        let (module, folder, options) = (generator::module(seed, false), Folder::new(), verified());
+        let program = x86_64::compile(&module, &options).unwrap();
+        folder.write("main.asm", program.nasm(&Sources::default()));
+        assert_reassembles(&folder, "main.asm", &program.elf());
+        let script = "nasm -f elf64 -w+error main.asm -o main.o && ld main.o -o linked && ./linked";
+        let ran = folder.shell(script).run();
+        assert!(ran.stdout == interpreter::output(&module), "seed {seed}: {}", ran.stderr);
+    }
+}
+
+/// `nasm -f bin` must make `expected` of the listing, without a warning.
+#[track_caller]
+pub fn assert_reassembles(folder: &Folder, listing: &str, expected: &[u8]) {
+    let nasm = folder.tool("nasm").args(["-f", "bin", "-w+error", listing]);
+    nasm.args(["-o", "again"]).run().success();
+    let again = folder.read("again");
+    let same = again.iter().zip(expected).take_while(|(left, right)| left == right).count();
+    let around = |bytes: &[u8]| bytes[same.saturating_sub(6)..].iter().take(12).copied().collect::<Vec<_>>();
+    assert!(
+        again == expected,
+        "at {same:#x}, nasm has {:02x?} and we have {:02x?}",
+        around(&again),
+        around(expected)
+    );
 }

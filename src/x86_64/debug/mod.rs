@@ -1,0 +1,100 @@
+//! Symbols and DWARF, read off the finished instruction stream.
+//!
+//! Only the program's own functions have lines, so that a debugger steps over support routines.
+
+mod frames;
+mod lines;
+
+use std::path::Path;
+
+use gimli::write::{EndianVec, Sections};
+use gimli::{Encoding, Format, LittleEndian};
+
+use super::instruction::{Item, Routine};
+use super::label::Target;
+use super::{Error, Program};
+use crate::elf::{Debugging, Symbol};
+use crate::source::Sources;
+
+const ENCODING: Encoding = Encoding {
+    format: Format::Dwarf32,
+    version: 4,
+    address_size: 8,
+};
+
+/// A routine with its address.
+struct Placed<'a> {
+    routine: &'a Routine,
+    start: u64,
+    size: u32,
+    /// The offset at which each item starts, and then the size.
+    offsets: Vec<u32>,
+}
+
+impl Program<'_> {
+    /// The same code at the same addresses. Relative paths in `sources` start from `directory`.
+    pub fn elf_with_debugging(&self, sources: &Sources, directory: &Path) -> Result<Vec<u8>, Error> {
+        let placed = self.place_routines();
+        let mut sections = Sections::new(EndianVec::new(LittleEndian));
+        let mut debugging = Debugging {
+            symbols: self.symbols(&placed),
+            sections: Vec::new(),
+        };
+        let written = lines::unit(self.module, &placed, sources, directory).write(&mut sections);
+        written
+            .and_then(|()| frames::table(self.module, &placed).write_debug_frame(&mut sections.debug_frame))
+            .and_then(|()| {
+                sections.for_each(|id, section| {
+                    if !section.slice().is_empty() {
+                        debugging.sections.push((id.name(), section.slice().to_vec()));
+                    }
+                    Ok(())
+                })
+            })
+            .map_err(|error| Error(format!("cannot write the debugging tables: {error}")))?;
+        Ok(self.write(Some(&debugging)))
+    }
+
+    fn place_routines(&self) -> Vec<Placed<'_>> {
+        let mut lengths = self.image.code.lengths.iter();
+        let mut placed = Vec::new();
+        for routine in &self.routines {
+            let (mut offsets, mut size) = (vec![0], 0);
+            for item in &routine.items {
+                if let Item::Line(_) = item {
+                    size += lengths.next().map_or(0, |&length| u32::from(length));
+                }
+                offsets.push(size);
+            }
+            let start = self.image.address(routine.label);
+            placed.push(Placed { routine, start, size, offsets });
+        }
+        placed
+    }
+
+    fn symbols(&self, placed: &[Placed]) -> Vec<Symbol> {
+        let (module, contents) = (self.module, &self.image.contents);
+        let code = placed.iter().map(|placed| (placed.routine.label, placed.size.into()));
+        let constants = contents.constants.iter().map(|(label, constant)| (*label, constant.size()));
+        let all = code.chain(constants).chain(contents.zeroed.iter().copied());
+        let symbol = |(label, size)| {
+            let name = match self.labels.target(label) {
+                Target::Function(id) => &module.functions[id].name,
+                Target::Data(id) => &module.data[id].name,
+                Target::Global(id) => &module.globals[id].name,
+                Target::Float(_) | Target::Import(_) | Target::Local | Target::JumpTable => return None,
+            };
+            let start = self.image.address(label);
+            Some(Symbol {
+                name: without_nul(name),
+                addresses: start..start + size,
+            })
+        };
+        all.filter_map(symbol).collect()
+    }
+}
+
+/// ELF and DWARF both end a string at its first NUL.
+fn without_nul(text: &str) -> String {
+    text.replace('\0', " ")
+}

@@ -1,0 +1,126 @@
+//! Shared objects, and executables that load them.
+
+use proptest::prelude::*;
+use vox::elf::{Library, Linking, ReadError, SharedObject};
+use vox::ir::{Linkage, Module};
+use vox::source::Sources;
+use vox::x86_64::{self, Options};
+
+use super::{assert_reassembles, generator, install, interpreter, seeds};
+use crate::harness::Folder;
+
+fn library_options() -> Options {
+    let library = Library {
+        soname: "librandom.so".into(),
+        layout_version: 7,
+    };
+    let linking = Linking {
+        library: Some(library),
+        ..Linking::default()
+    };
+    Options { verify: true, linking }
+}
+
+fn user_options() -> Options {
+    let linking = Linking {
+        library: None,
+        needed: vec!["librandom.so".into()],
+        search_path: vec!["/nowhere".into(), "$ORIGIN".into()],
+    };
+    Options { verify: true, linking }
+}
+
+fn library(seed: u64) -> Vec<u8> {
+    let module = generator::module(seed, true);
+    x86_64::compile(&module, &library_options()).unwrap().elf()
+}
+
+/// A program that only calls the library's `run`.
+fn user() -> Module {
+    use vox::ir::{Function, Op, Type};
+    let mut module = Module::default();
+    let function = module.functions.push(Function::new("run".into(), Linkage::Import, vec![], vec![]));
+    let mut main = Function::new("main".into(), Linkage::Program, vec![Type::Word], vec![]);
+    let entry = main.add_block();
+    main.add_parameter(entry, Type::Word);
+    let arguments = Vec::new();
+    main.append(entry, Op::Call { function, arguments }, Type::Void, Default::default());
+    module.entry = Some(module.functions.push(main));
+    module
+}
+
+#[test]
+#[ignore = "needs glibc's loader"]
+fn random_modules_do_the_same_as_shared_objects() {
+    let folder = Folder::new();
+    install(&folder, "main", &x86_64::compile(&user(), &user_options()).unwrap().elf());
+    for seed in seeds(100) {
+        folder.write("librandom.so", library(seed));
+        let ran = folder.program("main").run();
+        let expected = interpreter::output(&generator::module(seed, true));
+        assert!(ran.stdout == expected, "seed {seed}: {} {}", ran.status, ran.stderr);
+    }
+}
+
+#[test]
+#[ignore = "needs nasm and ld"]
+fn nasm_rebuilds_a_library_and_its_user() {
+    for seed in seeds(20) {
+        let folder = Folder::new();
+        let module = generator::module(seed, true);
+        for (name, module, options) in [("lib.asm", &module, library_options()), ("main.asm", &user(), user_options())] {
+            let program = x86_64::compile(module, &options).unwrap();
+            folder.write(name, program.nasm(&Sources::default()));
+            assert_reassembles(&folder, name, &program.elf());
+        }
+        let script = "nasm -f elf64 lib.asm -o lib.o && ld -shared -Bsymbolic lib.o -o librandom.so \
+            && nasm -f elf64 main.asm -o main.o \
+            && ld -dynamic-linker /lib64/ld-linux-x86-64.so.2 -rpath . main.o librandom.so -o main && ./main";
+        let ran = folder.shell(script).run();
+        assert!(ran.stdout == interpreter::output(&module), "seed {seed}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_library_lists_its_exports_and_its_layout_version() {
+    let module = generator::module(3, true);
+    let exports = module.functions.values().filter(|function| function.linkage == Linkage::Export);
+    let expected = SharedObject {
+        soname: Some("librandom.so".into()),
+        exports: exports.map(|function| function.name.clone()).collect(),
+        layout_version: Some(7),
+    };
+    assert_eq!(SharedObject::read(&library(3)), Ok(expected));
+}
+
+#[test]
+fn what_is_not_a_library_is_told_apart() {
+    let executable = x86_64::compile(&user(), &user_options()).unwrap().elf();
+    assert_eq!(SharedObject::read(&executable), Err(ReadError::NotShared));
+    assert_eq!(SharedObject::read(b"INPUT(libc.so.6)"), Err(ReadError::NotElf));
+    let mut for_arm = library(3);
+    for_arm[18] = 183;
+    assert_eq!(SharedObject::read(&for_arm), Err(ReadError::OtherMachine));
+}
+
+#[test]
+fn a_library_cut_short_anywhere_is_damaged() {
+    let whole = library(3);
+    for length in 4..whole.len() {
+        assert_eq!(SharedObject::read(&whole[..length]), Err(ReadError::Damaged), "{length}");
+    }
+}
+
+proptest! {
+    #[test]
+    fn the_reader_survives_damage_to_the_tables(changes: Vec<(prop::sample::Index, u8)>) {
+        static WHOLE: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| library(3));
+        let mut bytes = WHOLE.clone();
+        for (place, byte) in changes.into_iter().take(8) {
+            bytes[place.index(600)] = byte;
+        }
+        if let Ok(read) = SharedObject::read(&bytes) {
+            prop_assert!(read.exports.iter().all(|name| name.len() < bytes.len()));
+        }
+    }
+}
