@@ -120,7 +120,8 @@ pub fn lay_out(
             })
         }));
         let last = fragments[id].lines.last();
-        let leaves = last.is_some_and(|last| matches!(last.instruction.mnemonic, Mnemonic::Ret | Mnemonic::Jmp));
+        let leaves = last
+            .is_some_and(|last| matches!(last.instruction.mnemonic, Mnemonic::Ret | Mnemonic::Jmp));
         items.extend((fragments[id].end == End::Stop && !leaves).then_some(Item::Barrier));
     }
     (items, tables)

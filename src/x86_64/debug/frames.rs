@@ -1,7 +1,8 @@
 //! Call-frame information, found by following what each instruction does to the stack.
 
 use gimli::write::{
-    Address, CallFrameInstruction as Rule, CommonInformationEntry, FrameDescriptionEntry, FrameTable,
+    Address, CallFrameInstruction as Rule, CommonInformationEntry, FrameDescriptionEntry,
+    FrameTable,
 };
 use gimli::{Encoding, X86_64};
 use rustc_hash::FxHashMap;
@@ -36,18 +37,26 @@ impl Stack {
             _ if self.aligned => {}
             (Mnemonic::Push, [source, _]) => {
                 self.depth += 8;
-                let kept = source.as_register().filter(|&source| CALLEE_SAVED.contains(source));
+                let kept = source
+                    .as_register()
+                    .filter(|&source| CALLEE_SAVED.contains(source));
                 if let Some(kept) = kept.filter(|kept| self.saved[kept.number()] == 0) {
                     self.saved[kept.number()] = self.depth;
                 }
             }
             (Mnemonic::Pop, _) => self.depth -= 8,
-            (Mnemonic::Sub, [Operand::Register(RSP), Operand::Immediate(bytes)]) => self.depth += bytes as i32,
-            (Mnemonic::Add, [Operand::Register(RSP), Operand::Immediate(bytes)]) => self.depth -= bytes as i32,
+            (Mnemonic::Sub, [Operand::Register(RSP), Operand::Immediate(bytes)]) => {
+                self.depth += bytes as i32
+            }
+            (Mnemonic::Add, [Operand::Register(RSP), Operand::Immediate(bytes)]) => {
+                self.depth -= bytes as i32
+            }
             (Mnemonic::And, [Operand::Register(RSP), _]) => self.aligned = true,
             _ => {}
         }
-        self.saved = self.saved.map(|depth| if depth > self.depth { 0 } else { depth });
+        self.saved = self
+            .saved
+            .map(|depth| if depth > self.depth { 0 } else { depth });
         self
     }
 
@@ -60,7 +69,10 @@ impl Stack {
             0 => Rule::Restore(dwarf_register(register)),
             depth => Rule::Offset(dwarf_register(register), -depth),
         });
-        moved.then_some(Rule::Cfa(base, self.depth)).into_iter().chain(saves)
+        moved
+            .then_some(Rule::Cfa(base, self.depth))
+            .into_iter()
+            .chain(saves)
     }
 }
 
@@ -71,7 +83,15 @@ fn dwarf_register(register: Register) -> gimli::Register {
 }
 
 pub(super) fn table(module: &Module, placed: &[Placed]) -> FrameTable {
-    let mut common = CommonInformationEntry::new(Encoding { version: 1, ..ENCODING }, 1, -8, X86_64::RA);
+    let mut common = CommonInformationEntry::new(
+        Encoding {
+            version: 1,
+            ..ENCODING
+        },
+        1,
+        -8,
+        X86_64::RA,
+    );
     common.add_instruction(Rule::Cfa(X86_64::RSP, ON_ENTRY.depth));
     common.add_instruction(Rule::Offset(X86_64::RA, -ON_ENTRY.depth));
     let mut table = FrameTable::default();
@@ -90,7 +110,9 @@ pub(super) fn table(module: &Module, placed: &[Placed]) -> FrameTable {
                 Item::Line(line) => stack = stack.after(&line.instruction),
                 Item::Barrier => {}
             }
-            stack.rules_from(&before).for_each(|rule| entry.add_instruction(end, rule));
+            stack
+                .rules_from(&before)
+                .for_each(|rule| entry.add_instruction(end, rule));
         }
         table.add_fde(common, entry);
     }
@@ -105,7 +127,11 @@ fn stacks_at_labels(routine: &Routine) -> FxHashMap<Label, Stack> {
             places.insert(*label, place);
         }
     }
-    let mut tables: FxHashMap<_, _> = routine.tables.iter().map(|table| (table.label, &table.targets)).collect();
+    let mut tables: FxHashMap<_, _> = routine
+        .tables
+        .iter()
+        .map(|table| (table.label, &table.targets))
+        .collect();
     let mut stacks = FxHashMap::default();
     let mut pending = vec![(0, ON_ENTRY)];
     while let Some((start, mut stack)) = pending.pop() {
@@ -121,9 +147,16 @@ fn stacks_at_labels(routine: &Routine) -> FxHashMap<Label, Stack> {
                 Item::Line(line) => &line.instruction,
             };
             stack = stack.after(instruction);
-            cases = instruction.labels().find_map(|label| tables.remove(&label)).or(cases);
+            cases = instruction
+                .labels()
+                .find_map(|label| tables.remove(&label))
+                .or(cases);
             let indirect = cases.filter(|_| instruction.mnemonic == Mnemonic::Jmp);
-            let targets = indirect.into_iter().flatten().copied().chain(instruction.jump_target());
+            let targets = indirect
+                .into_iter()
+                .flatten()
+                .copied()
+                .chain(instruction.jump_target());
             pending.extend(targets.filter_map(|target| Some((*places.get(&target)?, stack))));
             if matches!(instruction.mnemonic, Mnemonic::Jmp | Mnemonic::Ret) {
                 break;

@@ -12,14 +12,29 @@ use crate::source::Sources;
 use crate::x86_64::instruction::Item;
 
 fn bytes(path: &Path) -> Vec<u8> {
-    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-    path.as_os_str().as_encoded_bytes().iter().copied().filter(|&byte| byte != 0).collect()
+    let path = if path.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        path
+    };
+    path.as_os_str()
+        .as_encoded_bytes()
+        .iter()
+        .copied()
+        .filter(|&byte| byte != 0)
+        .collect()
 }
 
-pub(super) fn unit(module: &Module, placed: &[Placed], sources: &Sources, directory: &Path) -> DwarfUnit {
+pub(super) fn unit(
+    module: &Module,
+    placed: &[Placed],
+    sources: &Sources,
+    directory: &Path,
+) -> DwarfUnit {
     let is_own = |placed: &Placed| {
         let function = &module.functions[placed.routine.function];
-        matches!(function.linkage, Linkage::Program | Linkage::Export) || module.entry == Some(placed.routine.function)
+        matches!(function.linkage, Linkage::Program | Linkage::Export)
+            || module.entry == Some(placed.routine.function)
     };
     let placed = &placed[..placed.partition_point(is_own)];
     let start = placed.first().map_or(0, |first| first.start);
@@ -37,10 +52,19 @@ pub(super) fn unit(module: &Module, placed: &[Placed], sources: &Sources, direct
     let root = dwarf.unit.root();
     let entry = dwarf.unit.get_mut(root);
     let producer = concat!("vox ", env!("CARGO_PKG_VERSION"));
-    entry.set(dwarf::DW_AT_producer, AttributeValue::String(producer.into()));
+    entry.set(
+        dwarf::DW_AT_producer,
+        AttributeValue::String(producer.into()),
+    );
     entry.set(dwarf::DW_AT_name, AttributeValue::String(source));
-    entry.set(dwarf::DW_AT_comp_dir, AttributeValue::String(bytes(directory)));
-    entry.set(dwarf::DW_AT_low_pc, AttributeValue::Address(Address::Constant(start)));
+    entry.set(
+        dwarf::DW_AT_comp_dir,
+        AttributeValue::String(bytes(directory)),
+    );
+    entry.set(
+        dwarf::DW_AT_low_pc,
+        AttributeValue::Address(Address::Constant(start)),
+    );
     entry.set(dwarf::DW_AT_high_pc, AttributeValue::Udata(size));
     for placed in placed {
         let name = without_nul(&module.functions[placed.routine.function].name);
@@ -48,8 +72,14 @@ pub(super) fn unit(module: &Module, placed: &[Placed], sources: &Sources, direct
         let entry = dwarf.unit.get_mut(entry);
         entry.set(dwarf::DW_AT_name, AttributeValue::String(name.into()));
         entry.set(dwarf::DW_AT_external, AttributeValue::FlagPresent);
-        entry.set(dwarf::DW_AT_low_pc, AttributeValue::Address(Address::Constant(placed.start)));
-        entry.set(dwarf::DW_AT_high_pc, AttributeValue::Udata(placed.size.into()));
+        entry.set(
+            dwarf::DW_AT_low_pc,
+            AttributeValue::Address(Address::Constant(placed.start)),
+        );
+        entry.set(
+            dwarf::DW_AT_high_pc,
+            AttributeValue::Udata(placed.size.into()),
+        );
         if module.entry == Some(placed.routine.function) {
             entry.set(dwarf::DW_AT_main_subprogram, AttributeValue::FlagPresent);
         }

@@ -33,7 +33,11 @@ struct Placed<'a> {
 
 impl Program<'_> {
     /// The same code at the same addresses. Relative paths in `sources` start from `directory`.
-    pub fn elf_with_debugging(&self, sources: &Sources, directory: &Path) -> Result<Vec<u8>, Error> {
+    pub fn elf_with_debugging(
+        &self,
+        sources: &Sources,
+        directory: &Path,
+    ) -> Result<Vec<u8>, Error> {
         let placed = self.place_routines();
         let mut sections = Sections::new(EndianVec::new(LittleEndian));
         let mut debugging = Debugging {
@@ -42,11 +46,15 @@ impl Program<'_> {
         };
         let written = lines::unit(self.module, &placed, sources, directory).write(&mut sections);
         written
-            .and_then(|()| frames::table(self.module, &placed).write_debug_frame(&mut sections.debug_frame))
+            .and_then(|()| {
+                frames::table(self.module, &placed).write_debug_frame(&mut sections.debug_frame)
+            })
             .and_then(|()| {
                 sections.for_each(|id, section| {
                     if !section.slice().is_empty() {
-                        debugging.sections.push((id.name(), section.slice().to_vec()));
+                        debugging
+                            .sections
+                            .push((id.name(), section.slice().to_vec()));
                     }
                     Ok(())
                 })
@@ -67,22 +75,34 @@ impl Program<'_> {
                 offsets.push(size);
             }
             let start = self.image.address(routine.label);
-            placed.push(Placed { routine, start, size, offsets });
+            placed.push(Placed {
+                routine,
+                start,
+                size,
+                offsets,
+            });
         }
         placed
     }
 
     fn symbols(&self, placed: &[Placed]) -> Vec<Symbol> {
         let (module, contents) = (self.module, &self.image.contents);
-        let code = placed.iter().map(|placed| (placed.routine.label, placed.size.into()));
-        let constants = contents.constants.iter().map(|(label, constant)| (*label, constant.size()));
+        let code = placed
+            .iter()
+            .map(|placed| (placed.routine.label, placed.size.into()));
+        let constants = contents
+            .constants
+            .iter()
+            .map(|(label, constant)| (*label, constant.size()));
         let all = code.chain(constants).chain(contents.zeroed.iter().copied());
         let symbol = |(label, size)| {
             let name = match self.labels.target(label) {
                 Target::Function(id) => &module.functions[id].name,
                 Target::Data(id) => &module.data[id].name,
                 Target::Global(id) => &module.globals[id].name,
-                Target::Float(_) | Target::Import(_) | Target::Local | Target::JumpTable => return None,
+                Target::Float(_) | Target::Import(_) | Target::Local | Target::JumpTable => {
+                    return None;
+                }
             };
             let start = self.image.address(label);
             Some(Symbol {

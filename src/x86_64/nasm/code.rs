@@ -19,7 +19,9 @@ impl Listing<'_> {
     pub(super) fn code(&self, out: &mut Formatter) -> fmt::Result {
         let program = self.program;
         let constants = program.image.contents.constants.iter();
-        let constants: Constants = constants.map(|(label, constant)| (*label, constant)).collect();
+        let constants: Constants = constants
+            .map(|(label, constant)| (*label, constant))
+            .collect();
         let mut lengths = program.image.code.lengths.iter().copied();
         let mut title = "";
         for routine in &program.routines {
@@ -45,7 +47,9 @@ impl Listing<'_> {
             _ if self.program.module.entry == Some(routine.function) => writeln!(out, "_start:")?,
             Linkage::Export => writeln!(out, "${}:", function.name)?,
             Linkage::Assembly => {
-                let lines = assembler::source_of(&function.name).unwrap_or_default().lines();
+                let lines = assembler::source_of(&function.name)
+                    .unwrap_or_default()
+                    .lines();
                 for line in lines.take_while(|line| line.starts_with(';')) {
                     writeln!(out, "{line}")?;
                 }
@@ -89,13 +93,22 @@ impl Listing<'_> {
         };
         let first_line = file.slice(span).lines().next().unwrap_or_default().trim();
         let path = comment(&file.path.to_string_lossy());
-        writeln!(out, "    ; {path}:{}: {}", file.line(span), comment(first_line))
+        writeln!(
+            out,
+            "    ; {path}:{}: {}",
+            file.line(span),
+            comment(first_line)
+        )
     }
 
     fn instruction(&self, out: &mut String, instruction: &Instruction, length: u8) -> fmt::Result {
         out.extend(mnemonic_name(instruction.mnemonic, instruction.width));
         if instruction.jump_target().is_some() {
-            out.push_str(if encode::is_short(length) { " short" } else { " near" });
+            out.push_str(if encode::is_short(length) {
+                " short"
+            } else {
+                " near"
+            });
         }
         let has_register = |operand: &Operand| operand.as_register().is_some();
         let is_sized = match instruction.mnemonic {
@@ -115,7 +128,13 @@ impl Listing<'_> {
         }
     }
 
-    fn operand(&self, out: &mut String, operand: Operand, width: Width, is_sized: bool) -> fmt::Result {
+    fn operand(
+        &self,
+        out: &mut String,
+        operand: Operand,
+        width: Width,
+        is_sized: bool,
+    ) -> fmt::Result {
         match operand {
             Operand::None => Ok(()),
             Operand::Register(register) => out.write_str(register_name(register, width)),
@@ -166,7 +185,10 @@ fn remark(instruction: &Instruction, constants: &Constants) -> Option<String> {
         Constant::Data { bytes, .. } if !bytes.is_empty() => {
             let text = str::from_utf8(bytes.strip_suffix(&[0]).unwrap_or(bytes)).ok()?;
             let start: String = text.chars().take(LONGEST).collect();
-            Some(format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" }))
+            Some(format!(
+                "{start:?}{}",
+                if start.len() < text.len() { "..." } else { "" }
+            ))
         }
         Constant::Data { .. } | Constant::Table(_) => None,
     }

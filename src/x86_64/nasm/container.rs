@@ -30,7 +30,10 @@ const FILE_HEADER: Fields = &[
 ];
 
 const SEGMENT_HEADER: Fields = &[
-    (4, "segment type: 1 loaded, 2 dynamic, 3 interpreter, 4 note, 6 headers, 0x6474e551 stack"),
+    (
+        4,
+        "segment type: 1 loaded, 2 dynamic, 3 interpreter, 4 note, 6 headers, 0x6474e551 stack",
+    ),
     (4, "rights: 4 read + 2 write + 1 execute"),
     (8, "offset in the file"),
     (8, "address"),
@@ -40,8 +43,19 @@ const SEGMENT_HEADER: Fields = &[
     (8, "alignment"),
 ];
 
-const SYMBOL: Fields = &[(4, "symbol's name"), (2, "kind"), (2, "section"), (8, "address"), (8, "size")];
-const RELOCATION: Fields = &[(8, "word to fill"), (4, "with the address"), (4, "of symbol"), (8, "plus")];
+const SYMBOL: Fields = &[
+    (4, "symbol's name"),
+    (2, "kind"),
+    (2, "section"),
+    (8, "address"),
+    (8, "size"),
+];
+const RELOCATION: Fields = &[
+    (8, "word to fill"),
+    (4, "with the address"),
+    (4, "of symbol"),
+    (8, "plus"),
+];
 const DYNAMIC: Fields = &[(8, "tag"), (8, "value")];
 
 impl Listing<'_> {
@@ -54,10 +68,17 @@ impl Listing<'_> {
         writeln!(out, "    section .rodata follows=.text align=1")?;
         if let Some((_, offsets)) = layout.parts().find(|&(part, _)| part == Part::Dynamic) {
             let (start, address) = (base + offsets.start, layout.address(Part::Dynamic));
-            writeln!(out, "    section .dynamic start={start:#x} vstart={address:#x}")?;
+            writeln!(
+                out,
+                "    section .dynamic start={start:#x} vstart={address:#x}"
+            )?;
         }
         if !contents.zeroed.is_empty() {
-            writeln!(out, "    section .bss nobits start={:#x}", layout.zeroed_address())?;
+            writeln!(
+                out,
+                "    section .bss nobits start={:#x}",
+                layout.zeroed_address()
+            )?;
         }
         writeln!(out, "%else")?;
         if self.program.module.entry.is_some() {
@@ -68,9 +89,16 @@ impl Listing<'_> {
         }
         for &(label, name) in &contents.imports {
             writeln!(out, "    extern ${name}")?;
-            writeln!(out, "    %define {} ${name} wrt ..got", self.names.of(label))?;
+            writeln!(
+                out,
+                "    %define {} ${name} wrt ..got",
+                self.names.of(label)
+            )?;
         }
-        writeln!(out, "    section .note.GNU-stack noalloc noexec nowrite progbits")?;
+        writeln!(
+            out,
+            "    section .note.GNU-stack noalloc noexec nowrite progbits"
+        )?;
         if !contents.zeroed.is_empty() {
             writeln!(out, "    section .bss nobits align=16")?;
         }
@@ -79,10 +107,17 @@ impl Listing<'_> {
 
     pub(super) fn container(&self, out: &mut Formatter) -> fmt::Result {
         let (file, image) = (self.program.elf(), &self.program.image);
-        heading(out, "The ELF file around all this, where no linker makes one")?;
+        heading(
+            out,
+            "The ELF file around all this, where no linker makes one",
+        )?;
         writeln!(out, "{IF_BINARY}\nsection .header")?;
         let mut end = 0;
-        for (part, offsets) in image.layout.parts().filter(|&(part, _)| part != Part::Zeroed) {
+        for (part, offsets) in image
+            .layout
+            .parts()
+            .filter(|&(part, _)| part != Part::Zeroed)
+        {
             let offsets = offsets.start as usize..offsets.end as usize;
             let padding = offsets.start - std::mem::replace(&mut end, offsets.end);
             if part == Part::Dynamic {
@@ -97,7 +132,11 @@ impl Listing<'_> {
                 Part::Symbols => records(out, bytes, SYMBOL)?,
                 Part::Relocations => records(out, bytes, RELOCATION)?,
                 Part::Dynamic => records(out, bytes, DYNAMIC)?,
-                Part::Note => raw(out, "The note that gives the library's layout version", bytes)?,
+                Part::Note => raw(
+                    out,
+                    "The note that gives the library's layout version",
+                    bytes,
+                )?,
                 Part::Hash => raw(out, "The symbols' hash table", bytes)?,
                 Part::Strings => raw(out, "Names for the loader", bytes)?,
                 Part::Interpreter => raw(out, "The loader", bytes)?,
@@ -110,7 +149,11 @@ impl Listing<'_> {
             }
         }
         if end < file.len() {
-            raw(out, "Section names and headers, which are not loaded", &file[end..])?;
+            raw(
+                out,
+                "Section names and headers, which are not loaded",
+                &file[end..],
+            )?;
         }
         writeln!(out, "%endif")
     }
@@ -121,7 +164,10 @@ fn records(out: &mut Formatter, mut bytes: &[u8], fields: Fields) -> fmt::Result
         writeln!(out)?;
         for &(size, meaning) in fields {
             let (field, rest) = bytes.split_at(size);
-            let value = field.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte));
+            let value = field
+                .iter()
+                .rev()
+                .fold(0, |value, &byte| value << 8 | u64::from(byte));
             let directive = ["db", "dw", "dd", "dq"][size.ilog2() as usize];
             writeln!(out, "    {directive} {value:<#12x} ; {meaning}")?;
             bytes = rest;

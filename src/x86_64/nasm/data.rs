@@ -18,7 +18,12 @@ impl Listing<'_> {
         }
         let routines = self.program.routines.iter();
         let owners: FxHashMap<_, _> = routines
-            .flat_map(|routine| routine.tables.iter().map(|table| (table.label, routine.label)))
+            .flat_map(|routine| {
+                routine
+                    .tables
+                    .iter()
+                    .map(|table| (table.label, routine.label))
+            })
             .collect();
         heading(out, "Constants")?;
         writeln!(out, "section .rodata\n")?;
@@ -33,10 +38,17 @@ impl Listing<'_> {
                     }
                     string(out, bytes)?;
                 }
-                Constant::Float(bits) => writeln!(out, "    dq {bits:#018x} ; {:?}", f64::from_bits(*bits))?,
+                Constant::Float(bits) => {
+                    writeln!(out, "    dq {bits:#018x} ; {:?}", f64::from_bits(*bits))?
+                }
                 Constant::Table(table) => {
                     let owner = self.names.of(owners[label]);
-                    let origin = self.program.linking.library.as_ref().map(|_| format!(" - {name}"));
+                    let origin = self
+                        .program
+                        .linking
+                        .library
+                        .as_ref()
+                        .map(|_| format!(" - {name}"));
                     let origin = origin.unwrap_or_default();
                     for &target in &table.targets {
                         writeln!(out, "    dd {owner}{}{origin}", self.names.of(target))?;
@@ -65,7 +77,10 @@ pub fn string(out: &mut Formatter, bytes: &[u8]) -> fmt::Result {
         for character in chunk.valid().chars() {
             match is_visible(character) && character != '"' {
                 true => rows.character(character),
-                false => character.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| rows.byte(byte)),
+                false => character
+                    .encode_utf8(&mut [0; 4])
+                    .bytes()
+                    .for_each(|byte| rows.byte(byte)),
             }
         }
         chunk.invalid().iter().for_each(|&byte| rows.byte(byte));

@@ -46,12 +46,24 @@ impl Listing<'_> {
             true => writeln!(out, "; This code makes no system calls.")?,
             false => writeln!(out, "; The system calls that this code can make:")?,
         }
-        calls.iter().try_for_each(|call| writeln!(out, ";     {call}"))?;
+        calls
+            .iter()
+            .try_for_each(|call| writeln!(out, ";     {call}"))?;
         for library in &self.program.linking.needed {
-            writeln!(out, "; It loads {}, which may make others.", comment(library))?;
+            writeln!(
+                out,
+                "; It loads {}, which may make others.",
+                comment(library)
+            )?;
         }
-        writeln!(out, ";\n; `nasm -f bin` turns this file into the compiler's own output, byte for byte.")?;
-        writeln!(out, "; `nasm -f elf64` turns it into an object for a linker.\n")
+        writeln!(
+            out,
+            ";\n; `nasm -f bin` turns this file into the compiler's own output, byte for byte."
+        )?;
+        writeln!(
+            out,
+            "; `nasm -f elf64` turns it into an object for a linker.\n"
+        )
     }
 }
 

@@ -251,6 +251,15 @@ impl Selector<'_, '_> {
         if fixed_base.is_none() {
             memory.base = sum.base.map(|base| self.register(base));
         }
+        // Beside a label, NASM makes its own choice of which unscaled register is the base.
+        if memory.label.is_some() && memory.index.is_some() && memory.shift == 0 {
+            let (base, label) = (self.temporary(Class::Word), memory.label.take());
+            self.define(Mnemonic::Lea, Width::Qword, base, memory.into());
+            memory = Memory {
+                label,
+                ..Memory::at(base, 0)
+            };
+        }
         if memory.is_relative() && memory.label.is_none() {
             let base = self.temporary(Class::Word);
             self.define(Mnemonic::Mov, Width::Qword, base, 0.into());

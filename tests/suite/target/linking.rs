@@ -18,7 +18,10 @@ fn library_options() -> Options {
         library: Some(library),
         ..Linking::default()
     };
-    Options { verify: true, linking }
+    Options {
+        verify: true,
+        linking,
+    }
 }
 
 fn user_options() -> Options {
@@ -27,7 +30,10 @@ fn user_options() -> Options {
         needed: vec!["librandom.so".into()],
         search_path: vec!["/nowhere".into(), "$ORIGIN".into()],
     };
-    Options { verify: true, linking }
+    Options {
+        verify: true,
+        linking,
+    }
 }
 
 fn library(seed: u64) -> Vec<u8> {
@@ -39,12 +45,23 @@ fn library(seed: u64) -> Vec<u8> {
 fn user() -> Module {
     use vox::ir::{Function, Op, Type};
     let mut module = Module::default();
-    let function = module.functions.push(Function::new("run".into(), Linkage::Import, vec![], vec![]));
+    let function =
+        module
+            .functions
+            .push(Function::new("run".into(), Linkage::Import, vec![], vec![]));
     let mut main = Function::new("main".into(), Linkage::Program, vec![Type::Word], vec![]);
     let entry = main.add_block();
     main.add_parameter(entry, Type::Word);
     let arguments = Vec::new();
-    main.append(entry, Op::Call { function, arguments }, Type::Void, Default::default());
+    main.append(
+        entry,
+        Op::Call {
+            function,
+            arguments,
+        },
+        Type::Void,
+        Default::default(),
+    );
     module.entry = Some(module.functions.push(main));
     module
 }
@@ -53,12 +70,21 @@ fn user() -> Module {
 #[ignore = "needs glibc's loader"]
 fn random_modules_do_the_same_as_shared_objects() {
     let folder = Folder::new();
-    install(&folder, "main", &x86_64::compile(&user(), &user_options()).unwrap().elf());
+    install(
+        &folder,
+        "main",
+        &x86_64::compile(&user(), &user_options()).unwrap().elf(),
+    );
     for seed in seeds(100) {
         folder.write("librandom.so", library(seed));
         let ran = folder.program("main").run();
         let expected = interpreter::output(&generator::module(seed, true));
-        assert!(ran.stdout == expected, "seed {seed}: {} {}", ran.status, ran.stderr);
+        assert!(
+            ran.stdout == expected,
+            "seed {seed}: {} {}",
+            ran.status,
+            ran.stderr
+        );
     }
 }
 
@@ -68,7 +94,10 @@ fn nasm_rebuilds_a_library_and_its_user() {
     for seed in seeds(20) {
         let folder = Folder::new();
         let module = generator::module(seed, true);
-        for (name, module, options) in [("lib.asm", &module, library_options()), ("main.asm", &user(), user_options())] {
+        for (name, module, options) in [
+            ("lib.asm", &module, library_options()),
+            ("main.asm", &user(), user_options()),
+        ] {
             let program = x86_64::compile(module, &options).unwrap();
             folder.write(name, program.nasm(&Sources::default()));
             assert_reassembles(&folder, name, &program.elf());
@@ -77,14 +106,21 @@ fn nasm_rebuilds_a_library_and_its_user() {
             && nasm -f elf64 main.asm -o main.o \
             && ld -dynamic-linker /lib64/ld-linux-x86-64.so.2 -rpath . main.o librandom.so -o main && ./main";
         let ran = folder.shell(script).run();
-        assert!(ran.stdout == interpreter::output(&module), "seed {seed}: {}", ran.stderr);
+        assert!(
+            ran.stdout == interpreter::output(&module),
+            "seed {seed}: {}",
+            ran.stderr
+        );
     }
 }
 
 #[test]
 fn a_library_lists_its_exports_and_its_layout_version() {
     let module = generator::module(3, true);
-    let exports = module.functions.values().filter(|function| function.linkage == Linkage::Export);
+    let exports = module
+        .functions
+        .values()
+        .filter(|function| function.linkage == Linkage::Export);
     let expected = SharedObject {
         soname: Some("librandom.so".into()),
         exports: exports.map(|function| function.name.clone()).collect(),
@@ -97,7 +133,10 @@ fn a_library_lists_its_exports_and_its_layout_version() {
 fn what_is_not_a_library_is_told_apart() {
     let executable = x86_64::compile(&user(), &user_options()).unwrap().elf();
     assert_eq!(SharedObject::read(&executable), Err(ReadError::NotShared));
-    assert_eq!(SharedObject::read(b"INPUT(libc.so.6)"), Err(ReadError::NotElf));
+    assert_eq!(
+        SharedObject::read(b"INPUT(libc.so.6)"),
+        Err(ReadError::NotElf)
+    );
     let mut for_arm = library(3);
     for_arm[18] = 183;
     assert_eq!(SharedObject::read(&for_arm), Err(ReadError::OtherMachine));
@@ -107,7 +146,11 @@ fn what_is_not_a_library_is_told_apart() {
 fn a_library_cut_short_anywhere_is_damaged() {
     let whole = library(3);
     for length in 4..whole.len() {
-        assert_eq!(SharedObject::read(&whole[..length]), Err(ReadError::Damaged), "{length}");
+        assert_eq!(
+            SharedObject::read(&whole[..length]),
+            Err(ReadError::Damaged),
+            "{length}"
+        );
     }
 }
 

@@ -64,7 +64,11 @@ fn nasm_agrees_on_every_form_in_random_modules() {
         assert_reassembles(&folder, "main.asm", &program.elf());
         let script = "nasm -f elf64 -w+error main.asm -o main.o && ld main.o -o linked && ./linked";
         let ran = folder.shell(script).run();
-        assert!(ran.stdout == interpreter::output(&module), "seed {seed}: {}", ran.stderr);
+        assert!(
+            ran.stdout == interpreter::output(&module),
+            "seed {seed}: {}",
+            ran.stderr
+        );
     }
 }
 
@@ -74,8 +78,18 @@ pub fn assert_reassembles(folder: &Folder, listing: &str, expected: &[u8]) {
     let nasm = folder.tool("nasm").args(["-f", "bin", "-w+error", listing]);
     nasm.args(["-o", "again"]).run().success();
     let again = folder.read("again");
-    let same = again.iter().zip(expected).take_while(|(left, right)| left == right).count();
-    let around = |bytes: &[u8]| bytes[same.saturating_sub(6)..].iter().take(12).copied().collect::<Vec<_>>();
+    let same = again
+        .iter()
+        .zip(expected)
+        .take_while(|(left, right)| left == right)
+        .count();
+    let around = |bytes: &[u8]| {
+        bytes[same.saturating_sub(6)..]
+            .iter()
+            .take(12)
+            .copied()
+            .collect::<Vec<_>>()
+    };
     assert!(
         again == expected,
         "at {same:#x}, nasm has {:02x?} and we have {:02x?}",
