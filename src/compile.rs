@@ -95,7 +95,7 @@ impl Pipeline<'_> {
         self.report(diagnostics);
 
         let mut routines = check::Routines::new(&mut self.sources);
-        let (program, diagnostics) = check::check(&ast, &mut routines);
+        let (program, diagnostics) = check::check(&ast, &self.sources, &mut routines);
         self.report(diagnostics);
         let program = program.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))?;
         if products.is_empty() {

@@ -95,7 +95,7 @@ impl Checker<'_> {
     }
 
     fn not_numeric(&self, value: &Typed, operator: Operator) -> Diagnostic {
-        let spelled = self.spelled(&value.tree);
+        let spelled = self.spelled(value);
         let help = match value.ty() {
             _ if value.tree.is_nothing() => "test for it first, with `is nothing`".into(),
             Type::Value => format!("say which type to take: `{spelled} as a number`"),

@@ -88,7 +88,8 @@ impl Checker<'_> {
                 Some(id) => {
                     let read = self.read(id, name.span);
                     let facts = self.facts(id);
-                    facts.reads -= 1;
+                    // Filling a buffer uses it, as it may be the caller's.
+                    facts.reads -= u32::from(read.ty() != Type::Buffer);
                     facts.writes += 1;
                     facts.proof = None;
                     let binding = self.binding(id);
@@ -200,11 +201,14 @@ impl Checker<'_> {
                 StatementKind::SetKey { map, key, item }
             }
             ExpressionKind::Byte { index, bytes } => {
-                let buffer = self.convert(
-                    Typed::plain(*bytes, span),
-                    Type::Buffer,
-                    Destination::Operand("what has a byte set"),
-                );
+                if bytes.ty != Type::Buffer {
+                    let help =
+                        "make a buffer from it, and change that: `a buffer called data is ...`";
+                    self.report(
+                        Diagnostic::error(span, "the bytes of a text cannot be changed").help(help),
+                    );
+                }
+                let buffer = *bytes;
                 let byte = self.convert(value, Type::Number, Destination::Operand("a byte"));
                 StatementKind::SetByte {
                     index: *index,
@@ -336,7 +340,7 @@ impl Checker<'_> {
             return Some(self.fill(target.tree, value, true));
         }
         if target.ty() != Type::List && !target.is_dynamic() && !target.is_broken() {
-            let spelled = self.spelled(&target.tree);
+            let spelled = self.spelled(&target);
             let message = format!(
                 "only a list or a buffer can be appended to, not {}",
                 self.a(target.ty())
@@ -357,7 +361,7 @@ impl Checker<'_> {
             );
             return None;
         }
-        let list = self.collection(target, Type::List, "what is appended to");
+        let list = self.collection(target, Type::List, "elements");
         if list.is_broken() {
             return None;
         }
@@ -374,7 +378,7 @@ impl Checker<'_> {
         destination: &ast::Expression,
     ) -> StatementKind {
         let value = self.value(source);
-        let buffer = self.operand(destination, Type::Buffer, "what is copied into");
+        let buffer = self.operand(destination, Type::Buffer, "the destination of `Copy`");
         self.fill(buffer, value, false)
     }
 
@@ -384,7 +388,7 @@ impl Checker<'_> {
                 "a buffer takes a text or another buffer, not {}",
                 this.described(&value)
             );
-            let help = format!("render it first: `\"{{{}}}\"`", this.spelled(&value.tree));
+            let help = format!("render it first: {}", this.in_a_hole(&value));
             Diagnostic::error(value.span, message)
                 .label(this.this_is(&value))
                 .help(help)

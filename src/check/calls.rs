@@ -51,7 +51,8 @@ impl Checker<'_> {
                 .related(self.binding(id).name.span, "it is declared here")
                 .help(format!("say what to do with it, as in `Print {spelled}.`"));
         }
-        let diagnostic = Diagnostic::error(name.span, format!("no function is called {quoted}"));
+        let diagnostic =
+            Diagnostic::error(name.span, format!("there is no function called {quoted}"));
         if let Some(id) = self.thing_with(&name.text)
             && let Some((_, Member::Declared(_))) = self.thing(id).members.get(&name.text)
         {

@@ -50,7 +50,7 @@ impl Checker<'_> {
         if value.ty().is_numeric() && value.trust == Trust::Stated {
             return Typed::plain(value.tree.converted(Type::Number), span);
         }
-        let digits = Box::new(self.bytes(value, "what is read in another base"));
+        let digits = Box::new(self.bytes(value, "digits"));
         Typed::plain(
             ExpressionKind::Radix { digits, base }.of(Type::Number),
             span,

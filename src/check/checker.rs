@@ -1,5 +1,6 @@
 //! The state of one pass, and its walk over the top level.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -14,7 +15,7 @@ use super::things::Thing;
 use super::tree::{self, FunctionId, ThingId, Type, Variable, VariableId};
 use super::typed::{Slot, Trust, Typed};
 use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::source::{Sources, Span};
 use crate::syntax::ast::{self, Item};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +27,8 @@ pub enum Mode {
 
 pub struct Checker<'a> {
     pub mode: Mode,
+    /// For quoting the program in a fix.
+    pub sources: &'a Sources,
     pub routines: &'a mut Routines,
     pub diagnostics: Vec<Diagnostic>,
     pub doubts: Vec<Doubt>,
@@ -42,9 +45,11 @@ pub struct Checker<'a> {
     /// The index of the top-level item being checked. A thing is known only below its definition.
     pub position: usize,
     /// The last function above the top-level sentence being checked.
-    pub function_above: Option<&'a ast::Function>,
+    pub function_above: Option<(FunctionId, &'a ast::Function)>,
     /// Part of the program could not be read, so a name that seems unused may not be.
     pub incomplete: bool,
+    /// How many names have been compared in search of a suggestion.
+    pub searched: Cell<usize>,
     pub body: Body,
 }
 
@@ -66,9 +71,15 @@ pub struct Body {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(mode: Mode, routines: &'a mut Routines, answers: Answers) -> Self {
+    pub fn new(
+        mode: Mode,
+        sources: &'a Sources,
+        routines: &'a mut Routines,
+        answers: Answers,
+    ) -> Self {
         Checker {
             mode,
+            sources,
             routines,
             diagnostics: Vec::new(),
             doubts: Vec::new(),
@@ -84,6 +95,7 @@ impl<'a> Checker<'a> {
             position: 0,
             function_above: None,
             incomplete: false,
+            searched: Cell::new(0),
             body: Body::default(),
         }
     }
@@ -91,7 +103,7 @@ impl<'a> Checker<'a> {
     /// Definitions come first and function bodies last, as a function sees every global.
     pub fn program(&mut self, program: &'a ast::Program) -> tree::Program {
         let definitions = self.definitions(program);
-        let main = self.top_level(program);
+        let main = self.top_level(program, &definitions);
         let functions = definitions
             .into_iter()
             .map(|(id, definition)| self.function(id, definition))
@@ -132,7 +144,12 @@ impl<'a> Checker<'a> {
         functions
     }
 
-    fn top_level(&mut self, program: &'a ast::Program) -> tree::Function {
+    fn top_level(
+        &mut self,
+        program: &'a ast::Program,
+        functions: &[(FunctionId, &'a ast::Function)],
+    ) -> tree::Function {
+        let mut functions = functions.iter().copied();
         let parse_flags_after = super::flags::implied_parse_point(program);
         let mut body = Vec::new();
         let mut reach = super::warnings::Reach::default();
@@ -145,7 +162,7 @@ impl<'a> Checker<'a> {
                         self.parse_flags(statement.span, &mut body);
                     }
                 }
-                Item::Function(function) => self.function_above = Some(function),
+                Item::Function(_) => self.function_above = functions.next(),
                 Item::Thing(_) | Item::Library(_) | Item::Import(_) => {}
             }
         }

@@ -129,7 +129,7 @@ impl Checker<'_> {
         index: Option<Expression>,
         span: Span,
     ) -> Typed {
-        let list = self.collection(owner, Type::List, "what has elements");
+        let list = self.collection(owner, Type::List, "elements");
         if list.is_broken() {
             return Typed::broken(span);
         }
@@ -155,7 +155,7 @@ impl Checker<'_> {
         key: Expression,
         span: Span,
     ) -> Typed {
-        let map = self.collection(owner, Type::Map, "what has keys");
+        let map = self.collection(owner, Type::Map, "keys");
         if map.is_broken() {
             return Typed::broken(span);
         }
@@ -168,18 +168,21 @@ impl Checker<'_> {
         }
     }
 
-    pub fn byte(&mut self, index: &ast::Expression, source: &ast::Expression) -> Expression {
+    pub fn byte(&mut self, index: &ast::Expression, source: &ast::Expression, span: Span) -> Typed {
         let index = Box::new(self.operand(index, Type::Number, "a byte's position"));
         let owner = self.value(source);
-        let bytes = Box::new(self.bytes(owner, "what has bytes"));
-        ExpressionKind::Byte { index, bytes }.of(Type::Number)
+        let bytes = Box::new(self.bytes(owner, "bytes"));
+        if !bytes.ty.is_bytes() {
+            return Typed::broken(span);
+        }
+        Typed::plain(ExpressionKind::Byte { index, bytes }.of(Type::Number), span)
     }
 
     /// As a buffer if it is one, and otherwise as a text.
-    pub fn bytes(&mut self, value: Typed, role: &str) -> Expression {
+    pub fn bytes(&mut self, value: Typed, parts: &str) -> Expression {
         match value.ty() {
             Type::Buffer => value.tree,
-            _ => self.convert(value, Type::Text, Destination::Operand(role)),
+            _ => self.convert(value, Type::Text, Destination::Owner(parts)),
         }
     }
 }

@@ -100,20 +100,17 @@ impl Checker<'_> {
     }
 
     fn unordered(&self, value: &Typed) -> Diagnostic {
-        let spelled = self.spelled(&value.tree);
+        let spelled = self.spelled(value);
         let help = match value.ty() {
             Type::Value => format!("say which type to take: `{spelled} as a number`"),
             Type::Text | Type::Buffer => {
                 format!(
-                    "test it with `is`, or compare `{spelled} as a number` or `{spelled}'s length`"
+                    "use `comes before`, or compare `{spelled} as a number` or `{spelled}'s length`"
                 )
             }
             _ => self.parts_help(value, "compare"),
         };
-        let message = format!(
-            "{} is not greater or less than anything",
-            self.described(value)
-        );
+        let message = format!("{} has no order to compare it by", self.described(value));
         Diagnostic::error(value.span, message)
             .label(self.this_is(value))
             .help(help)
@@ -136,7 +133,7 @@ impl Checker<'_> {
                 }
             },
             _ if !ty.is_numeric() && !value.is_dynamic() => {
-                let role = Destination::Operand("what is tested in this way");
+                let role = Destination::Operand("the subject of this test");
                 return self.refuse(self.mismatch(&value, Type::Number, role));
             }
             Quality::Even | Quality::Odd => {
@@ -145,7 +142,7 @@ impl Checker<'_> {
                     _ => self.convert(
                         value,
                         Type::Number,
-                        Destination::Operand("what is even or odd"),
+                        Destination::Operand("the subject of this test"),
                     ),
                 };
                 let odd = Expression::number(i64::from(quality == Quality::Odd));
@@ -242,7 +239,7 @@ impl Checker<'_> {
             return true;
         }
         if !replacement.is_dynamic() && replacement.ty() != matching.ty() {
-            let role = Destination::Operand("like what it replaces, the replacement");
+            let role = Destination::Operand("the replacement, like the match,");
             self.report(self.mismatch(replacement, matching.ty(), role));
             return false;
         }

@@ -176,9 +176,9 @@ impl Checker<'_> {
             return value;
         }
         if value.ty() == Type::List || value.is_dynamic() {
-            return self.collection(value, Type::List, "what is looped over");
+            return self.collection(value, Type::List, "elements");
         }
-        let spelled = self.spelled(&value.tree);
+        let spelled = self.spelled(&value);
         let help = match value.ty() {
             Type::Map => format!("loop over `{spelled}'s keys` or `{spelled}'s values`"),
             Type::Text => format!(

@@ -21,6 +21,8 @@ pub enum Destination<'a> {
     Result(&'a Name, Span),
     /// Part of a sentence, such as "an index".
     Operand(&'a str),
+    /// What such parts as "elements" are taken from.
+    Owner(&'a str),
 }
 
 impl Checker<'_> {
@@ -62,10 +64,10 @@ impl Checker<'_> {
     }
 
     /// As [`Self::convert`] for a list or map, whose elements can then be followed.
-    pub fn collection(&mut self, value: Typed, ty: Type, role: &str) -> Typed {
+    pub fn collection(&mut self, value: Typed, ty: Type, parts: &str) -> Typed {
         let (span, node) = (value.span, value.node);
         let suits = value.ty() == ty || (value.is_dynamic() && !value.tree.is_nothing());
-        let tree = self.convert(value, ty, Destination::Operand(role));
+        let tree = self.convert(value, ty, Destination::Owner(parts));
         if !suits {
             return Typed::broken(span);
         }
@@ -78,7 +80,7 @@ impl Checker<'_> {
     pub fn convert(&mut self, value: Typed, ty: Type, destination: Destination) -> Expression {
         let from = value.ty();
         self.doubt_presence(&value, ty);
-        if value.is_broken() || from == ty {
+        if value.is_broken() || from == ty || from == Type::Void {
             return value.tree;
         }
         if ty == Type::Value {
@@ -167,7 +169,7 @@ impl Checker<'_> {
 
     /// Says how to use a part of something that cannot be used whole.
     pub fn parts_help(&self, value: &Typed, verb: &str) -> String {
-        let owner = self.spelled(&value.tree);
+        let owner = self.spelled(value);
         let parts = match value.ty() {
             Type::Thing(id) => {
                 let fields = self.thing(id).fields.iter().take(4);
@@ -206,17 +208,26 @@ impl Checker<'_> {
                 format!("{} returns {wanted}, not {found}", code(&name.text)),
                 Some((stated, "its result is declared here")),
             ),
+            Destination::Owner(parts) => (format!("{found} has no {parts}"), None),
             Destination::Operand(role) => (format!("{role} must be {wanted}, not {found}"), None),
         };
         let mut diagnostic = Diagnostic::error(value.span, message).label(self.this_is(value));
         if let Some((span, text)) = declared {
             diagnostic = diagnostic.related(span, text);
         }
-        diagnostic.help(self.conversion_help(value, ty))
+        diagnostic.help(match (destination, ty) {
+            (Destination::Owner(parts), Type::Text) => {
+                format!("only a text or a buffer has {parts}")
+            }
+            (Destination::Owner(parts), _) if value.ty() != Type::Map => {
+                format!("only {wanted} has {parts}")
+            }
+            _ => self.conversion_help(value, ty),
+        })
     }
 
     pub fn conversion_help(&self, value: &Typed, ty: Type) -> String {
-        let (spelled, wanted) = (self.spelled(&value.tree), self.a(ty));
+        let (spelled, wanted) = (self.spelled(value), self.a(ty));
         match (value.ty(), ty) {
             _ if value.tree.is_nothing() => "only a `value` or an element can be `nothing`".into(),
             (Type::Number, Type::Float) if matches!(value.tree.kind, ExpressionKind::Number(_)) => {
@@ -232,7 +243,7 @@ impl Checker<'_> {
                 format!("convert it: `{spelled} as {wanted}`")
             }
             (Type::List | Type::Map | Type::Thing(_), Type::Text) => {
-                format!("render it: `\"{{{spelled}}}\"`")
+                format!("render it: {}", self.in_a_hole(value))
             }
             (Type::Time, _) => format!("read one of its properties, such as `{spelled}'s unix`"),
             (Type::List | Type::Map | Type::File | Type::Timer | Type::Thing(_), Type::Number) => {
@@ -241,6 +252,10 @@ impl Checker<'_> {
             (Type::Text, Type::Buffer) => {
                 format!("put it in one first: `a buffer called data is {spelled}.`")
             }
+            (Type::Map, Type::List) => {
+                format!("its parts are `{spelled}'s keys` and `{spelled}'s values`")
+            }
+
             (from, Type::List) if from.has_tag() => format!("a list of one item is `[{spelled}]`"),
             (Type::Value, Type::Thing(_)) => {
                 format!("only a collection that holds nothing else can give {wanted}")

@@ -18,7 +18,7 @@ pub enum Effect {
     /// Its result is a collection of elements copied from this argument.
     GivesElementsOf(usize),
     /// It puts a copy of one argument in another.
-    #[allow(dead_code, reason = "no routine inserts yet")]
+    #[expect(dead_code, reason = "no routine inserts yet")]
     Stores {
         item: usize,
         collection: usize,
@@ -28,6 +28,8 @@ pub enum Effect {
     /// Its result is a file for a descriptor that was already open.
     AdoptsDescriptor,
     Closes,
+    /// It is the overload for when this argument's type is known only at run time.
+    DispatchesOn(usize),
 }
 
 pub fn of(routine: &str) -> Option<Effect> {
@@ -43,6 +45,8 @@ pub fn of(routine: &str) -> Option<Effect> {
         "write text" => Effect::WritesBytes,
         "open descriptor for reading" | "open descriptor for writing" => Effect::AdoptsDescriptor,
         "close file" => Effect::Closes,
+        "absolute value" | "value contains" => Effect::DispatchesOn(0),
+        "position in value" => Effect::DispatchesOn(1),
         _ => return None,
     })
 }
@@ -72,7 +76,13 @@ impl Checker<'_> {
                 let items = self.graph.items(node_of(collection));
                 self.note_element(&storable(arguments[item].clone()), items);
             }
-            Some(Effect::WritesBytes | Effect::AdoptsDescriptor | Effect::Closes) | None => {}
+            Some(
+                Effect::WritesBytes
+                | Effect::AdoptsDescriptor
+                | Effect::Closes
+                | Effect::DispatchesOn(_),
+            )
+            | None => {}
         }
         result.may_hold_collection().then_some(UNKNOWABLE)
     }

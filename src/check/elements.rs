@@ -183,6 +183,10 @@ impl Graph {
             None if self.answers.cautious => Type::Value,
             None => otherwise,
         };
+        // It may have been only a guess, which the checker has no cause to make again.
+        if let Type::Thing(_) = ty {
+            self.guess(node, ty);
+        }
         self.assumptions.push((span, node, ty));
         ty
     }
@@ -230,14 +234,32 @@ impl Graph {
                 self.raise(to, left.arithmetic(right), &readers);
             }
         }
-        let guesses = std::mem::take(&mut self.guesses);
-        let assumed = self
-            .assumptions
-            .iter()
-            .map(|&(_, node, _)| (node, Type::Value));
-        for (node, ty) in guesses.into_iter().chain(assumed).collect::<Vec<_>>() {
+        self.follow_guesses(&rules, &readers);
+        for index in 0..self.assumptions.len() {
+            let (_, node, _) = self.assumptions[index];
             if self.class(node).holds == Holds::Unseen {
-                self.raise(node, Holds::of(ty), &readers);
+                self.raise(node, Holds::Mixed, &readers);
+            }
+        }
+    }
+
+    /// Gives each guess to its node, and to the nodes that flow there, if nothing reaches them.
+    fn follow_guesses(&mut self, rules: &[Rule], readers: &[Vec<Rule>]) {
+        let mut sources: FxHashMap<u32, Vec<Node>> = FxHashMap::default();
+        for rule in rules {
+            if let &Rule::Flow { from, to } = rule
+                && self.class(to).holds == Holds::Unseen
+            {
+                sources.entry(self.root(to).0).or_default().push(from);
+            }
+        }
+        let mut pending = std::mem::take(&mut self.guesses);
+        pending.reverse();
+        while let Some((node, ty)) = pending.pop() {
+            if self.class(node).holds == Holds::Unseen {
+                self.raise(node, Holds::One(ty), readers);
+                let upstream = sources.remove(&self.root(node).0).unwrap_or_default();
+                pending.extend(upstream.into_iter().map(|source| (source, ty)));
             }
         }
     }

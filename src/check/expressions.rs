@@ -26,8 +26,12 @@ impl Checker<'_> {
                     .related(name.span, "it never returns a value")
                     .help("call it as a sentence of its own, or end it with `Return a number, ...`")
             }
-            _ => Diagnostic::error(value.span, "this gives no result to use here")
-                .help("write it as a sentence of its own"),
+            ExpressionKind::Routine { .. } | ExpressionKind::Intrinsic { .. } => {
+                Diagnostic::error(value.span, "this gives no result to use here")
+                    .help("write it as a sentence of its own")
+            }
+            // What is left of an expression whose error has been reported.
+            _ => return Typed::broken(value.span),
         };
         self.refuse(diagnostic)
     }
@@ -59,7 +63,7 @@ impl Checker<'_> {
                 let owner = self.value(list);
                 self.read_element(list, owner, Some(index), span)
             }
-            Source::Byte { index, bytes } => plain(self.byte(index, bytes)),
+            Source::Byte { index, bytes } => self.byte(index, bytes, span),
             Source::Arithmetic { first, steps } => self.arithmetic(first, steps, span),
             Source::Negate(inner) => self.negate(inner, span),
             Source::Complement(inner) => self.complement(inner, span),

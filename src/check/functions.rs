@@ -2,7 +2,7 @@
 
 use super::checker::{Body, Checker};
 use super::conversions::Destination;
-use super::names::explain_ending;
+
 use super::scope::{Lookup, Origin};
 use super::things::Member;
 use super::tree::{self, FunctionId, StatementKind, ThingId, Type};
@@ -226,10 +226,7 @@ impl Checker<'_> {
         let Some(id) = self.body.function else {
             let diagnostic = Diagnostic::error(span, "`Return` belongs inside a function")
                 .help("to end the program, write `Exit 0.`");
-            self.report(match self.function_above {
-                Some(function) => explain_ending(diagnostic, function),
-                None => diagnostic,
-            });
+            self.report_outside_function(diagnostic);
             return None;
         };
         let Some(value) = value else {

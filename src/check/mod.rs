@@ -36,6 +36,7 @@ mod wording;
 pub use routines::Routines;
 
 use crate::diagnostic::Diagnostic;
+use crate::source::Sources;
 use crate::syntax::ast;
 use checker::{Checker, Mode};
 use elements::Answers;
@@ -46,13 +47,14 @@ const MOST_PASSES: usize = 12;
 /// The typed tree, if there is no error, and every diagnostic in the order of the source.
 pub fn check(
     program: &ast::Program,
+    sources: &Sources,
     routines: &mut Routines,
 ) -> (Option<tree::Program>, Vec<Diagnostic>) {
     let mut answers = Answers::default();
     let mut passes = 0;
     loop {
         passes += 1;
-        let mut checker = Checker::new(Mode::Program, routines, answers);
+        let mut checker = Checker::new(Mode::Program, sources, routines, answers);
         let tree = checker.program(program);
         let mut diagnostics = checker.diagnostics;
         answers = match checker.graph.solve() {

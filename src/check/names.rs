@@ -23,13 +23,6 @@ impl Checker<'_> {
         &mut self.bindings[id.0 as usize].facts
     }
 
-    pub fn variable(&self, id: VariableId) -> &Variable {
-        match id {
-            VariableId::Local(index) => &self.body.locals[index as usize],
-            VariableId::Global(index) => &self.globals[index as usize],
-        }
-    }
-
     /// The variable that a name stands for here.
     pub fn visible(&self, name: &str) -> Option<BindingId> {
         let found = match self.body.scope.lookup(name) {
@@ -136,6 +129,14 @@ impl Checker<'_> {
         if self.body.scope.unknown.contains_key(&name.text) {
             return;
         }
+        if self
+            .function_above
+            .is_some_and(|(_, above)| self.declares(above, name))
+        {
+            let message = format!("{} exists only inside its function", code(&name.text));
+            self.report_outside_function(Diagnostic::error(name.span, message));
+            return;
+        }
         let diagnostic = self.unknown(name);
         let index = self.diagnostics.len();
         self.body.scope.unknown.insert(name.text.clone(), index);
@@ -162,10 +163,9 @@ impl Checker<'_> {
             return Diagnostic::error(name.span, format!("{quoted} is a function, not a variable"))
                 .help("keep its result in a variable, and change that");
         }
-        let diagnostic = Diagnostic::error(name.span, format!("nothing is called {quoted}"));
-        if let Some(function) = self.function_above.filter(|above| declares(above, name)) {
-            return explain_ending(diagnostic, function);
-        }
+        let diagnostic =
+            Diagnostic::error(name.span, format!("there is no variable called {quoted}"));
+
         if let Some(diagnostic) = self.unshared_global(name) {
             return diagnostic;
         }
@@ -187,7 +187,7 @@ impl Checker<'_> {
     /// For a function that names a top-level variable which is declared inside a clause.
     fn unshared_global(&self, name: &Name) -> Option<Diagnostic> {
         self.body.function?;
-        let mut searched = self.globals.iter().take(10_000);
+        let mut searched = self.globals.iter().take_while(|_| self.may_search());
         let global = searched.find(|global| global.name == *name.text)?;
         let message = format!("a function cannot see {}", code(&name.text));
         let diagnostic = Diagnostic::error(name.span, message)
@@ -208,31 +208,43 @@ impl Checker<'_> {
                 .help("sentences run in order, so move the declaration above this one");
         }
     }
-}
 
-/// Whether a function has a parameter or variable of this name.
-fn declares(function: &ast::Function, name: &Name) -> bool {
-    let mut parameters = function.parameters.iter();
-    let mut found = parameters.any(|parameter| parameter.name.text == name.text);
-    each_statement(&function.body, &mut |statement| {
-        if let StatementKind::Declare(declaration) = &statement.kind {
-            found |= declaration.name.text == name.text;
+    /// Whether a function has a parameter or variable of this name.
+    fn declares(&self, function: &ast::Function, name: &Name) -> bool {
+        let mut parameters = function.parameters.iter();
+        let mut found = parameters.any(|parameter| parameter.name.text == name.text);
+        if self.may_search() {
+            each_statement(&function.body, &mut |statement| {
+                if self.may_search()
+                    && let StatementKind::Declare(declaration) = &statement.kind
+                {
+                    found |= declaration.name.text == name.text;
+                }
+            });
         }
-    });
-    found
-}
+        found
+    }
 
-/// Adds why a sentence that seems to belong to `function` is outside it.
-pub fn explain_ending(diagnostic: Diagnostic, function: &ast::Function) -> Diagnostic {
-    let name = code(&function.name.text);
-    let diagnostic = diagnostic.label(format!("this is outside {name}"));
-    match function.ending {
-        Ending::BlankLine(span) => diagnostic
-            .related(span, format!("this blank line ends {name}"))
-            .help("remove the blank line if this sentence belongs to the function"),
-        Ending::Return(span) => diagnostic
-            .related(span, format!("this `Return` ends {name}"))
-            .help("move this sentence above the `Return` if it belongs to the function"),
-        Ending::Definition(_) | Ending::EndOfFile => diagnostic,
+    /// Reports a sentence that seems to belong to the function above it, with why it does not.
+    /// One report covers the function, whose result is not to be trusted either.
+    pub fn report_outside_function(&mut self, diagnostic: Diagnostic) {
+        let Some((id, function)) = self.function_above else {
+            return self.report(diagnostic);
+        };
+        let result = &mut self.functions[id.0 as usize].result;
+        if std::mem::replace(result, Slot::BROKEN).is_broken() {
+            return;
+        }
+        let name = code(&function.name.text);
+        let diagnostic = diagnostic.label(format!("this is outside {name}"));
+        self.report(match function.ending {
+            Ending::BlankLine(span) => diagnostic
+                .related(span, format!("this blank line ends {name}"))
+                .help("remove the blank line if this sentence belongs to the function"),
+            Ending::Return(span) => diagnostic
+                .related(span, format!("this `Return` ends {name}"))
+                .help("move this sentence above the `Return` if it belongs to the function"),
+            Ending::Definition(_) | Ending::EndOfFile => diagnostic,
+        });
     }
 }

@@ -6,6 +6,7 @@ use super::checker::{Checker, Mode};
 use super::conversions::Destination;
 use super::effects::{self, Effect};
 use super::elements::UNKNOWABLE;
+use super::proofs::Descriptor;
 use super::routines::Routine;
 use super::scope::{Lookup, Origin};
 use super::tree::{Block, Expression, ExpressionKind, Place, Statement, StatementKind, Type};
@@ -38,6 +39,17 @@ fn cost(argument: &Typed, parameter: Type) -> Option<u32> {
     }
 }
 
+/// A row's routines, without one that is for a `value` where the type is stated.
+fn candidates(row: &Phrase, arguments: &[Option<&Typed>]) -> impl Iterator<Item = &'static str> {
+    row.routines
+        .iter()
+        .copied()
+        .filter(|name| match effects::of(name) {
+            Some(Effect::DispatchesOn(index)) => arguments[index].is_none_or(Typed::is_dynamic),
+            _ => true,
+        })
+}
+
 impl Checker<'_> {
     pub fn routine(&mut self, name: &str, span: Span) -> Option<Rc<Routine>> {
         let found = self.routines.routine(name);
@@ -61,7 +73,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<Rc<Routine>> {
         let mut best: Option<(u32, Rc<Routine>)> = None;
-        for name in row.routines {
+        for name in candidates(row, arguments) {
             let routine = self.routine(name, span)?;
             let pairs = arguments.iter().zip(&routine.parameters);
             let costs = pairs
@@ -88,7 +100,10 @@ impl Checker<'_> {
             ExpressionKind::Routine { name, arguments }
                 if effects::of(name) == Some(Effect::AdoptsDescriptor) =>
             {
-                arguments.first().map(|descriptor| self.spelled(descriptor))
+                Some(match arguments[0].kind {
+                    ExpressionKind::Number(number) => Descriptor::Known(number),
+                    _ => Descriptor::Computed,
+                })
             }
             _ => None,
         };
@@ -190,7 +205,7 @@ impl Checker<'_> {
 
     fn require_known_type(&mut self, value: &Typed) {
         if value.ty() == Type::Value && !value.is_inferred() {
-            let help = format!("render it first: `\"{{{}}}\"`", self.spelled(&value.tree));
+            let help = format!("render it first: {}", self.in_a_hole(value));
             let diagnostic =
                 Diagnostic::error(value.span, "this must be a text or a buffer, not a value");
             self.report(
@@ -204,9 +219,7 @@ impl Checker<'_> {
     /// Reports each argument that no routine of the row takes.
     fn report_unsuitable(&mut self, row: &Phrase, arguments: &[Option<&Typed>], span: Span) {
         let before = self.diagnostics.len();
-        let routines: Vec<_> = row
-            .routines
-            .iter()
+        let routines: Vec<_> = candidates(row, arguments)
             .filter_map(|name| self.routine(name, span))
             .collect();
         for (index, argument) in arguments.iter().enumerate() {

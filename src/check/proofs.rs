@@ -36,7 +36,13 @@ pub struct Facts {
     /// For a loop variable, what is known of the elements.
     pub proof: Option<Proof>,
     /// For a file, the descriptor that it was opened at.
-    pub descriptor: Option<String>,
+    pub descriptor: Option<Descriptor>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Descriptor {
+    Known(i64),
+    Computed,
 }
 
 #[derive(Clone)]
@@ -228,12 +234,12 @@ impl Checker<'_> {
             return;
         }
         let (what, help) = match &value.tree.kind {
-            ExpressionKind::Key { key, .. } => (
-                format!("the map has no key {}", self.spelled(key)),
+            ExpressionKind::Key { .. } => (
+                "the map has no such key",
                 "check the key's spelling, or add it to the map",
             ),
             _ => (
-                "the list has no such element".into(),
+                "the list has no such element",
                 "elements are counted from 1 to the list's length",
             ),
         };

@@ -97,8 +97,7 @@ impl Checker<'_> {
         let row = source
             .property
             .and_then(|row| self.overload(row, &[Some(&owner)], span));
-        // Nothing says that a `value` is a map, so its properties come before a variable's key.
-        if (row.is_none() || owner.ty() == Type::Map)
+        if row.is_none()
             && let Some(key) = self.variable_key(&owner, name)
         {
             return self.read_key(&source.owner, owner, key, span);
@@ -118,11 +117,6 @@ impl Checker<'_> {
             return None;
         }
         let id = self.visible(&name.text)?;
-        let slot = self.binding(id).slot;
-        // A variable that could be no key must not hide the property that it is named after.
-        if matches!(&*name.text, "keys" | "values") && !slot.ty.is_bytes() {
-            return None;
-        }
         let key = self.read(id, name.span);
         Some(self.convert(key, Type::Text, Destination::Operand("a map's key")))
     }
@@ -207,7 +201,7 @@ impl Checker<'_> {
             None if matches!(owner.ty(), Type::Map | Type::Value) => {
                 format!(
                     "a key goes in double quotes: `{}'s \"{}\"`",
-                    self.spelled(&owner.tree),
+                    self.spelled(owner),
                     name.text
                 )
             }

@@ -48,14 +48,6 @@ impl Checker<'_> {
     fn hole(&mut self, hole: &ast::Hole) -> Part {
         let value = self.value(&hole.value);
         self.inspect(&hole.value);
-        if let ast::ExpressionKind::Number(_) | ast::ExpressionKind::Float(_) = hole.value.kind {
-            let diagnostic = Diagnostic::error(value.span, "a bare number cannot fill a hole");
-            self.report(diagnostic.help(format!(
-                "name it first, as in `{} called amount is {}.`, or double the braces to print them",
-                self.a(value.ty()),
-                self.spelled(&value.tree),
-            )));
-        }
         let mut specifier = hole.specifier;
         let ty = value.ty();
         let suits = match specifier.style {
@@ -90,7 +82,7 @@ impl Checker<'_> {
     }
 
     fn unsuitable(&self, value: &Typed, hole: &ast::Hole) -> Diagnostic {
-        let (found, spelled) = (self.a(value.ty()), self.spelled(&value.tree));
+        let (found, spelled) = (self.a(value.ty()), self.spelled(value));
         let (message, cast) = match hole.specifier.style {
             Style::Places(_) => (format!("{found} has no decimal places"), "float"),
             _ => (

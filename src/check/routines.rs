@@ -44,7 +44,13 @@ impl Routines {
             return Ok(Rc::clone(function));
         }
         let routine = self.routine(name)?;
-        let mut checker = Checker::new(Mode::Support, self, Answers::default().cautious());
+        let quotable = Sources::default();
+        let mut checker = Checker::new(
+            Mode::Support,
+            &quotable,
+            self,
+            Answers::default().cautious(),
+        );
         let id = checker.sign(&routine.source);
         let function = Rc::new(checker.function(id, &routine.source));
         if checker.diagnostics.iter().any(Diagnostic::is_error) {

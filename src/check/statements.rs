@@ -53,7 +53,7 @@ impl Checker<'_> {
                 Some(StatementKind::While { condition, body })
             }
             Source::Repeat { count, body } => {
-                let count = self.operand(count, Type::Number, "how many times to repeat");
+                let count = self.operand(count, Type::Number, "the count of a `Repeat`");
                 let body = self.loop_body(None, body);
                 Some(StatementKind::Repeat { count, body })
             }

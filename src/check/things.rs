@@ -28,6 +28,8 @@ pub struct Thing {
     pub collection_field: Option<Name>,
     /// How many fields it has, with those of the things within it.
     width: usize,
+    /// It is defined twice, so a member that is missing may be in the other definition.
+    disputed: bool,
 }
 
 pub struct Field {
@@ -80,7 +82,8 @@ impl Checker<'_> {
     }
 
     pub fn name_thing(&mut self, source: &ast::Thing) {
-        if self.thing_names.contains_key(&source.name.text) {
+        if let Some(&first) = self.thing_names.get(&source.name.text) {
+            self.thing_mut(first).disputed = true;
             return self.require_not_a_thing(&source.name, "thing");
         }
         let id = ThingId(self.things.len() as u32);
@@ -93,6 +96,7 @@ impl Checker<'_> {
             members: FxHashMap::default(),
             collection_field: None,
             width: 0,
+            disputed: false,
         });
     }
 
@@ -276,6 +280,9 @@ impl Checker<'_> {
         let thing = self.thing(id);
         if let Some(&(_, member)) = thing.members.get(&name.text) {
             return Some(member);
+        }
+        if thing.disputed {
+            return None;
         }
         let help = match self.nearest(&name.text, thing.members.keys().map(|name| &**name)) {
             Some(meant) => format!("did you mean {}?", code(meant)),

@@ -2,6 +2,7 @@
 
 use super::checker::{Checker, Mode};
 use super::control::departure;
+use super::proofs::Descriptor;
 use super::scope::{Binding, Origin};
 use super::tree::{Block, ExpressionKind, StatementKind};
 use super::typed::Typed;
@@ -100,12 +101,12 @@ impl Checker<'_> {
         let Some(descriptor) = &binding.facts.descriptor else {
             return;
         };
-        let closed = match descriptor.as_str() {
-            "0" => "standard input".into(),
-            "1" => "standard output".into(),
-            "2" => "standard error".into(),
-            "..." | "{...}" => "the descriptor that it was opened at".into(),
-            other => format!("descriptor {other}"),
+        let closed = match descriptor {
+            Descriptor::Known(0) => "standard input".into(),
+            Descriptor::Known(1) => "standard output".into(),
+            Descriptor::Known(2) => "standard error".into(),
+            Descriptor::Known(other) => format!("descriptor {other}"),
+            Descriptor::Computed => "the descriptor that it was opened at".into(),
         };
         let message = format!(
             "closing {} closes {closed} for the rest of the program",
@@ -152,7 +153,7 @@ impl Checker<'_> {
     fn unused_variable(&self, binding: &Binding, earlier: &[Binding]) -> Option<Diagnostic> {
         let name = &binding.name;
         let quoted = code(&name.text);
-        let recent = || earlier.iter().rev().take(1000);
+        let recent = || earlier.iter().rev();
         if binding.origin == Origin::Assignment
             && let Some(meant) = self.nearest(&name.text, recent().map(|other| &*other.name.text))
             && let Some(meant) = recent().find(|other| *other.name.text == *meant)

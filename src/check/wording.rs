@@ -1,12 +1,13 @@
 //! The words that diagnostics share.
 
 use super::checker::Checker;
-use super::tree::{Expression, ExpressionKind, Type};
+use super::tree::{ExpressionKind, Type};
 use super::typed::Typed;
+use crate::source::Span;
 use crate::syntax::spelling;
 
-/// A search compares every name, so a program with many faults gets one for its first few only.
-const MOST_SEARCHES: usize = 100;
+/// Searches for suggestions stop after this many names, so that many faults do not take long.
+const MOST_SEARCHED: usize = 200_000;
 
 pub const BUILT_IN_TYPES: [&str; 11] = [
     "number", "float", "boolean", "text", "buffer", "list", "map", "file", "time", "timer", "value",
@@ -37,20 +38,26 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 impl Checker<'_> {
+    /// Whether a search may look at one more name.
+    pub fn may_search(&self) -> bool {
+        self.searched.set(self.searched.get() + 1);
+        self.searched.get() <= MOST_SEARCHED
+    }
+
     /// The candidate that `name` is most likely a slip for.
     pub fn nearest<'n>(
         &self,
         name: &str,
         candidates: impl IntoIterator<Item = &'n str>,
     ) -> Option<&'n str> {
-        if self.diagnostics.len() >= MOST_SEARCHES {
-            return None;
-        }
         let most_edits = (name.chars().count() / 3).min(3);
         let lowered = name.to_lowercase();
         let edits = |candidate: &str| strsim::osa_distance(&lowered, &candidate.to_lowercase());
         let close = |other: &&str| *other != name && other.len().abs_diff(name.len()) <= 3;
-        let scored = candidates.into_iter().filter(close);
+        let scored = candidates
+            .into_iter()
+            .take_while(|_| self.may_search())
+            .filter(close);
         let (distance, best) = scored.map(|other| (edits(other), other)).min()?;
         (distance <= most_edits).then_some(best)
     }
@@ -96,35 +103,47 @@ impl Checker<'_> {
         format!("this is {}", self.described(value))
     }
 
-    /// An expression as a fix would spell it, if that is short; otherwise a gap.
-    pub fn spelled(&self, expression: &Expression) -> String {
-        match &expression.kind {
-            ExpressionKind::Number(number) => number.to_string(),
-            ExpressionKind::Float(float) if (0.001..1e9).contains(&float.abs()) => {
-                format!("{float:?}")
-            }
-            ExpressionKind::Boolean(truth) => truth.to_string(),
-            ExpressionKind::Text(text) if text.len() < 20 && text.iter().all(is_plain) => {
-                format!("\"{}\"", String::from_utf8_lossy(text))
-            }
-            ExpressionKind::Read(place) => {
-                let variable = self.variable(place.variable);
-                let (mut spelled, mut ty) = (spelling(&variable.name), variable.ty);
-                for &index in &place.fields {
-                    if let Type::Thing(id) = ty {
-                        let field = &self.thing(id).fields[index as usize];
-                        spelled = format!("{spelled}'s {}", spelling(&field.name.text));
-                        ty = field.slot.ty;
-                    }
-                }
-                spelled
-            }
-            ExpressionKind::Arithmetic { .. } => "{...}".into(),
-            _ => "...".into(),
+    /// The program's own words, if they are short enough to quote in a fix; otherwise a gap.
+    pub fn quoted(&self, span: Span) -> &str {
+        let words = self.sources.file(span).map(|file| file.slice(span));
+        let short = |words: &&str| (1..=40).contains(&words.len()) && !words.contains('\n');
+        words.filter(short).unwrap_or("...")
+    }
+
+    /// An expression as a fix would spell it before `as` or `'s`.
+    pub fn spelled(&self, value: &Typed) -> String {
+        use ExpressionKind::{All, Any, Arithmetic, Call, Compare, Not};
+        let words = self.quoted(value.span);
+        let compound = match &value.tree.kind {
+            Arithmetic { .. } | Compare { .. } | Not(_) | All(_) | Any(_) => !words.contains("'s "),
+            Call { arguments, .. } => !arguments.is_empty(),
+            _ => words.starts_with("element ") || words.starts_with("byte "),
+        };
+        let braced =
+            words.starts_with('{') && words.matches('{').count() == 1 && words.ends_with('}');
+        if compound && !braced {
+            format!("{{{words}}}")
+        } else {
+            words.into()
         }
     }
-}
 
-fn is_plain(byte: &u8) -> bool {
-    (byte.is_ascii_graphic() || *byte == b' ') && !b"\"\\{}".contains(byte)
+    /// A format string that renders an expression.
+    pub fn in_a_hole(&self, value: &Typed) -> String {
+        let words = self.quoted(value.span);
+        if matches!(
+            value.tree.kind,
+            ExpressionKind::Number(_) | ExpressionKind::Float(_)
+        ) {
+            return format!("`\"{words}\"`");
+        }
+        format!(
+            "`\"{{{}}}\"`",
+            if words.contains(['"', '{']) {
+                "..."
+            } else {
+                words
+            }
+        )
+    }
 }

@@ -3,6 +3,7 @@
 #[macro_use]
 mod harness;
 
+mod checker;
 mod command_line;
 mod documentation;
 mod encodings;

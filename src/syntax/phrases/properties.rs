@@ -4,11 +4,11 @@ use super::{Phrase, property};
 
 #[rustfmt::skip]
 pub const ROWS: &[Phrase] = &[
-    property("absolute", &["absolute number", "absolute float"]),
+    property("absolute", &["absolute number", "absolute float", "absolute value"]),
     property("sign", &["number sign", "float sign"]),
 
-    property("capacity", &["buffer capacity"]),
-    property("full", &["buffer is full"]),
+    property("capacity", &["buffer capacity", "list capacity"]),
+    property("full", &["buffer is full", "list is full"]),
     property("keys", &["map keys"]),
     property("values", &["map values"]),
 

@@ -1,0 +1,132 @@
+//! Valid programs that are probably mistakes.
+
+use super::assert_silent;
+
+#[test]
+fn misspelt_set_makes_a_new_variable() {
+    assert_diagnostics!(
+        r"
+a number called total is 0.
+Set totl to total add 5.
+Print total.
+"
+    );
+}
+
+#[test]
+fn unused_names() {
+    assert_diagnostics!(
+        r#"
+To greet with a text called who.
+    Print "hello".
+
+a number called spare is 1.
+"#
+    );
+}
+
+#[test]
+fn unreachable_sentences() {
+    assert_diagnostics!(
+        r#"
+To truth with a number called n.
+    If n is 0 then, Return a number, 0.
+    Otherwise, Return a number, 1.
+    Print "lost".
+
+Print truth of 1.
+Repeat 2 times, Break, print "lost".
+Exit 0.
+Print "lost".
+Print "lost too".
+"#
+    );
+}
+
+#[test]
+fn recursion_with_unchanged_arguments() {
+    assert_diagnostics!(
+        r"
+To factorial with a number called n.
+    If n is 0 then, Return a number, 1.
+    Return a number, n multiply {factorial of n subtract 1}.
+
+Print factorial of 5.
+"
+    );
+}
+
+#[test]
+fn closing_a_descriptor_opened_by_number() {
+    assert_diagnostics!(
+        r"
+open a file for writing called screen at 1.
+Close screen.
+"
+    );
+}
+
+#[test]
+fn included_file_may_define_more_than_is_used() {
+    let folder = crate::harness::Folder::new();
+    folder.write(
+        "tools.vox",
+        "a number called limit is 3.\nTo spare. Print 1.\n\n",
+    );
+    folder.write("main.vox", "see \"./tools.vox\".\nPrint 2.\n");
+    assert_eq!(folder.vox(&["check", "main.vox"]).run().stderr, "");
+}
+
+#[test]
+fn plain_buffer_is_not_unused() {
+    assert_silent(r"a buffer called x.");
+}
+
+#[test]
+fn variable_kept_for_the_error_flag_is_not_unused() {
+    assert_silent(
+        r#"
+a list called items is [1].
+a number called probe is element 2 of items.
+On error print "short".
+"#,
+    );
+}
+
+#[test]
+fn underscore_marks_a_name_as_meant() {
+    assert_silent(
+        r"
+To _later with a number called _spare. Print 1.
+
+Print 2.
+",
+    );
+}
+
+#[test]
+fn filled_buffer_parameter_is_used() {
+    assert_silent(
+        r#"
+To reset with a buffer called sink. Set sink to "".
+
+a buffer called line.
+reset with line.
+"#,
+    );
+}
+
+#[test]
+fn recursion_driven_by_a_global_may_finish() {
+    assert_silent(
+        r#"
+a number called fuel is 3.
+To burn with a text called sound.
+    Decrement fuel.
+    Print sound.
+    If fuel is positive then, burn with sound.
+
+burn with "hiss".
+"#,
+    );
+}
