@@ -34,6 +34,7 @@ pub enum Effect {
 
 pub fn of(routine: &str) -> Option<Effect> {
     Some(match routine {
+        "directory entries" => Effect::Gives(Type::Text),
         "all arguments" | "raw arguments" | "map keys" => Effect::Gives(Type::Text),
         "split text" | "lines of text" | "words of text" | "characters of text" => {
             Effect::Gives(Type::Text)
@@ -43,7 +44,9 @@ pub fn of(routine: &str) -> Option<Effect> {
         }
         "map values" => Effect::GivesElementsOf(0),
         "write text" => Effect::WritesBytes,
-        "open descriptor for reading" | "open descriptor for writing" => Effect::AdoptsDescriptor,
+        "open descriptor for reading"
+        | "open descriptor for writing"
+        | "open descriptor for both" => Effect::AdoptsDescriptor,
         "close file" => Effect::Closes,
         "absolute value" | "value contains" => Effect::DispatchesOn(0),
         "position in value" => Effect::DispatchesOn(1),

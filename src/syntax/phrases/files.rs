@@ -16,8 +16,22 @@ pub const ROWS: &[Phrase] = &[
         "open [a] [file] (for appending & called <result> & at <path or descriptor: 0 to 2147483647>)",
         &["open path for appending", "open descriptor for writing"],
     ),
+    sentence(
+        "open [a] [file] (for reading and writing & called <result> \
+         & at <path or descriptor: 0 to 2147483647>)",
+        &["open path for both", "open descriptor for both"],
+    ),
     sentence("close [the file] <file>", &["close file"]),
     value("[the] (standard input|input|stdin)", &["standard input"]),
+    value("[the] standard (output {1}|error {2})", &["standard stream"]),
+    sentence(
+        "redirect [the] standard (input {0}|output {1}|error {2}) (to|from) <file>",
+        &["redirect stream"],
+    ),
+    sentence(
+        "create [a] pipe with [a] reader called <new reader> and [a] writer called <new writer>",
+        &["make pipe"],
+    ),
 
     sentence("read from <file> into <buffer>", &["read into"]),
     sentence("read [a] line from <file> into <buffer>", &["read line into"]),
@@ -29,6 +43,7 @@ pub const ROWS: &[Phrase] = &[
     condition("is [not] available", &["path is available"]).claiming_its_words(),
     sentence("delete [the] [file [called]] <path>", &["delete file"]),
     sentence("create [a|the] directory called <path>", &["make directory"]),
+    sentence("create [a|the] directory called <path> with [its] parents", &["make directories"]),
     sentence("remove [the] directory [called] <path>", &["remove directory"]),
     sentence("change [the] directory to <path>", &["change directory"]),
     sentence("create [a] symbolic link from <target> to <path>", &["make symbolic link"]),
@@ -36,6 +51,23 @@ pub const ROWS: &[Phrase] = &[
         "create [a] device node called <path> with type <type> major <major> minor <minor>",
         &["make device node"],
     ),
+    sentence("rename <path> to <other path>", &["rename path"]),
+
+    value("[the] current directory", &["current directory"]),
+    value("[the] entries of <path>", &["directory entries"]),
+    value("[the] kind of <path> (following links {true}|{false})", &["path kind"]),
+    value("[the] link target of <path>", &["link target"]),
+    value("[the] permissions of <path>", &["path permissions"]),
+    value("[the] owner of <path>", &["path owner"]),
+    value("[the] group of <path>", &["path group"]),
+    sentence("change [the] permissions of <path> to <mode: 0 to 4095>", &["change permissions"]),
+    sentence("change [the] owner of <path> to <user number: 0 to 4294967294>", &["change owner"]),
+    sentence(
+        "change [the] group of <path> to <group number: 0 to 4294967294>",
+        &["change owning group"],
+    ),
+    sentence("sync [[the] disks]", &["sync disks"]),
+    sentence("sync <file>", &["sync file"]),
 
     sentence("mount <source> at <target> with type <type>", &["mount filesystem"]),
     sentence(
@@ -45,4 +77,6 @@ pub const ROWS: &[Phrase] = &[
     sentence("(unmount|umount) <target>", &["unmount filesystem"]),
     sentence("(unmount|umount) <target> lazily", &["unmount lazily"]),
     sentence("pivot root to <path> with old root <old path>", &["pivot root"]),
+    sentence("change root to <path>", &["change root"]),
+    sentence("switch root to <path>", &["switch root"]),
 ];

@@ -6,6 +6,8 @@ use super::{Phrase, sentence, value};
 pub const ROWS: &[Phrase] = &[
     sentence("execute <path>", &["execute alone"]),
     sentence("execute <path> with arguments <list>", &["execute program"]),
+    sentence("execute [the] command <name>", &["execute command alone"]),
+    sentence("execute [the] command <name> with arguments <list>", &["execute command"]),
 
     value("fork [[the] process]", &["fork process"]),
     value("reap any [child] [process] (without waiting {false}|{true})", &["reap any child"]),
@@ -23,6 +25,18 @@ pub const ROWS: &[Phrase] = &[
         &["reap process"],
     ),
     value("the reaped status", &["reaped status"]),
+    sentence("adopt orphans", &["adopt orphans"]),
+
+    value("my [own] process number", &["own process number"]),
+    value("my parent 's process number", &["parent process number"]),
+    value("my user number", &["own user number"]),
+    value("my group number", &["own group number"]),
+    sentence("change user to <user number: 0 to 4294967294>", &["change user"]),
+    sentence("change group to <group number: 0 to 4294967294>", &["change group"]),
+    sentence("start [a] new process group", &["start process group"]),
+    sentence("start [a] new session", &["start session"]),
+    sentence("start [a] new session with [the] terminal <file>", &["start session with terminal"]),
+    sentence("take [the] foreground of <file>", &["take foreground"]),
 
     sentence(
         "send signal <signal: 0 to 64> to (process|child) <process number: 1 to 2147483647>",
@@ -34,7 +48,25 @@ pub const ROWS: &[Phrase] = &[
     ),
     sentence("send signal <signal: 0 to 64> to my process group", &["signal my group"]),
     sentence("send signal <signal: 0 to 64> to every process", &["signal every process"]),
+    sentence("catch signal <signal: 1 to 64>", &["catch signal"]),
+    sentence("catch every signal", &["catch every signal"]),
+    sentence("ignore signal <signal: 1 to 64>", &["ignore signal"]),
+    sentence("restore signal <signal: 1 to 64>", &["restore signal"]),
+    sentence("wait for a signal [called <result>]", &["wait for signal"]),
+    sentence(
+        "wait at most <amount> \
+         ((seconds|second) {1000000000}|(milliseconds|millisecond) {1000000}) \
+         for a signal [called <result>]",
+        &["wait for signal within", "wait for signal within fraction"],
+    ),
+    value(
+        "(sighup {1}|sigint {2}|sigquit {3}|sigabrt {6}|sigkill {9}|sigusr1 {10}|sigusr2 {12}\
+         |sigpipe {13}|sigalrm {14}|sigterm {15}|sigchld {17}|sigcont {18}|sigstop {19}\
+         |sigtstp {20}|sigttin {21}|sigttou {22}|sigwinch {28}|sigpwr {30})",
+        &["named signal"],
+    ),
 
+    sentence("load [the] kernel module <path> (with options <options>|{\"\"})", &["load module"]),
     sentence("(shutdown|poweroff)", &["power off"]),
     sentence("(reboot|restart)", &["restart machine"]),
     sentence("halt", &["halt machine"]),

@@ -1,6 +1,6 @@
-//! The command line and the environment.
+//! The command line, the environment and the latest failure.
 
-use super::{Phrase, value};
+use super::{Phrase, sentence, value};
 
 #[rustfmt::skip]
 pub const ROWS: &[Phrase] = &[
@@ -22,4 +22,9 @@ pub const ROWS: &[Phrase] = &[
     value("[the] environment [variable] at <position...>", &["environment at"]),
     value("[the] environment ('s|[variable]) <name>", &["environment variable"]),
     value("[the] environment ('s|[variable]) <name> exists", &["environment has"]),
+    sentence("set [the] environment ('s|[variable]) <name> to <text>", &["set variable"]),
+    sentence("unset [the] environment ('s|[variable]) <name>", &["unset variable"]),
+
+    value("[the] error 's reason", &["failure reason"]),
+    value("[the] error 's number", &["failure number"]),
 ];
