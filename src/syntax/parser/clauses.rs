@@ -164,7 +164,13 @@ impl Parser<'_> {
             self.mark(Role::Branch(first));
             start = self.advance();
             if !self.eat("if") {
-                self.eat("otherwise");
+                // In a branch, `But otherwise` is an empty `But` and then the outer `If`'s `Otherwise`.
+                if self
+                    .clause
+                    .is_none_or(|it| self.outline.clauses[it].kind != ClauseKind::If)
+                {
+                    self.eat("otherwise");
+                }
                 break Some(self.otherwise(start));
             }
         };
@@ -181,7 +187,6 @@ impl Parser<'_> {
 
     fn otherwise(&mut self, header: Span) -> Block {
         self.eat(",");
-        self.skip_blank_line();
         self.within(ClauseKind::Otherwise, header, Self::sentence_body)
     }
 
@@ -203,7 +208,7 @@ impl Parser<'_> {
     /// Actions joined by commas, and the period after them.
     fn sentence_body(&mut self) -> Block {
         let mut body = Vec::with_capacity(1);
-        while !(self.at_paragraph_end() || body.is_empty() && self.is(".")) {
+        while !self.at_end_of_action() || self.is(",") {
             body.push(self.statement());
             if !self.eat(",") {
                 break;

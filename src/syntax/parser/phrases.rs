@@ -144,7 +144,7 @@ impl Parser<'_> {
     ) -> Parsed<Option<(Box<PhraseUse>, bool)>> {
         let start = self.at;
         let head = self.head();
-        let is_own = self.is_name_at(head) && self.own_names.has(self.text_at(head));
+        let is_own = self.may_be_own_name(head, position);
         let yields = self.reads_as_own_name(head, is_own);
         let mut rows = rows
             .filter(|row| !yields || row.phrase.claims_its_words)
@@ -214,6 +214,20 @@ impl Parser<'_> {
         opening
             .find(|&index| !is_shared(self.word_at(index)))
             .unwrap_or(self.at + 3)
+    }
+
+    /// Directly after an operand on its line, a name can only be a call that starts another action.
+    fn may_be_own_name(&self, head: usize, position: Position) -> bool {
+        let follows_operand = matches!(position, Position::Suffix | Position::Condition)
+            && head == self.at
+            && !self.token().starts_line;
+        let name = self.text_at(head);
+        self.is_name_at(head)
+            && if follows_operand {
+                self.own_names.is_function(name)
+            } else {
+                self.own_names.has(name)
+            }
     }
 
     /// Whether the word at `head` and the one after it read well with the first as a name.

@@ -123,7 +123,7 @@ impl Parser<'_> {
         let newline = !self.eat("without");
         if !newline {
             self.eat_article();
-            self.eat("newline");
+            self.expect("newline", "Print VALUE without newline")?;
         }
         Ok(StatementKind::Print { value, newline })
     }

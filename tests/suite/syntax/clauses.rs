@@ -60,6 +60,7 @@ fn a_branch_continues_the_innermost_open_if() {
     check(&[
         ("If false then, print 1.\n\nOtherwise, print 2.", "2"),
         ("If false then, print 1, otherwise print 2.", "2"),
+        ("If false then, On error print 1, otherwise print 2.", "2"),
         (
             "If false then, If true then, print 1. Otherwise, print 2.\n\nprint 3.",
             "3",
@@ -95,6 +96,7 @@ fn a_blank_line_after_a_comma_ends_some_bodies() {
         ("If false then, print 1,\n\nprint 2. print 3.", "3"),
         ("For each n from 1 to 2, print n,\n\nprint 3.", "1 2 3"),
         ("On error print 1,\n\nprint 2.", "2"),
+        ("If true then, print 1. Otherwise,\n\nprint 2.", "1 2"),
     ]);
 }
 
