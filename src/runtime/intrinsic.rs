@@ -97,6 +97,7 @@ impl Intrinsic {
             "fill bytes" => (Assembly("fill_bytes"), THREE, Void),
             "compare bytes" => (Assembly("compare_bytes"), THREE, Number),
             "find byte" => (Assembly("find_byte"), THREE, Number),
+            "find pair" => (Assembly("find_pair"), &[Number; 4], Number),
             "routine address" => (RoutineAddress, &[Text], Number),
             "stack area" => (StackArea, ONE, Number),
             "process start" => (ProcessStart, &[], Number),

@@ -15,11 +15,11 @@ macro_rules! routines {
     };
 }
 
-const ROUTINES: [(&str, &str); 5] = routines!(
+const ROUTINES: &[(&str, &str)] = & routines!(
     "compare_bytes",
     "copy_bytes",
     "fill_bytes",
-    "find_byte",
+    "find_byte", "find_pair",
     "signal_return"
 );
 

@@ -94,12 +94,9 @@ pub fn compile<'a>(module: &'a Module, options: &'a Options) -> Result<Program<'
     }
     routines.reverse();
     routines.sort_by_key(|routine| {
-        let function = &module.functions[routine.function];
-        match function.linkage {
-            _ if module.entry == Some(routine.function) => (0, 0),
-            Linkage::Program | Linkage::Export => (1, function.span.start),
-            Linkage::Support | Linkage::Assembly | Linkage::Import => (2, 0),
-        }
+        let id = routine.function;
+        let place = if is_program(module, id) { module.functions[id].span.start } else { u32::MAX };
+        (module.entry != Some(id), place)
     });
     Ok(Program {
         module,
@@ -108,6 +105,11 @@ pub fn compile<'a>(module: &'a Module, options: &'a Options) -> Result<Program<'
         labels: context.labels,
         routines,
     })
+}
+
+/// Whether a function is the program's own, as against its support.
+fn is_program(module: &Module, id: FunctionId) -> bool {
+    module.entry == Some(id) || matches!(module.functions[id].linkage, Linkage::Program | Linkage::Export)
 }
 
 impl Context<'_> {

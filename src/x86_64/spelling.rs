@@ -30,9 +30,9 @@ const FLAGS: [&str; 12] = [
 
 /// Every mnemonic that carries nothing more than its name.
 #[rustfmt::skip]
-const PLAIN: [(Mnemonic, &str); 49] = {
+const PLAIN: &[(Mnemonic, &str)] = {
     use Mnemonic::*;
-    [
+    &[
         (Mov, "mov"), (Cmp, "cmp"), (Ret, "ret"), (Movups, "movups"), (Add, "add"), (Sub, "sub"),
         (Movsxd, "movsxd"), (Lea, "lea"), (Push, "push"), (Pop, "pop"), (And, "and"), (Or, "or"),
         (Xor, "xor"), (Test, "test"), (Inc, "inc"), (Dec, "dec"), (Neg, "neg"), (Not, "not"),
@@ -43,6 +43,7 @@ const PLAIN: [(Mnemonic, &str); 49] = {
         (Divsd, "divsd"), (Minsd, "minsd"), (Maxsd, "maxsd"), (Sqrtsd, "sqrtsd"),
         (Ucomisd, "ucomisd"), (Cmpeqsd, "cmpeqsd"), (Cvtsi2sd, "cvtsi2sd"),
         (Cvttsd2si, "cvttsd2si"), (Punpcklbw, "punpcklbw"), (Pcmpeqb, "pcmpeqb"),
+        (Pand, "pand"), (Pmovmskb, "pmovmskb"),
     ]
 };
 
@@ -82,7 +83,7 @@ pub fn mnemonic_name(mnemonic: Mnemonic, width: Width) -> [&'static str; 2] {
         Mnemonic::Movzx(_) => "movzx",
         Mnemonic::ImulBy(_) => "imul",
         Mnemonic::Syscall(_) => "syscall",
-        Mnemonic::Pmovmskb => "pmovmskb",
+        
         Mnemonic::Movq if width == Width::Dword => "movd",
         Mnemonic::Movq => "movq",
         _ => PLAIN
@@ -107,7 +108,7 @@ pub fn mnemonic_named(name: &str, source: Option<Width>) -> Option<Mnemonic> {
             .filter(|&from| from < Width::Dword)
             .map(Mnemonic::Movzx),
         "syscall" => Some(Mnemonic::Syscall(None)),
-        "pmovmskb" => Some(Mnemonic::Pmovmskb),
+        
         "movd" | "movq" => Some(Mnemonic::Movq),
         _ => (flag("j").map(Mnemonic::Jump))
             .or_else(|| {

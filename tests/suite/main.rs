@@ -14,3 +14,4 @@ mod programs;
 mod survival;
 mod syntax;
 mod target;
+mod auditing;

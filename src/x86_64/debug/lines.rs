@@ -4,12 +4,13 @@ use std::path::Path;
 
 use gimli::write::{Address, AttributeValue, DwarfUnit, LineProgram, LineString};
 use gimli::{LineEncoding, constants as dwarf};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ENCODING, Placed, without_nul};
 use crate::ir::{Linkage, Module};
 use crate::source::Sources;
 use crate::x86_64::instruction::Item;
+use crate::x86_64::is_program;
 
 fn bytes(path: &Path) -> Vec<u8> {
     let path = if path.as_os_str().is_empty() {
@@ -31,11 +32,7 @@ pub(super) fn unit(
     sources: &Sources,
     directory: &Path,
 ) -> DwarfUnit {
-    let is_own = |placed: &Placed| {
-        let function = &module.functions[placed.routine.function];
-        matches!(function.linkage, Linkage::Program | Linkage::Export)
-            || module.entry == Some(placed.routine.function)
-    };
+    let is_own = |placed: &Placed| is_program(module, placed.routine.function);
     let placed = &placed[..placed.partition_point(is_own)];
     let start = placed.first().map_or(0, |first| first.start);
     let size = placed.iter().map(|placed| u64::from(placed.size)).sum();
@@ -45,7 +42,7 @@ pub(super) fn unit(
     let [folder, file] = [bytes(directory), source.clone()].map(LineString::String);
     let mut lines = LineProgram::new(ENCODING, LineEncoding::default(), folder, None, file, None);
     lines.begin_sequence(Some(Address::Constant(start)));
-    add_rows(&mut lines, placed, sources, start);
+    add_rows(&mut lines, module, placed, sources);
     lines.end_sequence(size);
     dwarf.unit.line_program = lines;
 
@@ -87,13 +84,17 @@ pub(super) fn unit(
     dwarf
 }
 
-fn add_rows(lines: &mut LineProgram, placed: &[Placed], sources: &Sources, start: u64) {
+fn add_rows(lines: &mut LineProgram, module: &Module, placed: &[Placed], sources: &Sources) {
+    let start = placed.first().map_or(0, |first| first.start);
+    let support = module.functions.values().filter(|function| function.linkage == Linkage::Support);
+    let support_files: FxHashSet<u32> = support.filter_map(|function| Some(sources.file(function.span)?.base)).collect();
     let mut files = FxHashMap::default();
     for placed in placed {
         let mut last = None;
         for (item, &offset) in placed.routine.items.iter().zip(&placed.offsets) {
             let Item::Line(line) = item else { continue };
-            let Some(file) = sources.file(line.span) else {
+            let file = sources.file(line.span);
+let Some(file) = file.filter(|file| !support_files.contains(&file.base)) else {
                 continue;
             };
             let place = (file.base, file.line(line.span));

@@ -11,7 +11,7 @@ use crate::x86_64::image::Constant;
 use crate::x86_64::instruction::{Instruction, Item, Memory, Mnemonic, Operand, Routine, Width};
 use crate::x86_64::label::Label;
 use crate::x86_64::spelling::{mnemonic_name, register_name, width_name};
-use crate::x86_64::{assembler, encode, system_calls};
+use crate::x86_64::{assembler, encode, is_program, system_calls};
 
 type Constants<'a> = FxHashMap<Label, &'a Constant<'a>>;
 
@@ -25,9 +25,8 @@ impl Listing<'_> {
         let mut lengths = program.image.code.lengths.iter().copied();
         let mut title = "";
         for routine in &program.routines {
-            let part = match program.module.functions[routine.function].linkage {
-                Linkage::Program | Linkage::Export => "The program",
-                Linkage::Support | Linkage::Assembly | Linkage::Import => "Support routines",
+            let part = match is_program(program.module, routine.function) {
+true => "The program", false => "Support routines",
             };
             match std::mem::replace(&mut title, part) {
                 "" => heading(out, part).and_then(|()| writeln!(out, "section .text"))?,

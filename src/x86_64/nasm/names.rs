@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::Linkage;
-use crate::x86_64::Program;
+use crate::x86_64::{Program, is_program};
 use crate::x86_64::instruction::Item;
 use crate::x86_64::label::{Label, Target};
 
@@ -46,9 +46,9 @@ impl Names {
         let (prefix, stem) = match program.labels.target(label) {
             Target::Function(id) => {
                 let prefix = match module.functions[id].linkage {
-                    Linkage::Program | Linkage::Export => "program",
-                    Linkage::Support | Linkage::Assembly => "support",
-                    Linkage::Import => "library",
+                    _ if is_program(module, id) => "program",
+Linkage::Import => "library",
+_ => "support",
                 };
                 (prefix, &*module.functions[id].name)
             }

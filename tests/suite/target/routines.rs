@@ -21,9 +21,9 @@ struct Script {
 }
 
 impl Script {
-    fn new(name: &str, results: Vec<Type>, model: Vec<u8>) -> Self {
+    fn new(name: &str, parameters: usize, results: Vec<Type>, model: Vec<u8>) -> Self {
         let mut module = Module::default();
-        let routine = Function::new(name.into(), Linkage::Assembly, vec![Type::Word; 3], results);
+        let routine = Function::new(name.into(), Linkage::Assembly, vec![Type::Word; parameters], results);
         let mut main = Function::new("main".into(), Linkage::Program, vec![Type::Word], vec![]);
         let entry = main.add_block();
         let page = main.add_parameter(entry, Type::Word);
@@ -83,7 +83,7 @@ impl Script {
         self.add(Op::SystemCall(vec![one, one, address, count]), Type::Word);
     }
 
-    fn call(&mut self, arguments: [Value; 3]) {
+    fn call<const COUNT: usize>(&mut self, arguments: [Value; COUNT]) {
         let (function, arguments) = (self.routine, arguments.into());
         let call = self.add(
             Op::Call {
@@ -141,7 +141,7 @@ fn page_of(mut byte: impl FnMut(&mut Random) -> usize) -> Vec<u8> {
 #[test]
 fn copying_is_right_for_every_size_and_overlap() {
     for cases in ranges().collect::<Vec<_>>().chunks(14) {
-        let mut script = Script::new("copy_bytes", vec![], page_of(|random| random.below(256)));
+        let mut script = Script::new("copy_bytes", 3, vec![], page_of(|random| random.below(256)));
         let mut expected = Vec::new();
         for &(to, from, count) in cases {
             let arguments = [script.at(to), script.at(from), script.number(count)];
@@ -155,7 +155,7 @@ fn copying_is_right_for_every_size_and_overlap() {
 
 #[test]
 fn filling_stays_within_its_range() {
-    let mut script = Script::new("fill_bytes", vec![], page_of(|_| 0));
+    let mut script = Script::new("fill_bytes", 3, vec![], page_of(|_| 0));
     let mut expected = Vec::new();
     for (byte, (to, _, count)) in ranges().enumerate() {
         let arguments = [script.at(to), script.number(byte), script.number(count)];
@@ -169,7 +169,7 @@ fn filling_stays_within_its_range() {
 #[test]
 fn the_first_bytes_that_differ_decide_a_comparison() {
     let model = page_of(|random| if random.below(25) == 0 { 200 } else { 7 });
-    let mut script = Script::new("compare_bytes", vec![Type::Word], model);
+    let mut script = Script::new("compare_bytes", 3, vec![Type::Word], model);
     let mut expected = Vec::new();
     for (left, right, count) in ranges() {
         let arguments = [script.at(left), script.at(right), script.number(count)];
@@ -187,7 +187,7 @@ fn the_first_bytes_that_differ_decide_a_comparison() {
 #[test]
 fn a_search_sees_only_its_own_range() {
     let model = page_of(|random| 200 + random.below(24));
-    let mut script = Script::new("find_byte", vec![Type::Word], model);
+    let mut script = Script::new("find_byte", 3, vec![Type::Word], model);
     let mut expected = Vec::new();
     for (byte, (start, _, count)) in (200..225).cycle().zip(ranges()) {
         let arguments = [script.at(start), script.number(count), script.number(byte)];
@@ -198,6 +198,20 @@ fn a_search_sees_only_its_own_range() {
                 .position(|&one| usize::from(one) == byte)
                 .unwrap_or(count) as i64,
         );
+    }
+    assert_eq!(script.results(), expected);
+}
+
+#[test]
+fn a_search_for_a_pair_finds_the_first() {
+    let mut script = Script::new("find_pair", 4, vec![Type::Word], page_of(|random| 200 + random.below(5)));
+    let mut expected = Vec::new();
+    for (last, (start, part, span)) in (0..5).cycle().zip(ranges()).filter(|&(last, range)| range.2 > last) {
+        let count = span - last;
+        let arguments = [script.at(start), script.number(count), script.at(part), script.number(last)];
+        script.call(arguments);
+        let ends = |at: usize| (script.model[at], script.model[at + last]);
+        expected.push((0..count).find(|offset| ends(start + offset) == ends(part)).unwrap_or(count) as i64);
     }
     assert_eq!(script.results(), expected);
 }
