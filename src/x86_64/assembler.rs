@@ -15,11 +15,12 @@ macro_rules! routines {
     };
 }
 
-const ROUTINES: &[(&str, &str)] = & routines!(
+const ROUTINES: &[(&str, &str)] = &routines!(
     "compare_bytes",
     "copy_bytes",
     "fill_bytes",
-    "find_byte", "find_pair",
+    "find_byte",
+    "find_pair",
     "signal_return"
 );
 

@@ -133,7 +133,7 @@ pub enum Mnemonic {
     Cvttsd2si,
     Punpcklbw,
     Pcmpeqb,
-Pand,
+    Pand,
     Pmovmskb,
 }
 

@@ -95,7 +95,11 @@ pub fn compile<'a>(module: &'a Module, options: &'a Options) -> Result<Program<'
     routines.reverse();
     routines.sort_by_key(|routine| {
         let id = routine.function;
-        let place = if is_program(module, id) { module.functions[id].span.start } else { u32::MAX };
+        let place = if is_program(module, id) {
+            module.functions[id].span.start
+        } else {
+            u32::MAX
+        };
         (module.entry != Some(id), place)
     });
     Ok(Program {
@@ -109,7 +113,11 @@ pub fn compile<'a>(module: &'a Module, options: &'a Options) -> Result<Program<'
 
 /// Whether a function is the program's own, as against its support.
 fn is_program(module: &Module, id: FunctionId) -> bool {
-    module.entry == Some(id) || matches!(module.functions[id].linkage, Linkage::Program | Linkage::Export)
+    module.entry == Some(id)
+        || matches!(
+            module.functions[id].linkage,
+            Linkage::Program | Linkage::Export
+        )
 }
 
 impl Context<'_> {

@@ -83,7 +83,7 @@ pub fn mnemonic_name(mnemonic: Mnemonic, width: Width) -> [&'static str; 2] {
         Mnemonic::Movzx(_) => "movzx",
         Mnemonic::ImulBy(_) => "imul",
         Mnemonic::Syscall(_) => "syscall",
-        
+
         Mnemonic::Movq if width == Width::Dword => "movd",
         Mnemonic::Movq => "movq",
         _ => PLAIN
@@ -108,7 +108,7 @@ pub fn mnemonic_named(name: &str, source: Option<Width>) -> Option<Mnemonic> {
             .filter(|&from| from < Width::Dword)
             .map(Mnemonic::Movzx),
         "syscall" => Some(Mnemonic::Syscall(None)),
-        
+
         "movd" | "movq" => Some(Mnemonic::Movq),
         _ => (flag("j").map(Mnemonic::Jump))
             .or_else(|| {

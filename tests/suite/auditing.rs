@@ -27,7 +27,9 @@ fn emit(source: &str, what: &str) -> String {
 
 fn test_programs() -> Vec<PathBuf> {
     let topics = fs::read_dir(project("tests/programs")).unwrap();
-    let mut sources: Vec<_> = topics.flat_map(|topic| sources_in(&topic.unwrap().path())).collect();
+    let mut sources: Vec<_> = topics
+        .flat_map(|topic| sources_in(&topic.unwrap().path()))
+        .collect();
     sources.retain(|source| source.with_extension("expected").exists());
     sources.sort();
     sources
@@ -36,11 +38,24 @@ fn test_programs() -> Vec<PathBuf> {
 /// Builds `main` and `main.asm`, holds nasm to the same bytes, and links `linked`.
 fn rebuild(folder: &Folder, source: &Path, flags: &[&str]) {
     println!("{} {flags:?}", source.display());
-    folder.vox(flags).arg(source).args(["--keep-asm", "-o", "main"]).run().success();
-    let listing = folder.names().into_iter().find(|name| name.ends_with(".asm")).unwrap();
+    folder
+        .vox(flags)
+        .arg(source)
+        .args(["--keep-asm", "-o", "main"])
+        .run()
+        .success();
+    let listing = folder
+        .names()
+        .into_iter()
+        .find(|name| name.ends_with(".asm"))
+        .unwrap();
     assert_reassembles(folder, &listing, &folder.read("main"));
     let script = r#"nasm -f elf64 -w+error "$0" -o main.o && ld --fatal-warnings main.o -o main"#;
-    folder.tool("sh").args(["-c", script, &listing]).run().success();
+    folder
+        .tool("sh")
+        .args(["-c", script, &listing])
+        .run()
+        .success();
 }
 
 #[test]
@@ -51,9 +66,16 @@ fn nasm_rebuilds_every_test_program() {
         rebuild(&folder, &source, &[]);
         let sidecar = |extension| fs::read(source.with_extension(extension)).unwrap_or_default();
         let text = |extension| String::from_utf8(sidecar(extension)).unwrap();
-        let job = folder.program("main").args(text("args").lines()).stdin(sidecar("stdin"));
+        let job = folder
+            .program("main")
+            .args(text("args").lines())
+            .stdin(sidecar("stdin"));
         let ran = job.time_limit(30).run();
-        assert_eq!(ran.status.code(), Some(text("exit").trim().parse().unwrap_or(0)), "{ran:?}");
+        assert_eq!(
+            ran.status.code(),
+            Some(text("exit").trim().parse().unwrap_or(0)),
+            "{ran:?}"
+        );
         assert!(ran.stdout == sidecar("expected"), "{ran:?}");
     }
 }
@@ -98,7 +120,9 @@ fn the_listing_reads_in_the_order_and_words_of_the_source() {
         "; write\n",
         "db \"lift-off",
     ] {
-        let found = rest.find(expected).unwrap_or_else(|| panic!("no {expected:?} in its place:\n{listing}"));
+        let found = rest
+            .find(expected)
+            .unwrap_or_else(|| panic!("no {expected:?} in its place:\n{listing}"));
         rest = &rest[found..];
     }
 }
@@ -113,20 +137,42 @@ fn only_the_system_calls_that_a_program_can_make_are_listed() {
 #[ignore = "needs strace"]
 fn strace_sees_no_system_call_that_is_not_listed() {
     let topics = ["files", "time", "memory", "processes", "arguments"];
-    let is_chosen = |source: &PathBuf| topics.iter().any(|topic| source.parent().unwrap().ends_with(topic));
+    let is_chosen = |source: &PathBuf| {
+        topics
+            .iter()
+            .any(|topic| source.parent().unwrap().ends_with(topic))
+    };
     let mut all_seen = BTreeSet::new();
     for source in test_programs().into_iter().filter(is_chosen) {
         let folder = Folder::new();
         drop(folder.build_file(&source, &[]));
-        let listed = folder.vox(&["--emit=syscalls", "-o", "-"]).arg(&source).run().success();
-        let sidecar = |extension| fs::read_to_string(source.with_extension(extension)).unwrap_or_default();
-        let strace = folder.shell(r#"exec strace -qq -e signal=none -o trace ./main "$@""#).arg("sh");
-        strace.args(sidecar("args").lines()).stdin(sidecar("stdin")).time_limit(60).run();
+        let listed = folder
+            .vox(&["--emit=syscalls", "-o", "-"])
+            .arg(&source)
+            .run()
+            .success();
+        let sidecar =
+            |extension| fs::read_to_string(source.with_extension(extension)).unwrap_or_default();
+        let strace = folder
+            .shell(r#"exec strace -qq -e signal=none -o trace ./main "$@""#)
+            .arg("sh");
+        strace
+            .args(sidecar("args").lines())
+            .stdin(sidecar("stdin"))
+            .time_limit(60)
+            .run();
         let trace = String::from_utf8_lossy(&folder.read("trace")).into_owned();
         // The first line is strace starting the program. After another, some other program runs.
-        let names = trace.lines().skip(1).map(|line| line.split('(').next().unwrap());
+        let names = trace
+            .lines()
+            .skip(1)
+            .map(|line| line.split('(').next().unwrap());
         for name in names {
-            assert!(listed.lines().any(|line| line == name), "{}: {name}", source.display());
+            assert!(
+                listed.lines().any(|line| line == name),
+                "{}: {name}",
+                source.display()
+            );
             all_seen.insert(name.to_owned());
             if name == "execve" {
                 break;
@@ -141,7 +187,10 @@ fn debugging_tables_change_nothing_that_is_loaded() {
     const FILE_HEADER: usize = 64;
     let [plain, debuggable] = [&[][..], &["-g"]].map(|flags| {
         let folder = Folder::new();
-        assert_eq!(folder.build(GREETER, flags).run().success(), "2 to go\n1 to go\nlift-off\n4\n");
+        assert_eq!(
+            folder.build(GREETER, flags).run().success(),
+            "2 to go\n1 to go\nlift-off\n4\n"
+        );
         folder.read("main")
     });
     assert!(debuggable.len() > plain.len());
@@ -152,7 +201,12 @@ fn gdb(flags: &[&str], commands: &[&str]) -> String {
     let folder = Folder::new();
     drop(folder.build(GREETER, flags));
     let commands = commands.iter().flat_map(|command| ["-ex", command]);
-    folder.shell(r#"exec gdb -nx -batch "$@" ./main"#).arg("sh").args(commands).run().success()
+    folder
+        .shell(r#"exec gdb -nx -batch "$@" ./main"#)
+        .arg("sh")
+        .args(commands)
+        .run()
+        .success()
 }
 
 #[test]
@@ -170,8 +224,21 @@ fn gdb_stops_at_a_line_and_names_the_callers() {
 #[test]
 #[ignore = "needs gdb"]
 fn gdb_steps_into_functions_and_over_support_routines() {
-    let said = gdb(&["-g", "-O0"], &["break main.vox:5", "run", "delete", "step", "step", "step", "step"]);
-    let lines = said.lines().filter_map(|line| line.split_once('\t')?.0.parse().ok());
+    let said = gdb(
+        &["-g", "-O0"],
+        &[
+            "break main.vox:5",
+            "run",
+            "delete",
+            "step",
+            "step",
+            "step",
+            "step",
+        ],
+    );
+    let lines = said
+        .lines()
+        .filter_map(|line| line.split_once('\t')?.0.parse().ok());
     let mut lines: Vec<u32> = lines.filter(|&line| line != 1).collect();
     lines.dedup();
     assert_eq!(lines[..4], [5, 6, 2, 5], "{said}");
@@ -182,11 +249,25 @@ fn gdb_steps_into_functions_and_over_support_routines() {
 fn the_stack_unwinds_from_every_instruction() {
     let folder = Folder::new();
     drop(folder.build(GREETER, &["-g"]));
-    folder.write("commands", "starti\nwhile $_isvoid($_exitcode)\nbacktrace -1\nstepi\nend\n");
-    let said = folder.shell("gdb -nx -batch -x commands ./main").time_limit(60).run().success();
+    folder.write(
+        "commands",
+        "starti\nwhile $_isvoid($_exitcode)\nbacktrace -1\nstepi\nend\n",
+    );
+    let said = folder
+        .shell("gdb -nx -batch -x commands ./main")
+        .time_limit(60)
+        .run()
+        .success();
     let outermost: Vec<_> = said.lines().filter(|line| line.starts_with('#')).collect();
     assert!(outermost.len() > 100, "{said}");
-    let function = |frame: &str| frame.split(" (").next()?.rsplit(' ').next().map(String::from);
+    let function = |frame: &str| {
+        frame
+            .split(" (")
+            .next()?
+            .rsplit(' ')
+            .next()
+            .map(String::from)
+    };
     for frame in &outermost {
         assert_eq!(function(frame), function(outermost[0]), "{frame}");
     }

@@ -3,6 +3,7 @@
 #[macro_use]
 mod harness;
 
+mod auditing;
 mod checker;
 mod command_line;
 mod documentation;
@@ -14,4 +15,3 @@ mod programs;
 mod survival;
 mod syntax;
 mod target;
-mod auditing;

@@ -77,24 +77,26 @@ pub(super) fn unit(
             dwarf::DW_AT_high_pc,
             AttributeValue::Udata(placed.size.into()),
         );
-        if module.entry == Some(placed.routine.function) {
-            entry.set(dwarf::DW_AT_main_subprogram, AttributeValue::FlagPresent);
-        }
     }
     dwarf
 }
 
 fn add_rows(lines: &mut LineProgram, module: &Module, placed: &[Placed], sources: &Sources) {
     let start = placed.first().map_or(0, |first| first.start);
-    let support = module.functions.values().filter(|function| function.linkage == Linkage::Support);
-    let support_files: FxHashSet<u32> = support.filter_map(|function| Some(sources.file(function.span)?.base)).collect();
+    let support = module
+        .functions
+        .values()
+        .filter(|function| function.linkage == Linkage::Support);
+    let support_files: FxHashSet<u32> = support
+        .filter_map(|function| Some(sources.file(function.span)?.base))
+        .collect();
     let mut files = FxHashMap::default();
     for placed in placed {
         let mut last = None;
         for (item, &offset) in placed.routine.items.iter().zip(&placed.offsets) {
             let Item::Line(line) = item else { continue };
             let file = sources.file(line.span);
-let Some(file) = file.filter(|file| !support_files.contains(&file.base)) else {
+            let Some(file) = file.filter(|file| !support_files.contains(&file.base)) else {
                 continue;
             };
             let place = (file.base, file.line(line.span));

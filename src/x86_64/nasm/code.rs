@@ -26,7 +26,8 @@ impl Listing<'_> {
         let mut title = "";
         for routine in &program.routines {
             let part = match is_program(program.module, routine.function) {
-true => "The program", false => "Support routines",
+                true => "The program",
+                false => "Support routines",
             };
             match std::mem::replace(&mut title, part) {
                 "" => heading(out, part).and_then(|()| writeln!(out, "section .text"))?,

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::Linkage;
-use crate::x86_64::{Program, is_program};
 use crate::x86_64::instruction::Item;
 use crate::x86_64::label::{Label, Target};
+use crate::x86_64::{Program, is_program};
 
 const LONGEST: usize = 48;
 
@@ -47,8 +47,8 @@ impl Names {
             Target::Function(id) => {
                 let prefix = match module.functions[id].linkage {
                     _ if is_program(module, id) => "program",
-Linkage::Import => "library",
-_ => "support",
+                    Linkage::Import => "library",
+                    _ => "support",
                 };
                 (prefix, &*module.functions[id].name)
             }

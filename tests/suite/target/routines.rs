@@ -23,7 +23,12 @@ struct Script {
 impl Script {
     fn new(name: &str, parameters: usize, results: Vec<Type>, model: Vec<u8>) -> Self {
         let mut module = Module::default();
-        let routine = Function::new(name.into(), Linkage::Assembly, vec![Type::Word; parameters], results);
+        let routine = Function::new(
+            name.into(),
+            Linkage::Assembly,
+            vec![Type::Word; parameters],
+            results,
+        );
         let mut main = Function::new("main".into(), Linkage::Program, vec![Type::Word], vec![]);
         let entry = main.add_block();
         let page = main.add_parameter(entry, Type::Word);
@@ -204,14 +209,32 @@ fn a_search_sees_only_its_own_range() {
 
 #[test]
 fn a_search_for_a_pair_finds_the_first() {
-    let mut script = Script::new("find_pair", 4, vec![Type::Word], page_of(|random| 200 + random.below(5)));
+    let mut script = Script::new(
+        "find_pair",
+        4,
+        vec![Type::Word],
+        page_of(|random| 200 + random.below(5)),
+    );
     let mut expected = Vec::new();
-    for (last, (start, part, span)) in (0..5).cycle().zip(ranges()).filter(|&(last, range)| range.2 > last) {
+    for (last, (start, part, span)) in (0..5)
+        .cycle()
+        .zip(ranges())
+        .filter(|&(last, range)| range.2 > last)
+    {
         let count = span - last;
-        let arguments = [script.at(start), script.number(count), script.at(part), script.number(last)];
+        let arguments = [
+            script.at(start),
+            script.number(count),
+            script.at(part),
+            script.number(last),
+        ];
         script.call(arguments);
         let ends = |at: usize| (script.model[at], script.model[at + last]);
-        expected.push((0..count).find(|offset| ends(start + offset) == ends(part)).unwrap_or(count) as i64);
+        expected.push(
+            (0..count)
+                .find(|offset| ends(start + offset) == ends(part))
+                .unwrap_or(count) as i64,
+        );
     }
     assert_eq!(script.results(), expected);
 }
