@@ -4,6 +4,7 @@ pub mod check;
 pub mod compile;
 pub mod diagnostic;
 pub mod elf;
+pub mod initramfs;
 pub mod ir;
 pub mod lower;
 pub mod opt;

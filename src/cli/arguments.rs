@@ -4,9 +4,12 @@ use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use clap_complete::Shell;
 use vox::compile::{Options, Product};
+
+use super::initramfs::Addition;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,6 +76,14 @@ pub struct Build {
     #[arg(long, conflicts_with = "emit")]
     emit_asm: bool,
 
+    /// With --emit=initramfs, also pack this file or folder
+    #[arg(
+        long = "add",
+        value_name = "SOURCE:TARGET",
+        value_parser = OsStringValueParser::new().try_map(Addition::parse)
+    )]
+    pub additions: Vec<Addition>,
+
     /// Also write the assembly, to the source's name with .asm, in this folder
     #[arg(long)]
     pub keep_asm: bool,
@@ -100,11 +111,16 @@ pub struct Build {
 impl Build {
     pub fn product(&self) -> Product {
         match if self.emit_asm { Emit::Asm } else { self.emit } {
-            Emit::Exe => Product::Executable,
+            Emit::Exe | Emit::Initramfs => Product::Executable,
             Emit::Asm => Product::Assembly,
             Emit::Ir => Product::Ir,
             Emit::Syscalls => Product::SystemCalls,
         }
+    }
+
+    /// Whether the executable is written inside an archive.
+    pub fn packs(&self) -> bool {
+        matches!(self.emit, Emit::Initramfs)
     }
 }
 
@@ -215,6 +231,8 @@ enum Emit {
     Ir,
     /// The system calls that the program can make, one a line, on standard output
     Syscalls,
+    /// A cpio archive for the kernel to boot, with the program as /init
+    Initramfs,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

@@ -1,6 +1,7 @@
 //! The three commands that compile: building, `vox run` and `vox check`.
 
 use std::fs;
+use std::mem;
 use std::path::{self, Path, PathBuf};
 use std::slice;
 use std::time::Instant;
@@ -9,6 +10,7 @@ use vox::compile::{Options, Product};
 
 use super::arguments::{Build, Check, Run};
 use super::failure::Failure;
+use super::initramfs;
 use super::launch::Launch;
 use super::loader::FileLoader;
 use super::output::{self, Mode, Output, STANDARD_STREAM};
@@ -29,11 +31,18 @@ pub fn build(build: &Build, reporter: &Reporter) -> Result<Option<Launch>, Failu
     }
     let loader = FileLoader::new(&build.sources);
     let mut contents = compile(source, &loader, &build.code.options(), &products, reporter)?;
+    if build.packs() {
+        contents[0] = initramfs::pack(mem::take(&mut contents[0]), &build.additions, &paths[0])?;
+    }
 
     let mut outputs = Vec::new();
     for ((&product, path), bytes) in products.iter().zip(&paths).zip(&contents) {
         refuse_to_overwrite_a_source(path, &loader)?;
-        let mode = mode_of(product);
+        let mode = if build.packs() {
+            Mode::Text
+        } else {
+            mode_of(product)
+        };
         outputs.push(Output { path, bytes, mode });
     }
     output::write_all(&outputs)?;
@@ -89,12 +98,18 @@ fn compile(
 /// What to make and where to put it, the main product first.
 fn plan(build: &Build, source: &Path) -> Result<Vec<(Product, PathBuf)>, Failure> {
     let product = build.product();
-    if build.run && product != Product::Executable {
+    if build.run && (product != Product::Executable || build.packs()) {
         let why = "--run needs an executable, so it cannot go with --emit";
         return Err(Failure::Because(why.to_owned()));
     }
-    let path = build.output.clone();
-    let mut plan = vec![(product, path.unwrap_or(default_path(source, product)))];
+    if !build.additions.is_empty() && !build.packs() {
+        return Err(Failure::Because("--add needs --emit=initramfs".to_owned()));
+    }
+    let mut usual = default_path(source, product);
+    if build.packs() {
+        usual.as_mut_os_string().push(".cpio");
+    }
+    let mut plan = vec![(product, build.output.clone().unwrap_or(usual))];
     if build.keep_asm && product != Product::Assembly {
         let kept = default_path(source, Product::Assembly);
         if path::absolute(&kept).ok() == path::absolute(&plan[0].1).ok() {

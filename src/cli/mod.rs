@@ -4,6 +4,7 @@ mod arguments;
 mod build;
 mod failure;
 mod format;
+mod initramfs;
 mod launch;
 mod loader;
 mod manual;
