@@ -8,6 +8,9 @@ use super::lexer::{self, Kind};
 use super::outline::{Outline, Role};
 use crate::source::SourceFile;
 
+/// Deeper levels are not indented further, which keeps the output in proportion to the input.
+const DEEPEST: usize = 64;
+
 /// `outline` comes from a parse of `file` that had no error.
 pub fn format(file: &SourceFile, outline: &Outline) -> String {
     let text: &str = &file.text;
@@ -38,7 +41,7 @@ pub fn format(file: &SourceFile, outline: &Outline) -> String {
             // The rest of a header goes further in than its body will.
             open_brackets.max(1) + usize::from(token.span.start < header_end && open_brackets == 0)
         };
-        let indent = (token.kind != Kind::End).then_some((level + extra) * TAB_WIDTH);
+        let indent = (token.kind != Kind::End).then_some((level + extra).min(DEEPEST) * TAB_WIDTH);
         writer.gap(&text[written..range.start], written == 0, indent);
         writer.output.push_str(spelling);
         open_brackets += usize::from(matches!(spelling, "[" | "{"));

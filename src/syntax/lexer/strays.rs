@@ -81,8 +81,8 @@ impl Lexer<'_> {
     fn curly_quote(&mut self, quote: char) {
         let after = &self.rest()[quote.len_utf8()..];
         let (straight, closers) = match quote {
-            '‘' | '’' => ('\'', ['’', '‘', '\'']),
-            _ => ('"', ['”', '“', '"']),
+            '‘' | '’' => ('\'', ['’', '‘', '\'', quote]),
+            _ => ('"', ['”', '“', '"', quote]),
         };
         let is_apostrophe = quote == '’' && (is_letter(after, 's') || is_letter(after, 't'));
         let mut line = after.char_indices().take_while(|it| it.1 != '\n');

@@ -266,14 +266,22 @@ impl Parser<'_> {
         let mut branches = Vec::with_capacity(1);
         loop {
             self.mark(Role::Alternative);
-            let start = self.advance();
-            if !self.eat("if") {
-                self.eat("otherwise");
+            // Here `otherwise if` is no branch, but an `otherwise` whose action is an `If`.
+            let is_last = self.is("otherwise") || !self.ahead_is(1, "if");
+            let start = self.span();
+            if !self.eat("and") {
+                self.eat("but");
+            }
+            if is_last {
+                if !self.eat("otherwise") {
+                    self.report(self.expected("`if` or `otherwise`"));
+                }
                 let header = self.since(start);
                 self.eat(",");
                 let body = self.within(ClauseKind::Alternative, header, Self::branch_body);
                 return (branches, Some(body));
             }
+            self.advance();
             let condition = self.header_part(Self::condition);
             let span = self.since(start);
             if self.is("then") || self.is(",") {

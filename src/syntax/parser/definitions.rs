@@ -190,7 +190,8 @@ impl Parser<'_> {
             let span = statement.span;
             let returns = is_return && !matches!(statement.kind, StatementKind::If { .. });
             body.push(statement);
-            let _ = self.eat(".") || self.eat(",");
+            while self.eat(",") {}
+            self.eat(".");
             if returns {
                 return (body, Ending::Return(span));
             }
@@ -215,8 +216,8 @@ impl Parser<'_> {
         if !self.is(".") {
             self.expect("has", USAGE)?;
         }
-        let mut more = !self.is(".");
-        while more && !self.at_paragraph_end() {
+        let mut more = true;
+        while more && !self.is(".") && !self.at_paragraph_end() {
             let start = self.at;
             if let Err(failure) = self.entry(&mut thing) {
                 self.report(failure);

@@ -137,6 +137,10 @@ fn but_if_replaces_the_one_statement_before_it() {
             "Repeat 2 times, print 1. But if true print 2. print 3.",
             "2 3",
         ),
+        (
+            "print 1, but if false print 2, otherwise if false, print 4. print 3.",
+            "3",
+        ),
     ]);
 }
 
