@@ -1,5 +1,6 @@
 //! The command line: the only part of the compiler that touches files, streams or processes.
 
+mod allocator;
 mod arguments;
 mod build;
 mod failure;
@@ -21,6 +22,9 @@ use arguments::{Arguments, Command};
 use failure::{Context, Failure};
 use launch::Launch;
 use report::Reporter;
+
+#[global_allocator]
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 pub fn main() -> ExitCode {
     let arguments = match Arguments::try_parse() {
