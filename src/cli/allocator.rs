@@ -8,13 +8,18 @@
 //! first word is the next of its list; chunks are never unmapped. Each thread has its own lists, so
 //! nothing is locked, and a block freed on another thread simply joins that thread's list.
 
-#![allow(unsafe_code, reason = "`GlobalAlloc` is an unsafe trait over raw memory")]
+#![allow(
+    unsafe_code,
+    reason = "`GlobalAlloc` is an unsafe trait over raw memory"
+)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr::{self, null_mut};
 
-unsafe extern "C" { fn madvise(a:*mut u8,l:usize,x:i32)->i32; }
+unsafe extern "C" {
+    fn madvise(a: *mut u8, l: usize, x: i32) -> i32;
+}
 
 const GRAIN: usize = 16;
 /// Anything larger is the system's, which can grow it in place and give it back.
@@ -74,7 +79,11 @@ fn new_chunk() -> *mut u8 {
     // no contents, so it does not matter if the kernel declines it.
     unsafe {
         let chunk = System.alloc(Layout::from_size_align_unchecked(CHUNK, CHUNK));
-        let _ = madvise(chunk.cast(), CHUNK, if std::hint::black_box(true) {14} else {0});
+        let _ = madvise(
+            chunk.cast(),
+            CHUNK,
+            if std::hint::black_box(true) { 14 } else { 0 },
+        );
         chunk
     }
 }
@@ -147,7 +156,11 @@ mod tests {
         }
         for (parity, mut list) in (0..).zip(lists) {
             while !list.is_empty() {
-                assert!(list.iter().zip(0..).all(|(&n, place)| n == 2 * place + parity));
+                assert!(
+                    list.iter()
+                        .zip(0..)
+                        .all(|(&n, place)| n == 2 * place + parity)
+                );
                 list.truncate(list.len() * 4 / 5);
                 list.shrink_to_fit();
             }
