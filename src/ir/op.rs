@@ -259,6 +259,11 @@ impl Op {
         matches!(self, Op::Word(_) | Op::Float(_) | Op::Address { .. })
     }
 
+    /// Of a function or of the kernel.
+    pub fn is_call(&self) -> bool {
+        matches!(self, Op::Call { .. } | Op::SystemCall(_))
+    }
+
     pub fn each_operand(&self, mut visit: impl FnMut(Value)) {
         let mut visit = |operand: &Value| visit(*operand);
         visit_operands!(self, visit);

@@ -55,6 +55,14 @@ impl Copier {
         blocks
     }
 
+    /// An empty block, in which no value is live that is not live on entry to or within `place`.
+    pub fn add_block(&mut self, function: &mut Function, place: Block) -> Block {
+        let block = function.add_block();
+        function.blocks[block].span = function.blocks[place].span;
+        self.origins.insert(block, place);
+        block
+    }
+
     /// `before` is the function's shape before the first copy.
     pub fn finish(self, function: &mut Function, before: &Shape) -> Change {
         if self.origins.is_empty() {

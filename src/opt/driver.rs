@@ -59,6 +59,11 @@ impl Context<'_> {
         self.survey.summaries[self.id].is_hot || self.shape.depth(block) > 0
     }
 
+    /// Whether the user's sentences are in the function. The top level's end up in the entry.
+    pub fn is_programs_own(&self, function: &Function) -> bool {
+        function.linkage != Linkage::Support || self.module.entry == Some(self.id)
+    }
+
     pub fn is_hot(&self, block: Block) -> bool {
         !self.shape.cold[block] && self.is_repeated(block)
     }

@@ -1,6 +1,8 @@
 //! Small tools for changing a function.
 
-use crate::ir::{Binary, Block, Edge, Function, Op, Table, Terminator, Type, Unary, Value};
+use crate::ir::{
+    Binary, Block, Condition, Edge, Function, Op, Table, Terminator, Type, Unary, Value,
+};
 use crate::source::Span;
 
 /// Which values are to be used in place of which.
@@ -79,6 +81,15 @@ impl Builder<'_> {
     pub fn with_word(&mut self, binary: Binary, left: Value, right: i64) -> Value {
         let right = self.function.word(right);
         self.binary(binary, left, right)
+    }
+
+    pub fn compare(&mut self, condition: Condition, left: Value, right: Value) -> Value {
+        self.add(Op::Compare(condition, left, right), Type::Word)
+    }
+
+    pub fn compare_word(&mut self, condition: Condition, left: Value, right: i64) -> Value {
+        let right = self.function.word(right);
+        self.compare(condition, left, right)
     }
 }
 

@@ -19,8 +19,10 @@ mod whole;
 
 use driver::{Change, Context, Pass, Program, Stage, Step};
 use local::{dead, division, flow, guards, numbering, parameters, select, switch, threading};
-use loops::{hoist, preheaders, promote, recursion, rotate, strength, unroll};
-use whole::{constants, globals, inline, signatures};
+use loops::{
+    addresses, counters, hoist, preheaders, promote, recursion, rotate, strength, unroll, version,
+};
+use whole::{constants, globals, inline, recursive, signatures};
 
 use crate::ir::{FunctionId, Module, VerifyError};
 
@@ -42,26 +44,35 @@ const OPTIMISED: &[Stage] = &[
     Stage::Whole("signatures", signatures::run),
     Stage::Each(&[
         Step::Tidy,
-        Step::Run(("self-inline", inline::into_itself)),
+        Step::Run(("rotate", rotate::opening_loop)),
+        Step::Tidy,
+        Step::Run(("base-case", recursive::peel_base_case)),
+        Step::Run(("self-inline", recursive::inline_itself)),
         Step::Run(("unroll", unroll::run)),
         Step::Tidy,
         Step::Run(("preheaders", preheaders::run)),
         Step::Run(("hoist", hoist::run)),
-        Step::Run(("promote", promote::run)),
         Step::Tidy,
         Step::Run(("ranges", ranges::run)),
         Step::Run(("division", division::run)),
         Step::Tidy,
         Step::Run(("preheaders", preheaders::run)),
-        Step::Run(("hoist", hoist::run)),
-        Step::Run(("strength", strength::run)),
+        Step::Run(("version", version::run)),
+        Step::Tidy,
         Step::Run(("switch", switch::run)),
         Step::Run(("select", select::run)),
         Step::Tidy,
         Step::Run(("select", select::run)),
+        Step::Run(("addresses", addresses::run)),
+        Step::Run(("preheaders", preheaders::run)),
+        Step::Run(("hoist", hoist::run)),
+        Step::Run(("promote", promote::run)),
+        Step::Run(("strength", strength::run)),
+        Step::Tidy,
         Step::Run(("rotate", rotate::run)),
         Step::Run(("guards", guards::run)),
         Step::Tidy,
+        Step::Run(("counters", counters::run)),
     ]),
 ];
 

@@ -1,12 +1,16 @@
 //! If-conversion: where both ways from a hot branch do a little harmless work and then meet, both
 //! are done, and selects choose between their results. Nothing is then left to mispredict.
+//!
+//! A branch stays if it steers a walk through memory, as in a binary search: predicting it starts the
+//! next load early, which gains more than the wrong predictions lose.
 
 use smallvec::SmallVec;
 
-use crate::ir::{Block, Condition, Edge, Function, Op, Terminator, Type, Value};
+use crate::ir::{Block, Condition, Edge, Function, Op, Table, Terminator, Type, Value};
 use crate::opt::analysis::Shape;
 use crate::opt::edit::{self, Builder, extend_block};
 use crate::opt::loops::hoist::is_slow;
+use crate::opt::loops::{Counter, Invariance};
 use crate::opt::{Change, Context};
 
 /// The most instructions that may be run in place of a branch.
@@ -24,9 +28,11 @@ struct Arm {
 /// Goes backwards, so that a converted branch can be an arm of the one before it.
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let mut change = Change::Nothing;
+    let sources = sources(function, context.shape);
     for &block in context.shape.order().iter().rev() {
         if let Terminator::Branch { condition, .. } = function.blocks[block].terminator
             && context.is_hot(block)
+            && sources.get(condition) != Some(&Source::LoadAtPosition)
             && let Some(arms) = meeting_arms(function, context.shape, block)
             && cost(function, condition, &arms).is_some_and(|cost| cost <= BUDGET)
         {
@@ -37,6 +43,66 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         }
     }
     change
+}
+
+/// The most unforeseeable thing in its own loop that a value is made from.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Other,
+    /// A variable of the loop that is no counter.
+    Position,
+    LoadAtPosition,
+}
+
+fn sources(function: &Function, shape: &Shape) -> Table<Value, Source> {
+    let loops = shape.warm_inner_loops();
+    if loops.is_empty() {
+        return Table::default();
+    }
+    let mut sources = function.values.beside(Source::Other);
+    let invariance = Invariance::new(function, shape);
+    for this in loops {
+        let blocks = shape.loops().blocks(this);
+        for (place, &parameter) in function.blocks[blocks[0]].parameters.iter().enumerate() {
+            if Counter::at(function, shape, blocks[0], place).is_none() {
+                sources[parameter] = Source::Position;
+            }
+        }
+        for &block in blocks {
+            let of = |sources: &Table<_, _>, value| match invariance.holds(function, this, value) {
+                true => Source::Other,
+                false => sources[value],
+            };
+            for &value in &function.blocks[block].body {
+                let mut source = Source::Other;
+                function
+                    .op(value)
+                    .each_operand(|operand| source = source.max(of(&sources, operand)));
+                let follows =
+                    source == Source::Position && matches!(function.op(value), Op::Load { .. });
+                sources[value] = if follows {
+                    Source::LoadAtPosition
+                } else {
+                    source
+                };
+            }
+            for edge in function.blocks[block]
+                .terminator
+                .edges()
+                .iter()
+                .filter(|edge| !shape.graph.is_header(edge.block))
+            {
+                for (&parameter, &argument) in function.blocks[edge.block]
+                    .parameters
+                    .iter()
+                    .zip(&edge.arguments)
+                {
+                    sources[parameter] = sources[parameter].max(of(&sources, argument));
+                }
+            }
+        }
+    }
+    sources
 }
 
 fn meeting_arms(function: &Function, shape: &Shape, block: Block) -> Option<[Arm; 2]> {

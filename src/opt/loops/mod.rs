@@ -1,12 +1,16 @@
 //! Passes that work on loops, or that make them.
 
+pub mod addresses;
+pub mod counters;
 pub mod hoist;
 mod induction;
 pub mod preheaders;
 pub mod promote;
+mod reach;
 pub mod recursion;
 pub mod rotate;
 pub mod strength;
 pub mod unroll;
+pub mod version;
 
 pub use induction::{Counter, Invariance};

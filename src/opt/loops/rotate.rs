@@ -12,12 +12,37 @@ const LARGEST_TEST: u32 = 10;
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let shape = context.shape;
+    let is_tight = |this: Loop| {
+        let mut warm = shape
+            .loops()
+            .blocks(this)
+            .iter()
+            .filter(|&&block| !shape.cold[block]);
+        warm.all(|&block| !function.operations(&[block]).any(Op::is_call))
+    };
+    let mut loops = shape.warm_inner_loops();
+    let is_hot = context.survey.summaries[context.id].is_hot;
+    loops.retain(|&this| is_tight(this) && (is_hot || context.is_programs_own(function)));
+    rotate(function, shape, loops)
+}
+
+/// Rotates the loop that a recursive function starts with, which brings its base case to the entry.
+pub fn opening_loop(function: &mut Function, context: &Context) -> Change {
+    let shape = context.shape;
+    if !context.survey.calls.nodes[context.id].is_recursive {
+        return Change::Nothing;
+    }
+    let mut loops = shape.warm_inner_loops();
+    loops.retain(|&this| shape.preheader(function, this) == Some(Block::ENTRY));
+    rotate(function, shape, loops)
+}
+
+fn rotate(function: &mut Function, shape: &Shape, loops: Vec<Loop>) -> Change {
     let mut copier = Copier::default();
-    let loops = shape.warm_inner_loops().into_iter();
-    let regions: Vec<_> = loops
-        .filter_map(|this| top_test(function, shape, this))
-        .collect();
-    for region in regions {
+    let tests = loops
+        .into_iter()
+        .filter_map(|this| top_test(function, shape, this));
+    for region in tests.collect::<Vec<_>>() {
         let copy = copier.copy(function, region)[0];
         for &from in shape.entries_and_latches(region[0]).0 {
             function.edge_mut(from).block = copy;
@@ -49,9 +74,8 @@ fn top_test<'a>(function: &Function, shape: &'a Shape, this: Loop) -> Option<&'a
         .iter()
         .map(|&block| size_of_block(function, block))
         .sum();
-    let is_plain = |op: &Op| !matches!(op, Op::Call { .. } | Op::SystemCall(_) | Op::StackArea(_));
-    let is_tight =
-        |&block: &Block| shape.cold[block] || function.operations(&[block]).all(is_plain);
-    let is_worthwhile = size <= LARGEST_TEST && blocks.iter().all(is_tight);
-    (is_only_way_on && is_worthwhile && function.operations(region).all(is_plain)).then_some(region)
+    let is_plain = function
+        .operations(region)
+        .all(|op| !op.is_call() && !matches!(op, Op::StackArea(_)));
+    (is_only_way_on && is_plain && size <= LARGEST_TEST).then_some(region)
 }

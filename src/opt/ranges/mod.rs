@@ -17,7 +17,7 @@ use super::edit::{self, Replacements};
 use super::local::division::{self, Dividend};
 use super::loops::Invariance;
 use super::{Change, Context};
-use crate::ir::{Block, Function, Type, Value};
+use crate::ir::{Block, Condition, Function, Terminator, Type, Value};
 use guess::Guess;
 
 const MOST_WALKS: usize = 5;
@@ -31,6 +31,8 @@ struct Findings {
     copies: Vec<(Value, Value)>,
     /// Branches that always take one edge.
     edges: Vec<(Block, usize)>,
+    /// Loops that end in `counter < limit`, each with its next count, which cannot wrap, and its limit.
+    latches: Vec<(Block, Value, Value)>,
     dividends: FxHashMap<Value, Dividend>,
 }
 
@@ -68,6 +70,15 @@ fn guess_all(function: &Function, context: &Context) -> Guesses {
 }
 
 fn apply(function: &mut Function, context: &Context, findings: Findings) -> Change {
+    // Comparing the next count instead frees the counter's register for it.
+    for &(block, next, limit) in &findings.latches {
+        let test = edit::extend_block(function, block, |build| {
+            build.compare(Condition::LessOrEqual, next, limit)
+        });
+        if let Terminator::Branch { condition, .. } = &mut function.blocks[block].terminator {
+            *condition = test;
+        }
+    }
     let mut replacements = Replacements::new(function);
     for (value, word) in findings.constants {
         replacements.set(value, function.word(word));
@@ -82,6 +93,6 @@ fn apply(function: &mut Function, context: &Context, findings: Findings) -> Chan
     division::expand_all(function, context, |value| {
         findings.dividends.get(&value).copied()
     })
-    .max(Change::Instructions.only_if(!replacements.is_empty()))
+    .max(Change::Instructions.only_if(!replacements.is_empty() || !findings.latches.is_empty()))
     .max(Change::Edges.only_if(!findings.edges.is_empty()))
 }

@@ -4,9 +4,10 @@ use super::facts::{Facts, Mark};
 use super::interval::{Interval, low_bits_covering};
 use super::{Findings, Guesses};
 use crate::ir::{
-    Binary, Block, Edge, Function, Op, Regions, Table, Terminator, Type, Unary, Value,
+    Binary, Block, Condition, Edge, Function, Op, Regions, Table, Terminator, Type, Unary, Value,
 };
 use crate::opt::analysis::Shape;
+use crate::opt::edit::split_offset;
 use crate::opt::local::division::{Dividend, constant_divisor};
 
 const LENGTHS: Interval = Interval::new(0, 1 << 48);
@@ -187,6 +188,16 @@ impl Walk<'_> {
         self.findings
             .edges
             .extend(outcome.map(|holds| (block, usize::from(!holds))));
+        if let Op::Compare(Condition::Less, counter, limit) = *self.function.op(*condition)
+            && self.shape.graph.leads_backwards(block, edges[0].block)
+            && self.facts.interval(counter).high < i64::MAX
+        {
+            let is_next = |next: &&Value| split_offset(self.function, **next) == (counter, 1);
+            let next = edges[0].arguments.iter().find(is_next);
+            self.findings
+                .latches
+                .extend(next.map(|&next| (block, next, limit)));
+        }
         for (edge, holds) in edges.iter().zip([true, false]) {
             if outcome != Some(!holds) {
                 let mark = self.facts.mark();

@@ -6,7 +6,7 @@
 
 use super::splice;
 use crate::ir::{Block, Function, FunctionId, Linkage, Op, Value};
-use crate::opt::analysis::{Site, size_of_block, size_of_call};
+use crate::opt::analysis::{Site, size_of_call};
 use crate::opt::{Change, Context};
 
 /// A function grows past this size only by calls that cost no more inlined.
@@ -122,35 +122,4 @@ fn constant_arguments(function: &Function, call: Value) -> u32 {
         ));
     });
     count
-}
-
-/// Inlines a small recursive function's calls of itself, so that it makes a fraction of them.
-pub fn into_itself(function: &mut Function, context: &Context) -> Change {
-    const LARGEST_RESULT: u32 = 80;
-    let shape = context.shape;
-    if !context.survey.calls.nodes[context.id].is_recursive
-        || context.survey.summaries[context.id].has_stack_area
-    {
-        return Change::Nothing;
-    }
-    let mut sites = Site::all(function, shape);
-    sites.retain(|site| site.callee == context.id && !shape.cold[site.block]);
-    let size: u32 = shape
-        .order()
-        .iter()
-        .map(|&block| size_of_block(function, block))
-        .sum();
-    if sites.is_empty() || size.saturating_mul(1 + sites.len() as u32) > LARGEST_RESULT {
-        return Change::Nothing;
-    }
-    let original = function.clone();
-    for group in sites.chunk_by(|one, other| one.block == other.block) {
-        splice::inline_calls(function, group[0].block, |_, value| {
-            group
-                .iter()
-                .any(|site| site.call == value)
-                .then_some((&original, shape))
-        });
-    }
-    Change::Edges
 }

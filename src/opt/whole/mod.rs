@@ -3,5 +3,6 @@
 pub mod constants;
 pub mod globals;
 pub mod inline;
+pub mod recursive;
 pub mod signatures;
 mod splice;

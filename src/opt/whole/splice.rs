@@ -61,8 +61,7 @@ impl Splice<'_> {
     ) {
         let callee = self.callee;
         // A support routine's work belongs to the sentence that asked for it.
-        let is_borrowed =
-            callee.linkage == Linkage::Support && function.linkage != Linkage::Support;
+        let is_borrowed = callee.linkage == Linkage::Support;
         let call_span = is_borrowed.then_some(function.values[self.call].span);
 
         let mut blocks = callee.blocks.beside(before);

@@ -291,6 +291,10 @@ impl Writer {
         if step < 0 {
             (first, last) = (last, first);
         }
+        if self.random.below(4) == 0 {
+            first = self.expression(0);
+        }
+        let other = self.expression(0);
         self.variables[place] = first;
         let (header, end, tests_first) = (
             self.new_block(),
@@ -316,8 +320,18 @@ impl Writer {
             check(self, test);
         }
         self.loop_ends.push(end);
-        self.element((place + 1) % WORDS, counter);
-        self.sentences(depth);
+        for _ in 0..=self.random.below(2) {
+            let operation = self
+                .random
+                .pick(&[Binary::Add, Binary::Subtract, Binary::Multiply]);
+            let position = match self.random.below(3) {
+                0 => counter,
+                1 => self.binary(operation, other, counter),
+                _ => self.with_word(operation, counter, step),
+            };
+            self.element((place + 1) % WORDS, position);
+        }
+        (0..self.random.below(3)).for_each(|_| self.sentence(depth));
         self.loop_ends.pop();
         self.variables[place] = counter;
         if !tests_first {
