@@ -95,6 +95,7 @@ impl Pipeline<'_> {
         self.report(diagnostics);
 
         let mut routines = check::Routines::new(&mut self.sources);
+        routines.allows_system_calls = options.allow_system_calls;
         let (program, diagnostics) = check::check(&ast, &self.sources, &mut routines);
         self.report(diagnostics);
         let program = program.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))?;

@@ -18,7 +18,6 @@ pub enum Effect {
     /// Its result is a collection of elements copied from this argument.
     GivesElementsOf(usize),
     /// It puts a copy of one argument in another.
-    #[expect(dead_code, reason = "no routine inserts yet")]
     Stores {
         item: usize,
         collection: usize,
@@ -42,14 +41,21 @@ pub fn of(routine: &str) -> Option<Effect> {
         "split buffer" | "lines of buffer" | "words of buffer" | "characters of buffer" => {
             Effect::Gives(Type::Text)
         }
-        "map values" => Effect::GivesElementsOf(0),
+        "ready files" | "ready files within" => Effect::Gives(Type::Number),
+        "map values" | "sorted list" | "reversed list" => Effect::GivesElementsOf(0),
+        "end of list" => Effect::GivesElementsOf(1),
+        "slice of list" => Effect::GivesElementsOf(2),
+        "insert element" => Effect::Stores {
+            item: 0,
+            collection: 1,
+        },
         "write text" => Effect::WritesBytes,
         "open descriptor for reading"
         | "open descriptor for writing"
         | "open descriptor for both" => Effect::AdoptsDescriptor,
         "close file" => Effect::Closes,
         "absolute value" | "value contains" => Effect::DispatchesOn(0),
-        "position in value" => Effect::DispatchesOn(1),
+        "position in value" | "last position in value" => Effect::DispatchesOn(1),
         _ => return None,
     })
 }

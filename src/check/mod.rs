@@ -27,6 +27,7 @@ mod routines;
 mod scope;
 mod statements;
 mod support;
+mod system_call;
 mod things;
 pub mod tree;
 mod typed;

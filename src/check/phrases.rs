@@ -9,6 +9,7 @@ use super::elements::UNKNOWABLE;
 use super::proofs::Descriptor;
 use super::routines::Routine;
 use super::scope::{Lookup, Origin};
+use super::system_call;
 use super::tree::{Block, Expression, ExpressionKind, Place, Statement, StatementKind, Type};
 use super::typed::{Trust, Typed};
 use super::wording::listed;
@@ -138,6 +139,9 @@ impl Checker<'_> {
             Argument::Declared(_) => None,
         };
         let values: Vec<_> = source.arguments.iter().map(check).collect();
+        if source.phrase.routines == [system_call::ROUTINE] {
+            return self.system_call(values.into_iter().flatten(), span);
+        }
         let given: Vec<_> = values.iter().map(Option::as_ref).collect();
         let Some(routine) = self.overload(source.phrase, &given, span) else {
             self.report_unsuitable(source.phrase, &given, span);

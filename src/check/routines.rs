@@ -16,6 +16,8 @@ use crate::source::{SourceFile, Sources, Span};
 use crate::syntax::{self, ast};
 
 pub struct Routines {
+    /// Whether a program may use the raw system call.
+    pub allows_system_calls: bool,
     files: Vec<Arc<SourceFile>>,
     parsed: FxHashMap<&'static str, Rc<Routine>>,
     checked: FxHashMap<&'static str, Rc<tree::Function>>,
@@ -33,6 +35,7 @@ impl Routines {
     pub fn new(sources: &mut Sources) -> Self {
         let add = |file: &runtime::File| sources.add(file.name.into(), file.text.into());
         Routines {
+            allows_system_calls: false,
             files: runtime::files().iter().map(add).collect(),
             parsed: FxHashMap::default(),
             checked: FxHashMap::default(),

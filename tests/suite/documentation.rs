@@ -100,3 +100,8 @@ fn readme_examples_print_what_is_shown() {
 fn command_line_examples_print_what_is_shown() {
     check_page("docs/command-line.md");
 }
+
+#[test]
+fn standard_sentence_examples_print_what_is_shown() {
+    check_page("docs/standard-sentences.md");
+}

@@ -23,12 +23,18 @@
 //! The row that matches the most words wins, and the earlier of two that match as many. A row
 //! reserves no word: where its words could be read as the program's own names, they are.
 
+mod buffers;
 mod collections;
 mod files;
+mod json;
+mod lists;
+mod numbers;
 mod pattern;
 mod processes;
 mod properties;
+mod sockets;
 mod surroundings;
+mod system_calls;
 mod table;
 mod texts;
 mod time;
@@ -38,11 +44,17 @@ pub use table::properties;
 pub(super) use table::{Row, property_starting, rows_starting};
 
 const TOPICS: &[&[Phrase]] = &[
+    buffers::ROWS,
     collections::ROWS,
     files::ROWS,
+    json::ROWS,
+    lists::ROWS,
+    numbers::ROWS,
     processes::ROWS,
     properties::ROWS,
+    sockets::ROWS,
     surroundings::ROWS,
+    system_calls::ROWS,
     texts::ROWS,
     time::ROWS,
 ];

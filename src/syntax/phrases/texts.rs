@@ -1,10 +1,26 @@
 //! Searching, slicing, splitting and joining. Where lists have the same phrase, it is here too.
 
-use super::{Phrase, Routines, condition, sentence, suffix, value};
+use super::{Phrase, Routines, condition, suffix, value};
 
-const CONTAINS: Routines = &["text contains", "buffer contains"];
-const POSITION: Routines = &["position in text", "position in buffer"];
-const LAST_POSITION: Routines = &["last position in text", "last position in buffer"];
+const CONTAINS: Routines = &[
+    "text contains",
+    "buffer contains",
+    "list contains",
+    "map contains",
+    "value contains",
+];
+const POSITION: Routines = &[
+    "position in text",
+    "position in buffer",
+    "position in list",
+    "position in value",
+];
+const LAST_POSITION: Routines = &[
+    "last position in text",
+    "last position in buffer",
+    "last position in list",
+    "last position in value",
+];
 const SLICE: Routines = &["slice of text", "slice of buffer"];
 const ORDER: Routines = &[
     "texts have order",
@@ -28,13 +44,6 @@ pub const ROWS: &[Phrase] = &[
     value("[the] bytes <first> (to <last>|(onward|onwards) {9223372036854775807}) of <text>", SLICE),
     value("the first {1} <count> bytes of <text>", SLICE),
     value("the last <count> bytes of <text>", &["end of text", "end of buffer"]),
-    // Without these, `Remove` and a slice would delete the file that the slice names.
-    sentence(
-        "remove [the] bytes <first> (to <last>|(onward|onwards) {9223372036854775807}) (of|from) <buffer>",
-        &["remove bytes"],
-    ),
-    sentence("remove the first {1} <count> bytes (of|from) <buffer>", &["remove bytes"]),
-    sentence("remove the last <count> bytes (of|from) <buffer>", &["remove last bytes"]),
 
     suffix("trimmed (at the start {1}|at the end {2}|{3})", &["trimmed text", "trimmed buffer"]),
     suffix("(uppercased {97}|lowercased {65})", &["recased text", "recased buffer"]),

@@ -1,0 +1,17 @@
+//! Mathematics and random numbers.
+
+use super::{Phrase, suffix, value};
+
+#[rustfmt::skip]
+pub const ROWS: &[Phrase] = &[
+    value("the square root of <amount>", &["square root"]),
+    value("the floor of <amount>", &["same number", "floor of float"]),
+    value("the ceiling of <amount>", &["same number", "ceiling of float"]),
+    suffix("rounded", &["same number", "rounded float"]),
+    suffix("raised to [the power [of]] <exponent>", &["number power", "float power"]),
+    value("the least of <amount> and <amount>", &["lesser", "least float"]),
+    value("the greatest of <amount> and <amount>", &["greatest number", "greatest float"]),
+
+    suffix("random bytes", &["random bytes"]),
+    value("a random number (from <lowest> to|between <lowest> and) <highest>", &["random number"]),
+];

@@ -1,0 +1,53 @@
+//! What a server needs: sockets, waiting on many files, and opening a path that a stranger chose.
+
+use super::{Phrase, property, sentence, value};
+
+#[rustfmt::skip]
+pub const ROWS: &[Phrase] = &[
+    sentence(
+        "listen on [a] (datagram {2}|{1}) socket called <result> at <address>",
+        &["listening socket"],
+    ),
+    sentence(
+        "connect [a] (datagram {2}|{1}) socket called <result> to <address>",
+        &["connected socket"],
+    ),
+    sentence(
+        "accept [a] connection called <result> from <socket> (without waiting {false}|{true})",
+        &["accepted connection"],
+    ),
+    sentence("close [the] descriptor <descriptor>", &["close descriptor"]),
+    sentence("finish writing to <socket>", &["finish writing"]),
+    value(
+        "send <text> (from byte <position>|{1}) to <socket> without waiting",
+        &["offer text", "offer buffer"],
+    ),
+
+    sentence(
+        "send [the] datagram <text> to <address> through <socket>",
+        &["send datagram text", "send datagram buffer"],
+    ),
+    sentence("receive [a] datagram from <socket> into <buffer>", &["receive datagram"]),
+    value("the datagram 's sender", &["datagram sender"]),
+
+    property("local address", &["local address"]),
+    property("local port", &["local port"]),
+    property("peer address", &["peer address"]),
+
+    sentence(
+        "watch <file> for (reading and writing {5}|reading {1}|writing {4})",
+        &["watch file"],
+    ),
+    sentence("stop watching <file>", &["stop watching"]),
+    sentence("wait {-1} for [the] ready files called <result>", &["ready files"]),
+    sentence(
+        "wait at most <amount> ((seconds|second) {1000}|(milliseconds|millisecond) {1}) \
+         for [the] ready files called <result>",
+        &["ready files within"],
+    ),
+
+    sentence(
+        "open [a] [file] (for reading & called <result> & at <path> inside <folder>)",
+        &["open inside"],
+    ),
+];
