@@ -17,9 +17,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr::{self, null_mut};
 
-unsafe extern "C" {
-    fn madvise(a: *mut u8, l: usize, x: i32) -> i32;
-}
+use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap_anonymous};
 
 const GRAIN: usize = 16;
 /// Anything larger is the system's, which can grow it in place and give it back.
@@ -75,16 +73,15 @@ impl Heap {
 
 #[cold]
 fn new_chunk() -> *mut u8 {
-    // SAFETY: the layout's size is not zero and its alignment is a power of two. The advice changes
-    // no contents, so it does not matter if the kernel declines it.
+    let access = ProtFlags::READ | ProtFlags::WRITE;
+    // SAFETY: a mapping at no fixed address disturbs nothing. The advice changes no contents, so it
+    // does not matter if the kernel declines it.
     unsafe {
-        let chunk = System.alloc(Layout::from_size_align_unchecked(CHUNK, CHUNK));
-        let _ = madvise(
-            chunk.cast(),
-            CHUNK,
-            if std::hint::black_box(true) { 14 } else { 0 },
-        );
-        chunk
+        let Ok(chunk) = mmap_anonymous(null_mut(), CHUNK, access, MapFlags::PRIVATE) else {
+            return null_mut();
+        };
+        let _ = madvise(chunk, CHUNK, Advice::LinuxHugepage);
+        chunk.cast()
     }
 }
 

@@ -9,6 +9,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use rustix::fs::{CWD, RenameFlags, renameat_with};
 use tempfile::TempPath;
 
 use super::failure::{Context, Failure};
@@ -29,7 +30,7 @@ pub struct Output<'a> {
 pub enum Mode {
     Executable,
     Text,
-    /// Exactly these, whatever the umask.
+    /// Exactly these, whatever the umask: the file is a source.
     Kept(Permissions),
 }
 
@@ -42,7 +43,11 @@ enum Destination {
 /// An output for which all that is likely to fail has been done.
 enum Staged<'a> {
     Stream(Box<dyn Write>, &'a [u8]),
-    File { draft: TempPath, target: PathBuf },
+    File {
+        draft: TempPath,
+        target: PathBuf,
+        precious: bool,
+    },
 }
 
 /// Writes all of `outputs`. No file is replaced until every one has been written in full.
@@ -72,7 +77,12 @@ fn stage<'a>(output: &Output<'a>) -> io::Result<Staged<'a>> {
         }
         Destination::File(target) => {
             let draft = write_draft(output, folder_of(&target))?;
-            Staged::File { draft, target }
+            let precious = matches!(output.mode, Mode::Kept(_));
+            Staged::File {
+                draft,
+                target,
+                precious,
+            }
         }
     })
 }
@@ -80,7 +90,20 @@ fn stage<'a>(output: &Output<'a>) -> io::Result<Staged<'a>> {
 fn commit(staged: Staged) -> io::Result<()> {
     match staged {
         Staged::Stream(mut stream, bytes) => write_through(&mut stream, bytes),
-        Staged::File { draft, target } => Ok(draft.persist(target)?),
+        Staged::File {
+            draft,
+            target,
+            precious,
+        } => {
+            // A rename over a file makes ext4 start writing it to disk, which takes a fifth as long
+            // as a whole compile. What can be built again is swapped with the old file instead, and
+            // dropping the draft then deletes that.
+            let swap = || renameat_with(CWD, &*draft, CWD, &target, RenameFlags::EXCHANGE);
+            if precious || swap().is_err() {
+                draft.persist(target)?;
+            }
+            Ok(())
+        }
     }
 }
 

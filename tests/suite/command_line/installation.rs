@@ -2,13 +2,18 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Mutex;
 
 use crate::harness::{Folder, project};
 
 /// Runs `script` with the checkout as `$PROJECT`. It must install the compiler under `root`, from
 /// sources that it keeps under `source`.
 fn install_and_use(script: &str) {
+    // The tests take turns with one build folder, and leave the dependencies unoptimised.
+    static BUILD_FOLDER: Mutex<()> = Mutex::new(());
+    let _turn = BUILD_FOLDER.lock();
     let folder = Folder::new();
+    folder.write("quick.toml", "[profile.dev.package.'*']\nopt-level = 0\n");
     let build_folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("installation");
     let job = folder.tool("sh").args(["-ec", script]).time_limit(1800);
     let job = job.env("PROJECT", project("")).env("CARGO", env!("CARGO"));
@@ -34,7 +39,7 @@ fn packaged_crate_installs() {
         r#""$CARGO" package --manifest-path "$PROJECT/Cargo.toml" --no-verify --allow-dirty --target-dir made
         mkdir source
         tar -xzf made/package/vox-*.crate -C source --strip-components=1 --touch
-        "$CARGO" install --debug --locked --path source --root root"#,
+        "$CARGO" install --config quick.toml --debug --locked --path source --root root"#,
     );
 }
 
@@ -43,6 +48,6 @@ fn packaged_crate_installs() {
 fn git_repository_installs() {
     install_and_use(
         r#"git -c safe.directory='*' clone --quiet "$PROJECT" source
-        "$CARGO" install --debug --locked --git "file://$PWD/source" --root root vox"#,
+        "$CARGO" install --config quick.toml --debug --locked --git "file://$PWD/source" --root root vox"#,
     );
 }
