@@ -29,12 +29,12 @@ impl Checker<'_> {
     ) -> Option<StatementKind> {
         let value = self.value(source);
         if let ast::ExpressionKind::Name(name) = &target.kind
-            && self.visible(&name.text).is_none()
+            && self.visible(name).is_none()
             && !(self.mode == Mode::Support && crate::runtime::definition(&name.text).is_some())
         {
             let constant = self.constant(source).filter(|_| value.ty() == Type::Number);
             let declaration = self.declare_by_assignment(name, value);
-            if let Some(id) = self.visible(&name.text) {
+            if let Some(id) = self.visible(name) {
                 self.facts(id).constant = constant;
             }
             return Some(declaration);
@@ -84,7 +84,7 @@ impl Checker<'_> {
 
     fn target(&mut self, source: &ast::Expression) -> Option<Target> {
         let (read, declared) = match &source.kind {
-            ast::ExpressionKind::Name(name) => match self.visible(&name.text) {
+            ast::ExpressionKind::Name(name) => match self.visible(name) {
                 Some(id) => {
                     let read = self.read(id, name.span);
                     let facts = self.facts(id);

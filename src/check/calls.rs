@@ -23,7 +23,7 @@ impl Checker<'_> {
             return found;
         }
         self.discard(&call.arguments);
-        match self.visible(&name.text) {
+        match self.visible(name) {
             Some(id) if self.binding(id).slot.is_broken() => Typed::broken(span),
             _ => self.refuse(self.unknown_function(call)),
         }
@@ -46,14 +46,14 @@ impl Checker<'_> {
         ];
         let name = &call.name;
         let (quoted, spelled) = (code(&name.text), spelling(&name.text));
-        if let Some(id) = self.visible(&name.text) {
+        if let Some(id) = self.visible(name) {
             return Diagnostic::error(name.span, format!("{quoted} is a variable, not a function"))
                 .related(self.binding(id).name.span, "it is declared here")
                 .help(format!("say what to do with it, as in `Print {spelled}.`"));
         }
         let diagnostic =
             Diagnostic::error(name.span, format!("there is no function called {quoted}"));
-        if let Some(id) = self.thing_with(&name.text)
+        if let Some(&id) = self.member_owners.get(&name.text)
             && let Some((_, Member::Declared(_))) = self.thing(id).members.get(&name.text)
         {
             let thing = self.a(Type::Thing(id));

@@ -23,6 +23,9 @@ impl Checker<'_> {
         let tree = match (from, ty) {
             _ if from == ty => value.tree,
             (Type::Number, Type::Time) => value.tree.converted(ty),
+            (Type::Boolean, Type::Text) if is_property(source, &value) => {
+                value.tree.converted(Type::Number).converted(ty)
+            }
             (Type::Time, _) if ty.is_scalar() => storable(value).tree.converted(ty),
             (_, Type::Value) => self.boxed(value),
             _ if (from.is_scalar() || from == Type::Buffer) && ty.is_scalar() => {
@@ -65,7 +68,7 @@ impl Checker<'_> {
     /// `NAME is a TYPE.` converts a `value` in place.
     pub fn retype(&mut self, name: &Name, ty: &ast::Type) -> Option<StatementKind> {
         let (ty_span, ty) = (ty.span, self.resolve_type(ty)?);
-        let Some(id) = self.visible(&name.text) else {
+        let Some(id) = self.visible(name) else {
             self.report_unknown(name);
             return None;
         };
@@ -107,6 +110,15 @@ impl Checker<'_> {
         let value = value.tree.converted(ty).converted(Type::Value);
         Some(StatementKind::Assign { place, value })
     }
+}
+
+/// A property that is true or false is cast to the text that it prints as, "1" or "0".
+fn is_property(source: &ast::Expression, value: &Typed) -> bool {
+    matches!(source.kind, ast::ExpressionKind::Possessive(_))
+        && matches!(
+            value.tree.kind,
+            ExpressionKind::Compare { .. } | ExpressionKind::Routine { .. }
+        )
 }
 
 /// Whether this is a text literal that no cast reads as a number.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Routines;
 use super::elements::{Answers, Graph};
@@ -35,6 +35,8 @@ pub struct Checker<'a> {
     pub graph: Graph,
     pub things: Vec<Thing>,
     pub thing_names: FxHashMap<Rc<str>, ThingId>,
+    /// For each name of a field or member, the first thing that has it.
+    pub member_owners: FxHashMap<Rc<str>, ThingId>,
     pub functions: Vec<Signature>,
     pub function_names: FxHashMap<Rc<str>, FunctionId>,
     pub bindings: Vec<Binding>,
@@ -60,8 +62,10 @@ pub struct Body {
     pub scope: Scope,
     pub locals: Vec<Variable>,
     pub parameters: Vec<BindingId>,
-    /// The open loops, each with its variable if it has one.
-    pub loops: Vec<Option<BindingId>>,
+    /// The open loops. One that has a variable also says whether it runs over a range.
+    pub loops: Vec<Option<(BindingId, bool)>>,
+    /// The headers of the finished branches of each `If` that is still open.
+    pub sibling_branches: FxHashSet<Span>,
     /// How many clauses are open.
     pub depth: usize,
     /// Whether it reads or changes anything but its own variables.
@@ -86,6 +90,7 @@ impl<'a> Checker<'a> {
             graph: Graph::new(answers),
             things: Vec::new(),
             thing_names: FxHashMap::default(),
+            member_owners: FxHashMap::default(),
             functions: Vec::new(),
             function_names: FxHashMap::default(),
             bindings: Vec::new(),

@@ -44,6 +44,9 @@ impl Checker<'_> {
         let branches: Vec<_> = sources.iter().map(branch).collect();
         let header = branches.first().map(|first| first.span).unwrap_or_default();
         let otherwise = self.branch(None, header, otherwise.unwrap_or_default(), &mut common);
+        for branch in &branches {
+            self.body.sibling_branches.remove(&branch.span);
+        }
         for (name, id) in common.unwrap_or_default() {
             self.bind(&name, id);
         }
@@ -64,6 +67,7 @@ impl Checker<'_> {
         self.body.scope.open_branch(condition);
         let body = self.block(source);
         let declared = self.body.scope.close_branch(header);
+        self.body.sibling_branches.insert(header);
         if body.iter().any(|statement| departure(statement).is_some()) {
             return body;
         }
@@ -81,7 +85,11 @@ impl Checker<'_> {
         body
     }
 
-    pub fn loop_body(&mut self, variable: Option<BindingId>, source: &[ast::Statement]) -> Block {
+    pub fn loop_body(
+        &mut self,
+        variable: Option<(BindingId, bool)>,
+        source: &[ast::Statement],
+    ) -> Block {
         self.body.loops.push(variable);
         let body = self.block(source);
         self.body.loops.pop();
@@ -99,19 +107,23 @@ impl Checker<'_> {
     }
 
     pub fn for_each(&mut self, source: &ast::ForEach, block: &mut Block) -> StatementKind {
+        let mut name = source.variable.clone();
+        if self.is_counter(&name) {
+            name.text = super::names::COUNTER.into();
+        }
         let (from, to) = match &source.sequence {
             Sequence::Range { from, to } => (from, to),
             Sequence::Collection(collection) => {
-                return self.for_each_item(source, collection, block);
+                return self.for_each_item(&name, collection, &source.body, block);
             }
         };
         let from = self.operand(from, Type::Number, "the start of a range");
         let to = self.operand(to, Type::Number, "the end of a range");
-        let id = self.declare(&source.variable, Type::Number, Origin::Loop);
+        let id = self.declare(&name, Type::Number, Origin::Loop);
         self.facts(id).writes += 2;
         let (variable, body) = (
             self.binding(id).variable,
-            self.loop_body(Some(id), &source.body),
+            self.loop_body(Some((id, true)), &source.body),
         );
         StatementKind::Range {
             variable,
@@ -123,11 +135,11 @@ impl Checker<'_> {
 
     fn for_each_item(
         &mut self,
-        source: &ast::ForEach,
+        name: &Name,
         sequence: &ast::Expression,
+        body: &[ast::Statement],
         block: &mut Block,
     ) -> StatementKind {
-        let name = &source.variable;
         let collection = self.value(sequence);
         let collection = self.iterable(collection);
         let id = match collection.ty() {
@@ -149,7 +161,7 @@ impl Checker<'_> {
         self.facts(id).writes += 2;
         let (variable, body) = (
             self.binding(id).variable,
-            self.loop_body(Some(id), &source.body),
+            self.loop_body(Some((id, false)), body),
         );
         StatementKind::Each {
             variable,

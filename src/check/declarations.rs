@@ -99,9 +99,16 @@ impl Checker<'_> {
             }
         };
         let (was, is) = (noun(old.slot.ty, old.origin), noun(ty, origin));
-        let visible = matches!(self.body.scope.lookup(&name.text), Lookup::Visible(_));
+        let binds = match self.body.scope.lookup(&name.text) {
+            Lookup::Hidden(_, header) => {
+                self.body.sibling_branches.contains(&header)
+                    && old.origin != Origin::Loop
+                    && origin != Origin::Loop
+            }
+            Lookup::Visible(_) | Lookup::Absent => true,
+        };
         let yields = origin == Origin::Loop && was == Type::Value;
-        if visible && old.slot.trust == Trust::Stated && was != is && !yields {
+        if binds && old.slot.trust == Trust::Stated && was != is && !yields {
             let (quoted, was, is) = (code(&name.text), self.a(was), self.a(is));
             let diagnostic = Diagnostic::error(name.span, format!("{quoted} is already {was}"))
                 .label(format!("this would make it {is}"))

@@ -14,6 +14,9 @@ use crate::source::Span;
 use crate::syntax::ast::{self, Ending, Name, StatementKind};
 use crate::syntax::spelling;
 
+/// What the variable of `For each number` is called, apart from any variable called `'number'`.
+pub const COUNTER: &str = "the number";
+
 impl Checker<'_> {
     pub fn binding(&self, id: BindingId) -> &Binding {
         &self.bindings[id.0 as usize]
@@ -24,31 +27,58 @@ impl Checker<'_> {
     }
 
     /// The variable that a name stands for here.
-    pub fn visible(&self, name: &str) -> Option<BindingId> {
-        let found = match self.body.scope.lookup(name) {
-            Lookup::Visible(id) => Some(id),
-            _ if self.body.function.is_some() => self.global_names.get(name).copied(),
-            _ => None,
-        };
-        // `the number` is the innermost loop's variable, whatever that is called.
-        if name == "number" && found.is_none_or(|id| self.binding(id).origin == Origin::Loop) {
-            let innermost = self.body.loops.iter().rev().find_map(|&variable| variable);
-            return innermost.or(found);
+    pub fn visible(&self, name: &Name) -> Option<BindingId> {
+        if &*name.text != "number" {
+            return self.variable_called(&name.text);
         }
-        found
+        let (own, counter) = (
+            self.variable_called("number"),
+            self.variable_called(COUNTER),
+        );
+        if !self.is_counter(name) {
+            return own.or(counter);
+        }
+        let loops = || self.body.loops.iter().rev().flatten();
+        let counting = loops().find(|(id, over_range)| *over_range || Some(*id) == counter);
+        counting
+            .or(loops().next())
+            .map(|&(id, _)| id)
+            .or(own)
+            .or(counter)
+    }
+
+    /// Whether this is `the number`, which belongs to a loop, and not a variable called `'number'`.
+    pub fn is_counter(&self, name: &Name) -> bool {
+        &*name.text == "number" && !self.quoted(name.span).starts_with('\'')
+    }
+
+    fn variable_called(&self, name: &str) -> Option<BindingId> {
+        let global = self
+            .body
+            .function
+            .and_then(|_| self.global_names.get(name).copied());
+        match self.body.scope.lookup(name) {
+            Lookup::Visible(id) => Some(id),
+            // A local that shadows a global goes on doing so after its branch.
+            Lookup::Hidden(id, _) => global.map(|global| {
+                let same_type = self.binding(id).slot.ty == self.binding(global).slot.ty;
+                if same_type { id } else { global }
+            }),
+            Lookup::Absent => global,
+        }
     }
 
     /// The variable that an expression consists of.
     pub fn named_by(&self, expression: &ast::Expression) -> Option<BindingId> {
         match &expression.kind {
-            ast::ExpressionKind::Name(name) => self.visible(&name.text),
+            ast::ExpressionKind::Name(name) => self.visible(name),
             _ => None,
         }
     }
 
     /// A name as an expression: a variable, or else a call with no arguments.
     pub fn name(&mut self, name: &Name) -> Typed {
-        if let Some(id) = self.visible(&name.text) {
+        if let Some(id) = self.visible(name) {
             return self.read(id, name.span);
         }
         if let Some(&id) = self.function_names.get(&name.text) {

@@ -122,6 +122,10 @@ impl Checker<'_> {
                 let seconds = Typed::plain(value.tree.converted(Type::Number), span);
                 return self.initialise(id, seconds, name);
             }
+            // `Allocate` may name a number, as if for an address.
+            Some(old) if (old.ty, value.ty()) == (Type::Number, Type::Buffer) => {
+                self.introduce(name, value.slot(), Origin::Declaration)
+            }
             _ => self.declare(name, value.ty(), Origin::Declaration),
         };
         self.facts(id).descriptor = descriptor;

@@ -281,7 +281,7 @@ impl Checker<'_> {
                 Some(Constant { value, names })
             }
             ast::ExpressionKind::Name(name) => {
-                let id = self.visible(&name.text)?;
+                let id = self.visible(name)?;
                 let mut constant = self.binding(id).facts.constant.clone()?;
                 constant.names.push(id);
                 (constant.names.len() <= MOST_NAMES).then_some(constant)

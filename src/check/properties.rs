@@ -116,7 +116,7 @@ impl Checker<'_> {
         if !matches!(owner.ty(), Type::Map | Type::Value) {
             return None;
         }
-        let id = self.visible(&name.text)?;
+        let id = self.visible(name)?;
         let key = self.read(id, name.span);
         Some(self.convert(key, Type::Text, Destination::Operand("a map's key")))
     }
@@ -177,7 +177,7 @@ impl Checker<'_> {
     /// If a list is never filled, a field that is read from its element says what it would hold.
     pub fn guess_thing(&mut self, owner: &Typed, field: &Name) {
         if let (Type::Value, Some(node), Mode::Program) = (owner.ty(), owner.node, self.mode)
-            && let Some(id) = self.thing_with(&field.text)
+            && let Some(&id) = self.member_owners.get(&field.text)
         {
             self.graph.guess(node, Type::Thing(id));
         }

@@ -28,14 +28,19 @@ impl Checker<'_> {
     fn printable(&mut self, mut value: Typed) -> Typed {
         self.require_declared_result(&value);
         match value.ty() {
-            Type::File | Type::Timer => {
+            Type::File => {
+                let descriptor =
+                    super::phrases::routine("file descriptor", value.tree, Type::Number);
+                return Typed::plain(descriptor, value.span);
+            }
+            Type::Timer => {
                 let message = format!("{} has no printed form", self.a(value.ty()));
                 let help = self.parts_help(&value, "use");
                 return self.refuse(Diagnostic::error(value.span, message).help(help));
             }
             Type::Time => return storable(value),
             // A missing key prints as 0, whatever the map holds.
-            Type::Text | Type::List | Type::Map
+            Type::Float | Type::Text | Type::List | Type::Map
                 if matches!(value.tree.kind, ExpressionKind::Key { .. }) =>
             {
                 value.tree = value.tree.tagged();

@@ -88,7 +88,7 @@ impl Checker<'_> {
     fn excuse(&mut self, names: &[ast::Name]) {
         self.incomplete = true;
         for name in names {
-            if self.visible(&name.text).is_none() {
+            if self.visible(name).is_none() {
                 self.introduce(name, Slot::BROKEN, Origin::Declaration);
             }
         }

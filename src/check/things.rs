@@ -75,12 +75,6 @@ impl Checker<'_> {
         &mut self.things[id.0 as usize]
     }
 
-    /// The first thing that has a field or member of this name.
-    pub fn thing_with(&self, member: &str) -> Option<ThingId> {
-        let index = self.things.iter().position(|thing| thing.has(member))?;
-        Some(ThingId(index as u32))
-    }
-
     pub fn name_thing(&mut self, source: &ast::Thing) {
         if let Some(&first) = self.thing_names.get(&source.name.text) {
             self.thing_mut(first).disputed = true;
@@ -184,6 +178,7 @@ impl Checker<'_> {
 
     /// Fields, members and the functions that take a thing first have one set of names.
     pub fn add_member(&mut self, id: ThingId, name: &Name, member: Member) {
+        self.member_owners.entry(name.text.clone()).or_insert(id);
         let Some(&(first, _)) = self.thing(id).members.get(&name.text) else {
             self.thing_mut(id)
                 .members

@@ -206,3 +206,13 @@ For each step from 1 to 3, print step.
 "#
     );
 }
+
+#[test]
+fn branches_of_one_if_agree_on_a_type() {
+    assert_diagnostics!(
+        r#"
+If arguments's empty then, a number called reply is 1, print reply.
+Otherwise, a text called reply is "many", print reply.
+"#
+    );
+}
