@@ -24,6 +24,8 @@ pub struct Reader<'a> {
     seen: FxHashSet<PathBuf>,
     bytes_read: usize,
     items: Vec<Item>,
+    /// With part of the program unread, any name might be declared, so none can be checked.
+    is_incomplete: bool,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -35,6 +37,7 @@ impl<'a> Reader<'a> {
             seen: FxHashSet::default(),
             bytes_read: 0,
             items: Vec::new(),
+            is_incomplete: false,
             diagnostics: Vec::new(),
         }
     }
@@ -45,6 +48,9 @@ impl<'a> Reader<'a> {
             Err(error) => return (Program::default(), vec![error]),
         };
         self.splice(&first, &mut OwnNames::default(), 0);
+        if self.is_incomplete {
+            self.items.clear();
+        }
         let (file, items) = (Span::within(first.base, 0..first.text.len()), self.items);
         (Program { file, items }, self.diagnostics)
     }
@@ -82,11 +88,15 @@ impl<'a> Reader<'a> {
                 TopLevel::See(path) => match self.seen_file(file, &path, depth) {
                     Ok(Some(seen)) => self.splice(&seen, parser.own_names(), depth + 1),
                     Ok(None) => {}
-                    Err(error) => self.diagnostics.push(error),
+                    Err(error) => {
+                        self.is_incomplete = true;
+                        self.diagnostics.push(error);
+                    }
                 },
             }
         }
         *names = take(parser.own_names());
+        self.is_incomplete |= parser.was_cut_short();
         let (outline, mut diagnostics) = parser.finish();
         if !diagnostics.iter().any(Diagnostic::is_error) {
             diagnostics.extend(indentation::warnings(file, &outline));

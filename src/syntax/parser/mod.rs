@@ -151,6 +151,12 @@ impl<'a> Parser<'a> {
         &mut self.own_names
     }
 
+    /// Whether an error kept the end of the file from being read.
+    pub fn was_cut_short(&self) -> bool {
+        let last = self.token_at(self.tokens.len().saturating_sub(2));
+        self.abandoned || last.kind == Kind::Invalid && self.source(last.span).contains('\n')
+    }
+
     pub fn finish(mut self) -> (Outline, Vec<Diagnostic>) {
         // Of a sentence with a stray character in it, that is all there is to say.
         let starts = &self.outline.starts;

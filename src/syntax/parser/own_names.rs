@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Parser;
 use crate::syntax::lexer::Kind;
+use crate::syntax::phrases::Position;
 
 #[derive(Debug, Default)]
 pub struct OwnNames {
@@ -106,6 +107,52 @@ impl Parser<'_> {
                 };
                 declares.then_some(Declared::Variable)
             }
+        }
+    }
+
+    /// The first token that tells a phrase from an ordinary sentence with the same opening words.
+    pub(super) fn head(&self) -> usize {
+        let is_shared = |word| {
+            matches!(
+                word,
+                "set" | "create" | "the" | "a" | "an" | "is" | "are" | "not"
+            )
+        };
+        let mut opening = self.at..self.at + 3;
+        opening
+            .find(|&index| !is_shared(self.word_at(index)))
+            .unwrap_or(self.at + 3)
+    }
+
+    /// Directly after an operand on its line, a name can only be a call that starts another action.
+    pub(super) fn may_be_own_name(&self, head: usize, position: Position) -> bool {
+        let follows_operand = matches!(position, Position::Suffix | Position::Condition)
+            && head == self.at
+            && !self.token().starts_line;
+        let name = self.text_at(head);
+        self.is_name_at(head)
+            && if follows_operand {
+                self.own_names.is_function(name)
+            } else {
+                self.own_names.has(name)
+            }
+    }
+
+    /// Whether the word at `head` and the one after it read well with the first as a name.
+    pub(super) fn reads_as_own_name(&self, head: usize, is_own: bool) -> bool {
+        let name = self.text_at(head);
+        match self.word_at(head + 1) {
+            "is" | "equal" | "'s" | "-" => is_own,
+            "called" => is_own && self.own_names.is_thing(name),
+            next @ ("of" | "to" | "on" | "with") => {
+                let may_be_imported =
+                    self.own_names.imports && head == self.at && self.is_name_at(head);
+                let is_assigned = matches!(self.word, "set" | "create");
+                may_be_imported
+                    || is_own
+                        && (is_assigned || self.stops.has(next) || self.own_names.is_function(name))
+            }
+            _ => false,
         }
     }
 }

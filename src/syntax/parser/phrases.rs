@@ -183,68 +183,30 @@ impl Parser<'_> {
         if let Some(found) = search.best.take().filter(is_enough) {
             return self.build(found, search.slots, start).map(Some);
         }
-        // A reserved word that starts only phrases commits at once. Otherwise it takes a second word.
-        let starts_only_phrases = position == Position::Sentence
-            && !self.is_name_at(start)
-            && !matches!(
-                self.word_at(start),
-                "set" | "create" | "copy" | "parse" | "a" | "an" | "the"
-            );
-        let opens_noun = position == Position::Value && !self.is_name_at(head);
-        if !is_own
-            && (starts_only_phrases
-                || search.miss.at > head + 1
-                || opens_noun && search.miss.at > head)
-        {
+        if !is_own && self.is_plainly_a_phrase(position, start, head, search.miss.at) {
             return Err(self.explain(search.miss));
         }
         self.go_to(start);
         Ok(None)
     }
 
-    /// The first token that tells a phrase from an ordinary sentence with the same opening words.
-    fn head(&self) -> usize {
-        let is_shared = |word| {
-            matches!(
-                word,
-                "set" | "create" | "the" | "a" | "an" | "is" | "are" | "not"
-            )
-        };
-        let mut opening = self.at..self.at + 3;
-        opening
-            .find(|&index| !is_shared(self.word_at(index)))
-            .unwrap_or(self.at + 3)
-    }
-
-    /// Directly after an operand on its line, a name can only be a call that starts another action.
-    fn may_be_own_name(&self, head: usize, position: Position) -> bool {
-        let follows_operand = matches!(position, Position::Suffix | Position::Condition)
-            && head == self.at
-            && !self.token().starts_line;
-        let name = self.text_at(head);
-        self.is_name_at(head)
-            && if follows_operand {
-                self.own_names.is_function(name)
-            } else {
-                self.own_names.has(name)
+    /// Whether a failed match that reached token `reached` can have been meant as nothing else.
+    fn is_plainly_a_phrase(
+        &self,
+        position: Position,
+        start: usize,
+        head: usize,
+        reached: usize,
+    ) -> bool {
+        let is_reserved = head == start && !self.is_name_at(head);
+        match position {
+            Position::Sentence
+                if is_reserved && !matches!(self.word_at(start), "copy" | "parse") =>
+            {
+                true
             }
-    }
-
-    /// Whether the word at `head` and the one after it read well with the first as a name.
-    fn reads_as_own_name(&self, head: usize, is_own: bool) -> bool {
-        let name = self.text_at(head);
-        match self.word_at(head + 1) {
-            "is" | "equal" | "'s" | "-" => is_own,
-            "called" => is_own && self.own_names.is_thing(name),
-            next @ ("of" | "to" | "on" | "with") => {
-                let may_be_imported =
-                    self.own_names.imports && head == self.at && self.is_name_at(head);
-                let is_assigned = matches!(self.word, "set" | "create");
-                may_be_imported
-                    || is_own
-                        && (is_assigned || self.stops.has(next) || self.own_names.is_function(name))
-            }
-            _ => false,
+            Position::Value if !self.is_name_at(head) => reached > head,
+            _ => reached > head + 1,
         }
     }
 

@@ -453,7 +453,7 @@ see "./libmath.lib".
 
 #[test]
 fn file_that_cannot_be_seen() {
-    assert_diagnostics!(r#"see "./missing.vox"."#);
+    assert_diagnostics!(r#"see "./missing.vox". Print 'its function' of 1."#);
 }
 
 #[test]
