@@ -1,11 +1,11 @@
-//! Sentences that change something: `Set`, `Increment`, `Decrement`, `Append` and `Copy`.
+//! Sentences that change something: `Set`, `Increment` and `Decrement`.
 
 use super::checker::{Checker, Mode};
 use super::conversions::Destination;
 use super::properties::Property;
 use super::things::Member;
 use super::tree::{
-    Block, Expression, ExpressionKind, Operator, Part, Place, Statement, StatementKind, Type,
+    Block, Expression, ExpressionKind, Operator, Place, Statement, StatementKind, Type,
 };
 use super::typed::{Trust, Typed};
 use super::wording::code;
@@ -144,7 +144,7 @@ impl Checker<'_> {
     }
 
     /// Takes back the inspection that checking `source` as a read gave its collection.
-    fn note_change(&mut self, mut source: &ast::Expression) {
+    pub fn note_change(&mut self, mut source: &ast::Expression) {
         use ast::ExpressionKind::{Element, Key, Possessive};
         let whole = source.span;
         while let Element { list: owner, .. } | Key { map: owner, .. } = &source.kind {
@@ -200,22 +200,7 @@ impl Checker<'_> {
                 let (map, key, item) = (*map, *key, self.nest(value, slot));
                 StatementKind::SetKey { map, key, item }
             }
-            ExpressionKind::Byte { index, bytes } => {
-                if bytes.ty != Type::Buffer {
-                    let help =
-                        "make a buffer from it, and change that: `a buffer called data is ...`";
-                    self.report(
-                        Diagnostic::error(span, "the bytes of a text cannot be changed").help(help),
-                    );
-                }
-                let buffer = *bytes;
-                let byte = self.convert(value, Type::Number, Destination::Operand("a byte"));
-                StatementKind::SetByte {
-                    index: *index,
-                    buffer,
-                    byte,
-                }
-            }
+            ExpressionKind::Byte { index, bytes } => self.set_byte(*index, *bytes, value, span),
             ExpressionKind::Field { .. } => {
                 return self.write_within_element(read, declared, value, block);
             }
@@ -236,6 +221,27 @@ impl Checker<'_> {
                 return None;
             }
         })
+    }
+
+    fn set_byte(
+        &mut self,
+        index: Expression,
+        buffer: Expression,
+        value: Typed,
+        span: Span,
+    ) -> StatementKind {
+        if buffer.ty != Type::Buffer {
+            let help = "make a buffer from it, and change that: `a buffer called data is ...`";
+            self.report(
+                Diagnostic::error(span, "the bytes of a text cannot be changed").help(help),
+            );
+        }
+        let byte = self.convert(value, Type::Number, Destination::Operand("a byte"));
+        StatementKind::SetByte {
+            index,
+            buffer,
+            byte,
+        }
     }
 
     /// Sets a field of a thing that is in a collection: in a copy, which then takes its place.
@@ -319,93 +325,6 @@ impl Checker<'_> {
             kind: StatementKind::Declare { variable, value },
         });
         variable
-    }
-
-    /// What a buffer is filled with. The buffer gives an untyped result its type.
-    pub fn contents(&mut self, mut value: Typed) -> Vec<Part> {
-        if let Trust::Undeclared(_) = value.trust {
-            value.trust = Trust::Inferred;
-        }
-        self.rendered(value)
-    }
-
-    pub fn append(
-        &mut self,
-        source: &ast::Expression,
-        destination: &ast::Expression,
-    ) -> Option<StatementKind> {
-        let (value, target) = (self.value(source), self.value(destination));
-        self.note_change(destination);
-        if target.ty() == Type::Buffer {
-            return Some(self.fill(target.tree, value, true));
-        }
-        if target.ty() != Type::List && !target.is_dynamic() && !target.is_broken() {
-            let spelled = self.spelled(&target);
-            let message = format!(
-                "only a list or a buffer can be appended to, not {}",
-                self.a(target.ty())
-            );
-            self.report(
-                Diagnostic::error(target.span, message)
-                    .label(self.this_is(&target))
-                    .help(match target.ty() {
-                        Type::Text => format!(
-                            "make a longer text instead: `Set {spelled} to \"{{{spelled}}}more\".`"
-                        ),
-                        Type::Map => {
-                            format!("give the item a key: `Set {spelled}'s \"key\" to ...`")
-                        }
-                        _ => "declare a list to collect things in: `a list called items is [].`"
-                            .into(),
-                    }),
-            );
-            return None;
-        }
-        let list = self.collection(target, Type::List, "elements");
-        if list.is_broken() {
-            return None;
-        }
-        let item = self.insert(value, list.node, source.span.to(destination.span));
-        Some(StatementKind::Append {
-            item,
-            list: list.tree,
-        })
-    }
-
-    pub fn copy(
-        &mut self,
-        source: &ast::Expression,
-        destination: &ast::Expression,
-    ) -> StatementKind {
-        let value = self.value(source);
-        let buffer = self.operand(destination, Type::Buffer, "the destination of `Copy`");
-        self.fill(buffer, value, false)
-    }
-
-    fn fill(&mut self, buffer: Expression, value: Typed, append: bool) -> StatementKind {
-        let unsuitable = |this: &Self| {
-            let message = format!(
-                "a buffer takes a text or another buffer, not {}",
-                this.described(&value)
-            );
-            let help = format!("render it first: {}", this.in_a_hole(&value));
-            Diagnostic::error(value.span, message)
-                .label(this.this_is(&value))
-                .help(help)
-        };
-        if !value.ty().is_bytes() && !value.is_broken() {
-            if !value.is_inferred() {
-                self.report(unsuitable(self));
-                return StatementKind::Evaluate(buffer);
-            }
-            self.doubt_element(&value, unsuitable);
-        }
-        let parts = self.contents(value);
-        StatementKind::Fill {
-            buffer,
-            parts,
-            append,
-        }
     }
 }
 

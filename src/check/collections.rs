@@ -57,7 +57,7 @@ impl Checker<'_> {
     }
 
     /// Records that `items` may hold a copy of `item`.
-    pub fn note_element(&mut self, item: &Typed, items: Node) {
+    fn note_element(&mut self, item: &Typed, items: Node) {
         self.flow(item, items);
         if let Some(original) = item.node {
             self.copy_elements(original, items);

@@ -5,10 +5,12 @@
 //! code would trust an element type that no longer holds.
 
 use super::checker::Checker;
-use super::conversions::storable;
+
 use super::elements::{Node, UNKNOWABLE};
-use super::tree::Type;
-use super::typed::Typed;
+use super::tree::{Expression, Type};
+use super::typed::{Trust, Typed};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
 
 /// Arguments are counted from 0.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,6 +24,13 @@ pub enum Effect {
         item: usize,
         collection: usize,
     },
+    /// It looks for one argument among the elements of another.
+    Seeks {
+        item: usize,
+        collection: usize,
+    },
+    /// Its result is one of this argument's elements, chosen by their order.
+    PicksFrom(usize),
     /// Its first argument is written out as it is, so a `value` will not do.
     WritesBytes,
     /// Its result is a file for a descriptor that was already open.
@@ -49,6 +58,15 @@ pub fn of(routine: &str) -> Option<Effect> {
             item: 0,
             collection: 1,
         },
+        "list contains" => Effect::Seeks {
+            item: 1,
+            collection: 0,
+        },
+        "position in list" | "last position in list" => Effect::Seeks {
+            item: 0,
+            collection: 1,
+        },
+        "extreme element" => Effect::PicksFrom(1),
         "write text" => Effect::WritesBytes,
         "open descriptor for reading"
         | "open descriptor for writing"
@@ -60,39 +78,84 @@ pub fn of(routine: &str) -> Option<Effect> {
     })
 }
 
+impl Effect {
+    /// The argument that is an element, and so may be a thing.
+    pub fn item(self) -> Option<usize> {
+        match self {
+            Effect::Stores { item, .. } | Effect::Seeks { item, .. } => Some(item),
+            _ => None,
+        }
+    }
+}
+
 impl Checker<'_> {
-    /// Records a call's effect on element types, and gives the node of its result.
-    pub fn apply_effect(
+    /// Makes an argument that is an element into a `Value`, and records what that means.
+    pub fn pass_item(&mut self, effect: Effect, arguments: &mut [Typed]) {
+        let (Effect::Stores { item, collection } | Effect::Seeks { item, collection }) = effect
+        else {
+            return;
+        };
+        let (value, node) = (arguments[item].clone(), arguments[collection].node);
+        let span = value.span.to(arguments[collection].span);
+        let tree = match (effect, value.ty()) {
+            (Effect::Stores { .. }, _) => self.insert(value, node, span),
+            (_, ty @ Type::Thing(_)) => {
+                let slot = self.element_slot(node, span, ty);
+                self.graph.guess(slot.node.unwrap_or(UNKNOWABLE), ty);
+                if slot.ty != ty {
+                    let message = format!("this list never holds {}", self.a(ty));
+                    let help = format!("look for {} instead", self.a(slot.ty));
+                    self.report(Diagnostic::error(arguments[collection].span, message).help(help));
+                }
+                value.tree
+            }
+            _ => return,
+        };
+        arguments[item] = Typed::plain(tree.converted(Type::Value), span);
+    }
+
+    /// Gives a call's result what is known of its type and its elements.
+    pub fn result_of(
         &mut self,
+        call: Expression,
         effect: Option<Effect>,
-        arguments: &[Typed],
-        result: Type,
-    ) -> Option<Node> {
-        let node_of = |index: usize| arguments[index].node.unwrap_or(UNKNOWABLE);
-        match effect {
+        sources: &[Option<Node>],
+        span: Span,
+    ) -> Typed {
+        let node = match effect {
             Some(Effect::Gives(ty)) => {
                 let node = self.graph.node();
                 let items = self.graph.items(node);
                 self.graph.add(items, ty);
-                return Some(node);
+                Some(node)
             }
             Some(Effect::GivesElementsOf(index)) => {
                 let node = self.graph.node();
-                self.copy_elements(node_of(index), node);
-                return Some(node);
+                self.copy_elements(sources[index].unwrap_or(UNKNOWABLE), node);
+                Some(node)
             }
-            Some(Effect::Stores { item, collection }) => {
-                let items = self.graph.items(node_of(collection));
-                self.note_element(&storable(arguments[item].clone()), items);
-            }
-            Some(
-                Effect::WritesBytes
-                | Effect::AdoptsDescriptor
-                | Effect::Closes
-                | Effect::DispatchesOn(_),
-            )
-            | None => {}
+            Some(Effect::PicksFrom(index)) => return self.picked(call, sources[index], span),
+            _ => call.ty.may_hold_collection().then_some(UNKNOWABLE),
+        };
+        let trust = if call.ty == Type::Value {
+            Trust::Inferred
+        } else {
+            Trust::Stated
+        };
+        Typed {
+            trust,
+            node,
+            ..Typed::plain(call, span)
         }
-        result.may_hold_collection().then_some(UNKNOWABLE)
+    }
+
+    fn picked(&mut self, call: Expression, collection: Option<Node>, span: Span) -> Typed {
+        let slot = self.element_slot(collection, span, Type::Value);
+        if let Type::Thing(_) = slot.ty {
+            let message = format!("{} has no order to compare it by", self.a(slot.ty));
+            let help = "collect the field that matters in a list of its own";
+            return self.refuse(Diagnostic::error(span, message).help(help));
+        }
+        slot.typed(call.converted(slot.ty).kind, span)
     }
 }

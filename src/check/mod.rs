@@ -3,6 +3,7 @@
 //! One [`Checker`] makes one pass over a program. A program whose collections are read takes a
 //! further pass with the element types that the first one found; `elements` explains why.
 
+mod appends;
 mod arithmetic;
 mod assignments;
 mod calls;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::checker::{Checker, Mode};
+use super::checker::Checker;
 use super::conversions::Destination;
 use super::effects::{self, Effect};
 use super::elements::UNKNOWABLE;
@@ -30,7 +30,9 @@ fn cost(argument: &Typed, parameter: Type) -> Option<u32> {
     match (argument.ty(), parameter) {
         (from, to) if from == to || argument.is_broken() => Some(0),
         (Type::Buffer, Type::Text) | (Type::Number, Type::Float) => Some(1),
-        (from, Type::Value) if from.has_tag() || from == Type::Buffer => Some(2),
+        (from, Type::Value) if from.has_tag() || matches!(from, Type::Buffer | Type::Time) => {
+            Some(2)
+        }
         (Type::Value, _) | (_, Type::Value) if !dynamic => None,
         // Of the types that a `value` might hold, a whole number is the one that can lose something.
         (Type::Value, Type::Number) => Some(4),
@@ -76,9 +78,17 @@ impl Checker<'_> {
         let mut best: Option<(u32, Rc<Routine>)> = None;
         for name in candidates(row, arguments) {
             let routine = self.routine(name, span)?;
-            let pairs = arguments.iter().zip(&routine.parameters);
-            let costs = pairs
-                .map(|(argument, &ty)| argument.map_or(Some(0), |argument| cost(argument, ty)));
+            let item = effects::of(name).and_then(Effect::item);
+            let pairs = arguments.iter().zip(&routine.parameters).enumerate();
+            let costs = pairs.map(|(index, (argument, &ty))| match argument {
+                Some(argument)
+                    if item == Some(index) && matches!(argument.ty(), Type::Thing(_)) =>
+                {
+                    Some(2)
+                }
+                Some(argument) => cost(argument, ty),
+                None => Some(0),
+            });
             match costs.sum::<Option<u32>>() {
                 _ if routine.parameters.len() != arguments.len() => {}
                 Some(0) => return Some(routine),
@@ -183,32 +193,25 @@ impl Checker<'_> {
         slot.typed(ExpressionKind::Read(Place::whole(variable)), span)
     }
 
-    pub fn call_routine(&mut self, routine: &Routine, values: Vec<Typed>, span: Span) -> Typed {
+    pub fn call_routine(&mut self, routine: &Routine, mut values: Vec<Typed>, span: Span) -> Typed {
         let effect = effects::of(routine.name);
-        if effect == Some(Effect::WritesBytes) {
-            self.require_known_type(&values[0]);
+        match effect {
+            Some(Effect::WritesBytes) => self.require_known_type(&values[0]),
+            Some(effect) => self.pass_item(effect, &mut values),
+            None => {}
         }
-        let node = self.apply_effect(effect, &values, routine.result);
+        let nodes: Vec<_> = values.iter().map(|value| value.node).collect();
         let argument = |(value, &ty)| self.convert(value, ty, Destination::Operand("this"));
         let arguments = values
             .into_iter()
             .zip(&routine.parameters)
             .map(argument)
             .collect();
-        let kind = ExpressionKind::Routine {
+        let call = ExpressionKind::Routine {
             name: routine.name,
             arguments,
         };
-        let unproven = routine.result == Type::Value && self.mode == Mode::Program;
-        Typed {
-            trust: if unproven {
-                Trust::Inferred
-            } else {
-                Trust::Stated
-            },
-            node,
-            ..Typed::plain(kind.of(routine.result), span)
-        }
+        self.result_of(call.of(routine.result), effect, &nodes, span)
     }
 
     fn require_known_type(&mut self, value: &Typed) {

@@ -245,7 +245,7 @@ pub enum ExpressionKind {
         field: u32,
     },
     /// Can fail. A read that fails gives the type's empty value, or the number 0 as a `Value`;
-    /// directly under a `Convert`, the empty value of the type converted to.
+    /// directly under a `Convert` to any other type, the empty value of that type.
     Element {
         index: Box<Expression>,
         list: Box<Expression>,
@@ -293,7 +293,8 @@ pub enum ExpressionKind {
         ty: Type,
     },
     /// A cast or an implicit conversion to the expression's type: among numbers, floats, booleans
-    /// and texts; from a buffer as from a text; into a `Value`; and out of a `Value` by its tag.
+    /// and texts; from a buffer as from a text; between a time and a number; into a `Value`; and
+    /// out of a `Value` by its tag. A thing becomes a `Value` only as a routine's argument.
     Convert(Box<Expression>),
     /// A text or buffer read as a `Number` in this base: a cast, which can fail.
     Radix {

@@ -18,7 +18,7 @@ const SHORTEST_COPIED_LIST: usize = 4;
 
 impl Body<'_, '_> {
     /// The tag and the contents that a collection is to own.
-    fn item(&mut self, operand: Operand) -> [Value; 2] {
+    pub fn item(&mut self, operand: Operand) -> [Value; 2] {
         let ty = operand.ty;
         let words = self.enclose(operand);
         match ty {

@@ -51,6 +51,9 @@ impl Body<'_, '_> {
     }
 
     fn wrap(&mut self, operand: Operand) -> Operand {
+        if let Type::Thing(_) = operand.ty {
+            return Operand::new(Type::Value, self.item(operand), Hold::Owned);
+        }
         let operand = if operand.ty == Type::Buffer {
             self.convert(operand, Type::Text)
         } else {

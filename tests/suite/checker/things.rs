@@ -239,3 +239,20 @@ fn too_many_fields_in_all() {
     }
     assert_diagnostics!(&source);
 }
+
+#[test]
+fn collection_phrases_mind_the_kind_of_thing() {
+    assert_diagnostics!(
+        r"
+A thing called pet has
+    a number called age.
+
+a pet called cat.
+a list called ages is [1].
+a list called counts is [1].
+Print ages contains cat.
+Insert cat into counts at 1.
+Print the least of [cat].
+"
+    );
+}

@@ -1,0 +1,96 @@
+//! `Append` and `Copy`: adding to a list, and filling a buffer.
+
+use super::checker::Checker;
+use super::tree::{Expression, Part, StatementKind, Type};
+use super::typed::{Trust, Typed};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::ast;
+
+impl Checker<'_> {
+    /// What a buffer is filled with. The buffer gives an untyped result its type.
+    pub fn contents(&mut self, mut value: Typed) -> Vec<Part> {
+        if let Trust::Undeclared(_) = value.trust {
+            value.trust = Trust::Inferred;
+        }
+        self.rendered(value)
+    }
+
+    pub fn append(
+        &mut self,
+        source: &ast::Expression,
+        destination: &ast::Expression,
+    ) -> Option<StatementKind> {
+        let (value, target) = (self.value(source), self.value(destination));
+        self.note_change(destination);
+        if target.ty() == Type::Buffer {
+            return Some(self.fill(target.tree, value, true));
+        }
+        if target.ty() != Type::List && !target.is_dynamic() && !target.is_broken() {
+            let spelled = self.spelled(&target);
+            let message = format!(
+                "only a list or a buffer can be appended to, not {}",
+                self.a(target.ty())
+            );
+            self.report(
+                Diagnostic::error(target.span, message)
+                    .label(self.this_is(&target))
+                    .help(match target.ty() {
+                        Type::Text => format!(
+                            "make a longer text instead: `Set {spelled} to \"{{{spelled}}}more\".`"
+                        ),
+                        Type::Map => {
+                            format!("give the item a key: `Set {spelled}'s \"key\" to ...`")
+                        }
+                        _ => "declare a list to collect things in: `a list called items is [].`"
+                            .into(),
+                    }),
+            );
+            return None;
+        }
+        let list = self.collection(target, Type::List, "elements");
+        if list.is_broken() {
+            return None;
+        }
+        let item = self.insert(value, list.node, source.span.to(destination.span));
+        Some(StatementKind::Append {
+            item,
+            list: list.tree,
+        })
+    }
+
+    pub fn copy(
+        &mut self,
+        source: &ast::Expression,
+        destination: &ast::Expression,
+    ) -> StatementKind {
+        let value = self.value(source);
+        let buffer = self.operand(destination, Type::Buffer, "the destination of `Copy`");
+        self.fill(buffer, value, false)
+    }
+
+    fn fill(&mut self, buffer: Expression, value: Typed, append: bool) -> StatementKind {
+        let unsuitable = |this: &Self| {
+            let message = format!(
+                "a buffer takes a text or another buffer, not {}",
+                this.described(&value)
+            );
+            let help = format!("render it first: {}", this.in_a_hole(&value));
+            Diagnostic::error(value.span, message)
+                .label(this.this_is(&value))
+                .help(help)
+        };
+        if !value.ty().is_bytes() && !value.is_broken() {
+            if !value.is_inferred() {
+                self.report(unsuitable(self));
+                return StatementKind::Evaluate(buffer);
+            }
+            self.doubt_element(&value, unsuitable);
+        }
+        let parts = self.contents(value);
+        StatementKind::Fill {
+            buffer,
+            parts,
+            append,
+        }
+    }
+}
