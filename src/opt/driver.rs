@@ -2,7 +2,7 @@
 
 use super::analysis::{Shape, Survey};
 use super::{TIDY, Watcher};
-use crate::ir::{Block, Function, FunctionId, Linkage, Module, Table, VerifyError};
+use crate::ir::{Block, Function, FunctionId, Linkage, Loop, Module, Table, VerifyError};
 
 pub enum Stage {
     Whole(&'static str, fn(&mut Program)),
@@ -54,9 +54,22 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// Whether the block is in a loop or in a hot function.
-    pub fn is_repeated(&self, block: Block) -> bool {
-        self.survey.summaries[self.id].is_hot || self.shape.depth(block) > 0
+    /// Whether the block would be hot if it were not cold.
+    pub fn is_repeated(&self, function: &Function, block: Block) -> bool {
+        match self.shape.depth(block) {
+            0 => self.survey.summaries[self.id].is_hot,
+            _ => self
+                .shape
+                .busy_loop(function, &self.survey.effects, block)
+                .is_some(),
+        }
+    }
+
+    /// The hot loops that hold no other.
+    pub fn hot_inner_loops(&self, function: &Function) -> Vec<Loop> {
+        let mut loops = self.shape.inner_loops();
+        loops.retain(|&this| self.is_hot(function, self.shape.loops().header(this)));
+        loops
     }
 
     /// Whether the user's sentences are in the function. The top level's end up in the entry.
@@ -64,8 +77,8 @@ impl Context<'_> {
         function.linkage != Linkage::Support || self.module.entry == Some(self.id)
     }
 
-    pub fn is_hot(&self, block: Block) -> bool {
-        !self.shape.cold[block] && self.is_repeated(block)
+    pub fn is_hot(&self, function: &Function, block: Block) -> bool {
+        !self.shape.cold[block] && self.is_repeated(function, block)
     }
 }
 

@@ -4,7 +4,8 @@
 //! takes time about linear in what it is given, and none recurses on the shape of its input.
 //!
 //! Code is *hot* if it is in a loop, or in a function that recurses or that hot code calls, and is
-//! not on a cold path. Only hot code may be made larger for speed.
+//! not on a cold path. A loop or function that calls the kernel every time is not hot, since that is
+//! where its time goes. Only hot code may be made larger for speed.
 
 mod analysis;
 mod copy;
@@ -22,7 +23,7 @@ use local::{dead, division, flow, guards, numbering, parameters, select, switch,
 use loops::{
     addresses, counters, hoist, preheaders, promote, recursion, rotate, strength, unroll, version,
 };
-use whole::{constants, globals, inline, recursive, signatures};
+use whole::{constants, foresee, globals, inline, recursive, signatures};
 
 use crate::ir::{FunctionId, Module, VerifyError};
 
@@ -30,6 +31,7 @@ const OPTIMISED: &[Stage] = &[
     Stage::Whole("constants", constants::run),
     Stage::Whole("signatures", signatures::run),
     Stage::Each(&[
+        Step::Run(("foresee", foresee::run)),
         Step::Run(("inline", inline::run)),
         Step::Tidy,
         Step::Run(("recursion", recursion::run)),
@@ -39,7 +41,11 @@ const OPTIMISED: &[Stage] = &[
     Stage::Whole("globals", globals::localise),
     Stage::Whole("constants", constants::run),
     Stage::Whole("signatures", signatures::run),
-    Stage::Each(&[Step::Run(("inline", inline::run)), Step::Tidy]),
+    Stage::Each(&[
+        Step::Run(("foresee", foresee::run)),
+        Step::Run(("inline", inline::run)),
+        Step::Tidy,
+    ]),
     Stage::Whole("globals", globals::localise),
     Stage::Whole("signatures", signatures::run),
     Stage::Each(&[

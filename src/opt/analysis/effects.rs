@@ -65,6 +65,8 @@ pub struct Effects {
     /// It may loop or recurse for ever, or end the process.
     pub may_not_return: bool,
     pub never_returns: bool,
+    /// It calls the kernel on every way to a return.
+    pub always_waits: bool,
 }
 
 impl Effects {
@@ -78,7 +80,7 @@ impl Effects {
             Op::Call { function, .. } => effects = functions[function],
             Op::SystemCall(_) => {
                 effects = Effects::on_contents();
-                effects.calls_out = true;
+                (effects.calls_out, effects.always_waits) = (true, true);
             }
             _ => {}
         }
@@ -101,7 +103,7 @@ impl Effects {
                 writes: Places::ALL,
                 calls_out: true,
                 may_not_return: true,
-                never_returns: false,
+                ..Effects::default()
             },
         }
     }
@@ -115,9 +117,14 @@ impl Effects {
         let mut total = Effects {
             may_not_return: shape.has_cycle,
             never_returns: true,
+            always_waits: true,
             ..Effects::default()
         };
+        let mut has_waited = function.blocks.beside(false);
         for &block in shape.order() {
+            let (entries, _) = shape.entries_and_latches(block);
+            has_waited[block] =
+                !entries.is_empty() && entries.iter().all(|from| has_waited[from.block]);
             let data = &function.blocks[block];
             let mut own = Effects::default();
             let mut is_dead_end = data.terminator == Terminator::Unreachable;
@@ -125,13 +132,17 @@ impl Effects {
                 let effects = Effects::of(function.op(value), functions);
                 own.include(effects);
                 is_dead_end |= effects.never_returns;
+                has_waited[block] |= effects.always_waits;
             }
             if is_dead_end {
                 total.reads |= own.reads;
                 total.may_not_return = true;
             } else {
                 total.include(own);
-                total.never_returns &= !matches!(data.terminator, Terminator::Return(_));
+                if matches!(data.terminator, Terminator::Return(_)) {
+                    total.never_returns = false;
+                    total.always_waits &= has_waited[block];
+                }
             }
         }
         total

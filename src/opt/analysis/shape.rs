@@ -2,7 +2,10 @@
 
 use std::cell::OnceCell;
 
-use crate::ir::{Block, Dominators, Function, Graph, Loop, Loops, Predecessor, Table, Terminator};
+use super::Effects;
+use crate::ir::{
+    Block, Dominators, Function, FunctionId, Graph, Loop, Loops, Predecessor, Table, Terminator,
+};
 
 pub struct Shape {
     pub graph: Graph,
@@ -10,6 +13,7 @@ pub struct Shape {
     pub has_cycle: bool,
     dominators: OnceCell<Dominators>,
     loops: OnceCell<Loops>,
+    waiting_loops: OnceCell<Table<Loop, bool>>,
 }
 
 impl Shape {
@@ -22,6 +26,7 @@ impl Shape {
             graph,
             dominators: OnceCell::new(),
             loops: OnceCell::new(),
+            waiting_loops: OnceCell::new(),
         }
     }
 
@@ -47,6 +52,44 @@ impl Shape {
         }
     }
 
+    /// The innermost loop that holds the block, unless it calls the kernel on every trip.
+    pub fn busy_loop(
+        &self,
+        function: &Function,
+        effects: &Table<FunctionId, Effects>,
+        block: Block,
+    ) -> Option<Loop> {
+        let this = self.has_cycle.then(|| self.loops().innermost(block))??;
+        let waiting = self
+            .waiting_loops
+            .get_or_init(|| self.find_waiting_loops(function, effects));
+        (!waiting[this]).then_some(this)
+    }
+
+    fn find_waiting_loops(
+        &self,
+        function: &Function,
+        effects: &Table<FunctionId, Effects>,
+    ) -> Table<Loop, bool> {
+        let loops = self.loops();
+        let mut waiting = loops.beside(false);
+        for &block in self.order() {
+            let mut around = loops.innermost(block).filter(|_| {
+                function
+                    .operations(&[block])
+                    .any(|op| Effects::of(op, effects).always_waits)
+            });
+            while let Some(this) = around
+                && let (_, [.., latch]) = self.entries_and_latches(loops.header(this))
+                && self.dominators().dominates(block, latch.block)
+                && !std::mem::replace(&mut waiting[this], true)
+            {
+                around = loops.parent(this);
+            }
+        }
+        waiting
+    }
+
     /// The one edge that leads to the block, if there is just one.
     pub fn only_predecessor(&self, block: Block) -> Option<Predecessor> {
         match *self.graph.predecessors(block) {
@@ -70,8 +113,8 @@ impl Shape {
             .then_some(entry.block)
     }
 
-    /// The loops that hold no other and are not cold.
-    pub fn warm_inner_loops(&self) -> Vec<Loop> {
+    /// The loops that hold no other.
+    pub fn inner_loops(&self) -> Vec<Loop> {
         if !self.has_cycle {
             return Vec::new();
         }
@@ -80,7 +123,6 @@ impl Shape {
         for parent in loops.all().filter_map(|this| loops.parent(this)) {
             is_outer[parent] = true;
         }
-        let wanted = |&this: &Loop| !is_outer[this] && !self.cold[loops.header(this)];
-        loops.all().filter(wanted).collect()
+        loops.all().filter(|&this| !is_outer[this]).collect()
     }
 }

@@ -60,8 +60,11 @@ impl Survey {
             };
             summaries[id].callers += u32::from(node.is_exposed);
             summaries[id].is_hot |= node.is_recursive;
+            summaries[id].is_hot &= !effects[id].always_waits;
             for site in &node.sites {
-                let repeats = summaries[id].is_hot || shape.depth(site.block) > 0;
+                let around = shape.busy_loop(&module.functions[id], &effects, site.block);
+                let repeats =
+                    around.is_some() || (summaries[id].is_hot && shape.depth(site.block) == 0);
                 summaries[site.callee].is_hot |= repeats && !shape.cold[site.block];
                 summaries[site.callee].callers += 1;
             }

@@ -32,6 +32,7 @@ pub fn expand_all(
         if !function.blocks[block].body.iter().any(divides) {
             continue;
         }
+        let is_hot = context.is_hot(function, block);
         let mut body = Vec::new();
         for value in std::mem::take(&mut function.blocks[block].body) {
             let span = function.values[value].span;
@@ -44,8 +45,7 @@ pub fn expand_all(
                         body: &mut body,
                         span,
                     };
-                    (is_short || context.is_hot(block))
-                        .then(|| expand(build, operation, dividend, divisor, known))
+                    (is_short || is_hot).then(|| expand(build, operation, dividend, divisor, known))
                 });
             match expanded {
                 Some(result) => replacements.set(value, result),

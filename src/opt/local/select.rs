@@ -28,10 +28,10 @@ struct Arm {
 /// Goes backwards, so that a converted branch can be an arm of the one before it.
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let mut change = Change::Nothing;
-    let sources = sources(function, context.shape);
+    let sources = sources(function, context);
     for &block in context.shape.order().iter().rev() {
         if let Terminator::Branch { condition, .. } = function.blocks[block].terminator
-            && context.is_hot(block)
+            && context.is_hot(function, block)
             && sources.get(condition) != Some(&Source::LoadAtPosition)
             && let Some(arms) = meeting_arms(function, context.shape, block)
             && cost(function, condition, &arms).is_some_and(|cost| cost <= BUDGET)
@@ -54,8 +54,9 @@ enum Source {
     LoadAtPosition,
 }
 
-fn sources(function: &Function, shape: &Shape) -> Table<Value, Source> {
-    let loops = shape.warm_inner_loops();
+fn sources(function: &Function, context: &Context) -> Table<Value, Source> {
+    let shape = context.shape;
+    let loops = context.hot_inner_loops(function);
     if loops.is_empty() {
         return Table::default();
     }

@@ -30,7 +30,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         }
         let cases = chain(function, context.shape, block);
         cases.iter().for_each(|case| is_in_chain[case.block] = true);
-        let spread = if context.is_hot(block) {
+        let spread = if context.is_hot(function, block) {
             HOT_SPREAD
         } else {
             SPREAD

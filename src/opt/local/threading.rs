@@ -53,7 +53,7 @@ fn is_small_test(function: &Function, context: &Context, block: Block) -> bool {
         && !data.body.iter().any(is_area)
         && match size_of_block(function, block) {
             ..=LIMIT => true,
-            size => size <= HOT_LIMIT && context.is_hot(block),
+            size => size <= HOT_LIMIT && context.is_hot(function, block),
         }
 }
 

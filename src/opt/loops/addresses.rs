@@ -10,7 +10,7 @@ use crate::opt::{Change, Context};
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let shape = context.shape;
-    let loops = shape.warm_inner_loops();
+    let loops = context.hot_inner_loops(function);
     if loops.is_empty() {
         return Change::Nothing;
     }

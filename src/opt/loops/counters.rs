@@ -22,7 +22,7 @@ struct Advance {
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let shape = context.shape;
-    let mut advances = find_advances(function, shape);
+    let mut advances = find_advances(function, context);
     if advances.is_empty() {
         return Change::Nothing;
     }
@@ -54,10 +54,11 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     changes.fold(Change::Instructions, Change::max)
 }
 
-fn find_advances(function: &Function, shape: &Shape) -> Vec<Advance> {
+fn find_advances(function: &Function, context: &Context) -> Vec<Advance> {
     const MOST_COUNTERS: usize = 4;
+    let shape = context.shape;
     let mut advances = Vec::new();
-    for this in shape.warm_inner_loops() {
+    for this in context.hot_inner_loops(function) {
         let blocks = shape.loops().blocks(this);
         let (_, &[latch]) = shape.entries_and_latches(blocks[0]) else {
             continue;

@@ -31,7 +31,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         let mut body = std::mem::take(&mut function.blocks[block].body);
         let mut always_runs = shape.graph.is_header(block);
         body.retain(|&value| {
-            always_runs &= !matches!(function.op(value), Op::Call { .. } | Op::SystemCall(_));
+            always_runs &= !function.op(value).is_call();
             let Some(preheader) = hoister.destination(function, block, value, always_runs) else {
                 return true;
             };
@@ -50,9 +50,7 @@ pub fn loops_with_warm_calls(function: &Function, shape: &Shape) -> Table<Loop, 
     let mut makes_calls = shape.loops().beside(false);
     for &block in shape.order().iter().filter(|&&block| !shape.cold[block]) {
         if let Some(this) = shape.loops().innermost(block) {
-            makes_calls[this] |= function
-                .operations(&[block])
-                .any(|op| matches!(op, Op::Call { .. }));
+            makes_calls[this] |= function.operations(&[block]).any(Op::is_call);
         }
     }
     makes_calls

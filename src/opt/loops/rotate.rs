@@ -20,7 +20,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
             .filter(|&&block| !shape.cold[block]);
         warm.all(|&block| !function.operations(&[block]).any(Op::is_call))
     };
-    let mut loops = shape.warm_inner_loops();
+    let mut loops = context.hot_inner_loops(function);
     let is_hot = context.survey.summaries[context.id].is_hot;
     loops.retain(|&this| is_tight(this) && (is_hot || context.is_programs_own(function)));
     rotate(function, shape, loops)
@@ -32,7 +32,7 @@ pub fn opening_loop(function: &mut Function, context: &Context) -> Change {
     if !context.survey.calls.nodes[context.id].is_recursive {
         return Change::Nothing;
     }
-    let mut loops = shape.warm_inner_loops();
+    let mut loops = context.hot_inner_loops(function);
     loops.retain(|&this| shape.preheader(function, this) == Some(Block::ENTRY));
     rotate(function, shape, loops)
 }

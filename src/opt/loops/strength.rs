@@ -30,7 +30,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         let mut operations = function.operations(shape.loops().blocks(this));
         operations.any(|op| matches!(*op, Op::Binary(Binary::Multiply, left, _) if function.ty(left) == Type::Word))
     };
-    let mut loops = shape.warm_inner_loops();
+    let mut loops = context.hot_inner_loops(function);
     loops.retain(|&this| multiplies(function, this));
     if loops.is_empty() {
         return Change::Nothing;

@@ -16,7 +16,7 @@ const LARGEST_RESULT: u32 = 56;
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let shape = context.shape;
     let mut copier = Copier::default();
-    for this in shape.warm_inner_loops() {
+    for this in context.hot_inner_loops(function) {
         let blocks = shape.loops().blocks(this);
         let header = blocks[0];
         let (&[entry], &[latch]) = shape.entries_and_latches(header) else {
@@ -27,7 +27,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
             .map(|&block| size_of_block(function, block))
             .sum();
         let calls = |op: &Op| matches!(op, Op::Call { .. } | Op::SystemCall(_) | Op::StackArea(_));
-        if !context.is_hot(entry.block)
+        if !context.is_hot(function, entry.block)
             || size > LARGEST_RESULT
             || function.operations(blocks).any(calls)
         {

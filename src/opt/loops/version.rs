@@ -49,7 +49,7 @@ struct Plan {
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let shape = context.shape;
-    let loops = shape.warm_inner_loops();
+    let loops = context.hot_inner_loops(function);
     if loops.is_empty() {
         return Change::Nothing;
     }
@@ -57,7 +57,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     let plan = |this: Loop| {
         let preheader = shape
             .preheader(function, this)
-            .filter(|&block| context.is_hot(block))?;
+            .filter(|&block| context.is_hot(function, block))?;
         let size: u32 = shape
             .loops()
             .blocks(this)

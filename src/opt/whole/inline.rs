@@ -78,18 +78,21 @@ fn is_worthwhile(function: &Function, context: &Context, site: Site, caller_size
         return (summary.moves < MOST_MOVES || summary.size <= SMALL)
             && !would_burden_caller(function, context, site.block, site.callee);
     }
+    if context.survey.effects[site.callee].always_waits && summary.size > call_size + OVERHEAD {
+        return false;
+    }
     let copies = summary.size.saturating_mul(summary.callers - 1);
     if !nodes[site.callee].is_exposed
         && copies <= call_size.saturating_mul(summary.callers) + OVERHEAD
     {
-        return !context.shape.cold[site.block] || !context.is_repeated(site.block);
+        return !context.shape.cold[site.block] || !context.is_repeated(function, site.block);
     }
     let limit = match callee.linkage {
         Linkage::Support => HOT_SUPPORT,
         Linkage::Program | Linkage::Export | Linkage::Assembly | Linkage::Import => HOT_PROGRAM,
     };
     let saved = call_size + constant_arguments(function, site.call);
-    context.is_hot(site.block)
+    context.is_hot(function, site.block)
         && summary.size <= limit.size + saved
         && summary.warm_size <= limit.warm_size + saved
 }
@@ -106,7 +109,7 @@ fn would_burden_caller(
         &context.survey.summaries[callee],
     );
     if context.shape.cold[block] {
-        return context.is_repeated(block) || own.callers > 1;
+        return context.is_repeated(function, block) || own.callers > 1;
     }
     // The caller is a fast path that its own callers will want to copy.
     let is_fast_path = own.is_hot && own.callers > 1 && own.size <= HOT_SUPPORT.size;

@@ -38,7 +38,7 @@ fn agrees(expected: &[(Vec<Vec<i64>>, bool)], module: &Module, seed: u64) -> boo
         })
 }
 
-pub fn check(seed: u64) {
+pub(super) fn check(seed: u64) {
     let original = random::module(seed);
     let expected = behaviour(&original, seed, STEPS);
     let mut module = original.clone();

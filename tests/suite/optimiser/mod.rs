@@ -3,4 +3,5 @@
 mod division;
 mod interpreter;
 mod meaning;
+mod passes;
 mod random;

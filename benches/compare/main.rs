@@ -1,0 +1,186 @@
+//! `cargo bench`: run time and memory beside gcc, and compile time and size beside another Vox
+//! compiler. docs/performance.md gives the method.
+
+mod measure;
+mod sources;
+mod table;
+
+use std::error::Error;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use clap::Parser;
+
+use measure::Program;
+use table::Table;
+
+const VOX: &str = env!("CARGO_BIN_EXE_vox");
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+/// Needs gcc and GNU time.
+#[derive(Parser)]
+#[command(name = "cargo bench --")]
+struct Options {
+    /// Only these programs of benches/programs, or `scaling`.
+    names: Vec<String>,
+    /// Another Vox compiler, to compare compile time and size with.
+    #[arg(long)]
+    peer: Option<PathBuf>,
+    /// How many runs to take the best of.
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+impl Options {
+    fn wants(&self, name: &str) -> bool {
+        self.names.is_empty() || self.names.iter().any(|wanted| wanted == name)
+    }
+}
+
+fn main() -> Outcome<()> {
+    let mut options = Options::parse();
+    options.peer = options.peer.map(fs::canonicalize).transpose()?;
+    let work = tempfile::tempdir()?;
+    programs(&options, work.path())?;
+    if options.wants("scaling") {
+        scaling(&options, work.path())?;
+    }
+    Ok(())
+}
+
+fn programs(options: &Options, work: &Path) -> Outcome<()> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/programs");
+    let mut sources = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.extension() == Some(OsStr::new("vox")) && options.wants(&name_of(&path)) {
+            sources.push(path);
+        }
+    }
+    if sources.is_empty() {
+        return Ok(());
+    }
+    sources.sort();
+    let mut columns = vec![
+        ("Run, ms", 0),
+        ("Run / -O2", 2),
+        ("Run / -O0", 2),
+        ("Memory / -O2", 2),
+        ("Compile, ms", 1),
+        ("Bytes", 0),
+    ];
+    if options.peer.is_some() {
+        columns.extend([("Compile / peer", 3), ("Bytes / peer", 3)]);
+    }
+    let mut table = Table::new("Program", columns);
+    for source in sources {
+        table.row(&name_of(&source), program(&source, options, work)?);
+    }
+    table.summarise();
+    Ok(())
+}
+
+fn name_of(source: &Path) -> String {
+    source
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+fn program(source: &Path, options: &Options, work: &Path) -> Outcome<Vec<f64>> {
+    let [ours, optimised, plain] = ["vox", "gcc-O2", "gcc-O0"].map(|name| work.join(name));
+    let (seconds, bytes) = measure::build(Path::new(VOX), source, &ours, 4 * options.runs)?;
+    for (level, output) in [("-O2", &optimised), ("-O0", &plain)] {
+        let mut gcc = Command::new("gcc");
+        measure::succeed(
+            gcc.arg(level)
+                .arg(source.with_extension("c"))
+                .arg("-o")
+                .arg(output),
+        )?;
+    }
+    let input = work.join("input");
+    let generator = source.with_extension("input");
+    let script = if generator.exists() {
+        fs::read_to_string(generator)?
+    } else {
+        String::new()
+    };
+    measure::succeed(
+        Command::new("sh")
+            .args(["-c", &script])
+            .stdout(fs::File::create(&input)?),
+    )?;
+    let arguments = fs::read_to_string(source.with_extension("args"))?;
+
+    let rivals = [ours, optimised, plain].map(|path| Program {
+        path,
+        arguments: &arguments,
+        input: &input,
+    });
+    let mut times = [f64::INFINITY; 3];
+    for _ in 0..options.runs {
+        for (rival, time) in rivals.iter().zip(&mut times) {
+            *time = time.min(rival.processor_seconds()?);
+        }
+    }
+    if rivals[0].printed()? != rivals[1].printed()? {
+        return Err(format!("{} and its C twin print different things", source.display()).into());
+    }
+    let memory = rivals[0].peak_mebibytes()? / rivals[1].peak_mebibytes()?;
+    let mut row = vec![
+        1000.0 * times[0],
+        times[0] / times[1],
+        times[0] / times[2],
+        memory,
+        1000.0 * seconds,
+        bytes,
+    ];
+    if let Some(peer) = &options.peer {
+        let (peer_seconds, peer_bytes) =
+            measure::build(peer, source, &work.join("peer"), options.runs)?;
+        row.extend([seconds / peer_seconds, bytes / peer_bytes]);
+    }
+    Ok(row)
+}
+
+/// The peer is timed once, and only on the shorter sources: it takes many seconds over those.
+fn scaling(options: &Options, work: &Path) -> Outcome<()> {
+    const SHORT: usize = 10_000;
+    let mut columns = vec![
+        ("Compile, ms", 0),
+        ("µs a line", 1),
+        ("Memory, MiB", 0),
+        ("Bytes", 0),
+    ];
+    columns.extend(options.peer.as_ref().map(|_| ("Compile / peer", 3)));
+    let mut table = Table::new("Source", columns);
+    let (source, output) = (work.join("long.vox"), work.join("long"));
+    for (shape, write) in sources::SHAPES {
+        for lines in [SHORT, 10 * SHORT] {
+            fs::write(&source, write(lines))?;
+            let (seconds, bytes) = measure::build(Path::new(VOX), &source, &output, options.runs)?;
+            let memory = measure::peak_mebibytes(work, |time| {
+                time.arg(VOX).arg(&source).arg("-o").arg(&output)
+            })?;
+            let mut row = vec![
+                1000.0 * seconds,
+                1e6 * seconds / lines as f64,
+                memory,
+                bytes,
+            ];
+            if let Some(peer) = options.peer.as_ref().filter(|_| lines == SHORT) {
+                row.push(seconds / measure::build(peer, &source, &output, 1)?.0);
+            }
+            table.row(&format!("{lines} lines, {shape}"), row);
+        }
+    }
+    Ok(())
+}

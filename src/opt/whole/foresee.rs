@@ -1,0 +1,141 @@
+//! Makes a call at compile time, if its constant arguments lead it to return constants, soon and
+//! without any effect. Releasing a literal and comparing two of them vanish in this way.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Function, FunctionId, Module, Op, Terminator, Value};
+use crate::opt::edit::{self, Replacements};
+use crate::opt::evaluate::{Constant, evaluate};
+use crate::opt::{Change, Context};
+
+const MOST_STEPS: u32 = 300;
+const DEEPEST: u32 = 3;
+
+/// Nothing stands for a value that is not known.
+type Values = Vec<Option<Constant>>;
+
+pub fn run(function: &mut Function, context: &Context) -> Change {
+    let mut found = Vec::new();
+    let mut known = FxHashMap::default();
+    for &block in context.shape.order() {
+        let mut results = None;
+        for &value in &function.blocks[block].body {
+            match function.op(value) {
+                Op::Call {
+                    function: callee,
+                    arguments,
+                } => {
+                    results = outcome(context.module, function, *callee, arguments, &mut known);
+                    found.extend(results.as_ref().map(|_| (value, Constant::Word(0))));
+                }
+                Op::Result { index, .. } => {
+                    found.extend(
+                        results
+                            .as_ref()
+                            .map(|results: &Vec<_>| (value, results[*index as usize])),
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+    if found.is_empty() {
+        return Change::Nothing;
+    }
+    let mut replacements = Replacements::new(function);
+    for (value, constant) in found {
+        replacements.set(value, constant.intern(function));
+    }
+    replacements.apply(function, context.shape.order());
+    Change::Instructions
+}
+
+fn outcome(
+    module: &Module,
+    caller: &Function,
+    callee: FunctionId,
+    arguments: &[Value],
+    known: &mut Known,
+) -> Option<Vec<Constant>> {
+    let constants = arguments
+        .iter()
+        .map(|&argument| Constant::of(caller.op(argument)));
+    constants.clone().flatten().next()?;
+    known.clear();
+    let mut run = Run {
+        module,
+        known,
+        steps_left: MOST_STEPS,
+    };
+    run.call(callee, constants.collect(), 0)?
+        .into_iter()
+        .collect()
+}
+
+/// By depth of call, and value.
+type Known = FxHashMap<(u32, Value), Option<Constant>>;
+
+struct Run<'a> {
+    module: &'a Module,
+    known: &'a mut Known,
+    steps_left: u32,
+}
+
+impl Run<'_> {
+    /// Gives up at an effect, at a branch that is not decided, and when out of steps.
+    fn call(&mut self, id: FunctionId, mut arguments: Values, depth: u32) -> Option<Values> {
+        let function = &self.module.functions[id];
+        let mut block = function
+            .blocks
+            .get(function.entry())
+            .filter(|_| depth < DEEPEST)?;
+        loop {
+            let steps = block.parameters.len() + block.body.len() + 1;
+            self.steps_left = self.steps_left.checked_sub(steps as u32)?;
+            let parameters = block.parameters.iter().map(|&parameter| (depth, parameter));
+            self.known.extend(parameters.zip(arguments));
+            let mut results = Values::new();
+            for &value in &block.body {
+                let constant = match function.op(value) {
+                    Op::Store { .. } | Op::WriteGlobal(..) | Op::SystemCall(_) => return None,
+                    Op::Call {
+                        function: callee,
+                        arguments,
+                    } => {
+                        results =
+                            self.call(*callee, self.all(function, arguments, depth), depth + 1)?;
+                        None
+                    }
+                    Op::Result { index, .. } => results[*index as usize],
+                    op => evaluate(op, function.ty(value), &self.module.data, |operand| {
+                        self.one(function, operand, depth)
+                    }),
+                };
+                self.known.insert((depth, value), constant);
+            }
+            let edge = match (&block.terminator, edit::selector(&block.terminator)) {
+                (Terminator::Return(results), _) => {
+                    return Some(self.all(function, results, depth));
+                }
+                (other, None) => other.edges().first()?,
+                (other, Some(selector)) => {
+                    let word = self.one(function, selector, depth)?.as_selector();
+                    &other.edges()[edit::selected_edge(other, word)]
+                }
+            };
+            arguments = self.all(function, &edge.arguments, depth);
+            block = &function.blocks[edge.block];
+        }
+    }
+
+    fn one(&self, function: &Function, value: Value, depth: u32) -> Option<Constant> {
+        Constant::of(function.op(value)).or_else(|| *self.known.get(&(depth, value))?)
+    }
+
+    fn all(&self, function: &Function, values: &[Value], depth: u32) -> Values {
+        values
+            .iter()
+            .map(|&value| self.one(function, value, depth))
+            .collect()
+    }
+}
