@@ -10,6 +10,15 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast;
 
+const KEEP_THINGS_APART: &str =
+    "give each kind of thing a collection of its own, and functions of its own";
+
+/// For things that meet other types by way of nested collections, with no one store at fault.
+pub fn clash(span: Span) -> Diagnostic {
+    Diagnostic::error(span, "this may be a thing, or may be of another type")
+        .help(KEEP_THINGS_APART)
+}
+
 impl Checker<'_> {
     /// The elements of the collections in `node`, for the read or write at `span`.
     pub fn element_slot(&mut self, node: Option<Node>, span: Span, first_guess: Type) -> Slot {
@@ -48,7 +57,7 @@ impl Checker<'_> {
                     "{} cannot share a list or map with other types",
                     self.a(item.ty())
                 ),
-                "give each kind of thing a collection of its own, and functions of its own".into(),
+                KEEP_THINGS_APART.into(),
             ),
             _ => return self.convert(item, slot.ty, Destination::Operand("an element")),
         };

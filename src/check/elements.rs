@@ -7,7 +7,7 @@
 //! the elements of any collection that passes through it. Types flow along edges, one way.
 //! Collections are shared, so where one flows, the two items nodes are merged by union-find.
 //! [`Graph::solve`] then raises each node from `Unseen` to `One` type to `Mixed`; as a node rises
-//! at most twice, the work is linear in the edges.
+//! at most three times, the work is linear in the edges.
 //!
 //! **Invariant.** The checker needs types while it builds the graph, so it [`Graph::assume`]s the
 //! answers of its previous pass. A typed tree is kept only if the solution confirms all of them.
@@ -28,6 +28,8 @@ enum Holds {
     Unseen,
     One(Type),
     Mixed,
+    /// Mixed, with a thing among the types. No `Value` can hold that.
+    Clash,
 }
 
 impl Holds {
@@ -43,6 +45,8 @@ impl Holds {
         match (self, other) {
             (Holds::Unseen, known) | (known, Holds::Unseen) => known,
             _ if self == other => self,
+            (Holds::Clash | Holds::One(Type::Thing(_)), _)
+            | (_, Holds::Clash | Holds::One(Type::Thing(_))) => Holds::Clash,
             _ => Holds::Mixed,
         }
     }
@@ -52,7 +56,7 @@ impl Holds {
         match self {
             Holds::Unseen | Holds::One(Type::Float) => self,
             Holds::One(Type::Number | Type::Boolean | Type::Time) => Holds::One(Type::Number),
-            Holds::One(_) | Holds::Mixed => Holds::Mixed,
+            Holds::One(_) | Holds::Mixed | Holds::Clash => Holds::Mixed,
         }
     }
 
@@ -91,6 +95,14 @@ impl Answers {
         self.cautious = true;
         self
     }
+}
+
+#[derive(Default)]
+pub struct Solution {
+    /// `None` if every assumption was right.
+    pub better: Option<Answers>,
+    /// The first place that may hold both a thing and something else.
+    pub clash: Option<Span>,
 }
 
 pub struct Graph {
@@ -191,23 +203,27 @@ impl Graph {
         ty
     }
 
-    /// Better answers, or `None` if every assumption was right.
-    pub fn solve(mut self) -> Option<Answers> {
+    pub fn solve(mut self) -> Solution {
         if self.assumptions.is_empty() {
-            return None;
+            return Solution::default();
         }
         self.propagate();
-        let mut confirmed = true;
+        let (mut confirmed, mut clash) = (true, None);
         let mut answers = Answers::default();
         for (span, node, assumed) in std::mem::take(&mut self.assumptions) {
             let ty = match self.class(node).holds {
                 Holds::One(ty) => ty,
                 Holds::Unseen | Holds::Mixed => Type::Value,
+                Holds::Clash => {
+                    clash.get_or_insert(span);
+                    Type::Value
+                }
             };
             confirmed &= ty == assumed;
             answers.types.insert(span, ty);
         }
-        (!confirmed).then_some(answers)
+        let better = (!confirmed).then_some(answers);
+        Solution { better, clash }
     }
 
     fn propagate(&mut self) {

@@ -4,7 +4,7 @@ use super::checker::Checker;
 use super::conversions::Destination;
 use super::functions::each_statement;
 use super::scope::{BindingId, Origin};
-use super::tree::{Block, ExpressionKind, Flag, Statement, StatementKind, Type};
+use super::tree::{Block, ExpressionKind, Flag, Statement, StatementKind};
 use super::typed::Slot;
 use super::wording::code;
 use crate::diagnostic::Diagnostic;
@@ -53,17 +53,8 @@ impl Checker<'_> {
         }
         let default = source.default.as_ref().map(|default| self.value(default));
         let id = match self.resolve_type(&source.ty) {
-            Some(ty @ (Type::Boolean | Type::Number | Type::Text)) => {
-                self.declare(name, ty, Origin::Flag)
-            }
-            other => {
-                if let Some(ty) = other {
-                    let message = format!("a flag cannot be {}", self.a(ty));
-                    let help = "a flag is a boolean, a number or a text";
-                    self.report(Diagnostic::error(source.ty.span, message).help(help));
-                }
-                self.introduce(name, Slot::BROKEN, Origin::Declaration)
-            }
+            Some(ty) => self.declare(name, ty, Origin::Flag),
+            None => self.introduce(name, Slot::BROKEN, Origin::Declaration),
         };
         self.facts(id).writes += 2;
         let (variable, slot) = (self.binding(id).variable, self.binding(id).slot);

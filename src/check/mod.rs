@@ -41,7 +41,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Sources;
 use crate::syntax::ast;
 use checker::{Checker, Mode};
-use elements::Answers;
+use elements::{Answers, Solution};
 
 /// Each pass after the second finds things one level deeper in lists of things, or little at all.
 const MOST_PASSES: usize = 12;
@@ -59,10 +59,14 @@ pub fn check(
         let mut checker = Checker::new(Mode::Program, sources, routines, answers);
         let tree = checker.program(program);
         let mut diagnostics = checker.diagnostics;
-        answers = match checker.graph.solve() {
+        let Solution { better, clash } = checker.graph.solve();
+        answers = match better {
             Some(better) if passes < MOST_PASSES => better,
             Some(better) if passes == MOST_PASSES => better.cautious(),
             _ => {
+                if !diagnostics.iter().any(Diagnostic::is_error) {
+                    diagnostics.extend(clash.map(collections::clash));
+                }
                 diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span.start);
                 diagnostics.dedup();
                 let sound = !diagnostics.iter().any(Diagnostic::is_error);

@@ -256,3 +256,16 @@ Print the least of [cat].
 "
     );
 }
+
+#[test]
+fn cannot_meet_other_types_by_nesting() {
+    assert_diagnostics!(
+        r"
+A thing called pet has
+    a number called age.
+
+a pet called cat.
+For each row in [[1], [cat]], For each item in row, print item.
+"
+    );
+}

@@ -330,3 +330,20 @@ prepare.
 "#
     );
 }
+
+#[test]
+fn value_is_retyped_only_to_a_scalar() {
+    assert_diagnostics!("a value called held is 1.\nheld is a list.");
+}
+
+#[test]
+fn arguments_that_suit_no_one_overload() {
+    assert_diagnostics!(r#"Print "abc" contains [1]."#);
+}
+
+#[test]
+fn appends_to_a_map_and_a_number() {
+    assert_diagnostics!(
+        "a map called ages is {}.\na number called count is 1.\nappend 1 to ages.\nappend 1 to count."
+    );
+}
