@@ -3,8 +3,10 @@
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
+use crate::check::tree::Program;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::Module;
+use crate::library::{self, Importer, Links, stamp};
 use crate::source::{Loader, Sources, Span};
 use crate::{check, elf, lower, opt, syntax, x86_64};
 
@@ -23,6 +25,12 @@ pub struct Options {
     pub checked_heap: bool,
     pub allow_system_calls: bool,
     pub deny_warnings: bool,
+    /// Build a shared object, whose file will have this name.
+    pub shared_object: Option<String>,
+    /// Shared objects to load although nothing calls them, by the stems of their names.
+    pub link: Vec<String>,
+    /// More folders in which to look for libraries.
+    pub library_folders: Vec<PathBuf>,
 }
 
 impl Default for Options {
@@ -34,13 +42,19 @@ impl Default for Options {
             checked_heap: false,
             allow_system_calls: false,
             deny_warnings: false,
+            shared_object: None,
+            link: Vec::new(),
+            library_folders: Vec::new(),
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Product {
+    /// The ELF file, which may be a shared object.
     Executable,
+    /// The `.lib` of a shared object.
+    Interface,
     Assembly,
     Ir,
     SystemCalls,
@@ -62,12 +76,22 @@ pub fn compile(
     options: &Options,
     products: &[Product],
 ) -> Compilation {
+    compile_together(&[path.to_owned()], loader, options, products)
+}
+
+/// As [`compile`], for a shared object that holds several libraries, one from each path.
+pub fn compile_together(
+    paths: &[PathBuf],
+    loader: &dyn Loader,
+    options: &Options,
+    products: &[Product],
+) -> Compilation {
     let mut pipeline = Pipeline {
         options,
         sources: Sources::default(),
         diagnostics: Vec::new(),
     };
-    let outputs = pipeline.run(path, loader, products);
+    let outputs = pipeline.run(paths, loader, products);
     let mut diagnostics = pipeline.diagnostics;
     diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span.start);
     Compilation {
@@ -86,25 +110,60 @@ struct Pipeline<'a> {
 impl Pipeline<'_> {
     fn run(
         &mut self,
-        path: &Path,
+        paths: &[PathBuf],
         loader: &dyn Loader,
         products: &[Product],
     ) -> Option<Vec<Vec<u8>>> {
         let options = self.options;
-        let (ast, diagnostics) = syntax::parse(path, loader, &mut self.sources);
-        self.report(diagnostics);
-
         let mut routines = check::Routines::new(&mut self.sources);
         routines.allows_system_calls = options.allow_system_calls;
-        let (program, diagnostics) = check::check(&ast, &self.sources, &mut routines);
-        self.report(diagnostics);
-        let program = program.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))?;
+        let mut importer = Importer {
+            loader,
+            folders: &options.library_folders,
+            checked_heap: options.checked_heap,
+            links: Links::default(),
+        };
+        let checked = paths
+            .iter()
+            .map(|path| self.check(path, &mut importer, &mut routines));
+        let programs: Vec<_> = checked.collect();
+        let programs: Vec<_> = programs.into_iter().collect::<Option<_>>()?;
         if products.is_empty() {
             return Some(Vec::new());
         }
 
-        let checked_heap = options.checked_heap;
-        let mut module = lower::lower(&program, &mut routines, lower::Options { checked_heap });
+        let mut links = importer.links;
+        for stem in &options.link {
+            self.require(
+                links
+                    .link(stem, &options.library_folders, loader)
+                    .map_err(unplaced),
+            )?;
+        }
+        let lowering = lower::Options {
+            checked_heap: options.checked_heap,
+        };
+        let (mut module, library, interface) = match &options.shared_object {
+            None => (
+                lower::lower(programs.first()?, &mut routines, lowering),
+                None,
+                String::new(),
+            ),
+            Some(name) => {
+                let layout_version = stamp::layout_version(options.checked_heap);
+                let exports = self.require(library::exports(&programs, name, layout_version))?;
+                let module =
+                    lower::lower_libraries(&programs, &exports.symbols, &mut routines, lowering);
+                (
+                    module,
+                    Some(elf::Library {
+                        soname: name.clone(),
+                        layout_version,
+                    }),
+                    exports.interface,
+                )
+            }
+        };
 
         let (optimise, verify) = (options.optimise, options.verify);
         let optimised = opt::optimise(&mut module, opt::Options { optimise, verify });
@@ -112,14 +171,40 @@ impl Pipeline<'_> {
             optimised.map_err(|fault| unplaced(format!("internal compiler error: {fault}"))),
         )?;
 
-        let outputs = self.emit(&module, products);
+        let outputs = self.emit(&module, links.into_linking(library), &interface, products);
         self.require(outputs.map_err(unplaced))
     }
 
-    fn emit(&self, module: &Module, products: &[Product]) -> Result<Vec<Vec<u8>>, x86_64::Error> {
+    /// The typed tree of one source and all that it sees.
+    fn check(
+        &mut self,
+        path: &Path,
+        importer: &mut Importer,
+        routines: &mut check::Routines,
+    ) -> Option<Program> {
+        let (ast, diagnostics) = syntax::parse(path, importer.loader, &mut self.sources);
+        self.report(diagnostics);
+        // Without its libraries, every call to one of their functions would be an error too.
+        let imports = importer.imports(&ast, &mut self.sources);
+        let borders = check::Borders {
+            imports: self.require(imports)?,
+            is_library: self.options.shared_object.is_some() && ast.file != Span::default(),
+        };
+        let (program, diagnostics) = check::check(&ast, &borders, &self.sources, routines);
+        self.report(diagnostics);
+        program.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))
+    }
+
+    fn emit(
+        &self,
+        module: &Module,
+        linking: elf::Linking,
+        interface: &str,
+        products: &[Product],
+    ) -> Result<Vec<Vec<u8>>, x86_64::Error> {
         let options = x86_64::Options {
             verify: self.options.verify,
-            linking: elf::Linking::default(),
+            linking,
         };
         // Made only on demand, so that IR which the target rejects can still be read.
         let code = LazyCell::new(|| x86_64::compile(module, &options));
@@ -130,6 +215,7 @@ impl Pipeline<'_> {
                 (Product::Executable, Some(folder)) => {
                     code()?.elf_with_debugging(&self.sources, folder)?
                 }
+                (Product::Interface, _) => interface.into(),
                 (Product::Assembly, _) => code()?.nasm(&self.sources).into_bytes(),
                 (Product::Ir, _) => module.to_string().into_bytes(),
                 (Product::SystemCalls, _) => {

@@ -6,6 +6,7 @@ pub mod diagnostic;
 pub mod elf;
 pub mod initramfs;
 pub mod ir;
+pub mod library;
 pub mod lower;
 pub mod opt;
 pub mod runtime;

@@ -116,6 +116,7 @@ impl Checker<'_> {
                 self.facts(variable).passed = true;
             }
         }
+        self.report_rivals(id, span);
         let recursive = self.body.function == Some(id);
         let signature = &mut self.functions[id.0 as usize];
         signature.called |= !recursive;

@@ -9,6 +9,7 @@ use super::Routines;
 use super::elements::{Answers, Graph};
 use super::flags::Flags;
 use super::functions::Signature;
+use super::libraries::Borders;
 use super::proofs::Doubt;
 use super::scope::{Binding, BindingId, Scope};
 use super::things::Thing;
@@ -106,13 +107,19 @@ impl<'a> Checker<'a> {
     }
 
     /// Definitions come first and function bodies last, as a function sees every global.
-    pub fn program(&mut self, program: &'a ast::Program) -> tree::Program {
+    pub fn program(&mut self, program: &'a ast::Program, borders: &Borders) -> tree::Program {
         let definitions = self.definitions(program);
+        let (imports, imported): (_, Vec<_>) =
+            self.declare_imports(&borders.imports).into_iter().unzip();
         let main = self.top_level(program, &definitions);
-        let functions = definitions
+        let mut functions: Vec<_> = definitions
             .into_iter()
             .map(|(id, definition)| self.function(id, definition))
             .collect();
+        let exports = borders
+            .is_library
+            .then(|| self.exports(program, &functions));
+        functions.extend(imported);
         self.settle_doubts();
         self.warn_of_unused_names(program);
         tree::Program {
@@ -120,6 +127,8 @@ impl<'a> Checker<'a> {
             globals: std::mem::take(&mut self.globals),
             functions,
             main,
+            imports,
+            exports: exports.unwrap_or_default(),
         }
     }
 
@@ -138,11 +147,7 @@ impl<'a> Checker<'a> {
                 Item::Function(function) => {
                     functions.push((self.declare_function(function), &**function));
                 }
-                Item::Import(import) => self.report(
-                    Diagnostic::error(import.library.span, "a `.lib` library cannot be used yet")
-                        .help("include the library's source instead: `see \"./name.vox\".`"),
-                ),
-                Item::Statement(_) | Item::Library(_) => {}
+                Item::Statement(_) | Item::Library(_) | Item::Import(_) => {}
             }
         }
         self.require_members();

@@ -24,6 +24,8 @@ pub struct Signature {
     position: usize,
     /// Whether anything but itself calls it.
     pub called: bool,
+    /// The `see` of each of two libraries that both supply it.
+    pub rivals: Option<[Span; 2]>,
 }
 
 /// What the `Return` sentences of a body say together.
@@ -126,8 +128,27 @@ impl Checker<'_> {
             result_span,
             position: self.position,
             called: source.owner.is_some(),
+            rivals: None,
         });
         id
+    }
+
+    pub fn sign_import(
+        &mut self,
+        name: &Name,
+        parameters: Vec<(Name, Slot)>,
+        result: Slot,
+    ) -> FunctionId {
+        self.functions.push(Signature {
+            name: name.clone(),
+            parameters,
+            result,
+            result_span: name.span,
+            position: 0,
+            called: true,
+            rivals: None,
+        });
+        FunctionId(self.functions.len() as u32 - 1)
     }
 
     pub fn slot_of(&mut self, ty: &ast::Type) -> Slot {

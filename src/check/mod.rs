@@ -19,6 +19,7 @@ mod elements;
 mod expressions;
 mod flags;
 mod functions;
+mod libraries;
 mod names;
 mod phrases;
 mod proofs;
@@ -32,9 +33,11 @@ mod system_call;
 mod things;
 pub mod tree;
 mod typed;
+pub mod walk;
 mod warnings;
 mod wording;
 
+pub use libraries::{Borders, Imported};
 pub use routines::Routines;
 
 use crate::diagnostic::Diagnostic;
@@ -49,6 +52,7 @@ const MOST_PASSES: usize = 12;
 /// The typed tree, if there is no error, and every diagnostic in the order of the source.
 pub fn check(
     program: &ast::Program,
+    borders: &Borders,
     sources: &Sources,
     routines: &mut Routines,
 ) -> (Option<tree::Program>, Vec<Diagnostic>) {
@@ -57,7 +61,7 @@ pub fn check(
     loop {
         passes += 1;
         let mut checker = Checker::new(Mode::Program, sources, routines, answers);
-        let tree = checker.program(program);
+        let tree = checker.program(program, borders);
         let mut diagnostics = checker.diagnostics;
         let Solution { better, clash } = checker.graph.solve();
         answers = match better {

@@ -9,6 +9,7 @@
 
 use crate::runtime::{Field, Intrinsic};
 use crate::source::Span;
+use crate::syntax::ast::{Entry, Library};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -53,6 +54,25 @@ pub struct Program {
     pub functions: Vec<Function>,
     /// The top-level sentences, as a function with no parameters and no result.
     pub main: Function,
+    /// The functions that shared libraries supply. Their bodies here are empty.
+    pub imports: Vec<Foreign>,
+    /// Empty unless the program is being built as a shared library.
+    pub exports: Vec<Export>,
+}
+
+/// A function as a shared library has it.
+#[derive(Clone, Debug)]
+pub struct Foreign {
+    pub function: FunctionId,
+    pub symbol: String,
+    pub stamp: i64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Export {
+    pub function: FunctionId,
+    pub library: Library,
+    pub entry: Entry,
 }
 
 #[derive(Clone, Debug)]

@@ -60,7 +60,7 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Build {
-    /// The program to compile
+    /// The program to compile, or with --shared, one or more libraries
     #[arg(value_name = "SOURCE", required = true, value_hint = ValueHint::FilePath)]
     pub sources: Vec<PathBuf>,
 
@@ -91,6 +91,10 @@ pub struct Build {
     /// Run the program once it is written, and exit with its status
     #[arg(long)]
     pub run: bool,
+
+    /// Build a shared library, and beside it the .lib by which programs `see` it
+    #[arg(long, conflicts_with = "run")]
+    pub shared: bool,
 
     /// The machine to compile for
     #[arg(long, value_name = "ARCH", default_value = "x86_64")]
@@ -170,6 +174,10 @@ pub struct Rules {
     /// Accept raw system calls, which step outside memory safety
     #[arg(long)]
     allow_system_calls: bool,
+
+    /// More folders in which to look for libraries, separated by commas
+    #[arg(long, value_name = "FOLDERS", value_delimiter = ',', value_hint = ValueHint::DirPath)]
+    lib_path: Vec<PathBuf>,
 }
 
 impl Rules {
@@ -177,6 +185,7 @@ impl Rules {
         Options {
             deny_warnings: self.deny_warnings,
             allow_system_calls: self.allow_system_calls,
+            library_folders: self.lib_path.clone(),
             ..Options::default()
         }
     }
@@ -200,6 +209,10 @@ pub struct Code {
     #[command(flatten)]
     rules: Rules,
 
+    /// Also load these shared libraries, separated by commas: `math` is libmath.so
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    link: Vec<String>,
+
     /// Verify the compiler's IR after every pass
     #[arg(long)]
     verify: bool,
@@ -216,6 +229,7 @@ impl Code {
             debug_folder: self.debug.then(|| env::current_dir().unwrap_or_default()),
             verify: self.verify,
             checked_heap: self.check_heap,
+            link: self.link.clone(),
             ..self.rules.options()
         }
     }

@@ -17,20 +17,29 @@ use super::output::{self, Mode, Output, STANDARD_STREAM};
 use super::report::Reporter;
 
 pub fn build(build: &Build, reporter: &Reporter) -> Result<Option<Launch>, Failure> {
-    let [source] = build.sources.as_slice() else {
+    let source = &build.sources[0];
+    if build.sources.len() > 1 && !build.shared {
         return Err(Failure::Because(
             "a program has one source, which can `see` others; \
              with --run, put the program's arguments after --"
                 .to_owned(),
         ));
-    };
+    }
     let (products, paths): (Vec<_>, Vec<_>) = plan(build, source)?.into_iter().unzip();
     let started = Instant::now();
     if build.verbose {
         reporter.note(&format!("compiling {}", source.display()));
     }
     let loader = FileLoader::new(&build.sources);
-    let mut contents = compile(source, &loader, &build.code.options(), &products, reporter)?;
+    let object = shared_object_path(build, source);
+    let file_name = object.file_name().unwrap_or_default();
+    let options = Options {
+        shared_object: build
+            .shared
+            .then(|| file_name.to_string_lossy().into_owned()),
+        ..build.code.options()
+    };
+    let mut contents = compile(&build.sources, &loader, &options, &products, reporter)?;
     if build.packs() {
         contents[0] = initramfs::pack(mem::take(&mut contents[0]), &build.additions, &paths[0])?;
     }
@@ -67,7 +76,13 @@ pub fn run(run: &Run, reporter: &Reporter) -> Result<Launch, Failure> {
     let source = PathBuf::from(words.next().unwrap_or_default());
     let loader = FileLoader::new(slice::from_ref(&source));
     let options = run.code.options();
-    let mut contents = compile(&source, &loader, &options, &[Product::Executable], reporter)?;
+    let mut contents = compile(
+        slice::from_ref(&source),
+        &loader,
+        &options,
+        &[Product::Executable],
+        reporter,
+    )?;
     Ok(Launch {
         executable: contents.swap_remove(0),
         name: source,
@@ -78,19 +93,19 @@ pub fn run(run: &Run, reporter: &Reporter) -> Result<Launch, Failure> {
 pub fn check(check: &Check, reporter: &Reporter) -> Result<(), Failure> {
     let (loader, options) = (FileLoader::new(&check.sources), check.rules.options());
     reporter.try_each(&check.sources, |source| {
-        compile(source, &loader, &options, &[], reporter).map(drop)
+        compile(&[source.to_owned()], &loader, &options, &[], reporter).map(drop)
     })
 }
 
 /// Reports the diagnostics, and gives the bytes of each product unless one was an error.
 fn compile(
-    source: &Path,
+    sources: &[PathBuf],
     loader: &FileLoader,
     options: &Options,
     products: &[Product],
     reporter: &Reporter,
 ) -> Result<Vec<Vec<u8>>, Failure> {
-    let compilation = vox::compile::compile(source, loader, options, products);
+    let compilation = vox::compile::compile_together(sources, loader, options, products);
     reporter.diagnostics(&compilation.sources, &compilation.diagnostics);
     compilation.outputs.ok_or(Failure::Reported)
 }
@@ -110,6 +125,9 @@ fn plan(build: &Build, source: &Path) -> Result<Vec<(Product, PathBuf)>, Failure
         usual.as_mut_os_string().push(".cpio");
     }
     let mut plan = vec![(product, build.output.clone().unwrap_or(usual))];
+    if build.shared && product == Product::Executable {
+        plan = plan_library(build, source)?;
+    }
     if build.keep_asm && product != Product::Assembly {
         let kept = default_path(source, Product::Assembly);
         if path::absolute(&kept).ok() == path::absolute(&plan[0].1).ok() {
@@ -121,10 +139,39 @@ fn plan(build: &Build, source: &Path) -> Result<Vec<(Product, PathBuf)>, Failure
     Ok(plan)
 }
 
+/// The `.lib` goes beside the `.so`.
+fn plan_library(build: &Build, source: &Path) -> Result<Vec<(Product, PathBuf)>, Failure> {
+    let object = shared_object_path(build, source);
+    let interface = object.with_extension("lib");
+    let is_stream = fs::metadata(&object).is_ok_and(|file| !file.is_file() && !file.is_dir());
+    if build.packs() || is_stream || object == Path::new(STANDARD_STREAM) || object == interface {
+        let why =
+            "--shared writes a .so and a .lib beside it, so -o must name a file such as libname.so";
+        return Err(Failure::Because(why.to_owned()));
+    }
+    Ok(vec![
+        (Product::Executable, object),
+        (Product::Interface, interface),
+    ])
+}
+
+fn shared_object_path(build: &Build, source: &Path) -> PathBuf {
+    let usual = format!(
+        "lib{}.so",
+        source.file_stem().unwrap_or_default().to_string_lossy()
+    );
+    let given = build
+        .output
+        .clone()
+        .filter(|_| build.product() == Product::Executable);
+    given.unwrap_or(usual.into())
+}
+
 fn default_path(source: &Path, product: Product) -> PathBuf {
     let mut name = source.file_stem().unwrap_or_default().to_owned();
     name.push(match product {
         Product::Executable => "",
+        Product::Interface => ".lib",
         Product::Assembly => ".asm",
         Product::Ir => ".ir",
         Product::SystemCalls => return STANDARD_STREAM.into(),
@@ -135,7 +182,7 @@ fn default_path(source: &Path, product: Product) -> PathBuf {
 fn mode_of(product: Product) -> Mode {
     match product {
         Product::Executable => Mode::Executable,
-        Product::Assembly | Product::Ir | Product::SystemCalls => Mode::Text,
+        Product::Interface | Product::Assembly | Product::Ir | Product::SystemCalls => Mode::Text,
     }
 }
 

@@ -1,19 +1,21 @@
 //! Reads what a shared object offers, the way the loader would: through its segments.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use goblin::elf::header::{EI_CLASS, EI_DATA, ELFCLASS64, ELFDATA2LSB, ELFMAG, EM_X86_64, ET_DYN};
+use goblin::elf::program_header::PT_LOAD;
 use goblin::elf::sym::{STB_LOCAL, STT_FUNC, STT_GNU_IFUNC, STT_NOTYPE};
 use goblin::elf::{Elf, Sym};
 
+use super::STAMP_OFFSET;
 use super::dynamic::{NOTE_OWNER, NOTE_TYPE};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SharedObject {
     pub soname: Option<String>,
-    /// The functions that it defines.
-    pub exports: BTreeSet<String>,
+    /// The functions that it defines, each with the word where ours keep their stamp.
+    pub exports: BTreeMap<String, i64>,
     /// Only a library of ours has one.
     pub layout_version: Option<u32>,
 }
@@ -69,16 +71,34 @@ impl SharedObject {
             return Err(ReadError::NotShared);
         }
         let names = elf.dynsyms.iter().filter(is_export);
-        let names = names.filter_map(|symbol| elf.dynstrtab.get_at(symbol.st_name));
+        let exports = names.filter_map(|symbol| {
+            let name = elf.dynstrtab.get_at(symbol.st_name)?.to_owned();
+            Some((name, stamp(&elf, bytes, &symbol).unwrap_or(0)))
+        });
         let notes = elf.iter_note_headers(bytes).into_iter().flatten();
         let mut notes = notes.map_while(Result::ok);
         let note = notes.find(|note| note.name == NOTE_OWNER && note.n_type == NOTE_TYPE);
         Ok(SharedObject {
             soname: elf.soname.map(String::from),
-            exports: names.map(String::from).collect(),
+            exports: exports.collect(),
             layout_version: note.and_then(|note| note.desc.try_into().ok().map(u32::from_le_bytes)),
         })
     }
+}
+
+fn stamp(elf: &Elf, bytes: &[u8], symbol: &Sym) -> Option<i64> {
+    let address = symbol.st_value.checked_add(STAMP_OFFSET.into())?;
+    let mut loaded = elf
+        .program_headers
+        .iter()
+        .filter(|segment| segment.p_type == PT_LOAD);
+    let offset = loaded.find_map(|segment| {
+        let within = address.checked_sub(segment.p_vaddr)?;
+        (within < segment.p_filesz).then(|| segment.p_offset + within)
+    })?;
+    Some(i64::from_le_bytes(
+        *bytes.get(offset as usize..)?.first_chunk()?,
+    ))
 }
 
 /// Hand-written assembly often gives its functions no type.

@@ -28,6 +28,19 @@ pub enum Linkage {
     Export,
     /// Taken from a shared library by the function's name, likewise. It has no blocks.
     Import,
+    /// The other function of a [`Seal`]. It has no symbol, and the platform's C convention.
+    Foreign,
+}
+
+/// Makes an export a function that only code of the same stamp enters by a second way, and makes an
+/// import take that way.
+#[derive(Clone, Copy, Debug)]
+pub struct Seal {
+    /// It does not fit in 32 bits.
+    pub stamp: i64,
+    /// Of an export, where the second way leads. Of an import, what is called instead, with no
+    /// arguments and never to return, if the export's stamp is not this one.
+    pub other: FunctionId,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +48,7 @@ pub struct Function {
     /// For people, and not unique, unless the linkage says otherwise.
     pub name: String,
     pub linkage: Linkage,
+    pub seal: Option<Seal>,
     pub span: Span,
     /// The types of the entry block's parameters. There may be any number, as of results.
     pub parameters: Vec<Type>,
@@ -153,12 +167,20 @@ impl Terminator {
     }
 }
 
+impl Linkage {
+    /// Whether code outside the module may call it.
+    pub fn is_entered_from_outside(&self) -> bool {
+        matches!(self, Linkage::Export | Linkage::Foreign)
+    }
+}
+
 impl Function {
     /// A function with no blocks yet.
     pub fn new(name: String, linkage: Linkage, parameters: Vec<Type>, results: Vec<Type>) -> Self {
         Self {
             name,
             linkage,
+            seal: None,
             span: Span::default(),
             parameters,
             results,

@@ -15,7 +15,9 @@ mod table;
 mod verify;
 
 pub use dominators::Dominators;
-pub use function::{Block, BlockData, Edge, Function, Instruction, Linkage, Terminator, Value};
+pub use function::{
+    Block, BlockData, Edge, Function, Instruction, Linkage, Seal, Terminator, Value,
+};
 pub use graph::{Graph, Predecessor};
 pub use loops::{Loop, Loops};
 pub use module::{Data, DataContents, DataId, FunctionId, Global, GlobalId, Module, StackGuard};

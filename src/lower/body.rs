@@ -82,6 +82,13 @@ impl<'unit, 'program> Body<'unit, 'program> {
 
     pub fn lower(mut self) -> ir::Function {
         let parameters = std::mem::take(&mut self.parameters);
+        let mut imports = self.unit.program.imports.iter();
+        if let Some(import) =
+            imports.find(|import| self.origin == Origin::Program(Some(import.function)))
+        {
+            self.call_import(import, &parameters);
+            return self.code.function;
+        }
         let rest = self.receive_parameters(&parameters);
         if let [flag] = rest {
             self.code.slots[FLAG] = *flag;
@@ -93,6 +100,12 @@ impl<'unit, 'program> Body<'unit, 'program> {
             self.code.span = self.function.span;
             self.lower_return(None);
         }
+        self.code.function
+    }
+
+    pub fn written_by(mut self, write: impl FnOnce(&mut Self, &[Value])) -> ir::Function {
+        let parameters = std::mem::take(&mut self.parameters);
+        write(&mut self, &parameters);
         self.code.function
     }
 
@@ -130,10 +143,20 @@ impl<'unit, 'program> Body<'unit, 'program> {
         }
     }
 
+    /// The kernel takes everything back at the end, so only the heap check needs it released.
+    fn ends_with_process(&self) -> bool {
+        self.origin == Origin::Program(None) && !self.unit.options.checked_heap
+    }
+
+    /// Whether nothing that this sentence holds need be released.
+    pub fn is_last_of_program(&self, statement: &tree::Statement) -> bool {
+        let last = self.function.body.last();
+        self.ends_with_process() && last.is_some_and(|last| std::ptr::eq(last, statement))
+    }
+
     /// Lets go of all that the function holds, but for one variable.
     pub fn release_everything(&mut self, except: Option<VariableId>) {
-        // The kernel takes everything back at the end, so only the heap check needs it done.
-        if self.origin == Origin::Program(None) && !self.unit.options.checked_heap {
+        if self.ends_with_process() {
             return;
         }
         let held: Vec<_> = self

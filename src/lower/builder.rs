@@ -74,6 +74,7 @@ impl Builder {
             results.clone(),
         );
         function.span = *span;
+        function.seal = signature.seal;
         let entry = function.add_block();
         let parameters = parameters
             .iter()

@@ -7,6 +7,7 @@ use super::targets::Target;
 use super::unit::can_fail;
 use crate::check::tree::{Expression, FunctionId, Type, VariableId};
 use crate::ir::{self, Binary, Value};
+use crate::runtime;
 
 enum Argument {
     Collection(Target),
@@ -95,7 +96,16 @@ impl Body<'_, '_> {
         operands
             .into_iter()
             .for_each(|operand| self.discard(operand));
-        Operand::new(result, results, Hold::Owned)
+        let is_lasting = runtime::definition(name).is_some_and(|routine| routine.is_lasting);
+        Operand::new(
+            result,
+            results,
+            if is_lasting {
+                Hold::Borrowed
+            } else {
+                Hold::Owned
+            },
+        )
     }
 
     /// A list, map or buffer is passed where it lies, even inside another.

@@ -3,11 +3,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::failures;
 use super::survey::GlobalUse;
-use super::{failures, walk};
 use crate::check::tree::{
     Expression, ExpressionKind, Function, Statement, StatementKind, VariableId,
 };
+use crate::check::walk;
 
 /// `globals` is empty except for the top level, which starts them all.
 pub fn find(function: &Function, globals: &[GlobalUse]) -> Vec<VariableId> {

@@ -1,14 +1,14 @@
-//! The process's first function: it prepares what the program turned out to need, runs the top
-//! level, and exits.
+//! The roots of a module: the process's first function, or a library's exports.
 
-use super::builder::Builder;
-use super::survey::{on_cycles, reversed};
-use super::unit::Unit;
+use super::doors;
+use super::survey::{Survey, on_cycles, reversed};
+use super::unit::{Role, Unit};
+use crate::check::tree::{Foreign, Program};
 use crate::ir::{self, Function, Id, Linkage, Module, Op, StackGuard, Terminator};
+use crate::library::stamp::SHARES_DESCRIPTORS;
+use crate::runtime::context::PROCESS_START;
 
-/// The state word that holds the stack pointer that the process started with.
-pub const PROCESS_START: &str = "process start";
-
+/// The first function prepares what the program turned out to need, runs the top level, and exits.
 pub fn lower_program(unit: &mut Unit) {
     let top_level = unit.top_level();
     // All of the program comes before any routine, so that its features are known when they ask.
@@ -17,32 +17,72 @@ pub fn lower_program(unit: &mut Unit) {
     }
     unit.work();
 
+    let is_checked = unit.options.checked_heap;
+    let may_recurse = unit.role == Role::Host || recurses(&unit.module);
     let signature = Function::new(
         "start".into(),
         Linkage::Support,
         vec![ir::Type::Word],
         Vec::new(),
     );
-    let (mut code, parameters) = Builder::new(&signature);
-    code.emit(
-        Op::WriteGlobal(unit.state(PROCESS_START), parameters[0]),
-        ir::Type::Void,
-    );
-    if unit.options.checked_heap || recurses(&unit.module) {
-        code.call(unit.routine("guard the stack"), Vec::new(), &[]);
-        unit.module.stack_guard = Some(StackGuard {
-            exhausted: unit.routine("run out of stack"),
-        });
-    }
-    code.call(top_level, Vec::new(), &[]);
-    if unit.options.checked_heap {
-        code.call(unit.routine("check for leaks"), Vec::new(), &[]);
-    }
-    let status = code.word(0);
-    code.call(unit.routine("exit with"), vec![status], &[]);
-    code.terminate(Terminator::Unreachable);
-    unit.module.entry = Some(unit.declare(code.function));
+    let entry = unit.build(signature, |body, parameters| {
+        body.write_state(PROCESS_START, parameters[0]);
+        if body.unit.role == Role::Host && shares_descriptors(body.unit, [body.unit.program]) {
+            body.support("share descriptors", &[]);
+        }
+        if may_recurse || is_checked {
+            body.support("guard the stack", &[]);
+            let exhausted = body.unit.routine("run out of stack");
+            body.unit.module.stack_guard = Some(StackGuard { exhausted });
+        }
+        body.call_function(top_level, Vec::new());
+        if is_checked {
+            body.support("check for leaks", &[]);
+        }
+        let status = body.code.word(0);
+        body.support("exit with", &[status]);
+        body.code.terminate(Terminator::Unreachable);
+    });
+    unit.module.entry = Some(entry);
     unit.work();
+}
+
+/// `symbols` has a list for each program, in the order of its exports.
+pub fn lower_libraries<'all>(
+    unit: &mut Unit<'all>,
+    programs: &'all [Program],
+    surveys: &'all [Survey],
+    symbols: &[Vec<Foreign>],
+) {
+    for ((program, survey), symbols) in programs.iter().zip(surveys).zip(symbols) {
+        unit.enter(program, survey);
+        for (export, symbol) in program.exports.iter().zip(symbols) {
+            doors::export(unit, symbol, export.entry.result.is_some());
+        }
+        unit.work();
+    }
+    if shares_descriptors(unit, programs) {
+        let exports = unit
+            .module
+            .functions
+            .values_mut()
+            .filter(|function| function.linkage == Linkage::Export);
+        for seal in exports.filter_map(|export| export.seal.as_mut()) {
+            seal.stamp |= SHARES_DESCRIPTORS;
+        }
+    }
+}
+
+/// Whether these programs, or the libraries that they see, fork or execute.
+fn shares_descriptors<'all>(
+    unit: &Unit,
+    programs: impl IntoIterator<Item = &'all Program>,
+) -> bool {
+    let mut imports = programs.into_iter().flat_map(|program| &program.imports);
+    let starts_programs = ["fork process", "table of words"]
+        .iter()
+        .any(|name| unit.has_feature(name));
+    starts_programs || imports.any(|import| import.stamp & SHARES_DESCRIPTORS != 0)
 }
 
 fn recurses(module: &Module) -> bool {

@@ -5,7 +5,7 @@ use super::builder::Words;
 use super::ownership::{Hold, Nesting, Operand};
 use super::{regions, shape, unit};
 use crate::check::tree::{Expression, ExpressionKind, Type};
-use crate::ir::{self, Condition, Op, Regions, Value};
+use crate::ir::{self, Condition, Regions, Value};
 use crate::runtime::layout::{self, Field};
 
 impl Body<'_, '_> {
@@ -63,18 +63,18 @@ impl Body<'_, '_> {
                 intrinsic,
                 arguments,
             } => return self.intrinsic(*intrinsic, arguments, ty),
-            State(name) => self
-                .code
-                .emit(Op::ReadGlobal(self.unit.state(name)), ir::Type::Word),
-            Area { name, size } => self.code.address(self.unit.area(name, *size)),
-            BlockField { block, field } => self.inspect(block, |body, block| {
-                body.code.load(
+            State(name) => self.read_state(name),
+            Area { name, size } => self.area(name, *size),
+            BlockField { block, field } => self.inspect(block, |body, block| match block.ty {
+                // A bare address may be one only under a guard.
+                Type::Number => body.code.load(
                     ir::Type::Word,
                     8,
                     regions::of_field(*field),
                     block.word(),
                     field.offset,
-                )
+                ),
+                _ => body.header(block.word(), *field),
             }),
         };
         Operand::owned(ty, word)
@@ -94,16 +94,10 @@ impl Body<'_, '_> {
 
     /// A word of the header of a text, buffer, list or map.
     pub fn header(&mut self, block: Value, field: Field) -> Value {
-        // A routine may name a block under a guard that the optimiser does not know of.
-        let promise = if self.is_routine() {
-            Regions::NONE
-        } else {
-            Regions::SURE
-        };
         self.code.load(
             ir::Type::Word,
             8,
-            regions::of_field(field) | promise,
+            regions::of_field(field) | Regions::SURE,
             block,
             field.offset,
         )

@@ -8,14 +8,12 @@ use super::body::{BAD_CAST, Body, FLAG};
 use super::builder::{Label, Words};
 use super::ownership::Operand;
 use super::unit::{self, can_fail};
-use super::walk;
 use crate::check::tree::{
     Comparison, Expression, ExpressionKind, Operator, Statement, StatementKind, Type,
 };
-use crate::ir::{self, Binary, Condition, Op, Value};
-
-/// The runtime's name for the state behind the reason for an error, and for the feature of using it.
-pub const LATEST_FAILURE: &str = "latest failure";
+use crate::check::walk;
+use crate::ir::{Binary, Condition, Value};
+use crate::runtime::context::LATEST_FAILURE;
 
 pub fn sentence_can_fail(statement: &Statement) -> bool {
     use StatementKind::*;
@@ -88,11 +86,9 @@ impl Body<'_, '_> {
             self.code.slots[FLAG] = self.code.binary(Binary::Or, flag, reason);
         }
         if self.unit.uses(LATEST_FAILURE, self.id) {
-            let state = self.unit.state(LATEST_FAILURE);
-            let before = self.code.emit(Op::ReadGlobal(state), ir::Type::Word);
+            let before = self.read_state(LATEST_FAILURE);
             let latest = self.code.select(reason, reason, before);
-            self.code
-                .emit(Op::WriteGlobal(state, latest), ir::Type::Void);
+            self.write_state(LATEST_FAILURE, latest);
         }
     }
 

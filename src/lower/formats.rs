@@ -5,8 +5,8 @@ use super::body::Body;
 use super::builder::Words;
 use super::ownership::{Hold, Operand};
 use super::things::{self, Piece};
-use super::walk;
 use crate::check::tree::{Expression, ExpressionKind, Part, Place, Specifier, Style, Type};
+use crate::check::walk;
 use crate::ir::Value;
 
 /// A part whose hole has been worked out.

@@ -2,12 +2,12 @@
 
 use super::body::{Body, FLAG};
 use super::builder::Words;
-use super::entry::PROCESS_START;
-use super::failures::LATEST_FAILURE;
 use super::ownership::{Hold, Operand};
 use super::shape;
+use super::unit::Role;
 use crate::check::tree::{Expression, ExpressionKind, Type};
 use crate::ir::{self, Binary, Condition, Op, Regions, Symbol, Terminator, Unary, Value};
+use crate::runtime::context::{LATEST_FAILURE, PROCESS_START};
 use crate::runtime::{self, Intrinsic};
 
 impl Body<'_, '_> {
@@ -99,7 +99,7 @@ impl Body<'_, '_> {
                 return self.call_function(routine, words.to_vec()).pop();
             }
             StackArea => Op::StackArea(self.code.as_word(words[0])? as u32),
-            ProcessStart => Op::ReadGlobal(self.unit.state(PROCESS_START)),
+            ProcessStart => return Some(self.read_state(PROCESS_START)),
             HighProduct => Op::Binary(Binary::UnsignedMultiplyHigh, words[0], words[1]),
             UnsignedQuotient => Op::Binary(Binary::UnsignedDivide, words[0], words[1]),
             UnsignedRemainder => Op::Binary(Binary::UnsignedRemainder, words[0], words[1]),
@@ -116,10 +116,13 @@ impl Body<'_, '_> {
             Failure => return Some(self.code.slots[FLAG]),
             LatestFailure => {
                 self.unit.use_feature(LATEST_FAILURE);
-                Op::ReadGlobal(self.unit.state(LATEST_FAILURE))
+                return Some(self.read_state(LATEST_FAILURE));
             }
             OutputIsJoined => return Some(self.code.word(self.unit.survey.joins_output.into())),
             HeapIsChecked => return Some(self.code.word(self.unit.options.checked_heap.into())),
+            LibrariesAreLinked => {
+                return Some(self.code.word((self.unit.role != Role::Alone).into()));
+            }
             Fail => {
                 self.note_failure(words[0]);
                 return None;

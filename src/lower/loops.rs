@@ -6,8 +6,8 @@ use super::body::{Body, Loop};
 use super::builder::{Label, Slots};
 use super::ownership::{Hold, Operand};
 use super::variables::whole;
-use super::walk;
 use crate::check::tree::{Expression, ExpressionKind, Statement, Type, VariableId};
+use crate::check::walk;
 use crate::ir::{Binary, Condition, Value};
 use crate::runtime::layout;
 
@@ -129,7 +129,9 @@ impl Body<'_, '_> {
                 this.replace(&whole(variable), &words);
             },
         );
-        self.discard(walked);
+        if !self.is_last_of_program(statement) {
+            self.discard(walked);
+        }
     }
 
     /// Runs the body `count` times, after `start`, which is given the round counted from 0.

@@ -13,6 +13,7 @@ mod calls;
 mod collections;
 mod conditions;
 mod conversions;
+mod doors;
 mod early_reads;
 mod entry;
 mod expressions;
@@ -26,17 +27,19 @@ mod pacing;
 mod regions;
 mod shape;
 mod sharing;
+mod state;
 mod statements;
 mod survey;
 mod targets;
 mod things;
 mod unit;
 mod variables;
-mod walk;
 
 use crate::check::Routines;
-use crate::check::tree::Program;
+use crate::check::tree::{Foreign, Program};
 use crate::ir::Module;
+use survey::Survey;
+use unit::{Role, Unit};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -44,9 +47,32 @@ pub struct Options {
     pub checked_heap: bool,
 }
 
+/// An executable.
 pub fn lower(program: &Program, routines: &mut Routines, options: Options) -> Module {
-    let survey = survey::Survey::new(program);
-    let mut unit = unit::Unit::new(program, &survey, routines, options);
+    let role = if program.imports.is_empty() {
+        Role::Alone
+    } else {
+        Role::Host
+    };
+    let survey = Survey::new(program);
+    let mut unit = Unit::new(program, &survey, routines, options, role);
     entry::lower_program(&mut unit);
+    unit.module
+}
+
+/// One shared object that holds all these libraries. `symbols` has a list for each, in the order of
+/// its exports.
+pub fn lower_libraries(
+    programs: &[Program],
+    symbols: &[Vec<Foreign>],
+    routines: &mut Routines,
+    options: Options,
+) -> Module {
+    let surveys: Vec<_> = programs.iter().map(Survey::new).collect();
+    let Some((first, survey)) = programs.iter().zip(&surveys).next() else {
+        return Module::default();
+    };
+    let mut unit = Unit::new(first, survey, routines, options, Role::Library);
+    entry::lower_libraries(&mut unit, programs, &surveys, symbols);
     unit.module
 }

@@ -12,8 +12,8 @@
 use std::slice::from_ref;
 
 use super::body::{Body, Origin};
-use super::walk;
 use crate::check::tree::{FunctionId, Statement};
+use crate::check::walk;
 use crate::ir::Value;
 
 #[derive(Clone, Copy, Default)]

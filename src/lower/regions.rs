@@ -11,6 +11,9 @@ pub const BYTES: Regions = Regions(2);
 /// The fields of things in collections.
 pub const BOXED_FIELDS: Regions = Regions(4);
 
+/// The state words of a context.
+pub const STATE: Regions = Regions(1 << 20);
+
 /// Each word of a header is a region of its own, whatever the kind of block.
 pub fn of_field(field: Field) -> Regions {
     match field {

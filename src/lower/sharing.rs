@@ -4,11 +4,11 @@
 //! that receives it never changes it and never hands it on, nobody can tell whether it was copied,
 //! so it is not.
 
-use super::walk;
 use crate::check::tree::{
     Expression, ExpressionKind, Function, FunctionId, Program, Statement, StatementKind, Type,
     VariableId,
 };
+use crate::check::walk;
 
 pub struct Sharing {
     /// For every variable: globals, then each function's locals, then those of the top level.
@@ -57,6 +57,11 @@ impl Sharing {
                 passed: &mut passed,
             };
             walk::statements(&function.body, &mut |statement| scan.statement(statement));
+        }
+        for import in &program.imports {
+            let first = sharing.first_local[import.function.0 as usize];
+            let parameters = program.functions[import.function.0 as usize].parameters;
+            sharing.written_through[first..first + parameters].fill(true);
         }
         let mut pending: Vec<_> = (0..count).filter(|&v| sharing.written_through[v]).collect();
         while let Some(parameter) = pending.pop() {

@@ -4,7 +4,7 @@ use super::body::{Body, Origin};
 use super::builder::Label;
 use super::{failures, regions};
 use crate::check::tree::{Branch, Expression, Statement, StatementKind};
-use crate::ir::{self, Op, Terminator};
+use crate::ir::Terminator;
 
 impl Body<'_, '_> {
     pub fn block(&mut self, block: &[Statement]) {
@@ -76,8 +76,8 @@ impl Body<'_, '_> {
             OnError(handler) => self.on_error(handler),
             ParseFlags(flags) => self.parse_flags(statement, flags),
             SetState { name, value } => {
-                let write = Op::WriteGlobal(self.unit.state(name), self.scalar(value));
-                self.code.emit(write, ir::Type::Void);
+                let value = self.scalar(value);
+                self.write_state(name, value);
             }
             SetField {
                 block,

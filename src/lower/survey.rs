@@ -1,11 +1,12 @@
 //! What is known about the whole program before any of it is lowered.
 
+use super::failures;
 use super::sharing::Sharing;
-use super::{failures, walk};
 use crate::check::tree::{
     Expression, ExpressionKind, Function, FunctionId, Part, Program, Statement, StatementKind,
     VariableId,
 };
+use crate::check::walk;
 
 /// How many Prints of plain literals are still cheaper as one write each than joined.
 const FEW_PRINTS: usize = 8;
@@ -45,6 +46,16 @@ pub struct GlobalUse {
 }
 
 impl Effects {
+    /// Those of a function in a shared library.
+    const UNKNOWN: Effects = Effects {
+        prints: true,
+        takes_long: true,
+        touches_flag: true,
+        disturbs: true,
+        recurses: false,
+        is_patient: false,
+    };
+
     fn with(self, callee: Effects) -> Effects {
         Effects {
             prints: self.prints || callee.prints,
@@ -59,10 +70,19 @@ impl Effects {
 impl Survey {
     pub fn new(program: &Program) -> Self {
         let calls: Vec<_> = program.functions.iter().map(|f| callees(&f.body)).collect();
-        let reached = reach(callees(&program.main.body), &calls, |_| true);
+        let mut roots = callees(&program.main.body);
+        roots.extend(
+            program
+                .exports
+                .iter()
+                .map(|export| export.function.0 as usize),
+        );
+        let reached = reach(roots, &calls, |_| true);
         let bodies = || reached.iter().map(|&index| &program.functions[index]);
 
-        let mut has_handler = false;
+        // On the other side of a library's border there may be a handler, and there may be Prints.
+        let is_linked = !program.imports.is_empty() || !program.exports.is_empty();
+        let mut has_handler = is_linked;
         for function in bodies().chain([&program.main]) {
             walk::statements(&function.body, &mut |statement| {
                 has_handler |= matches!(statement.kind, StatementKind::OnError(_));
@@ -79,7 +99,7 @@ impl Survey {
                 .map(|&index| FunctionId(index as u32))
                 .collect(),
         };
-        survey.joins_output = survey.prints_much(&program.main);
+        survey.joins_output = is_linked || survey.prints_much(&program.main);
         survey.find_patient_functions(program, &calls);
         survey
     }
@@ -129,7 +149,13 @@ impl Survey {
         }
         let can_be_patient = |index: usize| {
             let effects = self.functions[index];
-            effects.prints || !effects.recurses
+            let is_import = || {
+                program
+                    .imports
+                    .iter()
+                    .any(|import| import.function.0 as usize == index)
+            };
+            (effects.prints || !effects.recurses) && !is_import()
         };
         for index in reach(roots, calls, can_be_patient) {
             self.functions[index].is_patient = true;
@@ -220,6 +246,9 @@ fn summarise(program: &Program, calls: &[Vec<usize>]) -> Vec<Effects> {
         .zip(on_cycle)
         .map(with_recursion)
         .collect();
+    for import in &program.imports {
+        all[import.function.0 as usize] = Effects::UNKNOWN;
+    }
     let mut pending: Vec<usize> = (0..all.len()).collect();
     while let Some(callee) = pending.pop() {
         for &caller in &callers[callee] {

@@ -25,6 +25,7 @@ pub struct Unit<'program> {
     pub survey: &'program Survey,
     pub shapes: Shapes<'program>,
     pub options: Options,
+    pub role: Role,
     pub module: Module,
     /// The first IR global of each top-level variable that functions share.
     pub shared: Vec<Option<GlobalId>>,
@@ -41,6 +42,15 @@ pub struct Unit<'program> {
     constants: FxHashMap<DataContents, DataId>,
     areas: FxHashMap<&'static str, DataId>,
     states: FxHashMap<&'static str, GlobalId>,
+}
+
+/// How the module stands to shared libraries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Alone,
+    /// An executable that calls some.
+    Host,
+    Library,
 }
 
 #[derive(Clone)]
@@ -60,6 +70,7 @@ impl<'program> Unit<'program> {
         survey: &'program Survey,
         routines: &'program mut Routines,
         options: Options,
+        role: Role,
     ) -> Self {
         let shapes = Shapes::new(&program.things);
         let mut module = Module::default();
@@ -81,6 +92,7 @@ impl<'program> Unit<'program> {
             survey,
             shapes,
             options,
+            role,
             module,
             shared,
             routines,
@@ -95,6 +107,14 @@ impl<'program> Unit<'program> {
             areas: FxHashMap::default(),
             states: FxHashMap::default(),
         }
+    }
+
+    /// Turns to the next library of a shared object. A library has no variables of its own.
+    pub fn enter(&mut self, program: &'program Program, survey: &'program Survey) {
+        self.program = program;
+        self.survey = survey;
+        self.shapes = Shapes::new(&program.things);
+        self.program_functions = vec![None; program.functions.len()];
     }
 
     /// Lowers everything that has been asked for, and all that it asks for.
@@ -126,12 +146,40 @@ impl<'program> Unit<'program> {
         id
     }
 
-    /// Adds a function whose body is the caller's to make.
-    pub fn declare(&mut self, function: ir::Function) -> FunctionId {
-        self.add(function, Job::None)
+    /// Adds a function that has no tree. `write` is given its parameters, and may call routines.
+    pub fn build(
+        &mut self,
+        signature: ir::Function,
+        write: impl FnOnce(&mut Body, &[ir::Value]),
+    ) -> FunctionId {
+        let empty = tree::Function {
+            name: signature.name.clone(),
+            span: signature.span,
+            parameters: 0,
+            locals: Vec::new(),
+            result: tree::Type::Void,
+            body: Vec::new(),
+        };
+        let id = self.add(signature, Job::None);
+        self.module.functions[id] =
+            Body::new(self, id, &empty, Origin::Routine { can_fail: false }).written_by(write);
+        id
     }
 
-    fn signature(&self, function: &tree::Function, linkage: Linkage) -> ir::Function {
+    pub fn import(&mut self, signature: ir::Function) -> FunctionId {
+        let is_same =
+            |known: &ir::Function| known.linkage == Linkage::Import && known.name == signature.name;
+        let known = self
+            .module
+            .functions
+            .iter()
+            .find(|(_, known)| is_same(known));
+        known
+            .map(|(id, _)| id)
+            .unwrap_or_else(|| self.add(signature, Job::None))
+    }
+
+    pub fn signature(&self, function: &tree::Function, linkage: Linkage) -> ir::Function {
         let parameters = function.locals[..function.parameters].iter();
         let parameters = parameters
             .flat_map(|local| self.shapes.ir_types(local.ty))
@@ -201,7 +249,7 @@ impl<'program> Unit<'program> {
             words(parameters),
             words(results),
         );
-        let id = self.declare(function);
+        let id = self.add(function, Job::None);
         self.by_name.insert(label, id);
         id
     }
@@ -214,9 +262,13 @@ impl<'program> Unit<'program> {
         }
     }
 
-    /// If the answer changes, `asker` is lowered again.
+    pub fn has_feature(&self, name: &str) -> bool {
+        self.features.contains(name)
+    }
+
+    /// If the answer changes, `asker` is lowered again. What another module uses cannot be known.
     pub fn uses(&mut self, name: &str, asker: FunctionId) -> bool {
-        let used = self.features.contains(name);
+        let used = self.role != Role::Alone || self.has_feature(name);
         if !used {
             let askers = self.askers.entry(name.into()).or_default();
             askers.extend((askers.last() != Some(&asker)).then_some(asker));

@@ -6,10 +6,11 @@
 
 use super::body::{Body, FLAG, Origin};
 use super::builder::{Builder, Slots, Words};
+use super::early_reads;
 use super::ownership::{Hold, Nesting, Operand};
 use super::unit::Unit;
-use super::{early_reads, walk};
 use crate::check::tree::{Function, Place, Statement, StatementKind, Type, VariableId};
+use crate::check::walk;
 use crate::ir::{self, GlobalId, Id, Op, Value};
 
 pub struct Variables {

@@ -44,6 +44,7 @@ pub fn files() -> &'static [File] {
         "json_input",
         "json_output",
         "json_scalars",
+        "libraries",
         "linux",
         "lists",
         "machine",
@@ -85,6 +86,8 @@ pub struct Definition {
     pub kind: DefinitionKind,
     /// Only a routine can.
     pub can_fail: bool,
+    /// Whether it is a routine whose result is never counted.
+    pub is_lasting: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -126,11 +129,14 @@ fn definition_at(file: usize, text: &'static str, start: usize) -> Option<Defini
         let range = start..start + length;
         let kind = DefinitionKind::Routine { file, range };
         let (name, _) = header.split_once('\'')?;
-        let can_fail = header.lines().next()?.ends_with("(can fail)");
+        let first_line = header.lines().next()?;
+        let can_fail = first_line.ends_with("(can fail)");
+        let is_lasting = first_line.ends_with("(lasts for ever)");
         return Some(Definition {
             name,
             kind,
             can_fail,
+            is_lasting,
         });
     }
     let (opening, named) = rest.split_once('\'')?;
@@ -149,6 +155,7 @@ fn definition_at(file: usize, text: &'static str, start: usize) -> Option<Defini
         name,
         kind,
         can_fail: false,
+        is_lasting: false,
     })
 }
 

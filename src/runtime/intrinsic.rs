@@ -64,6 +64,8 @@ pub enum Intrinsic {
     OutputIsJoined,
     /// Whether the program is built with the checking allocator.
     HeapIsChecked,
+    /// Whether this is a shared library, or a program that calls one. Every feature is then used.
+    LibrariesAreLinked,
 }
 
 pub struct Signature {
@@ -136,6 +138,7 @@ impl Intrinsic {
             "this is rare" => (Rare, &[], Void),
             "the program uses" => (Uses, &[Text], Boolean),
             "output is joined" => (OutputIsJoined, &[], Boolean),
+            "libraries are linked" => (LibrariesAreLinked, &[], Boolean),
             "the heap is checked" => (HeapIsChecked, &[], Boolean),
             _ => return None,
         };

@@ -18,9 +18,12 @@
 //! that calls it can fail. Unlike the error flag, a routine's first failure stays until an
 //! `On error` takes it.
 //!
+//! One whose first line ends in `(lasts for ever)` gives a result that need not be released.
+//!
 //! If a sentence of a program calls a routine that has a result, that routine neither changes nor
 //! keeps a list, map or buffer that it is passed.
 
+pub mod context;
 mod index;
 mod intrinsic;
 pub mod layout;

@@ -62,6 +62,28 @@ pub struct Import {
     pub path: Quoted,
 }
 
+/// One library's block of a `.lib`.
+#[derive(Clone, Debug)]
+pub struct Interface {
+    pub library: Library,
+    pub location: Quoted,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: Name,
+    pub parameters: Vec<(Name, EntryType)>,
+    pub result: Option<EntryType>,
+}
+
+#[derive(Clone, Debug)]
+pub struct EntryType {
+    pub kind: TypeKind,
+    /// The second type of `a list of text`.
+    pub elements: Option<TypeKind>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Function {
     /// From `To` to the last parameter.

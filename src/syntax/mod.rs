@@ -59,3 +59,13 @@ pub fn parse_routine(
 ) -> Result<ast::Function, Vec<Diagnostic>> {
     Parser::new(file, range, OwnNames::default()).routine()
 }
+
+/// Parses a `.lib` file.
+pub fn parse_interfaces(
+    path: &Path,
+    bytes: Vec<u8>,
+    sources: &mut Sources,
+) -> Result<Vec<ast::Interface>, Vec<Diagnostic>> {
+    let file = decode::decode(path, bytes, sources).map_err(|error| vec![error])?;
+    Parser::new(&file, 0..file.text.len(), OwnNames::default()).interfaces()
+}

@@ -1,7 +1,7 @@
 //! Which functions are reached, in what order to compile them, and which of them run often.
 
 use super::flow::Flow;
-use crate::ir::{Function, FunctionId, Linkage, Module, Op, Symbol, Table, Value};
+use crate::ir::{Function, FunctionId, Module, Op, Symbol, Table, Value};
 
 pub struct CallGraph {
     /// Callees first, as far as recursion allows.
@@ -32,7 +32,7 @@ impl CallGraph {
         let mut open = functions.beside(false);
         let exports = functions
             .ids()
-            .filter(|&id| functions[id].linkage == Linkage::Export);
+            .filter(|&id| functions[id].linkage.is_entered_from_outside());
         let roots = exports.chain(module.entry);
         let mut stack: Vec<_> = roots.map(|root| (root, false)).collect();
         while let Some((id, finished)) = stack.pop() {
@@ -46,7 +46,7 @@ impl CallGraph {
                 continue;
             }
             open[id] = true;
-            graph.hot[id] = functions[id].linkage == Linkage::Export;
+            graph.hot[id] = functions[id].linkage.is_entered_from_outside();
             stack.push((id, true));
             if functions[id].has_body() {
                 let flow = Flow::new(&functions[id]);

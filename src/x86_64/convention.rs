@@ -43,7 +43,10 @@ pub struct Signature {
 impl Signature {
     /// `stack` is the first place on the stack, as this side of the call sees it.
     pub fn of(function: &Function, stack: Memory) -> Self {
-        let is_foreign = matches!(function.linkage, Linkage::Export | Linkage::Import);
+        let is_foreign = matches!(
+            function.linkage,
+            Linkage::Export | Linkage::Import | Linkage::Foreign
+        );
         let hidden_pointer = is_foreign && function.results.len() > 2;
         let (words, floats) = match is_foreign {
             true => (&ARGUMENTS[usize::from(hidden_pointer)..6], 8),

@@ -2,25 +2,38 @@
 
 use super::convention::Signature;
 use super::instruction::{Instruction, Item, Line, Memory, Mnemonic, Width};
-use super::label::Label;
+use super::label::{Label, Labels};
 use super::register::{RAX, RBP, RSP};
+use super::seal;
 use crate::ir::Function;
 
 /// Aligns the stack, pushes the arguments that lie on it again, and calls the address in `slot`.
-pub fn bridge(function: &Function, slot: Label) -> Vec<Item> {
+pub fn bridge(function: &Function, slot: Label, labels: &mut Labels) -> Vec<Item> {
     let words = Signature::of(function, Memory::default()).stack_bytes / 8;
-    let mut code = vec![
+    let mut code = vec![Instruction::new(
+        Mnemonic::Mov,
+        Width::Qword,
+        RAX,
+        Memory::labelled(slot, 0),
+    )];
+    code.extend(
+        function
+            .seal
+            .into_iter()
+            .flat_map(|seal| seal::check(seal, labels)),
+    );
+    code.extend([
         Instruction::unary(Mnemonic::Push, RBP),
         Instruction::new(Mnemonic::Mov, Width::Qword, RBP, RSP),
         Instruction::new(Mnemonic::And, Width::Qword, RSP, -16),
-    ];
+    ]);
     code.extend((words % 2 == 1).then(|| Instruction::unary(Mnemonic::Push, RAX)));
     let arguments = (0..words)
         .rev()
         .map(|index| Memory::at(RBP, 16 + 8 * index));
     code.extend(arguments.map(|argument| Instruction::unary(Mnemonic::Push, argument)));
     code.extend([
-        Instruction::unary(Mnemonic::Call, Memory::labelled(slot, 0)),
+        Instruction::unary(Mnemonic::Call, RAX),
         Instruction::bare(Mnemonic::Leave),
         Instruction::bare(Mnemonic::Ret),
     ]);

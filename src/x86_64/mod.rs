@@ -22,6 +22,7 @@ mod machine;
 mod nasm;
 mod peephole;
 mod register;
+mod seal;
 mod select;
 mod spelling;
 mod system_calls;
@@ -116,7 +117,7 @@ fn is_program(module: &Module, id: FunctionId) -> bool {
     module.entry == Some(id)
         || matches!(
             module.functions[id].linkage,
-            Linkage::Program | Linkage::Export
+            Linkage::Program | Linkage::Export | Linkage::Foreign
         )
 }
 
@@ -135,9 +136,18 @@ impl Context<'_> {
             tables: Vec::new(),
         };
         match flow {
-            Some(flow) => self.generate(&mut routine, flow, hot)?,
+            Some(flow) => {
+                self.generate(&mut routine, flow, hot)?;
+                routine
+                    .items
+                    .splice(..0, seal::opening(function, &mut self.labels));
+            }
             None if function.linkage == Linkage::Import => {
-                routine.items = import::bridge(function, self.labels.of(Target::Import(id)));
+                routine.items = import::bridge(
+                    function,
+                    self.labels.of(Target::Import(id)),
+                    &mut self.labels,
+                );
             }
             None => {
                 let text = assembler::source_of(&function.name).ok_or("it has no body")?;

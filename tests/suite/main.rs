@@ -9,6 +9,7 @@ mod command_line;
 mod documentation;
 mod encodings;
 mod examples;
+mod libraries;
 mod optimiser;
 mod printing;
 mod programs;

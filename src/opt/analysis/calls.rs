@@ -1,6 +1,6 @@
 //! The call graph: what is reached, who calls whom, and an order with callees first.
 
-use crate::ir::{Block, Function, FunctionId, Linkage, Module, Op, Symbol, Table, Value};
+use crate::ir::{Block, Function, FunctionId, Module, Op, Symbol, Table, Value};
 
 use super::Shape;
 
@@ -58,7 +58,7 @@ impl Calls {
             leaders: module.functions.beside(None),
         };
         let exports = module.functions.iter();
-        let exports = exports.filter(|(_, function)| function.linkage == Linkage::Export);
+        let exports = exports.filter(|(_, function)| function.linkage.is_entered_from_outside());
         let mut exposed: Vec<_> = exports.map(|(id, _)| id).collect();
         exposed.extend(module.entry);
         exposed.extend(module.stack_guard.map(|guard| guard.exhausted));

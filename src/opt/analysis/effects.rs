@@ -98,7 +98,11 @@ impl Effects {
     pub fn of_external(function: &Function) -> Effects {
         match function.linkage {
             Linkage::Assembly => Effects::on_contents(),
-            Linkage::Import | Linkage::Export | Linkage::Program | Linkage::Support => Effects {
+            Linkage::Import
+            | Linkage::Export
+            | Linkage::Foreign
+            | Linkage::Program
+            | Linkage::Support => Effects {
                 reads: Places::ALL,
                 writes: Places::ALL,
                 calls_out: true,

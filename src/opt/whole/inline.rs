@@ -89,7 +89,11 @@ fn is_worthwhile(function: &Function, context: &Context, site: Site, caller_size
     }
     let limit = match callee.linkage {
         Linkage::Support => HOT_SUPPORT,
-        Linkage::Program | Linkage::Export | Linkage::Assembly | Linkage::Import => HOT_PROGRAM,
+        Linkage::Program
+        | Linkage::Export
+        | Linkage::Foreign
+        | Linkage::Assembly
+        | Linkage::Import => HOT_PROGRAM,
     };
     let saved = call_size + constant_arguments(function, site.call);
     context.is_hot(function, site.block)

@@ -288,7 +288,7 @@ impl Parser<'_> {
         })
     }
 
-    fn library_identity(&mut self, start: Span, usage: &str) -> Parsed<Library> {
+    pub(super) fn library_identity(&mut self, start: Span, usage: &str) -> Parsed<Library> {
         let name = self.new_name()?;
         if !self.eat("ver") {
             self.expect("version", usage)?;

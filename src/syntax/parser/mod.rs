@@ -16,6 +16,7 @@ mod declarations;
 mod definitions;
 mod expressions;
 mod failures;
+mod interface;
 mod literals;
 mod loops;
 mod operands;

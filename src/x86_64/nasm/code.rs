@@ -54,7 +54,7 @@ impl Listing<'_> {
                     writeln!(out, "{line}")?;
                 }
             }
-            Linkage::Program | Linkage::Support | Linkage::Import => {}
+            Linkage::Program | Linkage::Support | Linkage::Import | Linkage::Foreign => {}
         }
         writeln!(out, "{}:", self.names.of(routine.label))
     }

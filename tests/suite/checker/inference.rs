@@ -22,7 +22,7 @@ fn probes(source: &str) -> Vec<Type> {
     let mut sources = Sources::default();
     let (ast, _) = vox::syntax::parse(Path::new("main.vox"), &Only(source), &mut sources);
     let mut routines = Routines::new(&mut sources);
-    let (program, diagnostics) = check(&ast, &sources, &mut routines);
+    let (program, diagnostics) = check(&ast, &Default::default(), &sources, &mut routines);
     let program = program.unwrap_or_else(|| panic!("{diagnostics:?}"));
     let locals = program
         .functions

@@ -121,12 +121,12 @@ fn a_library_lists_its_exports_and_its_layout_version() {
         .functions
         .values()
         .filter(|function| function.linkage == Linkage::Export);
-    let expected = SharedObject {
-        soname: Some("librandom.so".into()),
-        exports: exports.map(|function| function.name.clone()).collect(),
-        layout_version: Some(7),
-    };
-    assert_eq!(SharedObject::read(&library(3)), Ok(expected));
+    let mut names: Vec<_> = exports.map(|function| &function.name).collect();
+    names.sort();
+    let read = SharedObject::read(&library(3)).unwrap();
+    assert!(read.exports.keys().eq(names));
+    assert_eq!(read.soname.as_deref(), Some("librandom.so"));
+    assert_eq!(read.layout_version, Some(7));
 }
 
 #[test]
@@ -163,7 +163,7 @@ proptest! {
             bytes[place.index(600)] = byte;
         }
         if let Ok(read) = SharedObject::read(&bytes) {
-            prop_assert!(read.exports.iter().all(|name| name.len() < bytes.len()));
+            prop_assert!(read.exports.keys().all(|name| name.len() < bytes.len()));
         }
     }
 }

@@ -1,8 +1,6 @@
 //! Visiting the typed tree.
 
-use crate::check::tree::{
-    Block, Expression, ExpressionKind, Part, Statement, StatementKind, VariableId,
-};
+use super::tree::{Block, Expression, ExpressionKind, Part, Statement, StatementKind, VariableId};
 
 /// Visits each statement of a block, then those within it.
 pub fn statements<'tree>(block: &'tree [Statement], visit: &mut impl FnMut(&'tree Statement)) {

@@ -1,0 +1,201 @@
+//! Follows each `see` of a library to its `.lib` and its `.so`, and checks one against the other.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::interface::symbol;
+use super::{Links, stamp};
+use crate::check::Imported;
+use crate::diagnostic::Diagnostic;
+use crate::elf::SharedObject;
+use crate::source::{Loaded, Loader, Sources, Span};
+use crate::syntax::ast::{Import, Interface, Item, Program, Quoted};
+use crate::syntax::{self, spelling};
+
+/// Where installed libraries keep their `.lib`. It is looked in last.
+const SYSTEM_FOLDER: &str = "/usr/include/vox";
+
+const REBUILD: &str = "rebuild the library with `vox --shared`, which writes both of its files";
+
+pub struct Importer<'a> {
+    pub loader: &'a dyn Loader,
+    /// The folders of `--lib-path`.
+    pub folders: &'a [PathBuf],
+    pub checked_heap: bool,
+    pub links: Links,
+}
+
+type Imports = Result<Vec<Imported>, Vec<Diagnostic>>;
+
+impl Importer<'_> {
+    /// Every function of every library that the program sees.
+    pub fn imports(&mut self, program: &Program, sources: &mut Sources) -> Imports {
+        let (mut imports, mut errors) = (Vec::new(), Vec::new());
+        for item in &program.items {
+            if let Item::Import(import) = item {
+                match self.import(import, sources) {
+                    Ok(functions) => imports.extend(functions),
+                    Err(found) => errors.extend(found),
+                }
+            }
+        }
+        if errors.is_empty() {
+            Ok(imports)
+        } else {
+            Err(errors)
+        }
+    }
+
+    fn import(&mut self, import: &Import, sources: &mut Sources) -> Imports {
+        let (path, loaded) = self
+            .find(&import.path, sources, &[SYSTEM_FOLDER.into()])
+            .map_err(|error| vec![error])?;
+        let interfaces = syntax::parse_interfaces(&path, loaded.bytes, sources)?;
+        let interface = choose(import, &path, interfaces).map_err(|error| vec![error])?;
+        let seen_here = |error: Diagnostic| {
+            vec![error.related(import.library.span, "the library is seen here")]
+        };
+        self.verify(interface, import.library.span, sources)
+            .map_err(seen_here)
+    }
+
+    /// Looks beside the file that names the path, then in `--lib-path`, then in `last`.
+    fn find(
+        &self,
+        written: &Quoted,
+        sources: &Sources,
+        last: &[PathBuf],
+    ) -> Result<(PathBuf, Loaded), Diagnostic> {
+        let name = Path::new(&written.text);
+        let name = name.strip_prefix(".").unwrap_or(name);
+        let beside = sources
+            .file(written.span)
+            .and_then(|file| file.path.parent());
+        let folders = beside
+            .into_iter()
+            .chain(self.folders.iter().chain(last).map(PathBuf::as_path));
+        let mut tried: Vec<_> = folders.map(|folder| folder.join(name)).collect();
+        tried.dedup();
+        search(self.loader, &tried).map_err(|(path, error)| {
+            if error.kind() != ErrorKind::NotFound {
+                return Diagnostic::error(
+                    written.span,
+                    format!("cannot read {}: {error}", path.display()),
+                );
+            }
+            let tried: Vec<_> = tried
+                .iter()
+                .map(|path| path.display().to_string())
+                .collect();
+            Diagnostic::error(written.span, format!("cannot find {}", name.display()))
+                .label(format!("it is not at {}", tried.join(", nor at ")))
+                .help("build the library with `vox --shared`, or name its folder with --lib-path")
+        })
+    }
+
+    fn verify(
+        &mut self,
+        interface: Interface,
+        seen: Span,
+        sources: &Sources,
+    ) -> Result<Vec<Imported>, Diagnostic> {
+        let (path, loaded) = self.find(&interface.location, sources, &[])?;
+        let file = path.display();
+        let unusable = |why: &dyn std::fmt::Display| {
+            Diagnostic::error(interface.location.span, format!("{file} {why}")).help(REBUILD)
+        };
+        let object = SharedObject::read(&loaded.bytes).map_err(|why| unusable(&why))?;
+        let layout_version = stamp::layout_version(self.checked_heap);
+        match object.layout_version {
+            None => {
+                return Err(unusable(
+                    &"was not built by this compiler, and lays out memory differently",
+                ));
+            }
+            Some(version) if version != layout_version => {
+                return Err(unusable(
+                    &"was built by another release of vox, or differs from this program in --check-heap",
+                ));
+            }
+            Some(_) => {}
+        }
+        self.links
+            .need(&path, &loaded.identity)
+            .map_err(|why| Diagnostic::error(seen, why))?;
+
+        let checked = interface.entries.into_iter().map(|entry| {
+            let symbol = symbol(&interface.library, &entry.name.text);
+            let stale = |why: String| {
+                Diagnostic::error(entry.name.span, format!("this .lib is stale: {file} {why}"))
+                    .help(REBUILD)
+            };
+            let stamp = *object
+                .exports
+                .get(&symbol)
+                .ok_or_else(|| stale(format!("does not export `{symbol}`")))?;
+            if !stamp::suits(stamp::of(&entry, layout_version), stamp) {
+                return Err(stale(format!("exports `{symbol}` with other types")));
+            }
+            Ok(Imported {
+                entry,
+                symbol,
+                stamp,
+                seen,
+            })
+        });
+        checked.collect()
+    }
+}
+
+/// Loads the first of these that exists.
+pub fn search(
+    loader: &dyn Loader,
+    paths: &[PathBuf],
+) -> Result<(PathBuf, Loaded), (PathBuf, io::Error)> {
+    for path in paths {
+        match loader.load(path) {
+            Ok(loaded) => return Ok((path.clone(), loaded)),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
+            Err(error) => return Err((path.clone(), error)),
+        }
+    }
+    Err((PathBuf::new(), ErrorKind::NotFound.into()))
+}
+
+fn choose(
+    import: &Import,
+    path: &Path,
+    mut offered: Vec<Interface>,
+) -> Result<Interface, Diagnostic> {
+    let (wanted, path) = (&import.library, path.display());
+    let name = spelling(&wanted.name.text);
+    let mut names: Vec<_> = offered
+        .iter()
+        .map(|it| format!("`{}`", spelling(&it.library.name.text)))
+        .collect();
+    names.dedup();
+    offered.retain(|interface| interface.library.name.text == wanted.name.text);
+    if offered.is_empty() {
+        let others = if names.is_empty() {
+            "none".to_owned()
+        } else {
+            names.join(", ")
+        };
+        let message = format!("{path} has no library called `{name}`");
+        return Err(Diagnostic::error(wanted.name.span, message).help(format!("it has {others}")));
+    }
+    let versions: Vec<_> = offered
+        .iter()
+        .map(|it| format!("\"{}\"", it.library.version.text))
+        .collect();
+    let is_wanted = |interface: &Interface| interface.library.version.text == wanted.version.text;
+    offered.into_iter().find(is_wanted).ok_or_else(|| {
+        let message = format!(
+            "{path} has no version \"{}\" of `{name}`",
+            wanted.version.text
+        );
+        Diagnostic::error(wanted.version.span, message)
+            .help(format!("it has {}", versions.join(", ")))
+    })
+}

@@ -1,0 +1,61 @@
+//! C calling Vox.
+
+use super::{SHAPES, build_library};
+use crate::harness::Folder;
+
+const MORE: &str = "
+To quotient with a number called top and a number called bottom. Return a number, top divide bottom.
+
+To pair with a boolean called spelled.
+    If spelled then, Return a list, [\"one\", \"two\"].
+    Return a list, [1, 2].
+
+To report with a list called items. Print items.
+";
+
+fn run_c(source: &str, flags: &[&str]) -> String {
+    let folder = Folder::new();
+    build_library(&folder, "shapes", &format!("{SHAPES}{MORE}"), &[]);
+    folder.write("host.c", source);
+    let compiler = folder
+        .tool("gcc")
+        .args(["-O2", "-Wall", "-Werror", "host.c", "-o", "host"]);
+    compiler.args(flags).run().success();
+    folder.program("host").run().success()
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn c_links_against_a_library() {
+    let source = r#"
+        #include <stdbool.h>
+        #include <stdio.h>
+        struct checked { long result; long failed; };
+        double shapes_1_0_area(double, double);
+        const char *shapes_1_0_label(const char *, long);
+        struct checked shapes_1_0_quotient(long, long);
+        void *shapes_1_0_pair(bool);
+        void shapes_1_0_report(void *);
+        int main(void) {
+            shapes_1_0_report(shapes_1_0_pair(true));
+            printf("%.1f %s\n", shapes_1_0_area(2, 1.5), shapes_1_0_label(shapes_1_0_label("figs", 2), 3));
+            printf("%ld %d\n", shapes_1_0_quotient(7, 2).result, shapes_1_0_quotient(7, 0).failed != 0);
+        }"#;
+    let printed = run_c(source, &["-L.", "-lshapes", "-Wl,-rpath,$ORIGIN"]);
+    assert_eq!(printed, "[\"one\", \"two\"]\n3.0 3 2 figs\n3 1\n");
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn c_loads_a_library_with_dlopen() {
+    let source = r#"
+        #include <dlfcn.h>
+        #include <stdio.h>
+        int main(void) {
+            void *library = dlopen("./libshapes.so", RTLD_NOW);
+            const char *(*label)(const char *, long) = dlsym(library, "shapes_1_0_label");
+            puts(label(NULL, 4));
+            return dlclose(library);
+        }"#;
+    assert_eq!(run_c(source, &["-ldl"]), "4 \n");
+}
