@@ -31,7 +31,7 @@ fn lowered(source: &str) -> Module {
     let mut sources = Sources::default();
     let (ast, mut diagnostics) = syntax::parse(Path::new("main.vox"), &Only(source), &mut sources);
     let mut routines = Routines::new(&mut sources);
-    let (program, more) = check::check(&ast, &sources, &mut routines);
+    let (program, more) = check::check(&ast, &Default::default(), &sources, &mut routines);
     diagnostics.extend(more);
     assert!(diagnostics.is_empty(), "{diagnostics:#?}");
     let mut module = lower::lower(&program.unwrap(), &mut routines, lower::Options::default());
