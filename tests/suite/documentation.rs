@@ -105,3 +105,9 @@ fn command_line_examples_print_what_is_shown() {
 fn standard_sentence_examples_print_what_is_shown() {
     check_page("docs/standard-sentences.md");
 }
+
+#[test]
+fn system_sentence_examples_print_what_is_shown() {
+    check_page("docs/system.md");
+    check_page("docs/initramfs.md");
+}

@@ -16,3 +16,4 @@ mod programs;
 mod survival;
 mod syntax;
 mod target;
+mod system;
