@@ -15,5 +15,5 @@ mod printing;
 mod programs;
 mod survival;
 mod syntax;
-mod target;
 mod system;
+mod target;

@@ -10,20 +10,30 @@ const TREE: &str = "mkdir -p tree/sub tree/hollow; printf abc > tree/sub/file; p
 fn tree(umask: &str) -> Folder {
     let folder = Folder::new();
     folder.write("init.vox", "Print \"booted\".");
-    folder.shell(&format!("umask {umask}; {TREE}")).run().success();
+    folder
+        .shell(&format!("umask {umask}; {TREE}"))
+        .run()
+        .success();
     folder
 }
 
 fn pack(folder: &Folder, additions: &[&str]) -> Outcome {
     let additions = additions.iter().flat_map(|addition| ["--add", addition]);
-    folder.vox(&["init.vox", "--emit=initramfs"]).args(additions).run()
+    folder
+        .vox(&["init.vox", "--emit=initramfs"])
+        .args(additions)
+        .run()
 }
 
 #[test]
 #[ignore = "needs cpio"]
 fn cpio_finds_everything_in_the_archive() {
     let folder = tree("022");
-    pack(&folder, &["alias:/usr/share", "tree/tool:bin/", "tree/sub:/"]).success();
+    pack(
+        &folder,
+        &["alias:/usr/share", "tree/tool:bin/", "tree/sub:/"],
+    )
+    .success();
     let script = "cpio -tvn --quiet < init.cpio | awk '{ print $1, $3 $4, $(NF - 1), $NF }'
         cpio -i --quiet --to-stdout file bin/tool < init.cpio; echo
         cpio -i --quiet init < init.cpio; ./init
@@ -47,13 +57,19 @@ fn cpio_finds_everything_in_the_archive() {
         "booted",
         "5,1",
     ];
-    assert_lines(&folder.shell(script).env("TZ", "UTC").run().success(), &expected);
+    assert_lines(
+        &folder.shell(script).env("TZ", "UTC").run().success(),
+        &expected,
+    );
 }
 
 #[test]
 fn the_bytes_depend_on_no_date_umask_or_order() {
     let (first, second) = (tree("022"), tree("002"));
-    second.shell("touch -d 2001-01-01 tree/tool").run().success();
+    second
+        .shell("touch -d 2001-01-01 tree/tool")
+        .run()
+        .success();
     pack(&first, &["tree:/a", "tree/tool:/b"]).success();
     pack(&second, &["tree/tool:b", "tree:/a/"]).success();
     assert!(first.read("init.cpio").starts_with(b"070701"));
@@ -74,7 +90,10 @@ fn what_cannot_go_in_is_refused_and_the_earlier_archive_stays() {
         ("tree/tool:.", "the archive already has /"),
         ("tree:/init/a", "the archive's /init is not a folder"),
         ("tree:/a/../b", "cannot hold `..`"),
-        ("odd:/a", "cannot add odd/queue: it is a device, pipe or socket"),
+        (
+            "odd:/a",
+            "cannot add odd/queue: it is a device, pipe or socket",
+        ),
         (".:/a", "cannot add ./init.cpio: it is the output"),
         (&long, "too long"),
         ("tree", "it is written like `modules:/modules`"),
@@ -89,8 +108,14 @@ fn what_cannot_go_in_is_refused_and_the_earlier_archive_stays() {
 #[test]
 fn an_archive_is_not_run_and_nothing_else_takes_additions() {
     let folder = tree("022");
-    let said = folder.vox(&["init.vox", "--add", "tree:/a"]).run().failure();
+    let said = folder
+        .vox(&["init.vox", "--add", "tree:/a"])
+        .run()
+        .failure();
     assert!(said.contains("--add needs --emit=initramfs"), "{said}");
-    let said = folder.vox(&["init.vox", "--emit=initramfs", "--run"]).run().failure();
+    let said = folder
+        .vox(&["init.vox", "--emit=initramfs", "--run"])
+        .run()
+        .failure();
     assert!(said.contains("--run needs an executable"), "{said}");
 }

@@ -29,7 +29,12 @@ fn boot_example(machine: &Machine, command_line: &str) -> String {
 
 fn cached_megabytes(console: &str) -> usize {
     let (_, rest) = console.split_once("\nCached:").unwrap();
-    rest.split_whitespace().next().unwrap().parse::<usize>().unwrap() / 1024
+    rest.split_whitespace()
+        .next()
+        .unwrap()
+        .parse::<usize>()
+        .unwrap()
+        / 1024
 }
 
 #[test]
@@ -45,7 +50,9 @@ fn the_example_takes_at_most_12_kb_and_runs_only_as_process_1() {
 #[ignore = "needs QEMU, mkfs.ext4 and .ci/kernels"]
 fn it_boots_from_nvme_and_frees_the_old_root() {
     let mut machine = Machine::new("stock");
-    machine.folder.write("packed/a/b/ballast", vec![1; 32 << 20]);
+    machine
+        .folder
+        .write("packed/a/b/ballast", vec![1; 32 << 20]);
     machine.attach("nvme", "/sbin/init", REPORT);
     let console = boot_example(&machine, "root=/dev/nvme0n1 single");
     let expected = [
@@ -60,7 +67,8 @@ fn it_boots_from_nvme_and_frees_the_old_root() {
     assert!(cached_megabytes(&console) < 8, "{console}");
 
     // The same measure shows the ballast while it is there.
-    let mount = "Create a directory called \"/proc\". Mount \"proc\" at \"/proc\" with type \"proc\".";
+    let mount =
+        "Create a directory called \"/proc\". Mount \"proc\" at \"/proc\" with type \"proc\".";
     assert!(cached_megabytes(&machine.boot_source(&[mount, REPORT].concat())) >= 32);
 }
 
@@ -69,7 +77,9 @@ fn it_boots_from_nvme_and_frees_the_old_root() {
 fn it_boots_from_virtio_with_modules_and_every_setting() {
     let mut machine = Machine::new("stock");
     machine.pack_modules(VIRTIO);
-    machine.folder.write("packed/modules/junk.ko", "compressed, perhaps");
+    machine
+        .folder
+        .write("packed/modules/junk.ko", "compressed, perhaps");
     machine.attach("virtio-blk-pci", "/other", REPORT);
     let settings = "root=/dev/vda rootfstype=xfs,ext4 rootflags=noatime,nodev,commit=7 ro rw \
         init=/other -- root=/dev/no";
@@ -95,7 +105,10 @@ fn it_boots_with_a_compressed_module() {
 #[ignore = "needs QEMU and .ci/kernels"]
 fn it_says_that_the_device_is_missing_and_halts() {
     let console = boot_example(&Machine::new("stock"), "root=/dev/vda rootwait=1");
-    let expected = ["init: /dev/vda did not appear in time", "reboot: System halted"];
+    let expected = [
+        "init: /dev/vda did not appear in time",
+        "reboot: System halted",
+    ];
     assert_shows(&console, &expected);
 }
 
@@ -128,7 +141,10 @@ Print "now in {left}".
 Halt."#;
     let mut machine = Machine::new("stock");
     machine.attach("nvme", "/sbin/init", second_switch);
-    assert_shows(&boot_example(&machine, "root=/dev/nvme0n1 rw"), &["now in []"]);
+    assert_shows(
+        &boot_example(&machine, "root=/dev/nvme0n1 rw"),
+        &["now in []"],
+    );
     let read_back = r#"
 Create a directory called "/proc".
 Mount "proc" at "/proc" with type "proc".
@@ -141,7 +157,10 @@ Read from note into contents.
 Set found to the kind of "/dev/sbin/init".
 Print "{contents}, and init is a {found}".
 Shutdown."#;
-    assert_shows(&machine.boot_source(read_back), &["synced, and init is a file"]);
+    assert_shows(
+        &machine.boot_source(read_back),
+        &["synced, and init is a file"],
+    );
 }
 
 #[test]

@@ -42,13 +42,20 @@ On error explain."#;
 fn reasons_are_the_c_librarys_words() {
     let runtime = include_str!("../../../src/runtime/failures.vox");
     let numbered = runtime.lines().filter_map(|line| {
-        let (number, words) = line.trim_start_matches("    Return a text, \"").split_once(' ')?;
-        Some((number.parse::<i32>().ok().filter(|&number| number < 200)?, words))
+        let (number, words) = line
+            .trim_start_matches("    Return a text, \"")
+            .split_once(' ')?;
+        Some((
+            number.parse::<i32>().ok().filter(|&number| number < 200)?,
+            words,
+        ))
     });
     let numbered: Vec<_> = numbered.collect();
     assert!(numbered.len() > 40);
     for (number, words) in numbered {
-        let theirs = std::io::Error::from_raw_os_error(number).to_string().to_lowercase();
+        let theirs = std::io::Error::from_raw_os_error(number)
+            .to_string()
+            .to_lowercase();
         assert_eq!(theirs, format!("{words} (os error {number})"));
     }
 }
@@ -76,7 +83,13 @@ fn only_a_directory_has_entries() {
 For each path in ["absent", "main", "hollow"],
     Print the entries of path,
     On error print the error's reason."#;
-    let expected = ["[]", "no such file or directory", "[]", "not a directory", "[]"];
+    let expected = [
+        "[]",
+        "no such file or directory",
+        "[]",
+        "not a directory",
+        "[]",
+    ];
     assert_lines(&run_in_shell("mkdir hollow; ./main", source), &expected);
 }
 
@@ -149,7 +162,10 @@ On error print the error's reason."#;
         "640",
         "kept",
     ];
-    assert_lines(&run_in_shell("./main; stat -c %a final; cat final", source), &expected);
+    assert_lines(
+        &run_in_shell("./main; stat -c %a final; cat final", source),
+        &expected,
+    );
 }
 
 #[test]

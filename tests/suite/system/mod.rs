@@ -20,7 +20,9 @@ use crate::harness::{Folder, Job, MODES};
 /// has no privilege.
 fn isolated(folder: &Folder, script: &str) -> Job {
     let unshare = "exec unshare --map-root-user --mount --pid --fork --kill-child --mount-proc";
-    folder.shell(&format!("{unshare} /bin/sh -ec \"$0\"")).arg(script)
+    folder
+        .shell(&format!("{unshare} /bin/sh -ec \"$0\""))
+        .arg(script)
 }
 
 /// What a script prints, when `./main` is `source`. It must print the same in every mode.
@@ -32,7 +34,10 @@ fn run_by(start: fn(&Folder, &str) -> Job, script: &str, source: &str) -> String
         start(&folder, script).run().success()
     });
     assert_eq!(printed[0], printed[1], "the output differs with -O0");
-    assert_eq!(printed[0], printed[2], "the output differs with the heap check");
+    assert_eq!(
+        printed[0], printed[2],
+        "the output differs with the heap check"
+    );
     std::mem::take(&mut printed[0])
 }
 

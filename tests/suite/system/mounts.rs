@@ -63,12 +63,13 @@ fn words_become_flags_and_the_rest_is_data() {
 #[test]
 #[ignore = "needs user namespaces and mount"]
 fn mounts_are_bound_moved_changed_and_shared() {
-    let first = "mount -t tmpfs -o size=1m new here/a; mkdir here/a/in; mount -t tmpfs in here/a/in";
+    let first =
+        "mount -t tmpfs -o size=1m new here/a; mkdir here/a/in; mount -t tmpfs in here/a/in";
     let changes = [
         "$mount -t none -o bind here/a here/b",
         "$mount -t auto -o rbind here/a here/b",
         "$mount -t bogus,tmpfs -o ro new here/b",
-"$mount -t none -o bind,ro here/a here/b",
+        "$mount -t none -o bind,ro here/a here/b",
         "$mount -t none -o bind,nosuid,noexec,noatime here/a here/b",
         "$mount -t none -o rbind,rshared here/a here/b",
         "$mount -t none -o move here/a here/b",
@@ -108,5 +109,8 @@ fn a_comma_in_quotes_separates_nothing() {
     let script = r#"strace -e trace=mount -o trace ./main -t tmpfs -o 'context="a,ro,b",nodev' new absent
         head -n 1 trace"#;
     let printed = run_isolated(script, MOUNT);
-    assert!(printed.contains(r#"MS_NODEV, "context=\"a,ro,b\"")"#), "{printed}");
+    assert!(
+        printed.contains(r#"MS_NODEV, "context=\"a,ro,b\"")"#),
+        "{printed}"
+    );
 }

@@ -21,13 +21,22 @@ impl Machine {
         let folder = Folder::new();
         fs::create_dir(folder.path("packed")).unwrap();
         let disk = Vec::new();
-        Self { folder, kernel, disk }
+        Self {
+            folder,
+            kernel,
+            disk,
+        }
     }
 
     /// The one file of the kernel's package whose name matches the pattern.
     fn kernel_file(&self, pattern: &str) -> PathBuf {
         let search = self.folder.tool("find").arg(&self.kernel);
-        search.args(["-name", pattern]).run().success().trim_end().into()
+        search
+            .args(["-name", pattern])
+            .run()
+            .success()
+            .trim_end()
+            .into()
     }
 
     /// Puts these modules of the kernel in the archive's `/modules`.
@@ -47,7 +56,11 @@ impl Machine {
         drop(folder.build(source, &[]));
         fs::rename(folder.path("main"), folder.path(&format!("root{path}"))).unwrap();
         let arguments = ["-q", "-d", "root", "root.img", "32M"];
-        folder.tool("/sbin/mkfs.ext4").args(arguments).run().success();
+        folder
+            .tool("/sbin/mkfs.ext4")
+            .args(arguments)
+            .run()
+            .success();
         let drive = "-drive file=root.img,format=raw,if=none,id=d";
         let options = format!("{drive} -device {device},drive=d,serial=vox");
         self.disk = options.split(' ').map(String::from).collect();
@@ -66,7 +79,9 @@ impl Machine {
             .arg(self.kernel_file("vmlinuz-*"))
             .arg("-append")
             // On a busy host the kernel's check of its timer fails.
-            .arg(format!("console=ttyS0 quiet panic=-1 no_timer_check {command_line}"));
+            .arg(format!(
+                "console=ttyS0 quiet panic=-1 no_timer_check {command_line}"
+            ));
         let mut console = String::new();
         let ran = qemu.time_limit(600).run_while(|qemu| {
             for line in BufReader::new(qemu.stdout.take().unwrap()).split(b'\n') {

@@ -42,7 +42,10 @@ fn switching_brings_mounts_along_and_frees_the_old_root_without_crossing_a_mount
         "precious",
         "precious/file",
     ];
-    assert_lines(&run_isolated(&format!("{TREE}; exec ./main /new"), SWITCH), &expected);
+    assert_lines(
+        &run_isolated(&format!("{TREE}; exec ./main /new"), SWITCH),
+        &expected,
+    );
 }
 
 #[test]

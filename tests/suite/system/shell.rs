@@ -39,12 +39,18 @@ const SCRIPTS: &[&str] = &[
 
 /// The status and output of a shell that gets `script` as its argument, by name and as its input.
 fn behaviour(shell: &[u8], script: &str) -> Vec<(Option<i32>, String)> {
-    let starts = ["./shell -c \"$(cat script)\"", "./shell script", "./shell < script"];
+    let starts = [
+        "./shell -c \"$(cat script)\"",
+        "./shell script",
+        "./shell < script",
+    ];
     let behave = |start| {
         let folder = Folder::new();
         folder.write("script", script);
         folder.write("bytes", shell);
-        let ran = folder.shell(&format!("cp bytes shell; chmod +x shell; {start}")).run();
+        let ran = folder
+            .shell(&format!("cp bytes shell; chmod +x shell; {start}"))
+            .run();
         (ran.status.code(), ran.printed())
     };
     starts.map(behave).into()
@@ -73,6 +79,8 @@ fn it_prints_and_exits_as_dash_does() {
 fn a_command_reads_the_lines_that_follow_it_in_the_script() {
     let folder = Folder::new();
     let shell = folder.build_file(&project("examples/sh.vox"), &[]);
-    let ran = shell.stdin("echo first\ntr a-z A-Z | cat\nthe rest\n").run();
+    let ran = shell
+        .stdin("echo first\ntr a-z A-Z | cat\nthe rest\n")
+        .run();
     assert_eq!(ran.success(), "first\nTHE REST\n");
 }

@@ -5,7 +5,10 @@ use super::{assert_lines, run_isolated};
 /// Runs the program as an ordinary process, and then as process 1.
 #[track_caller]
 fn assert_both_ways(source: &str, expected: &[&str]) {
-    assert_lines(&run_isolated("./main; exec ./main", source), &expected.repeat(2));
+    assert_lines(
+        &run_isolated("./main; exec ./main", source),
+        &expected.repeat(2),
+    );
 }
 
 #[test]
@@ -60,7 +63,10 @@ On error print the error's reason.
 Restore signal SIGPIPE.
 Write "x" to inlet.
 Print "survived"."#;
-    assert_lines(&run_isolated("./main || echo $?", source), &["broken pipe", "141"]);
+    assert_lines(
+        &run_isolated("./main || echo $?", source),
+        &["broken pipe", "141"],
+    );
 }
 
 #[test]
@@ -107,7 +113,10 @@ For each path in ["./absent", "./junk"],
     Send signal SIGINT to process my process number,
     Wait at most 0 seconds for a signal called caught,
     Print "{the error's reason}, {caught}"."#;
-    assert_both_ways(source, &["no such file or directory, 15", "exec format error, 15"]);
+    assert_both_ways(
+        source,
+        &["no such file or directory, 15", "exec format error, 15"],
+    );
 }
 
 #[test]
@@ -119,5 +128,8 @@ If fork the process is 0 then, exit 3.
 Wait for a signal.
 reap any child without waiting.
 Print the reaped status divide 256."#;
-    assert_eq!(run_isolated("env --ignore-signal=CHLD ./main", source), "3\n");
+    assert_eq!(
+        run_isolated("env --ignore-signal=CHLD ./main", source),
+        "3\n"
+    );
 }

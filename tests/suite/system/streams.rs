@@ -25,8 +25,18 @@ Close log.
 Print "after".
 Write "complaint\n" to standard error.
 Execute "/bin/echo" with arguments ["executed"]."#;
-    let expected = ["before 1", "before 2", "log:", "after", "complaint", "executed"];
-    assert_lines(&run_in_shell("./main; echo log:; cat log", source), &expected);
+    let expected = [
+        "before 1",
+        "before 2",
+        "log:",
+        "after",
+        "complaint",
+        "executed",
+    ];
+    assert_lines(
+        &run_in_shell("./main; echo log:; cat log", source),
+        &expected,
+    );
 }
 
 const NEXT_LINE: &str = r#"
@@ -96,7 +106,10 @@ Repeat 1000 times,
     Create a pipe with a reader called outlet and a writer called inlet,
     On error print the error's reason, exit..
 Print "none leaked"."#;
-    assert_eq!(run_in_shell("ulimit -n 16; ./main", source), "none leaked\n");
+    assert_eq!(
+        run_in_shell("ulimit -n 16; ./main", source),
+        "none leaked\n"
+    );
 }
 
 #[test]
@@ -120,7 +133,10 @@ Open a file for reading and writing called console at "console".
 Redirect standard input from console.
 Close console.
 Execute "/bin/cat"."#;
-    assert_eq!(run_in_shell("echo kept > console; ./main <&-", source), "kept\n");
+    assert_eq!(
+        run_in_shell("echo kept > console; ./main <&-", source),
+        "kept\n"
+    );
 }
 
 #[test]

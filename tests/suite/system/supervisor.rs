@@ -16,7 +16,10 @@ fn supervise(script: &str) -> (Option<i32>, String) {
         let ran = supervising(&Folder::new(), flags, script);
         (ran.status.code(), ran.printed())
     });
-    assert!(others.iter().all(|other| *other == first), "{first:?} {others:?}");
+    assert!(
+        others.iter().all(|other| *other == first),
+        "{first:?} {others:?}"
+    );
     first
 }
 
@@ -49,7 +52,10 @@ fn it_forwards_signals() {
             got=; trap "got=$name" $name; kill -$name 1
             until [ "$got" ]; do sleep 0.01; done; printf '%s ' $got
         done"#;
-    assert_eq!(supervise(script), (Some(0), "HUP INT QUIT USR1 USR2 TERM WINCH ".into()));
+    assert_eq!(
+        supervise(script),
+        (Some(0), "HUP INT QUIT USR1 USR2 TERM WINCH ".into())
+    );
 }
 
 #[test]
