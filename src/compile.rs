@@ -12,7 +12,7 @@ use crate::{check, elf, lower, opt, syntax, x86_64};
 
 /// The stack that [`compile`] needs for a source at the limit of nesting. Only the part that is
 /// used ever takes memory.
-pub const STACK_BYTES: usize = 256 << 20;
+pub const STACK_BYTES: usize = 128 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Options {

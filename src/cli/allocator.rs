@@ -15,6 +15,8 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::io::{self, Write};
+use std::process;
 use std::ptr::{self, null_mut};
 
 use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap_anonymous};
@@ -62,9 +64,6 @@ impl Heap {
         let (mut start, mut length) = self.rest.get();
         if length < size {
             (start, length) = (new_chunk(), CHUNK);
-            if start.is_null() {
-                return start;
-            }
         }
         self.rest.set((start.wrapping_add(size), length - size));
         start
@@ -78,11 +77,25 @@ fn new_chunk() -> *mut u8 {
     // does not matter if the kernel declines it.
     unsafe {
         let Ok(chunk) = mmap_anonymous(null_mut(), CHUNK, access, MapFlags::PRIVATE) else {
-            return null_mut();
+            out_of_memory();
         };
         let _ = madvise(chunk, CHUNK, Advice::LinuxHugepage);
         chunk.cast()
     }
+}
+
+fn granted(block: *mut u8) -> *mut u8 {
+    if block.is_null() {
+        out_of_memory();
+    }
+    block
+}
+
+/// Rust's own answer would be to abort with a signal.
+#[cold]
+fn out_of_memory() -> ! {
+    let _ = io::stderr().write_all(b"error: the compiler ran out of memory\n");
+    process::exit(1)
 }
 
 // SAFETY: by the invariants above, a block is large and aligned enough for every layout of its
@@ -91,7 +104,7 @@ fn new_chunk() -> *mut u8 {
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Some((class, size)) = class_for(layout) else {
-            return unsafe { System.alloc(layout) };
+            return granted(unsafe { System.alloc(layout) });
         };
         HEAP.with(|heap| {
             let block = heap.free[class].get();
@@ -101,6 +114,18 @@ unsafe impl GlobalAlloc for Allocator {
             heap.free[class].set(unsafe { block.cast::<*mut u8>().read() });
             block
         })
+    }
+
+    /// A large block comes from the system already zero, and so stays untouched.
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        if class_for(layout).is_none() {
+            return granted(unsafe { System.alloc_zeroed(layout) });
+        }
+        unsafe {
+            let block = self.alloc(layout);
+            block.write_bytes(0, layout.size());
+            block
+        }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
@@ -114,14 +139,12 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn realloc(&self, block: *mut u8, old: Layout, size: usize) -> *mut u8 {
         let new = unsafe { Layout::from_size_align_unchecked(size, old.align()) };
         match (class_for(old), class_for(new)) {
-            (None, None) => unsafe { System.realloc(block, old, size) },
+            (None, None) => granted(unsafe { System.realloc(block, old, size) }),
             (before, after) if before == after => block,
             _ => unsafe {
                 let moved = self.alloc(new);
-                if !moved.is_null() {
-                    ptr::copy_nonoverlapping(block, moved, old.size().min(size));
-                    self.dealloc(block, old);
-                }
+                ptr::copy_nonoverlapping(block, moved, old.size().min(size));
+                self.dealloc(block, old);
                 moved
             },
         }

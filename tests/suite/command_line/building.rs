@@ -206,6 +206,15 @@ fn deepest_nesting_compiles_with_a_small_stack_in_a_gibibyte() {
 }
 
 #[test]
+fn running_out_of_memory_is_one_line_and_status_1() {
+    let folder = Folder::new();
+    folder.write("main.vox", "Print 1.\n".repeat(1_000_000));
+    let script = "ulimit -v 300000 && \"$VOX\" main.vox";
+    let message = folder.tool("sh").args(["-c", script]).run().failure();
+    assert_one_line(&message, &["out of memory"]);
+}
+
+#[test]
 fn completions_and_man_page_cover_the_commands() {
     let folder = Folder::new();
     for shell in ["bash", "zsh", "fish"] {
