@@ -4,6 +4,7 @@
 mod measure;
 mod sources;
 mod table;
+mod tools;
 
 use std::error::Error;
 use std::ffi::OsStr;
@@ -24,7 +25,7 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 #[derive(Parser)]
 #[command(name = "cargo bench --")]
 struct Options {
-    /// Only these programs of benches/programs, or `scaling`.
+    /// Only these programs of benches/programs, or `tools`, `json` or `scaling`.
     names: Vec<String>,
     /// Another Vox compiler, to compare compile time and size with.
     #[arg(long)]
@@ -48,6 +49,12 @@ fn main() -> Outcome<()> {
     options.peer = options.peer.map(fs::canonicalize).transpose()?;
     let work = tempfile::tempdir()?;
     programs(&options, work.path())?;
+    if options.wants("tools") {
+        tools::beside_gnu(options.runs, work.path())?;
+    }
+    if options.wants("json") {
+        tools::json(options.runs, work.path())?;
+    }
     if options.wants("scaling") {
         scaling(&options, work.path())?;
     }

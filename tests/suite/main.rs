@@ -13,6 +13,7 @@ mod libraries;
 mod optimiser;
 mod printing;
 mod programs;
+mod standard;
 mod survival;
 mod syntax;
 mod system;

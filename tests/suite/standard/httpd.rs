@@ -1,0 +1,197 @@
+//! The example web server, on loopback.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::os::unix::fs::symlink;
+
+use super::build_example;
+use crate::harness::{Folder, MODES};
+
+struct Server<'a> {
+    folder: &'a Folder,
+    address: String,
+    process: u32,
+}
+
+impl Server<'_> {
+    fn send(&self, request: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
+    }
+
+    fn ask(&self, request: &str) -> String {
+        answer(self.send(request))
+    }
+
+    fn get(&self, target: &str) -> String {
+        self.ask(&format!("GET {target} HTTP/1.0\r\n\r\n"))
+    }
+
+    fn kibibytes(&self) -> usize {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.process)).unwrap();
+        let line = status
+            .lines()
+            .find(|line| line.starts_with("RssAnon:"))
+            .unwrap();
+        line.split_whitespace().nth(1).unwrap().parse().unwrap()
+    }
+}
+
+fn answer(mut stream: TcpStream) -> String {
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    answer
+}
+
+fn big_page() -> String {
+    (0..2_000_000).map(|line| format!("{line}\n")).collect()
+}
+
+/// The server must still be running when `visit` is done.
+fn with_server(flags: &[&str], limits: &str, visit: impl FnOnce(&Server)) {
+    let folder = Folder::new();
+    folder.write("site/index.html", "<p>home");
+    folder.write("site/sub/two words.txt", "two");
+    folder.write("site/big", big_page());
+    folder.write("secret", "secret");
+    symlink("../secret", folder.path("site/link")).unwrap();
+    drop(build_example(&folder, "httpd", flags));
+    let ran = folder
+        .shell(&format!("{limits}\nexec ./main 0 site"))
+        .run_while(|child| {
+            let mut line = String::new();
+            BufReader::new(child.stdout.as_mut().unwrap())
+                .read_line(&mut line)
+                .unwrap();
+            let address = line.split('/').nth(2).unwrap().to_owned();
+            assert!(address.starts_with("127.0.0.1:"), "{line}");
+            visit(&Server {
+                folder: &folder,
+                address,
+                process: child.id(),
+            });
+            assert!(child.try_wait().unwrap().is_none());
+            child.kill().unwrap();
+        });
+    assert_eq!(ran.stderr, "");
+}
+
+const HOME: &str = "HTTP/1.0 200 OK\r\nContent-Type: text/html\r\nContent-Length: 7\r\n\r\n<p>home";
+
+#[test]
+fn it_serves_files_and_refuses_what_is_no_request_for_one() {
+    for flags in MODES {
+        with_server(flags, "", |server| {
+            assert_eq!(server.get("/"), HOME);
+            assert_eq!(
+                server.ask("GET /index.html?q=%zz HTTP/1.1\nHost: h\n\n"),
+                HOME
+            );
+            assert_eq!(server.ask("HEAD / HTTP/1.0\r\n\r\n") + "<p>home", HOME);
+            assert!(server.get("/sub/two%20words.txt").ends_with("\r\n\r\ntwo"));
+            assert!(
+                server
+                    .get("/big")
+                    .ends_with(&format!("\r\n\r\n{}", big_page()))
+            );
+            assert!(server.get("/absent").starts_with("HTTP/1.0 404"));
+            assert!(
+                server
+                    .ask("PUT / HTTP/1.0\r\n\r\n")
+                    .starts_with("HTTP/1.0 501")
+            );
+            for request in ["\r\n\r\n", "GET\r\n\r\n", "GET index.html HTTP/1.0\r\n\r\n"] {
+                assert!(server.ask(request).starts_with("HTTP/1.0 400"), "{request}");
+            }
+            assert!(
+                server
+                    .get(&"/x".repeat(100_000))
+                    .starts_with("HTTP/1.0 431")
+            );
+        });
+    }
+}
+
+#[test]
+fn it_serves_nothing_outside_its_folder() {
+    with_server(&[], "", |server| {
+        let absolute = format!("/{}", server.folder.path("secret").display());
+        let targets = [
+            "/../secret",
+            "/sub/../../secret",
+            "/%2e%2e%2fsecret",
+            "/link",
+            &absolute,
+            "/sub",
+            "/index.html%00",
+            "/%",
+            "/%2",
+            "/%-1",
+        ];
+        for target in targets {
+            assert!(server.get(target).starts_with("HTTP/1.0 404"), "{target}");
+        }
+    });
+}
+
+#[test]
+fn slow_and_vanishing_clients_hold_up_no_other() {
+    with_server(&["--check-heap"], "", |server| {
+        let mut writing_slowly = server.send("GET / HT");
+        let reading_slowly = server.send("GET /big HTTP/1.0\r\n\r\n");
+        for _ in 0..20 {
+            drop(server.send("GET /big HTTP/1.0\r\n\r\n"));
+            drop(server.send(""));
+            assert_eq!(server.get("/"), HOME);
+        }
+        writing_slowly.write_all(b"TP/1.0\r\n\r\n").unwrap();
+        assert_eq!(answer(writing_slowly), HOME);
+        assert!(answer(reading_slowly).ends_with(&big_page()));
+    });
+}
+
+#[test]
+fn requests_use_up_neither_descriptors_nor_memory() {
+    with_server(&[], "ulimit -n 64", |server| {
+        let ask = |times| (0..times).for_each(|_| assert_eq!(server.get("/"), HOME));
+        ask(1000);
+        let before = server.kibibytes();
+        ask(5000);
+        assert!(server.kibibytes() <= before + 16);
+    });
+}
+
+#[test]
+#[ignore = "needs curl and wrk"]
+fn it_serves_curl_and_stays_flat_under_100000_requests_from_wrk() {
+    with_server(&[], "", |server| {
+        let url = format!("http://{}/", server.address);
+        let curl = server
+            .folder
+            .tool("curl")
+            .args(["--noproxy", "*", "-sf", &format!("{url}big")]);
+        assert!(curl.run().success() == big_page());
+        let load = || -> usize {
+            let report = server
+                .folder
+                .tool("wrk")
+                .args(["-t1", "-c32", "-d1s", &url])
+                .run()
+                .success();
+            assert!(!report.contains("Non-2xx"), "{report}");
+            let line = report
+                .lines()
+                .find(|line| line.contains("requests in"))
+                .unwrap();
+            line.split_whitespace().next().unwrap().parse().unwrap()
+        };
+        load();
+        let (before, mut served) = (server.kibibytes(), 0);
+        while served < 100_000 {
+            served += load();
+        }
+        assert!(server.kibibytes() <= before + 128);
+    });
+}
