@@ -2,7 +2,7 @@
 
 use super::instruction::{Flag, Line};
 use super::label::Label;
-use crate::ir::Id;
+use crate::ir::{Id, Table};
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,7 +18,10 @@ impl Id for FragmentId {
     }
 }
 
-/// The flags mean nothing when a fragment starts.
+/// The first is the entry.
+pub type Fragments = Table<FragmentId, Fragment>;
+
+/// The flags mean nothing when a fragment starts, until tails are shared.
 #[derive(Clone, Debug, Default)]
 pub struct Fragment {
     pub lines: Vec<Line>,
@@ -33,6 +36,8 @@ pub struct Fragment {
     pub aside: bool,
     /// To put other code before it would split a loop.
     pub in_loop: bool,
+    /// How far below its place on entry the stack pointer is at the end.
+    pub depth: i32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -3,12 +3,10 @@
 //! Hot code keeps the order of its blocks, in which loops lie together. Cold code that would
 //! interrupt it waits for the next place outside a loop that nothing falls through.
 
-use super::fragment::{End, Fragment, FragmentId};
+use super::fragment::{End, Fragment, FragmentId, Fragments};
 use super::instruction::{Instruction, Item, JumpTable, Line, Mnemonic, Operand};
 use super::label::{Label, Labels, Target};
 use crate::ir::{Id, Table};
-
-type Fragments = Table<FragmentId, Fragment>;
 
 /// Makes every jump skip the fragments that only jump on. Gives the reached fragments, by rank.
 pub fn thread_jumps(fragments: &mut Fragments) -> Vec<FragmentId> {
@@ -80,12 +78,9 @@ fn order(fragments: &Fragments, ranked: &[FragmentId]) -> Vec<FragmentId> {
     order
 }
 
-pub fn lay_out(
-    fragments: &Fragments,
-    ranked: &[FragmentId],
-    labels: &mut Labels,
-) -> (Vec<Item>, Vec<JumpTable>) {
-    let order = order(fragments, ranked);
+pub fn lay_out(mut fragments: Fragments, labels: &mut Labels) -> (Vec<Item>, Vec<JumpTable>) {
+    let ranked = thread_jumps(&mut fragments);
+    let order = order(&fragments, &ranked);
     let mut names: Table<FragmentId, Option<Label>> = fragments.beside(None);
     let mut name = |id: FragmentId| *names[id].get_or_insert_with(|| labels.fresh(Target::Local));
     let mut tables = Vec::new();
@@ -97,7 +92,7 @@ pub fn lay_out(
                 targets: targets.iter().map(|&target| name(target)).collect(),
             });
         }
-        let jumps = jumps(fragments, id, order.get(place + 1).copied());
+        let jumps = jumps(&fragments, id, order.get(place + 1).copied());
         endings.push(jumps.map(|jump| {
             jump.map(|(mnemonic, target)| match is_return(&fragments[target]) {
                 true if mnemonic == Mnemonic::Jmp => (Mnemonic::Ret, None),
@@ -105,7 +100,7 @@ pub fn lay_out(
             })
         }));
     }
-    let lines: usize = order.iter().map(|&id| fragments[id].lines.len() + 2).sum();
+    let lines: usize = order.iter().map(|&id| fragments[id].lines.len() + 3).sum();
     let mut items = Vec::with_capacity(lines);
     for (&id, ending) in order.iter().zip(endings) {
         items.extend(names[id].map(Item::Label));
@@ -127,7 +122,7 @@ pub fn lay_out(
     (items, tables)
 }
 
-fn is_return(fragment: &Fragment) -> bool {
+pub fn is_return(fragment: &Fragment) -> bool {
     matches!(fragment.lines[..], [only] if only.instruction.mnemonic == Mnemonic::Ret)
 }
 

@@ -1,12 +1,14 @@
 //! The x86-64 target: from IR to an ELF file or NASM text. It knows nothing of Vox.
 //!
-//! Each function, callees first, goes through `select`, `allocate`, `emit`, `peephole` and `layout`
-//! to become a routine of the instruction stream. `image` encodes the stream and places the data.
+//! Each function, callees first, goes through `select`, `allocate` and `emit`, is tidied by `copies`,
+//! `peephole` and `tails`, and leaves `layout` as a routine of the instruction stream. `image` encodes
+//! the stream and places the data; `nasm` prints it, and `debug` describes it.
 
 mod allocate;
 mod assembler;
 mod call_graph;
 mod convention;
+mod copies;
 mod debug;
 mod emit;
 mod encode;
@@ -26,6 +28,7 @@ mod seal;
 mod select;
 mod spelling;
 mod system_calls;
+mod tails;
 
 use std::fmt::{self, Display, Formatter};
 use std::ops::Range;
@@ -36,7 +39,7 @@ use self::flow::Flow;
 use self::image::Image;
 use self::instruction::Routine;
 use self::label::{Labels, Target};
-use self::register::RegisterSet;
+
 use crate::elf::{self, Linking};
 use crate::ir::{FunctionId, Linkage, Module, Table};
 
@@ -75,7 +78,8 @@ struct Context<'a> {
     position_independent: bool,
     verify: bool,
     labels: Labels,
-    summaries: Table<FunctionId, Summary>,
+    /// Only a function that has been compiled has one.
+    summaries: Table<FunctionId, Option<Summary>>,
 }
 
 pub fn compile<'a>(module: &'a Module, options: &'a Options) -> Result<Program<'a>, Error> {
@@ -85,11 +89,11 @@ pub fn compile<'a>(module: &'a Module, options: &'a Options) -> Result<Program<'
         position_independent: options.linking.library.is_some(),
         verify: options.verify,
         labels: Labels::default(),
-        summaries: module.functions.beside(Summary::unknown()),
+        summaries: module.functions.beside(None),
     };
     let mut routines = Vec::with_capacity(graph.order.len());
     for &id in &graph.order {
-        let routine = context.routine(id, graph.flows[id].take(), graph.hot[id]);
+        let routine = context.routine(id, graph.flows[id].take());
         let name = &module.functions[id].name;
         routines.push(routine.map_err(|problem| Error(format!("in '{name}': {problem}")))?);
     }
@@ -122,12 +126,7 @@ fn is_program(module: &Module, id: FunctionId) -> bool {
 }
 
 impl Context<'_> {
-    fn routine(
-        &mut self,
-        id: FunctionId,
-        flow: Option<Flow>,
-        hot: bool,
-    ) -> Result<Routine, String> {
+    fn routine(&mut self, id: FunctionId, flow: Option<Flow>) -> Result<Routine, String> {
         let function = &self.module.functions[id];
         let mut routine = Routine {
             function: id,
@@ -137,17 +136,14 @@ impl Context<'_> {
         };
         match flow {
             Some(flow) => {
-                self.generate(&mut routine, flow, hot)?;
+                self.generate(&mut routine, flow)?;
                 routine
                     .items
                     .splice(..0, seal::opening(function, &mut self.labels));
             }
             None if function.linkage == Linkage::Import => {
-                routine.items = import::bridge(
-                    function,
-                    self.labels.of(Target::Import(id)),
-                    &mut self.labels,
-                );
+                let slot = self.labels.of(Target::Import(id));
+                routine.items = import::bridge(function, slot, &mut self.labels);
             }
             None => {
                 let text = assembler::source_of(&function.name).ok_or("it has no body")?;
@@ -155,32 +151,41 @@ impl Context<'_> {
                 let written = routine
                     .instructions()
                     .flat_map(|instruction| instruction.written());
-                self.summaries[id].clobbers =
-                    written.collect::<RegisterSet>() & Summary::unknown().clobbers;
+                let mut summary = Summary::unknown();
+                summary.clobbers = summary.clobbers & written.collect();
+                self.summaries[id] = Some(summary);
             }
         }
         Ok(routine)
     }
 
-    fn generate(&mut self, routine: &mut Routine, flow: Flow, hot: bool) -> Result<(), String> {
+    fn generate(&mut self, routine: &mut Routine, flow: Flow) -> Result<(), String> {
         let id = routine.function;
-        let (function, narrow_results) = select::select(self, id, flow, hot);
+        let (function, narrow_results) = select::select(self, id, flow);
         let allocation = allocate::allocate(&function);
         if self.verify {
             allocate::check(&function, &allocation)?;
         }
         let (mut fragments, clobbers) =
             emit::emit(&function, &allocation, self.position_independent);
+        drop((function, allocation));
         let ranked = layout::thread_jumps(&mut fragments);
+        copies::remove_needless(&mut fragments, &ranked);
         let mut spare = Vec::new();
         for &fragment in &ranked {
             peephole::shorten(&mut fragments[fragment], &mut spare);
         }
-        (routine.items, routine.tables) = layout::lay_out(&fragments, &ranked, &mut self.labels);
-        self.summaries[id] = Summary {
+        if !is_program(self.module, id) {
+            // A jump to a callee that is not yet compiled could turn endless recursion into a loop.
+            let is_compiled = |label| matches!(self.labels.target(label), Target::Function(callee) if self.summaries[callee].is_some());
+            tails::jump_to_last_callees(&mut fragments, &ranked, is_compiled);
+        }
+        tails::share(&mut fragments, &ranked);
+        (routine.items, routine.tables) = layout::lay_out(fragments, &mut self.labels);
+        self.summaries[id] = Some(Summary {
             clobbers,
             narrow_results,
-        };
+        });
         Ok(())
     }
 }
@@ -202,8 +207,10 @@ impl Program<'_> {
 
     /// The addresses of a routine, by its place.
     fn extent(&self, index: usize) -> Range<u64> {
-        let start = |index: usize| Some(self.image.address(self.routines.get(index)?.label));
-        let end = self.image.layout.code_address() + self.image.code.size;
-        start(index).unwrap_or(end)..start(index + 1).unwrap_or(end)
+        let end = match self.routines.get(index + 1) {
+            Some(next) => self.image.address(next.label),
+            None => self.image.layout.code_address() + self.image.code.size,
+        };
+        self.image.address(self.routines[index].label)..end
     }
 }

@@ -38,7 +38,7 @@ pub fn shorten(fragment: &mut Fragment, spare: &mut Vec<Line>) {
         if is_needless(&instruction, lines, wanted) {
             continue;
         }
-        if wanted > Wanted::None && clear_before_comparison(line, lines) {
+        if wanted > Wanted::None && pass_comparison(line, lines) {
             continue;
         }
         let (first, second) = shorter(instruction, wanted, fragment.weight == 0);
@@ -96,23 +96,28 @@ fn flags_are_set(comparison: &Instruction, before: &[Line], wanted: Wanted) -> b
     false
 }
 
-/// Moves `mov register, 0` ahead of the comparison just before it, where it can be `xor`.
-fn clear_before_comparison(line: Line, before: &mut Vec<Line>) -> bool {
-    let (Mnemonic::Mov, [Operand::Register(register), Operand::Immediate(0)]) =
-        (line.instruction.mnemonic, line.instruction.operands)
-    else {
+/// Moves a copy ahead of the comparison before it. There it may change the flags, and it does not
+/// keep the comparison from fusing with its jump.
+fn pass_comparison(line: Line, before: &mut Vec<Line>) -> bool {
+    use Mnemonic::*;
+    let copy = line.instruction;
+    let written = copy.written();
+    if !matches!(copy.mnemonic, Mov | Lea | Movaps) || written.is_empty() {
         return false;
-    };
-    let can_pass = before.last().is_some_and(|last| {
-        matches!(
-            last.instruction.mnemonic,
-            Mnemonic::Cmp | Mnemonic::Test | Mnemonic::Ucomisd
-        ) && !last.instruction.named().contains(register)
-    });
-    if can_pass {
-        before.insert(before.len() - 1, line);
     }
-    can_pass
+    for (place, Line { instruction, .. }) in before.iter().enumerate().rev().take(WINDOW) {
+        let is_independent =
+            !written.meets(instruction.named()) && !instruction.written().meets(copy.named());
+        match instruction.mnemonic {
+            Cmp | Test | Ucomisd if is_independent => {
+                before.insert(place, line);
+                return true;
+            }
+            Mov | Lea | Movaps if is_independent && !instruction.written().is_empty() => {}
+            _ => break,
+        }
+    }
+    false
 }
 
 /// One or two instructions to stand for one.

@@ -241,7 +241,7 @@ impl Allocator<'_> {
         let best = order
             .filter(|&register| free.contains(register))
             .min_by_key(|&free| cost(free));
-        let spill_cost: i64 = uses.iter().map(|one| survey::spill_cost(one.weight)).sum();
+        let spill_cost: i64 = uses.iter().map(Occurrence::spill_cost).sum();
         let best = best.filter(|&best| cost(best) <= 2 * (spill_cost + survey::FRAME_COST));
         match best {
             Some(register) => {
@@ -310,7 +310,7 @@ impl Allocator<'_> {
 
 fn claim(bundle: u32, within: Option<Loop>, uses: &[Occurrence], ranges: &[Range]) -> Claim {
     let hottest = uses.iter().map(|one| one.weight).max().unwrap_or(0);
-    let worth: i64 = uses.iter().map(|one| survey::spill_cost(one.weight)).sum();
+    let worth: i64 = uses.iter().map(Occurrence::spill_cost).sum();
     let length: u32 = ranges.iter().map(|range| range.end - range.start).sum();
     Claim {
         rank: hottest.checked_ilog2().map_or(0, |power| power.div_ceil(3)),

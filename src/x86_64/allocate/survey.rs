@@ -30,10 +30,6 @@ impl Position {
 /// What a first spill may add: making and dropping a frame.
 pub const FRAME_COST: i64 = 4;
 
-pub fn spill_cost(weight: u32) -> i64 {
-    i64::from(weight) + 4
-}
-
 pub fn crossing_cost(weight: u32) -> i64 {
     2 * i64::from(weight) + 3
 }
@@ -49,6 +45,13 @@ pub struct Occurrence {
     pub weight: u32,
     pub defines: bool,
     pub needs_register: bool,
+}
+
+impl Occurrence {
+    /// What it costs if the register lives in memory.
+    pub fn spill_cost(&self) -> i64 {
+        i64::from(self.weight) + if self.needs_register { 5 } else { 3 }
+    }
 }
 
 /// A move that goes away if the register's home is `register`, or is that one's home too.

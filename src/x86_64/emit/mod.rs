@@ -10,11 +10,11 @@ use self::frame::Frame;
 use self::moves::{Move, Shuffle};
 use super::allocate::{Allocation, Home, Position};
 use super::convention::CALLEE_SAVED;
-use super::fragment::{End, Fragment, FragmentId};
+use super::fragment::{End, Fragment, FragmentId, Fragments};
 use super::instruction::{Flag, Instruction, Line, Memory, Mnemonic, Operand};
 use super::machine::{Edge, Exit, Function};
 use super::register::{INCOMING, LOCALS, OUTGOING, RSP, Register, RegisterSet};
-use crate::ir::{Block, Id, Loop, Table};
+use crate::ir::{Block, Id, Loop};
 use crate::source::Span;
 
 struct Emitter<'a> {
@@ -23,7 +23,7 @@ struct Emitter<'a> {
     position_independent: bool,
     frame: Frame,
     shuffle: Shuffle,
-    fragments: Table<FragmentId, Fragment>,
+    fragments: Fragments,
     /// The fragment being written, and its lines so far.
     current: FragmentId,
     lines: Vec<Line>,
@@ -40,12 +40,12 @@ struct Emitter<'a> {
     clobbers: RegisterSet,
 }
 
-/// The first fragment is the entry. Also gives the registers that a call of the function changes.
+/// Also gives the registers that a call of the function changes.
 pub fn emit(
     function: &Function,
     allocation: &Allocation,
     position_independent: bool,
-) -> (Table<FragmentId, Fragment>, RegisterSet) {
+) -> (Fragments, RegisterSet) {
     let mut emitter = Emitter {
         function,
         allocation,
@@ -73,9 +73,9 @@ pub fn emit(
 }
 
 /// An empty fragment for each block, under the block's own number.
-fn block_fragments(function: &Function) -> Table<FragmentId, Fragment> {
+fn block_fragments(function: &Function) -> Fragments {
     let flow = &function.flow;
-    let mut fragments: Table<FragmentId, Fragment> = function
+    let mut fragments: Fragments = function
         .blocks
         .values()
         .map(|_| Fragment::default())
@@ -190,7 +190,7 @@ impl Emitter<'_> {
             !written.is_empty() && !written.meets(needed)
         };
         let weight = self.function.blocks[self.block].weight;
-        let is_cheap = weight == 0 || 4 * fragment.weight >= weight && fragment.lines.len() <= 4;
+        let is_cheap = weight == 0 || (2 * fragment.weight >= weight && fragment.lines.len() <= 4);
         is_edge(edge) && is_cheap && fragment.lines.iter().all(is_harmless)
     }
 
@@ -260,6 +260,7 @@ impl Emitter<'_> {
         fragment.lines = self.lines.drain(..).collect();
         fragment.end = end;
         fragment.span = self.span;
+        fragment.depth = self.depth;
     }
 
     /// A fragment to lie right after the current one.

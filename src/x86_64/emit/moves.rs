@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Emitter;
 use crate::x86_64::instruction::{Instruction, Memory, Mnemonic, Operand, Width};
-use crate::x86_64::register::{RAX, Register};
+use crate::x86_64::register::{RAX, Register, RegisterSet};
 
 #[derive(Clone, Copy)]
 pub struct Move {
@@ -35,6 +35,13 @@ impl Shuffle {
 
     pub fn targets(&self) -> impl Iterator<Item = Register> {
         self.moves.iter().filter_map(|one| one.to.as_register())
+    }
+
+    pub fn sources(&self) -> RegisterSet {
+        self.moves
+            .iter()
+            .filter_map(|one| one.from.as_register())
+            .collect()
     }
 
     /// The move that overwrites what this one reads.

@@ -196,7 +196,13 @@ impl Emitter<'_> {
         let outputs = fixed.outputs.iter();
         let outputs = outputs.filter_map(|&(output, _)| self.place(output).as_register());
         let saved = changed & (self.allocation.live_after(self.position) - outputs.collect());
-        let stack_bytes = self.save(saved, fixed.stack_bytes);
+        let places = inputs.iter().map(|&(place, _)| place).chain([last]);
+        let in_place = places
+            .filter_map(Operand::as_register)
+            .collect::<RegisterSet>()
+            - self.shuffle.targets().collect();
+        let unread = changed - self.shuffle.sources() - in_place;
+        let stack_bytes = self.save(saved, unread, fixed.stack_bytes);
         self.make_moves();
         self.act(fixed.action, last);
         self.clobbers |= fixed.clobbers;
@@ -233,9 +239,17 @@ impl Emitter<'_> {
     }
 
     /// Makes room for `OUTGOING` places below the saved registers. Gives the bytes not pushed.
-    fn save(&mut self, saved: RegisterSet, outgoing_bytes: i32) -> i32 {
-        for register in saved & Class::Word.registers() {
-            self.push(register.into());
+    /// A register that was restored just now, and is `unread` by this step, stays on the stack.
+    fn save(&mut self, saved: RegisterSet, unread: RegisterSet, outgoing_bytes: i32) -> i32 {
+        for register in (saved & Class::Word.registers()).into_iter().rev() {
+            let pop = Instruction::unary(Mnemonic::Pop, register);
+            match self
+                .lines
+                .pop_if(|last| last.instruction == pop && unread.contains(register))
+            {
+                Some(_) => self.depth += 8,
+                None => self.push(register.into()),
+            }
         }
         let bytes = outgoing_bytes + 8 * (saved & Class::Float.registers()).len() as i32;
         self.reserve(bytes);
@@ -251,7 +265,7 @@ impl Emitter<'_> {
             self.copy(register, place, false);
         }
         self.release(bytes);
-        for register in (saved & Class::Word.registers()).into_iter().rev() {
+        for register in saved & Class::Word.registers() {
             self.pop(register.into());
         }
     }

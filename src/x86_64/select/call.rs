@@ -2,7 +2,7 @@
 
 use super::Selector;
 use crate::ir::{FunctionId, Type, Value};
-use crate::x86_64::convention::{SYSTEM_CALL_ARGUMENTS, Signature};
+use crate::x86_64::convention::{SYSTEM_CALL_ARGUMENTS, Signature, Summary};
 use crate::x86_64::instruction::{Instruction, Memory, Mnemonic, Operand, Width};
 use crate::x86_64::label::Target;
 use crate::x86_64::machine::{Action, Exit, Fixed, Step};
@@ -77,7 +77,9 @@ impl Selector<'_, '_> {
             action: Action::Run(Instruction::unary(Mnemonic::Call, label)),
             inputs: self.placed(signature.parameters, arguments),
             outputs: Vec::new(),
-            clobbers: self.context.summaries[id].clobbers,
+            clobbers: self.context.summaries[id]
+                .unwrap_or_else(Summary::unknown)
+                .clobbers,
             stack_bytes: signature.stack_bytes,
         });
         if !signature.hidden_pointer {

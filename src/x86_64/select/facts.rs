@@ -34,7 +34,11 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub fn new(function: &Function, flow: &Flow, summaries: &Table<FunctionId, Summary>) -> Self {
+    pub fn new(
+        function: &Function,
+        flow: &Flow,
+        summaries: &Table<FunctionId, Option<Summary>>,
+    ) -> Self {
         let fact = |instruction: &Instruction| Fact {
             uses: 0,
             block: function.entry(),
@@ -76,7 +80,7 @@ impl Facts {
         &mut self,
         function: &Function,
         flow: &Flow,
-        summaries: &Table<FunctionId, Summary>,
+        summaries: &Table<FunctionId, Option<Summary>>,
     ) {
         for &block in flow.order() {
             let data = &function.blocks[block];
@@ -98,7 +102,7 @@ impl Facts {
         &self,
         function: &Function,
         value: Value,
-        summaries: &Table<FunctionId, Summary>,
+        summaries: &Table<FunctionId, Option<Summary>>,
     ) -> u8 {
         let bits = |value: Value| self.values[value].bits;
         match *function.op(value) {
@@ -112,7 +116,10 @@ impl Facts {
             }
             Op::Result { call, index } => match *function.op(call) {
                 Op::Call { function, .. }
-                    if index < 32 && summaries[function].narrow_results >> index & 1 != 0 =>
+                    if index < 32
+                        && summaries[function].map_or(0, |known| known.narrow_results) >> index
+                            & 1
+                            != 0 =>
                 {
                     32
                 }

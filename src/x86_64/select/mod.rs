@@ -20,7 +20,7 @@ use super::instruction::{Flag, Instruction, Memory, Mnemonic, Operand, Width};
 use super::label::Target;
 use super::machine::{self, BlockData, Edge, Exit, Step, Virtual};
 use super::register::{Class, Register};
-use crate::ir::{self, Block, FunctionId, Op, Table, Terminator, Value};
+use crate::ir::{self, Binary, Block, FunctionId, Op, Table, Terminator, Value};
 use crate::source::Span;
 
 struct Selector<'a, 'm> {
@@ -39,18 +39,17 @@ struct Selector<'a, 'm> {
     results: Vec<(usize, Register)>,
     /// The block's steps so far. Each instruction's are made forwards, and then reversed.
     steps: Vec<(Step, Span)>,
+    /// The register from which the stores just selected, and those just before them, take zero.
+    zero: Option<Register>,
     block: Block,
+    /// The instruction before the one being selected.
+    previous: Option<Value>,
     epoch: u32,
     span: Span,
 }
 
 /// Also gives the function's [`narrow_results`](super::convention::Summary::narrow_results).
-pub fn select(
-    context: &mut Context,
-    id: FunctionId,
-    flow: Flow,
-    hot: bool,
-) -> (machine::Function, u32) {
+pub fn select(context: &mut Context, id: FunctionId, flow: Flow) -> (machine::Function, u32) {
     let function = &context.module.functions[id];
     let facts = Facts::new(function, &flow, &context.summaries);
     let narrow_results = facts.narrow_results(function, &flow);
@@ -67,13 +66,15 @@ pub fn select(
         results: Vec::new(),
         steps: Vec::new(),
         block: function.entry(),
+        zero: None,
+        previous: None,
         epoch: 0,
         span: function.span,
     };
-    let weights = flow.weights(function, hot);
+
     let mut blocks = function.blocks.beside(BlockData::default());
     for &block in flow.order().iter().rev() {
-        blocks[block] = selector.block(block, weights[block]);
+        blocks[block] = selector.block(block);
     }
     let selected = machine::Function {
         blocks,
@@ -86,20 +87,22 @@ pub fn select(
 }
 
 impl Selector<'_, '_> {
-    fn block(&mut self, block: Block, weight: u32) -> BlockData {
+    fn block(&mut self, block: Block) -> BlockData {
         let data = &self.function.blocks[block];
         self.block = block;
         self.epoch = self.facts.last_epochs[block];
         self.span = data.span;
-        let exit = self.exit(&data.terminator);
         let edges = data.terminator.edges().iter();
         let edges = edges.map(|edge| self.edge(edge)).collect();
+        let exit = self.exit(&data.terminator);
+        self.step_after_test(&data.terminator);
         self.steps.reverse();
-        for &value in data.body.iter().rev() {
+        for (place, &value) in data.body.iter().enumerate().rev() {
             if self.registers[value].is_some() || has_effect(self.function.op(value)) {
                 let start = self.steps.len();
                 self.epoch = self.facts.values[value].epoch;
                 self.span = self.function.values[value].span;
+                self.previous = data.body[..place].last().copied();
                 self.instruction(value);
                 self.steps[start..].reverse();
             }
@@ -120,7 +123,30 @@ impl Selector<'_, '_> {
             exit,
             edges,
             span: data.span,
-            weight,
+            weight: self.flow.weights[block],
+        }
+    }
+
+    /// A loop that tests its counter's old value steps it after the test, and so needs no copy.
+    fn step_after_test(&mut self, terminator: &Terminator) {
+        let Terminator::Branch { condition, edges } = terminator else {
+            return;
+        };
+        let Op::Compare(_, tested, _) = *self.function.op(*condition) else {
+            return;
+        };
+        for &next in edges.iter().flat_map(|edge| &edge.arguments) {
+            let fact = self.facts.values[next];
+            if let Op::Binary(Binary::Add, counter, step) = *self.function.op(next)
+                && counter == tested
+                && fact.uses == 1
+                && fact.block == self.block
+                && let Some(Ok(step)) = self.function.as_word(step).map(i32::try_from)
+                && let Some(result) = self.registers[next].take()
+            {
+                let sum = Memory::at(self.register(counter), step);
+                self.define(Mnemonic::Lea, self.width(next), result, sum.into());
+            }
         }
     }
 

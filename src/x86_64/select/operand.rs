@@ -286,7 +286,7 @@ impl Selector<'_, '_> {
             .location(store)
             .map_or(Width::Qword, |(_, width)| width);
         let (mnemonic, source) = match (self.function.op(value), self.class(value)) {
-            (Op::Float(0), _) => (Mnemonic::Mov, 0.into()),
+            (Op::Word(0) | Op::Float(0), _) => (Mnemonic::Mov, self.zero_to_store()),
             (&Op::Unary(Unary::FloatBits, float), _) if width == Width::Qword => {
                 (Mnemonic::Movsd, self.register(float).into())
             }
@@ -299,6 +299,30 @@ impl Selector<'_, '_> {
         };
         let memory = self.memory(store);
         self.effect(mnemonic, width, memory.into(), source);
+    }
+
+    /// A run of stores of zero is shorter from one register, which the first of them makes.
+    fn zero_to_store(&mut self) -> Operand {
+        let follows_another =
+            self.previous
+                .is_some_and(|previous| match *self.function.op(previous) {
+                    Op::Store { value, .. } | Op::WriteGlobal(_, value) => {
+                        matches!(self.function.op(value), Op::Word(0) | Op::Float(0))
+                    }
+                    _ => false,
+                });
+        match self.zero.take() {
+            None if !follows_another => 0.into(),
+            Some(zero) if !follows_another => {
+                self.define(Mnemonic::Mov, Width::Qword, zero, 0.into());
+                zero.into()
+            }
+            zero => {
+                let zero = zero.unwrap_or_else(|| self.temporary(Class::Word));
+                self.zero = Some(zero);
+                zero.into()
+            }
+        }
     }
 
     /// The operation and its other operand, if `value` is made from what `store` overwrites.

@@ -199,7 +199,7 @@ impl<'a> Generator<'a> {
     fn address(&mut self) -> (Value, i32) {
         let memory = self.function.address(Symbol::Data(DataId::new(0)), 64);
         let (base, mask, offset) = match self.area.filter(|_| self.random.below(2) == 0) {
-            Some(area) => (area, 7, self.random.below(32) as i32),
+            Some(area) => (area, 7, self.random.below(28) as i32),
             None => (memory, 31, self.random.below(190) as i32 - 64),
         };
         if self.random.below(3) == 0 {
@@ -405,6 +405,13 @@ impl<'a> Generator<'a> {
                     let value = self.without_nan(value);
                     self.store(address, offset, 8, value);
                 }
+                9 => {
+                    let ((address, offset), zero) = (self.address(), self.function.word(0));
+                    for step in 0..self.random.below(4) as i32 {
+                        let width = self.random.pick(&[1, 2, 4, 8]);
+                        self.store(address, offset + step, width, zero);
+                    }
+                }
                 8 => {
                     let global = if ty == Type::Float {
                         2
@@ -522,10 +529,15 @@ impl<'a> Generator<'a> {
         let turns = self.function.add_parameter(header, Type::Word);
         self.enter(header);
         self.region(depth);
-        let condition = self.with_constant(Binary::Add, turns, -1);
+        let (next, one) = (
+            self.with_constant(Binary::Add, turns, -1),
+            self.function.word(1),
+        );
+        let old_test = self.add(Op::Compare(Condition::Greater, turns, one), Type::Word);
+        let condition = self.random.pick(&[next, old_test]);
         let mut edges = [self.edge(header), self.edge(exit)];
         edges[0].arguments.pop();
-        edges[0].arguments.push(condition);
+        edges[0].arguments.push(next);
         self.end(Terminator::Branch { condition, edges });
         self.enter(exit);
     }
