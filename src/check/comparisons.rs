@@ -214,15 +214,12 @@ impl Checker<'_> {
         {
             return Typed::broken(span);
         }
-        let condition = match (value.ty(), matching.ty()) {
-            (one, other) if one == other || other == Type::Value => {
-                self.equality(Comparison::Equal, value.clone(), matching)
-            }
-            (_, other) => {
-                let same_type = self.holding(value.clone(), other);
-                let equal = self.equality(Comparison::Equal, value.clone(), matching);
-                ExpressionKind::All(vec![same_type, equal]).of(Type::Boolean)
-            }
+        let condition = if value.ty() == matching.ty() && value.ty() != Type::Value {
+            self.equality(Comparison::Equal, value.clone(), matching)
+        } else {
+            let arguments = vec![self.boxed(value.clone()), self.boxed(matching)];
+            let name = "values are identical";
+            ExpressionKind::Routine { name, arguments }.of(Type::Boolean)
         };
         let slot = self.inferred_slot(source.replacement.span.to(source.matching.span));
         let role = Destination::Operand("a replacement");

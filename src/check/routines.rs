@@ -68,7 +68,7 @@ impl Routines {
             return Ok(Rc::clone(routine));
         }
         let found = runtime::definition(name).map(|found| (found.name, &found.kind));
-        let Some((name, DefinitionKind::Routine { file, range })) = found else {
+        let Some((name, DefinitionKind::Routine { file, range, .. })) = found else {
             let message = format!("the compiler has no support routine called '{name}'");
             return Err(vec![Diagnostic::error(Span::default(), message)]);
         };
@@ -100,7 +100,7 @@ mod tests {
         let mut sources = Sources::default();
         let mut routines = Routines::new(&mut sources);
         let is_routine =
-            |found: &runtime::Definition| matches!(found.kind, DefinitionKind::Routine { .. });
+            |found: &&runtime::Definition| matches!(found.kind, DefinitionKind::Routine { .. });
         let names: Vec<_> = runtime::definitions()
             .filter(is_routine)
             .map(|found| found.name)

@@ -4,10 +4,9 @@ use super::body::{Body, FLAG};
 use super::builder::Words;
 use super::ownership::{Hold, Nesting, Operand};
 use super::targets::Target;
-use super::unit::can_fail;
 use crate::check::tree::{Expression, FunctionId, Type, VariableId};
 use crate::ir::{self, Binary, Value};
-use crate::runtime;
+use crate::runtime::{can_fail, is_lasting};
 
 enum Argument {
     Collection(Target),
@@ -96,11 +95,10 @@ impl Body<'_, '_> {
         operands
             .into_iter()
             .for_each(|operand| self.discard(operand));
-        let is_lasting = runtime::definition(name).is_some_and(|routine| routine.is_lasting);
         Operand::new(
             result,
             results,
-            if is_lasting {
+            if is_lasting(name) {
                 Hold::Borrowed
             } else {
                 Hold::Owned

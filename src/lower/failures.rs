@@ -7,12 +7,13 @@
 use super::body::{BAD_CAST, Body, FLAG};
 use super::builder::{Label, Words};
 use super::ownership::Operand;
-use super::unit::{self, can_fail};
+use super::unit;
 use crate::check::tree::{
     Comparison, Expression, ExpressionKind, Operator, Statement, StatementKind, Type,
 };
 use crate::check::walk;
 use crate::ir::{Binary, Condition, Value};
+use crate::runtime::can_fail;
 use crate::runtime::context::LATEST_FAILURE;
 
 pub fn sentence_can_fail(statement: &Statement) -> bool {

@@ -224,7 +224,7 @@ impl<'program> Unit<'program> {
         let function = self.routines.get(name).unwrap_or_else(|errors| {
             panic!("the support routine '{name}' does not check: {errors:?}")
         });
-        let can_fail = can_fail(name);
+        let can_fail = runtime::can_fail(name);
         let mut signature = self.signature(&function, Linkage::Support);
         signature.results.extend(can_fail.then_some(ir::Type::Word));
         let id = self.add(signature, Job::Routine { function, can_fail });
@@ -322,8 +322,4 @@ pub fn number(name: &str) -> i64 {
         }) => *number,
         _ => panic!("the runtime has no constant called '{name}'"),
     }
-}
-
-pub fn can_fail(routine: &str) -> bool {
-    runtime::definition(routine).is_some_and(|definition| definition.can_fail)
 }

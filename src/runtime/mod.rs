@@ -28,6 +28,8 @@ mod index;
 mod intrinsic;
 pub mod layout;
 
-pub use index::{Definition, DefinitionKind, File, definition, definitions, files};
+pub use index::{
+    Definition, DefinitionKind, File, can_fail, definition, definitions, files, is_lasting,
+};
 pub use intrinsic::{Intrinsic, Signature};
 pub use layout::Field;

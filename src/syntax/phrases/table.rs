@@ -96,7 +96,7 @@ mod tests {
 
     fn parameters_of(routine: &str) -> usize {
         let kind = runtime::definition(routine).map(|definition| &definition.kind);
-        let Some(DefinitionKind::Routine { file, range }) = kind else {
+        let Some(DefinitionKind::Routine { file, range, .. }) = kind else {
             panic!("there is no routine '{routine}'");
         };
         let file = &runtime::files()[*file];
