@@ -101,6 +101,14 @@ pub fn compile_together(
     }
 }
 
+/// One executable or shared object, on its way through the optimiser and the target.
+struct Unit {
+    module: Module,
+    linking: elf::Linking,
+    /// The text of the `.lib`, if it is a shared object.
+    interface: String,
+}
+
 struct Pipeline<'a> {
     options: &'a Options,
     sources: Sources,
@@ -134,44 +142,17 @@ impl Pipeline<'_> {
 
         let mut links = importer.links;
         for stem in &options.link {
-            self.require(
-                links
-                    .link(stem, &options.library_folders, loader)
-                    .map_err(unplaced),
-            )?;
+            let linked = links.link(stem, &options.library_folders, loader);
+            self.require(linked.map_err(unplaced))?;
         }
-        let lowering = lower::Options {
-            checked_heap: options.checked_heap,
-        };
-        let (mut module, library, interface) = match &options.shared_object {
-            None => (
-                lower::lower(programs.first()?, &mut routines, lowering),
-                None,
-                String::new(),
-            ),
-            Some(name) => {
-                let layout_version = stamp::layout_version(options.checked_heap);
-                let exports = self.require(library::exports(&programs, name, layout_version))?;
-                let module =
-                    lower::lower_libraries(&programs, &exports.symbols, &mut routines, lowering);
-                (
-                    module,
-                    Some(elf::Library {
-                        soname: name.clone(),
-                        layout_version,
-                    }),
-                    exports.interface,
-                )
-            }
-        };
+        let mut unit = self.lower(&programs, links, &mut routines)?;
 
         let (optimise, verify) = (options.optimise, options.verify);
-        let optimised = opt::optimise(&mut module, opt::Options { optimise, verify });
-        self.require(
-            optimised.map_err(|fault| unplaced(format!("internal compiler error: {fault}"))),
-        )?;
+        let optimised = opt::optimise(&mut unit.module, opt::Options { optimise, verify });
+        let internal = |fault| unplaced(format!("internal compiler error: {fault}"));
+        self.require(optimised.map_err(internal))?;
 
-        let outputs = self.emit(&module, links.into_linking(library), &interface, products);
+        let outputs = self.emit(unit, products);
         self.require(outputs.map_err(unplaced))
     }
 
@@ -195,16 +176,39 @@ impl Pipeline<'_> {
         program.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))
     }
 
-    fn emit(
-        &self,
-        module: &Module,
-        linking: elf::Linking,
-        interface: &str,
-        products: &[Product],
-    ) -> Result<Vec<Vec<u8>>, x86_64::Error> {
+    fn lower(
+        &mut self,
+        programs: &[Program],
+        links: Links,
+        routines: &mut check::Routines,
+    ) -> Option<Unit> {
+        let checked_heap = self.options.checked_heap;
+        let options = lower::Options { checked_heap };
+        let Some(soname) = self.options.shared_object.clone() else {
+            return Some(Unit {
+                module: lower::lower(programs.first()?, routines, options),
+                linking: links.into_linking(None),
+                interface: String::new(),
+            });
+        };
+        let layout_version = stamp::layout_version(checked_heap);
+        let exports = self.require(library::exports(programs, &soname, layout_version))?;
+        let library = elf::Library {
+            soname,
+            layout_version,
+        };
+        Some(Unit {
+            module: lower::lower_libraries(programs, &exports.symbols, routines, options),
+            linking: links.into_linking(Some(library)),
+            interface: exports.interface,
+        })
+    }
+
+    fn emit(&self, unit: Unit, products: &[Product]) -> Result<Vec<Vec<u8>>, x86_64::Error> {
+        let module = &unit.module;
         let options = x86_64::Options {
             verify: self.options.verify,
-            linking,
+            linking: unit.linking,
         };
         // Made only on demand, so that IR which the target rejects can still be read.
         let code = LazyCell::new(|| x86_64::compile(module, &options));
@@ -215,7 +219,7 @@ impl Pipeline<'_> {
                 (Product::Executable, Some(folder)) => {
                     code()?.elf_with_debugging(&self.sources, folder)?
                 }
-                (Product::Interface, _) => interface.into(),
+                (Product::Interface, _) => unit.interface.clone().into_bytes(),
                 (Product::Assembly, _) => code()?.nasm(&self.sources).into_bytes(),
                 (Product::Ir, _) => module.to_string().into_bytes(),
                 (Product::SystemCalls, _) => {
