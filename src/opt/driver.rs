@@ -25,6 +25,8 @@ pub enum Change {
     Instructions,
     /// Blocks, edges or cold marks too, so the function's [`Shape`] is out of date.
     Edges,
+    /// As `Edges`, by a tidying pass that has left work for the ones before it.
+    Unfinished,
 }
 
 impl Change {
@@ -91,7 +93,7 @@ impl Program<'_> {
 
     /// Must be told of every change to a function.
     pub fn note(&mut self, id: FunctionId, change: Change) {
-        if change == Change::Edges {
+        if change >= Change::Edges {
             self.shapes[id] = Some(Shape::new(&self.module.functions[id]));
         }
         if change != Change::Nothing {
@@ -172,25 +174,34 @@ impl Driver<'_, '_> {
             .as_ref()
             .filter(|_| change != Change::Nothing)
         {
-            program
+            for uncalled in program
                 .survey
-                .refresh(id, &program.module.functions[id], shape);
+                .refresh(id, &program.module.functions[id], shape)
+            {
+                program.module.functions[uncalled].drop_body();
+                program.shapes[uncalled] = None;
+            }
         }
         Ok(())
     }
 
     fn tidy(&mut self, id: FunctionId) -> Result<Change, VerifyError> {
         const MOST_ROUNDS: usize = 4;
+        /// In a function of more blocks, something is always left, and is not worth a round.
+        const LARGE: usize = 2000;
         let mut total = Change::Nothing;
-        for _ in 0..MOST_ROUNDS {
-            if !self.program.is_untidy[id] {
-                break;
-            }
+        let mut rounds = 0;
+        while self.program.is_untidy[id] {
             let mut round = Change::Nothing;
             for &pass in TIDY {
                 round = round.max(self.pass(id, pass)?);
             }
-            self.program.is_untidy[id] = round == Change::Edges;
+            rounds += 1;
+            let blocks = self.program.shapes[id]
+                .as_ref()
+                .map_or(0, |shape| shape.order().len());
+            self.program.is_untidy[id] =
+                round == Change::Unfinished && rounds < MOST_ROUNDS && blocks < LARGE;
             total = total.max(round);
         }
         Ok(total)

@@ -84,7 +84,7 @@ const OPTIMISED: &[Stage] = &[
 
 const UNOPTIMISED: &[Stage] = &[Stage::Each(&[Step::Run(("guards", guards::run))])];
 
-/// Run on a function that has changed, and again while they still change its edges.
+/// Run on a function that has changed, and again while one of them leaves work for the others.
 const TIDY: &[Pass] = &[
     ("parameters", parameters::run),
     ("numbering", numbering::run),

@@ -76,8 +76,13 @@ impl Survey {
         }
     }
 
-    /// Takes in the changes that passes have made to one function.
-    pub fn refresh(&mut self, id: FunctionId, function: &Function, shape: &Shape) {
+    /// Takes in the changes that passes have made to one function. Gives those no longer called.
+    pub fn refresh(
+        &mut self,
+        id: FunctionId,
+        function: &Function,
+        shape: &Shape,
+    ) -> Vec<FunctionId> {
         self.summaries[id].measure(function, shape);
         if !self.calls.nodes[id].is_recursive {
             self.effects[id] = Effects::of_body(function, shape, &self.effects);
@@ -87,14 +92,17 @@ impl Survey {
             self.summaries[site.callee].callers += 1;
         }
         let mut gone = std::mem::replace(&mut self.calls.nodes[id].sites, sites);
+        let mut uncalled = Vec::new();
         while let Some(Site { callee, .. }) = gone.pop() {
             self.summaries[callee].callers -= 1;
             if self.summaries[callee].callers == 0 {
                 gone.append(&mut self.calls.nodes[callee].sites);
                 let moves = self.summaries[callee].moves + 1;
                 self.summaries[id].moves = self.summaries[id].moves.max(moves);
+                uncalled.push(callee);
             }
         }
+        uncalled
     }
 }
 

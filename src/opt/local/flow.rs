@@ -21,16 +21,16 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         function.blocks[block] = BlockData::default();
     }
     let remarked = settle_cold_marks(function, shape, &entries);
-    Change::Edges.only_if(bypassed || joined || remarked)
+    bypassed.max(Change::Edges.only_if(joined || remarked))
 }
 
 /// Goes backwards, so that a block's own edges are final before any edge is led past it.
-fn bypass(function: &mut Function, shape: &Shape) -> bool {
+fn bypass(function: &mut Function, shape: &Shape) -> Change {
     let mut is_passable = function.blocks.beside(false);
     for &block in &shape.order()[1..] {
         is_passable[block] = only_passes_on(function, shape, block);
     }
-    let mut changed = false;
+    let mut change = Change::Nothing;
     for &block in shape.order().iter().rev() {
         let count = function.blocks[block].terminator.edges().len();
         // An empty cold block stays, as the mark on its edge, unless the edge is not chosen.
@@ -45,19 +45,20 @@ fn bypass(function: &mut Function, shape: &Shape) -> bool {
                 && (count <= 2 || next.arguments.is_empty())
             {
                 *function.edge_mut(from) = beyond(target, edge, next);
-                changed = true;
+                change = change.max(Change::Edges);
             }
         }
         let terminator = &function.blocks[block].terminator;
         if let Some(index) = only_real_edge(function, &is_passable, terminator) {
             edit::take_edge(function, block, index);
-            changed = true;
+            change = Change::Unfinished;
         }
     }
-    changed
+    change
 }
 
-/// Whether the block does nothing, and its parameters are used only by its jump.
+/// Whether the block does nothing, and its parameters are used only by its jump. A loop keeps its
+/// header, and the block before it.
 fn only_passes_on(function: &Function, shape: &Shape, block: Block) -> bool {
     /// More would multiply the arguments by the edges.
     const MOST_ADDED_ARGUMENTS: usize = 4;
@@ -65,7 +66,9 @@ fn only_passes_on(function: &Function, shape: &Shape, block: Block) -> bool {
     let Terminator::Jump(next) = &data.terminator else {
         return false;
     };
-    if !data.body.is_empty() || shape.graph.is_header(block) {
+    let is_preheader =
+        shape.graph.is_header(next.block) && !shape.graph.leads_backwards(block, next.block);
+    if !data.body.is_empty() || shape.graph.is_header(block) || is_preheader {
         return false;
     }
     let dominates_nothing = shape.graph.leads_backwards(block, next.block)

@@ -42,7 +42,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
             });
         }
     }
-    copier.finish(function, shape)
+    Change::Unfinished.only_if(copier.finish(function, shape) == Change::Edges)
 }
 
 fn is_small_test(function: &Function, context: &Context, block: Block) -> bool {
