@@ -58,6 +58,20 @@ impl<'unit, 'program> Body<'unit, 'program> {
     ) -> Self {
         let (mut code, parameters) = Builder::new(&unit.module.functions[id]);
         code.slots = vec![code.word(0); 2];
+        Self {
+            parameters,
+            ..Self::continuing(unit, id, function, origin, code)
+        }
+    }
+
+    /// Lowers a function's tree into code that has already been started.
+    pub fn continuing(
+        unit: &'unit mut Unit<'program>,
+        id: FunctionId,
+        function: &'unit tree::Function,
+        origin: Origin,
+        mut code: Builder,
+    ) -> Self {
         let tracks_flag = match origin {
             Origin::Program(None) => unit.survey.has_handler,
             Origin::Program(Some(function)) => unit.threads_flag(function),
@@ -76,7 +90,7 @@ impl<'unit, 'program> Body<'unit, 'program> {
             sentence_can_fail: false,
             watches_casts: false,
             sentence_slots: [FLAG, BAD_CAST].into(),
-            parameters,
+            parameters: Vec::new(),
         }
     }
 

@@ -10,8 +10,8 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use crate::ir::{
-    Binary, Block, Condition, DataId, Edge, Function, FunctionId, Op, Regions, Symbol, Terminator,
-    Type, Unary, Value,
+    Binary, Block, Condition, DataId, Edge, Function, FunctionId, Linkage, Op, Regions, Symbol,
+    Terminator, Type, Unary, Value,
 };
 use crate::source::Span;
 
@@ -88,6 +88,20 @@ impl Builder {
                 span: *span,
             },
             parameters,
+        )
+    }
+
+    /// Moves the work out, to be carried on elsewhere and put back.
+    pub fn take(&mut self) -> Builder {
+        let function = Function::new(String::new(), Linkage::Support, Vec::new(), Vec::new());
+        std::mem::replace(
+            self,
+            Builder {
+                function,
+                block: None,
+                slots: Vec::new(),
+                span: self.span,
+            },
         )
     }
 

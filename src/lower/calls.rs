@@ -156,6 +156,9 @@ impl Body<'_, '_> {
 
     /// Gives the routine's results, and then its failure if it can fail.
     pub fn call_routine(&mut self, name: &'static str, arguments: &[Value]) -> Words {
+        if let Some(result) = self.formula(name, arguments) {
+            return result;
+        }
         let routine = self.unit.routine(name);
         self.call_function(routine, arguments.to_vec())
     }

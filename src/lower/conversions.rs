@@ -4,6 +4,7 @@ use super::body::Body;
 use super::ownership::{Hold, Nesting, Operand};
 use crate::check::tree::{Expression, ExpressionKind, Specifier, Type};
 use crate::ir::{self, Condition, Unary, Value};
+use crate::runtime;
 
 impl Body<'_, '_> {
     pub fn conversion(&mut self, from: &Expression, to: Type) -> Operand {
@@ -11,8 +12,24 @@ impl Body<'_, '_> {
         if to != Type::Value && matches!(from.kind, Element { .. } | Last(_) | Key { .. }) {
             return self.look_up(from, to);
         }
+        if matches!(to, Type::Number | Type::Float)
+            && let Some(bytes) = self.bytes_in_place(from)
+        {
+            return Operand::owned(to, self.parse(bytes, to));
+        }
         let operand = self.expression(from);
         self.convert(operand, to)
+    }
+
+    /// A routine that copies a text from the kernel has a twin that says where the bytes lie. Casting
+    /// those takes no text, so a program that only reads numbers from its arguments needs no heap.
+    fn bytes_in_place(&mut self, text: &Expression) -> Option<[Value; 2]> {
+        let ExpressionKind::Routine { name, arguments } = &text.kind else {
+            return None;
+        };
+        let twin = runtime::definition(&format!("{name} in place"))?.name;
+        let start = self.routine(twin, arguments, Type::Number).word();
+        Some([start, self.support_word("terminated length", &[start])])
     }
 
     pub fn convert(&mut self, operand: Operand, to: Type) -> Operand {
@@ -26,7 +43,10 @@ impl Body<'_, '_> {
         let converted = match (operand.ty, to) {
             (Type::Value, _) => self.unwrap(&operand, to),
             (Type::Buffer, Type::Text) => self.support_word("buffer as text", &[word]),
-            (Type::Text | Type::Buffer, _) => self.parse(&operand, to),
+            (Type::Text | Type::Buffer, _) => {
+                let bytes = self.bytes_of(&operand);
+                self.parse(bytes, to)
+            }
             (Type::Boolean, Type::Text) => self.support_word("boolean as text", &[word]),
             (_, Type::Text) => self.render(&operand, Specifier::default()),
             (_, Type::Boolean) => {
@@ -96,19 +116,16 @@ impl Body<'_, '_> {
         self.cast(routine, &value.words)
     }
 
-    fn parse(&mut self, source: &Operand, to: Type) -> Value {
-        let routine = match to {
-            Type::Float => "bytes as float",
-            Type::Boolean => "bytes as boolean",
-            _ => return self.number_in(source, 0),
-        };
-        let bytes = self.bytes_of(source);
-        self.cast(routine, &bytes)
+    fn parse(&mut self, bytes: [Value; 2], to: Type) -> Value {
+        match to {
+            Type::Float => self.cast("bytes as float", &bytes),
+            Type::Boolean => self.cast("bytes as boolean", &bytes),
+            _ => self.number_in(bytes, 0),
+        }
     }
 
     /// A base of 0 reads any literal.
-    pub fn number_in(&mut self, digits: &Operand, base: u32) -> Value {
-        let [start, count] = self.bytes_of(digits);
+    pub fn number_in(&mut self, [start, count]: [Value; 2], base: u32) -> Value {
         let base = self.code.word(base.into());
         self.cast("bytes as number", &[start, count, base])
     }

@@ -51,9 +51,10 @@ impl Body<'_, '_> {
                     .compare_word(Condition::Equal, value.words[0], tag)
             }),
             Convert(from) => return self.conversion(from, ty),
-            Radix { digits, base } => {
-                self.inspect(digits, |body, digits| body.number_in(digits, *base))
-            }
+            Radix { digits, base } => self.inspect(digits, |body, digits| {
+                let bytes = body.bytes_of(digits);
+                body.number_in(bytes, *base)
+            }),
             Call {
                 function,
                 arguments,

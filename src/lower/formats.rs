@@ -211,6 +211,9 @@ impl Body<'_, '_> {
             zero_padded,
             style,
         } = specifier;
+        if width != 0 {
+            self.unit.use_feature("padding");
+        }
         let padding = self.code.word(if zero_padded { -width } else { width });
         let word = operand.word();
         match operand.ty {

@@ -20,6 +20,7 @@ mod expressions;
 mod failures;
 mod flags;
 mod formats;
+mod formulas;
 mod intrinsics;
 mod loops;
 mod ownership;

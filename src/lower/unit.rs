@@ -215,15 +215,20 @@ impl<'program> Unit<'program> {
         id
     }
 
+    pub fn routine_tree(&mut self, name: &str) -> Rc<tree::Function> {
+        // The runtime is part of the compiler, and a test checks every routine.
+        let checked = self.routines.get(name);
+        checked.unwrap_or_else(|errors| {
+            panic!("the support routine '{name}' does not check: {errors:?}")
+        })
+    }
+
     /// A routine that can fail gives its failure, or 0, as a last result.
     pub fn routine(&mut self, name: &'static str) -> FunctionId {
         if let Some(&id) = self.by_name.get(name) {
             return id;
         }
-        // The runtime is part of the compiler, and a test checks every routine.
-        let function = self.routines.get(name).unwrap_or_else(|errors| {
-            panic!("the support routine '{name}' does not check: {errors:?}")
-        });
+        let function = self.routine_tree(name);
         let can_fail = runtime::can_fail(name);
         let mut signature = self.signature(&function, Linkage::Support);
         signature.results.extend(can_fail.then_some(ir::Type::Word));
