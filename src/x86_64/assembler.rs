@@ -3,10 +3,12 @@
 //! A file holds one routine: its own label, local labels, and instructions whose operands are
 //! registers, numbers, labels or `[base+index*scale+offset]`.
 
-use super::instruction::{Instruction, Item, Line, Memory, Mnemonic, Operand, Width};
+use super::instruction::{Instruction, Item, Line, Memory, Mnemonic, Operand, Routine, Width};
 use super::label::{Label, Labels, Target};
 use super::register::{RAX, RSP};
 use super::spelling::{mnemonic_named, register_named, width_named};
+use super::{Error, encode};
+use crate::ir::{FunctionId, Id};
 use crate::source::Span;
 
 macro_rules! routines {
@@ -158,4 +160,18 @@ fn memory(text: &str) -> Option<Memory> {
             .position(|known| *known == scale)? as u8;
     }
     Some(memory)
+}
+
+/// The machine code of one routine on its own, as if it lay at address 0.
+pub fn assemble(text: &str) -> Result<Vec<u8>, Error> {
+    let mut labels = Labels::default();
+    let label = labels.fresh(Target::Local);
+    let routines = [Routine {
+        function: FunctionId::new(0),
+        label,
+        items: parse(text, label, &mut labels).map_err(Error)?,
+        tables: Vec::new(),
+    }];
+    let (code, addresses) = encode::measure(&routines, &labels)?;
+    code.finish(&routines, 0, &addresses)
 }

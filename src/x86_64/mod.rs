@@ -33,6 +33,7 @@ mod tails;
 use std::fmt::{self, Display, Formatter};
 use std::ops::Range;
 
+pub use self::assembler::assemble;
 use self::call_graph::CallGraph;
 use self::convention::Summary;
 use self::flow::Flow;

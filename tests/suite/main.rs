@@ -3,6 +3,7 @@
 #[macro_use]
 mod harness;
 
+mod agreement;
 mod auditing;
 mod checker;
 mod command_line;
@@ -10,6 +11,7 @@ mod documentation;
 mod encodings;
 mod examples;
 mod libraries;
+mod generated;
 mod optimiser;
 mod printing;
 mod programs;

@@ -1,0 +1,107 @@
+//! Operators and comparisons.
+
+use std::cmp::Ordering;
+
+use super::value::Value;
+use super::{Machine, Run, Stop};
+use crate::program::{Comparison, Operator, Quality};
+
+impl Machine<'_> {
+    pub fn arithmetic(&mut self, operator: Operator, operands: [Value; 2]) -> Run<Value> {
+        if operands.iter().any(|operand| operand.amount().is_none()) {
+            self.fail();
+        }
+        if operands
+            .iter()
+            .any(|operand| matches!(operand, Value::Float(_)))
+        {
+            let [left, right] = operands.map(|operand| operand.amount().unwrap_or(0.0));
+            return on_floats(operator, left, right).map(Value::Float);
+        }
+        let [left, right] = operands.map(|operand| operand.whole().unwrap_or(0));
+        let result = on_numbers(operator, left, right);
+        if result.is_none() {
+            self.fail();
+        }
+        Ok(Value::Number(result.unwrap_or(0)))
+    }
+}
+
+fn on_numbers(operator: Operator, left: i64, right: i64) -> Option<i64> {
+    Some(match operator {
+        Operator::Add => left.wrapping_add(right),
+        Operator::Subtract => left.wrapping_sub(right),
+        Operator::Multiply => left.wrapping_mul(right),
+        Operator::Divide => left.checked_div(right)?,
+        Operator::Modulo => (right != 0).then(|| left.wrapping_rem(right))?,
+        Operator::And => left & right,
+        Operator::Or => left | right,
+        Operator::Xor => left ^ right,
+        Operator::ShiftLeft | Operator::ShiftRight if !(0..64).contains(&right) => 0,
+        Operator::ShiftLeft => left << right,
+        Operator::ShiftRight => (left as u64 >> right) as i64,
+    })
+}
+
+fn on_floats(operator: Operator, left: f64, right: f64) -> Run<f64> {
+    Ok(match operator {
+        Operator::Add => left + right,
+        Operator::Subtract => left - right,
+        Operator::Multiply => left * right,
+        Operator::Divide => left / right,
+        Operator::Modulo => match left % right {
+            0.0 => 0.0,
+            rest if (rest < 0.0) != (right < 0.0) => rest + right,
+            rest => rest,
+        },
+        _ => return Err(Stop::Open),
+    })
+}
+
+pub fn compare(comparison: Comparison, left: &Value, right: &Value) -> Run<bool> {
+    let order = order(left, right);
+    Ok(match comparison {
+        Comparison::Equal => are_equal(left, right)?,
+        Comparison::NotEqual => !are_equal(left, right)?,
+        Comparison::Less => order.is_some_and(Ordering::is_lt),
+        Comparison::LessOrEqual => order.is_some_and(Ordering::is_le),
+        Comparison::Greater => order.is_some_and(Ordering::is_gt),
+        Comparison::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
+    })
+}
+
+fn order(left: &Value, right: &Value) -> Option<Ordering> {
+    match (left.whole(), right.whole()) {
+        (Some(left), Some(right)) => Some(left.cmp(&right)),
+        _ => left.amount()?.partial_cmp(&right.amount()?),
+    }
+}
+
+fn are_equal(left: &Value, right: &Value) -> Run<bool> {
+    let is_same_amount = order(left, right) == Some(Ordering::Equal);
+    match (left, right) {
+        (Value::Thing(left), Value::Thing(right)) => {
+            left.iter().zip(right).try_fold(true, |all, (left, right)| {
+                Ok(all && are_equal(left, right)?)
+            })
+        }
+        (Value::Nothing, Value::Nothing) => Ok(true),
+        (Value::List(_), Value::List(_)) | (Value::Map(_), Value::Map(_)) => Err(Stop::Open),
+        _ => Ok(is_same_amount || left.bytes().is_some() && left.bytes() == right.bytes()),
+    }
+}
+
+pub fn test(quality: Quality, value: &Value) -> Run<bool> {
+    let (whole, amount) = (
+        value.whole().ok_or(Stop::Open),
+        value.amount().ok_or(Stop::Open),
+    );
+    Ok(match quality {
+        Quality::Even => whole? % 2 == 0,
+        Quality::Odd => whole? % 2 != 0,
+        Quality::Positive => amount? > 0.0,
+        Quality::Negative => amount? < 0.0,
+        Quality::Zero => amount? == 0.0,
+        Quality::Empty => value.length()? == 0,
+    })
+}

@@ -1,0 +1,151 @@
+//! Runs sentences: branches, loops and handlers here, and the rest in `changes`.
+
+use super::flag::Answer;
+use super::value::Value;
+use super::{Machine, Run, Stop};
+use crate::program::{Action, Expression, Form, Sentence, Type};
+
+impl Machine<'_> {
+    pub fn sentence(&mut self, sentence: &Sentence) -> Run<()> {
+        let (operands, blocks) = (&sentence.operands[..], &sentence.blocks);
+        match sentence.action {
+            // Each condition is a sentence of its own.
+            Action::If | Action::While => {}
+            // A key is written whether or not it is there.
+            Action::Set if operands[0].form == Form::Key => {
+                self.begin_sentence(false, &[&operands[0].operands, &operands[1..]].concat());
+            }
+            Action::Set => self.begin_sentence(operands[0].ty == Type::Buffer, operands),
+            Action::Append | Action::Copy | Action::Resize | Action::Free => {
+                self.begin_sentence(true, operands)
+            }
+            _ => self.begin_sentence(false, operands),
+        }
+        match sentence.action {
+            Action::Declare(variable) => self.declare(variable, operands.first()),
+            Action::Set => self.set(&operands[0], &operands[1]),
+            Action::Step(amount) => self.step(&operands[0], amount),
+            Action::Retype => self.retype(&operands[0]),
+            Action::Print { newline } => self.print(&operands[0], newline),
+            Action::Append => self.append(&operands[0], &operands[1]),
+            Action::Copy => self.fill(&operands[1], &operands[0], false),
+            Action::Clear => self.clear(&operands[0]),
+            Action::Resize => self.resize(&operands[0], &operands[1]),
+            Action::Free => self.free(&operands[0]),
+            Action::Remove => self.remove(&operands[0]),
+            Action::Perform if matches!(operands[0].form, Form::Call(_)) => {
+                self.value(&operands[0]).map(drop)
+            }
+            Action::Perform => Err(Stop::Open),
+            Action::If => self.conditional(sentence),
+            Action::While => {
+                while self.condition(&operands[0])? && self.round(&blocks[0])? {}
+                Ok(())
+            }
+            Action::Repeat => self.repeat(&operands[0], &blocks[0]),
+            Action::Range(variable) => self.range(variable, operands, &blocks[0]),
+            Action::Each(variable) => self.each(variable, &operands[0], &blocks[0]),
+            Action::Break => Err(Stop::Break),
+            Action::Continue => Err(Stop::Continue),
+            Action::Return => Err(Stop::Return(
+                operands
+                    .first()
+                    .map(|result| self.named(result))
+                    .transpose()?,
+            )),
+            Action::Exit => Err(u8::try_from(self.number(&operands[0])?)
+                .map_or(Stop::Open, |code| Stop::Exit(code.into()))),
+            Action::OnError => self.handle(&blocks[0]),
+        }
+    }
+
+    /// Each part goes out before the next is worked out.
+    fn print(&mut self, value: &Expression, newline: bool) -> Run<()> {
+        let parts = if value.form == Form::Format {
+            &value.operands
+        } else {
+            std::slice::from_ref(value)
+        };
+        for part in parts {
+            let bytes = self.printed(part)?;
+            self.output.extend(bytes);
+        }
+        self.output.extend(newline.then_some(b'\n'));
+        Ok(())
+    }
+
+    fn condition(&mut self, condition: &Expression) -> Run<bool> {
+        self.begin_sentence(false, std::slice::from_ref(condition));
+        self.truth(condition)
+    }
+
+    fn conditional(&mut self, sentence: &Sentence) -> Run<()> {
+        for (index, block) in sentence.blocks.iter().enumerate() {
+            if sentence
+                .operands
+                .get(index)
+                .map_or(Ok(true), |condition| self.condition(condition))?
+            {
+                return self.block(block);
+            }
+        }
+        Ok(())
+    }
+
+    fn handle(&mut self, handler: &[Sentence]) -> Run<()> {
+        if self.has_failed()? {
+            self.block(handler)?;
+        }
+        self.is_flag_raised = Answer::No;
+        Ok(())
+    }
+
+    /// Runs a loop's body, and says whether the loop may go on.
+    fn round(&mut self, body: &[Sentence]) -> Run<bool> {
+        self.spend(1)?;
+        match self.block(body) {
+            Ok(()) | Err(Stop::Continue) => Ok(true),
+            Err(Stop::Break) => Ok(false),
+            Err(stop) => Err(stop),
+        }
+    }
+
+    fn repeat(&mut self, count: &Expression, body: &[Sentence]) -> Run<()> {
+        for _ in 0..self.number(count)? {
+            if !self.round(body)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn range(&mut self, variable: usize, bounds: &[Expression], body: &[Sentence]) -> Run<()> {
+        let (first, last) = (self.number(&bounds[0])?, self.number(&bounds[1])?);
+        *self.variable(variable)? = Value::Number(first);
+        let mut has_more = first <= last;
+        while has_more && self.round(body)? {
+            let counter = self.variable(variable)?;
+            let current = counter.whole().ok_or(Stop::Open)?;
+            *counter = Value::Number(current.wrapping_add(1));
+            has_more = current < last;
+        }
+        Ok(())
+    }
+
+    fn each(&mut self, variable: usize, collection: &Expression, body: &[Sentence]) -> Run<()> {
+        let collection = self.value(collection)?;
+        for position in 1..=collection.length()? {
+            let Some(item) = collection.at(position as i64) else {
+                break;
+            };
+            if !item.is_of(&self.program.variables[variable].ty) {
+                return Err(Stop::Open);
+            }
+            *self.variable(variable)? = self.copy(&item)?;
+            if !self.round(body)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

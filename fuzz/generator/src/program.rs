@@ -1,0 +1,355 @@
+//! A program as a tree. All expressions have one shape, and all sentences another, so that a walk
+//! over the tree need not know what they mean.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Type {
+    Number,
+    Float,
+    Boolean,
+    Text,
+    Buffer,
+    Value,
+    /// With what the generator means to keep in it; `Value` for a mix. The source never says.
+    List(Box<Type>),
+    Map(Box<Type>),
+    Thing(usize),
+}
+
+impl Type {
+    pub fn element(&self) -> Option<&Type> {
+        match self {
+            Type::List(element) | Type::Map(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        matches!(
+            self,
+            Type::Number | Type::Float | Type::Boolean | Type::Text
+        )
+    }
+
+    pub fn holds_things(&self) -> bool {
+        matches!(self, Type::Thing(_)) || self.element().is_some_and(Type::holds_things)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Program {
+    pub things: Vec<Vec<Field>>,
+    pub variables: Vec<Variable>,
+    pub functions: Vec<Function>,
+    pub main: Block,
+}
+
+#[derive(Clone)]
+pub struct Field {
+    pub ty: Type,
+    pub default: Option<Expression>,
+}
+
+#[derive(Clone)]
+pub struct Variable {
+    pub ty: Type,
+    pub is_global: bool,
+    /// It walks a list, so whether it has a tag depends on what the compiler can prove.
+    pub is_inferred: bool,
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub parameters: Vec<usize>,
+    pub result: Option<Type>,
+    pub body: Block,
+}
+
+pub type Block = Vec<Sentence>;
+
+/// Names a sentence for as long as the program lasts, whatever is taken out around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Serial(pub u32);
+
+#[derive(Clone)]
+pub struct Sentence {
+    pub serial: Serial,
+    pub action: Action,
+    /// In the order in which they are written.
+    pub operands: Vec<Expression>,
+    pub blocks: Vec<Block>,
+}
+
+/// What a sentence does. Each comment lists the operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// The first value, if there is one.
+    Declare(usize),
+    /// A variable, field, element, key or byte, and its new value.
+    Set,
+    /// A number variable or field, to which this is added.
+    Step(i64),
+    /// A `value` variable, under a cast to the type that it is to take.
+    Retype,
+    Print {
+        newline: bool,
+    },
+    /// An item, and a list or buffer.
+    Append,
+    /// A text or buffer, and a buffer.
+    Copy,
+    Clear,
+    /// A buffer and its new capacity.
+    Resize,
+    Free,
+    /// An element.
+    Remove,
+    /// A call.
+    Perform,
+    /// A condition for each block. One block more is the `Otherwise`.
+    If,
+    While,
+    Repeat,
+    /// Both bounds.
+    Range(usize),
+    /// A list or buffer.
+    Each(usize),
+    Break,
+    Continue,
+    Return,
+    Exit,
+    OnError,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Expression {
+    pub ty: Type,
+    pub form: Form,
+    /// In the order in which they are written.
+    pub operands: Vec<Expression>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    Number(i64),
+    Float(f64),
+    Boolean(bool),
+    Text(String),
+    Nothing,
+    /// Its operands are texts and holes.
+    Format,
+    Hole(Specifier),
+    List,
+    /// Keys and items, by turns.
+    Map,
+    FixedBuffer,
+    Variable(usize),
+    Field(usize),
+    /// Always 1, which the compiler cannot know.
+    ArgumentCount,
+    Element,
+    First,
+    Last,
+    Key,
+    Byte,
+    Property(Property),
+    Arithmetic(Operator),
+    Complement,
+    Compare(Comparison),
+    Test(Quality),
+    /// `None` asks for `nothing`.
+    Holds(Option<Type>),
+    Not,
+    And,
+    Or,
+    /// To the expression's type. One that is not written is implied by where it stands.
+    Cast {
+        written: bool,
+    },
+    Radix(u32),
+    Call(usize),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Specifier {
+    pub width: usize,
+    pub zero_padded: bool,
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    #[default]
+    Plain,
+    Places(usize),
+    LowerHex,
+    UpperHex,
+    Octal,
+    Binary,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Property {
+    Length,
+    Capacity,
+    Full,
+    Absolute,
+    Sign,
+    Keys,
+    Values,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quality {
+    Even,
+    Odd,
+    Positive,
+    Negative,
+    Zero,
+    Empty,
+}
+
+impl Form {
+    pub fn of(self, ty: Type, operands: impl Into<Vec<Expression>>) -> Expression {
+        Expression {
+            ty,
+            form: self,
+            operands: operands.into(),
+        }
+    }
+}
+
+impl Expression {
+    pub fn number(number: i64) -> Self {
+        Form::Number(number).of(Type::Number, [])
+    }
+
+    pub fn text(text: impl Into<String>) -> Self {
+        Form::Text(text.into()).of(Type::Text, [])
+    }
+
+    /// The simplest literal of a type. Buffers and things have none.
+    pub fn simplest(ty: &Type) -> Option<Self> {
+        let form = match ty {
+            Type::Number => Form::Number(1),
+            Type::Float => Form::Float(1.0),
+            Type::Boolean => Form::Boolean(true),
+            Type::Text => Form::Text("a".into()),
+            Type::List(_) => Form::List,
+            Type::Map(_) => Form::Map,
+            Type::Value => return Some(Self::number(1)),
+            Type::Buffer | Type::Thing(_) => return None,
+        };
+        Some(form.of(ty.clone(), []))
+    }
+
+    pub fn with(self, operator: Operator, right: Expression) -> Self {
+        let types = [&self.ty, &right.ty];
+        let widest = [Type::Value, Type::Float]
+            .into_iter()
+            .find(|ty| types.contains(&ty));
+        Form::Arithmetic(operator).of(widest.unwrap_or(Type::Number), [self, right])
+    }
+
+    pub fn compared(self, comparison: Comparison, right: Expression) -> Self {
+        Form::Compare(comparison).of(Type::Boolean, [self, right])
+    }
+
+    pub fn cast(self, ty: Type) -> Self {
+        Form::Cast { written: true }.of(ty, [self])
+    }
+
+    pub fn taken_as(self, ty: Type) -> Self {
+        Form::Cast { written: false }.of(ty, [self])
+    }
+
+    pub fn length(self) -> Self {
+        Form::Property(Property::Length).of(Type::Number, [self])
+    }
+
+    pub fn in_hole(self, specifier: Specifier) -> Self {
+        Form::Hole(specifier).of(Type::Text, [self])
+    }
+
+    pub fn is_literal(&self) -> bool {
+        matches!(
+            self.form,
+            Form::Number(_) | Form::Float(_) | Form::Boolean(_) | Form::Text(_) | Form::Nothing
+        )
+    }
+
+    /// Whether it reads out of a list or map.
+    pub fn is_lookup(&self) -> bool {
+        matches!(
+            self.form,
+            Form::Element | Form::First | Form::Last | Form::Key
+        )
+    }
+
+    /// Whether a sentence can name it as what it changes. No words say "a key of an element".
+    pub fn is_place(&self) -> bool {
+        match (&self.form, &self.operands[..]) {
+            (Form::Variable(_), _) => true,
+            (Form::Field(_) | Form::Key, [owner, ..]) => {
+                owner.form != Form::Element && owner.is_place()
+            }
+            (Form::Element | Form::Byte, [_, owner]) => owner.is_place(),
+            _ => false,
+        }
+    }
+
+    /// Whether the test holds of this expression or of any within it.
+    pub fn any(&self, test: &impl Fn(&Expression) -> bool) -> bool {
+        test(self) || self.operands.iter().any(|operand| operand.any(test))
+    }
+}
+
+impl Sentence {
+    /// Whether what it changes, if anything, is a place.
+    pub fn has_a_place(&self) -> bool {
+        match self.action {
+            Action::Append | Action::Copy => self.operands[1].is_place(),
+            Action::Set
+            | Action::Step(_)
+            | Action::Clear
+            | Action::Resize
+            | Action::Free
+            | Action::Remove => self.operands[0].is_place(),
+            _ => true,
+        }
+    }
+
+    /// Whether the test holds of this sentence or of any within it.
+    pub fn any(&self, test: &impl Fn(&Sentence) -> bool) -> bool {
+        test(self) || self.blocks.iter().flatten().any(|inner| inner.any(test))
+    }
+}
+
+impl Program {
+    pub fn read(&self, variable: usize) -> Expression {
+        Form::Variable(variable).of(self.variables[variable].ty.clone(), [])
+    }
+}

@@ -1,0 +1,184 @@
+//! Writes a program as Vox. Every clause is closed by periods of its own, never by a blank line.
+
+mod expressions;
+
+use crate::program::{Action, Block, Expression, Form, Function, Program, Sentence, Type};
+
+pub fn spell(program: &Program) -> String {
+    let writer = |result| Writer { program, result };
+    let mut source = String::new();
+    for (index, fields) in program.things.iter().enumerate() {
+        let fields = fields.iter().enumerate().map(|(index, field)| {
+            writer(None).declaration(&field.ty, &format!("part{index}"), field.default.as_ref())
+        });
+        let fields = fields.collect::<Vec<_>>().join(",\n    ");
+        source += &format!("A thing called shape{index} has\n    {fields}.\n\n");
+    }
+    for (index, function) in program.functions.iter().enumerate() {
+        if !function.body.is_empty() {
+            source += &writer(function.result.as_ref()).function(index, function);
+        }
+    }
+    source + &writer(None).paragraph(&program.main, 0)
+}
+
+struct Writer<'a> {
+    program: &'a Program,
+    /// That of the function being written.
+    result: Option<&'a Type>,
+}
+
+fn noun(ty: &Type) -> String {
+    match ty {
+        Type::Number => "number".into(),
+        Type::Float => "float".into(),
+        Type::Boolean => "boolean".into(),
+        Type::Text => "text".into(),
+        Type::Buffer => "buffer".into(),
+        Type::Value => "value".into(),
+        Type::List(_) => "list".into(),
+        Type::Map(_) => "map".into(),
+        Type::Thing(index) => format!("shape{index}"),
+    }
+}
+
+fn margin(depth: usize) -> String {
+    "    ".repeat(depth)
+}
+
+impl Writer<'_> {
+    fn name(&self, variable: usize) -> String {
+        let kind = noun(&self.program.variables[variable].ty);
+        format!("{}{variable}", &kind[..2])
+    }
+
+    fn declaration(&self, ty: &Type, name: &str, value: Option<&Expression>) -> String {
+        let value = value.map(|value| format!(" is {}", self.expression(value)));
+        format!("a {} called {name}{}", noun(ty), value.unwrap_or_default())
+    }
+
+    fn declare(&self, variable: usize, value: Option<&Expression>) -> String {
+        self.declaration(
+            &self.program.variables[variable].ty,
+            &self.name(variable),
+            value,
+        )
+    }
+
+    fn function(&self, index: usize, function: &Function) -> String {
+        let parameters = function
+            .parameters
+            .iter()
+            .map(|&parameter| self.declare(parameter, None));
+        let parameters = parameters.collect::<Vec<_>>().join(" and ");
+        let with = if parameters.is_empty() { "" } else { " with " };
+        format!(
+            "To work{index}{with}{parameters}.\n{}\n",
+            self.paragraph(&function.body, 1)
+        )
+    }
+
+    fn paragraph(&self, block: &Block, depth: usize) -> String {
+        let line = |sentence: &Sentence| {
+            let period = if sentence.blocks.is_empty() { "." } else { "" };
+            format!(
+                "{}{}{period}\n",
+                margin(depth),
+                self.sentence(sentence, depth)
+            )
+        };
+        block.iter().map(line).collect()
+    }
+
+    /// In an `Otherwise` or a handler, a comma must follow even a clause.
+    fn body(&self, block: &Block, depth: usize, needs_commas: bool) -> String {
+        if block.is_empty() {
+            return " Print \"\" without newline.".into();
+        }
+        let mut written = String::new();
+        for (index, sentence) in block.iter().enumerate() {
+            written += &format!(
+                "\n{}{}",
+                margin(depth + 1),
+                self.sentence(sentence, depth + 1)
+            );
+            if index + 1 < block.len() && (needs_commas || sentence.blocks.is_empty()) {
+                written.push(',');
+            }
+        }
+        written + "."
+    }
+
+    fn sentence(&self, sentence: &Sentence, depth: usize) -> String {
+        let whole = |index: usize| self.expression(&sentence.operands[index]);
+        let part = |index: usize| self.operand(&sentence.operands[index]);
+        let body = || self.body(&sentence.blocks[0], depth, false);
+        match sentence.action {
+            Action::Declare(variable) => self.declare(variable, sentence.operands.first()),
+            Action::Set => format!("Set {} to {}", whole(0), whole(1)),
+            Action::Step(1) => format!("Increment {}", whole(0)),
+            Action::Step(_) => format!("Decrement {}", whole(0)),
+            Action::Retype => format!("{} is a {}", whole(0), noun(&sentence.operands[0].ty)),
+            Action::Print { newline: true } => format!("Print {}", whole(0)),
+            Action::Print { newline: false } => format!("Print {} without newline", part(0)),
+            Action::Append => format!("Append {} to {}", part(0), whole(1)),
+            Action::Copy => format!("Copy {} to {}", part(0), whole(1)),
+            Action::Clear => format!("Clear {}", whole(0)),
+            Action::Resize => format!("Resize {} to {} bytes", whole(0), part(1)),
+            Action::Free => format!("Free {}", whole(0)),
+            Action::Remove => format!("Remove {}", whole(0)),
+            Action::Perform => whole(0),
+            Action::If => self.conditional(sentence, depth),
+            Action::While => format!("While {},{}", whole(0), body()),
+            Action::Repeat => format!("Repeat {} times,{}", part(0), body()),
+            Action::Range(variable) => {
+                format!(
+                    "For each {} from {} to {},{}",
+                    self.name(variable),
+                    part(0),
+                    part(1),
+                    body()
+                )
+            }
+            Action::Each(variable) => self.expansion(variable, sentence).unwrap_or_else(|| {
+                format!("For each {} in {},{}", self.name(variable), part(0), body())
+            }),
+            Action::Break => "Break".into(),
+            Action::Continue => "Continue".into(),
+            Action::Return => match self.result {
+                Some(ty) => format!("Return a {}, {}", noun(ty), whole(0)),
+                None => "Return".into(),
+            },
+            Action::Exit => format!("Exit {}", part(0)),
+            Action::OnError => format!("On error{}", self.body(&sentence.blocks[0], depth, true)),
+        }
+    }
+
+    fn conditional(&self, sentence: &Sentence, depth: usize) -> String {
+        let branch = |(index, block): (usize, &Block)| match sentence.operands.get(index) {
+            Some(condition) => {
+                let opening = if index == 0 { "If" } else { "But if" };
+                format!(
+                    "{opening} {} then,{}",
+                    self.expression(condition),
+                    self.body(block, depth, false)
+                )
+            }
+            // The `If` takes one more period after its `Otherwise`, and would take its parent's.
+            None => format!("Otherwise,{}.", self.body(block, depth, true)),
+        };
+        let branches: Vec<_> = sentence.blocks.iter().enumerate().map(branch).collect();
+        branches.join(&format!("\n{}", margin(depth)))
+    }
+
+    /// A loop that only prints its variable, as `Print each`.
+    fn expansion(&self, variable: usize, sentence: &Sentence) -> Option<String> {
+        let [only] = &sentence.blocks[0][..] else {
+            return None;
+        };
+        let prints_it = only.action == Action::Print { newline: true }
+            && only.operands[0].form == Form::Variable(variable);
+        let collection = self.operand(&sentence.operands[0]);
+        prints_it.then(|| format!("Print each {} from {collection}.", self.name(variable)))
+    }
+}
