@@ -1,6 +1,7 @@
 //! Operators and comparisons.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use super::value::Value;
 use super::{Machine, Run, Stop};
@@ -58,16 +59,16 @@ fn on_floats(operator: Operator, left: f64, right: f64) -> Run<f64> {
     })
 }
 
-pub fn compare(comparison: Comparison, left: &Value, right: &Value) -> Run<bool> {
+pub fn compare(comparison: Comparison, left: &Value, right: &Value) -> bool {
     let order = order(left, right);
-    Ok(match comparison {
-        Comparison::Equal => are_equal(left, right)?,
-        Comparison::NotEqual => !are_equal(left, right)?,
+    match comparison {
+        Comparison::Equal => are_equal(left, right),
+        Comparison::NotEqual => !are_equal(left, right),
         Comparison::Less => order.is_some_and(Ordering::is_lt),
         Comparison::LessOrEqual => order.is_some_and(Ordering::is_le),
         Comparison::Greater => order.is_some_and(Ordering::is_gt),
         Comparison::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
-    })
+    }
 }
 
 fn order(left: &Value, right: &Value) -> Option<Ordering> {
@@ -77,17 +78,19 @@ fn order(left: &Value, right: &Value) -> Option<Ordering> {
     }
 }
 
-fn are_equal(left: &Value, right: &Value) -> Run<bool> {
-    let is_same_amount = order(left, right) == Some(Ordering::Equal);
+fn are_equal(left: &Value, right: &Value) -> bool {
+    let are_all_equal = |left: &[Value], right: &[Value]| {
+        left.len() == right.len() && left.iter().zip(right).all(|(left, right)| are_equal(left, right))
+    };
     match (left, right) {
-        (Value::Thing(left), Value::Thing(right)) => {
-            left.iter().zip(right).try_fold(true, |all, (left, right)| {
-                Ok(all && are_equal(left, right)?)
-            })
+        (Value::Thing(left), Value::Thing(right)) => are_all_equal(left, right),
+        (Value::List(left), Value::List(right)) => are_all_equal(&left.borrow().items, &right.borrow().items),
+        (Value::Map(entries), Value::Map(others)) => {
+            let is_matched = |(key, item): &(Rc<[u8]>, Value)| right.under(key).is_some_and(|other| are_equal(item, &other));
+            entries.borrow().len() == others.borrow().len() && entries.borrow().iter().all(is_matched)
         }
-        (Value::Nothing, Value::Nothing) => Ok(true),
-        (Value::List(_), Value::List(_)) | (Value::Map(_), Value::Map(_)) => Err(Stop::Open),
-        _ => Ok(is_same_amount || left.bytes().is_some() && left.bytes() == right.bytes()),
+        (Value::Nothing, Value::Nothing) => true,
+        _ => order(left, right) == Some(Ordering::Equal) || left.bytes().is_some() && left.bytes() == right.bytes(),
     }
 }
 

@@ -56,7 +56,7 @@ impl Machine<'_> {
                 *comparison,
                 &self.value(&operands[0])?,
                 &self.value(&operands[1])?,
-            )?),
+            )),
             Form::Test(quality) => Value::Boolean(test(*quality, &self.value(&operands[0])?)?),
             Form::Holds(Some(asked)) => Value::Boolean(self.value(&operands[0])?.is_of(asked)),
             Form::Holds(None) => {

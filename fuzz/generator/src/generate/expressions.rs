@@ -180,7 +180,7 @@ impl Generator<'_> {
         let things = self.program.things.clone();
         let ty = self.any_type(|ty| match ty {
             Type::Thing(thing) => things[*thing].iter().all(|field| field.ty.is_scalar()),
-            _ => ty.element().is_none(),
+            _ => !ty.holds_things(),
         });
         let has_order = matches!(ty, Type::Number | Type::Float);
         let comparison = self
@@ -248,7 +248,10 @@ impl Generator<'_> {
     /// What to put in a collection whose elements are meant to have this type.
     pub fn item(&mut self, ty: &Type) -> Option<Expression> {
         if *ty != Type::Value {
-            return self.expression(ty);
+            // A collection that never holds a thing gives only `value`s, which cannot join things.
+            let item = self.expression(ty)?;
+            let is_unproven = ty.holds_things() && (item.is_lookup() || self.is_inferred(&item));
+            return (!is_unproven).then_some(item);
         }
         let held = self.any_type(|ty| !ty.holds_things());
         match held {
