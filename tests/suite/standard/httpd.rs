@@ -60,6 +60,7 @@ fn with_server(flags: &[&str], limits: &str, visit: impl FnOnce(&Server)) {
     drop(build_example(&folder, "httpd", flags));
     let ran = folder
         .shell(&format!("{limits}\nexec ./main 0 site"))
+        .time_limit(900)
         .run_while(|child| {
             let mut line = String::new();
             BufReader::new(child.stdout.as_mut().unwrap())
