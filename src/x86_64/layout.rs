@@ -104,7 +104,8 @@ pub fn lay_out(mut fragments: Fragments, labels: &mut Labels) -> (Vec<Item>, Vec
     let mut items = Vec::with_capacity(lines);
     for (&id, ending) in order.iter().zip(endings) {
         items.extend(names[id].map(Item::Label));
-        items.extend(fragments[id].lines.iter().copied().map(Item::Line));
+        let lines = std::mem::take(&mut fragments[id].lines);
+        items.extend(lines.iter().copied().map(Item::Line));
         items.extend(ending.into_iter().flatten().map(|(mnemonic, target)| {
             Item::Line(Line {
                 instruction: Instruction::unary(
@@ -114,7 +115,7 @@ pub fn lay_out(mut fragments: Fragments, labels: &mut Labels) -> (Vec<Item>, Vec
                 span: fragments[id].span,
             })
         }));
-        let last = fragments[id].lines.last();
+        let last = lines.last();
         let leaves = last
             .is_some_and(|last| matches!(last.instruction.mnemonic, Mnemonic::Ret | Mnemonic::Jmp));
         items.extend((fragments[id].end == End::Stop && !leaves).then_some(Item::Barrier));

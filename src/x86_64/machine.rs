@@ -73,16 +73,16 @@ pub enum Step {
     Effect(Instruction),
     /// Takes the last edge of the block's switch if the flag holds.
     Guard(Flag),
-    Fixed(Box<Fixed>),
+    Fixed(Fixed),
 }
 
 #[derive(Clone, Debug)]
 pub struct Fixed {
     pub action: Action,
     /// Each input's place, and the input.
-    pub inputs: Vec<(Operand, Operand)>,
+    pub inputs: Box<[(Operand, Operand)]>,
     /// Each output, and the place where the action leaves it.
-    pub outputs: Vec<(Register, Operand)>,
+    pub outputs: Box<[(Register, Operand)]>,
     pub clobbers: RegisterSet,
     /// The size of the places that lie at `OUTGOING`.
     pub stack_bytes: i32,
@@ -92,7 +92,10 @@ pub struct Fixed {
 pub enum Action {
     /// Nothing runs: the outputs are the function's parameters.
     Enter,
-    Run(Instruction),
+    Call(Label),
+    SystemCall(Option<u32>),
+    /// Shifts `rax` by `cl`.
+    Shift(Mnemonic),
     /// Multiplies or divides `rax` by the last input, which may stay where it is if it is safe there.
     Wide(Mnemonic, Width),
 }

@@ -117,6 +117,19 @@ pub fn compile<'a>(module: &'a Module, options: &'a Options) -> Result<Program<'
     })
 }
 
+/// Empties a buffer into a vector with no room to spare. A small buffer keeps its room for the next
+/// use; a vast one is handed over, since a copy would double the peak of memory.
+fn take_exactly<T>(buffer: &mut Vec<T>) -> Vec<T> {
+    const VAST: usize = 4096;
+    if buffer.len() < VAST {
+        let mut exact = Vec::with_capacity(buffer.len());
+        exact.append(buffer);
+        return exact;
+    }
+    buffer.shrink_to_fit();
+    std::mem::take(buffer)
+}
+
 /// Whether a function is the program's own, as against its support.
 fn is_program(module: &Module, id: FunctionId) -> bool {
     module.entry == Some(id)

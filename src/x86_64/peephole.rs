@@ -4,6 +4,7 @@
 
 use super::fragment::{End, Fragment};
 use super::instruction::{Flag, Instruction, Line, Memory, Mnemonic, Operand, Width};
+use super::take_exactly;
 
 /// Which flags a later instruction reads.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,6 +35,10 @@ pub fn shorten(fragment: &mut Fragment, spare: &mut Vec<Line>) {
     };
     let lines = &mut fragment.lines;
     while let Some(line) = lines.pop() {
+        // A vast fragment gives up its room as fast as its new lines take it.
+        if lines.capacity() - lines.len() > 1 << 16 {
+            lines.shrink_to_fit();
+        }
         let instruction = line.instruction;
         if is_needless(&instruction, lines, wanted) {
             continue;
@@ -58,7 +63,8 @@ pub fn shorten(fragment: &mut Fragment, spare: &mut Vec<Line>) {
                 .map_or(Wanted::None, Wanted::by),
         );
     }
-    lines.extend(spare.drain(..).rev());
+    spare.reverse();
+    *lines = take_exactly(spare);
 }
 
 fn is_needless(instruction: &Instruction, before: &[Line], wanted: Wanted) -> bool {

@@ -25,14 +25,17 @@ pub fn jump_to_last_callees(
         let returns_next =
             matches!(fragments[id].end, End::Jump(next) if is_return(&fragments[next]));
         let fragment = &mut fragments[id];
+        let never_returns = fragment.end == End::Stop && fragment.depth == 0;
         let call = match &mut fragment.lines[..] {
             [.., call, last] if last.instruction.mnemonic == Mnemonic::Ret => &mut call.instruction,
-            [.., call] if returns_next => &mut call.instruction,
+            [.., call] if returns_next || never_returns => &mut call.instruction,
             _ => continue,
         };
         if call.mnemonic == Mnemonic::Call && call.labels().all(&may_jump_to) {
             call.mnemonic = Mnemonic::Jmp;
-            fragment.lines.pop_if(|_| !returns_next);
+            fragment
+                .lines
+                .pop_if(|last| last.instruction.mnemonic == Mnemonic::Ret);
             fragment.end = End::Stop;
         }
     }

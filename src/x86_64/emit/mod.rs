@@ -9,11 +9,12 @@ mod steps;
 use self::frame::Frame;
 use self::moves::{Move, Shuffle};
 use super::allocate::{Allocation, Home, Position};
-use super::convention::CALLEE_SAVED;
+use super::convention::{CALLEE_SAVED, Summary};
 use super::fragment::{End, Fragment, FragmentId, Fragments};
 use super::instruction::{Flag, Instruction, Line, Memory, Mnemonic, Operand};
 use super::machine::{Edge, Exit, Function};
 use super::register::{INCOMING, LOCALS, OUTGOING, RSP, Register, RegisterSet};
+use super::take_exactly;
 use crate::ir::{Block, Id, Loop};
 use crate::source::Span;
 
@@ -37,6 +38,8 @@ struct Emitter<'a> {
     depth: i32,
     outgoing_depth: i32,
     scratch_taken: RegisterSet,
+    /// A slot, and the scratch register that still holds the same.
+    echo: Option<(Operand, Register)>,
     clobbers: RegisterSet,
 }
 
@@ -63,6 +66,7 @@ pub fn emit(
         depth: 0,
         outgoing_depth: 0,
         scratch_taken: RegisterSet::NONE,
+        echo: None,
         clobbers: RegisterSet::NONE,
     };
     for &block in function.flow.order() {
@@ -147,7 +151,7 @@ impl Emitter<'_> {
                 for &(place, result) in results {
                     self.add_move(place, result);
                 }
-                self.make_moves();
+                self.make_moves(RegisterSet::NONE);
                 self.epilogue();
                 self.run(Instruction::bare(Mnemonic::Ret));
                 self.finish(End::Stop);
@@ -252,15 +256,19 @@ impl Emitter<'_> {
                 }
             }
         }
-        self.make_moves();
+        let live = self
+            .allocation
+            .live_before(self.allocation.starts[edge.block]);
+        self.make_moves(Summary::unknown().clobbers - live);
     }
 
     fn finish(&mut self, end: End) {
         let fragment = &mut self.fragments[self.current];
-        fragment.lines = self.lines.drain(..).collect();
+        fragment.lines = take_exactly(&mut self.lines);
         fragment.end = end;
         fragment.span = self.span;
         fragment.depth = self.depth;
+        self.echo = None;
     }
 
     /// A fragment to lie right after the current one.
@@ -310,6 +318,11 @@ impl Emitter<'_> {
 
     /// Writes an instruction, with its places in the frame made relative to the stack pointer.
     fn run(&mut self, mut instruction: Instruction) {
+        self.echo.take_if(|&mut (slot, register)| {
+            instruction.mnemonic == Mnemonic::Call
+                || instruction.operands[0] == slot
+                || instruction.written().contains(register)
+        });
         // `push` finds its operand before it moves the stack pointer, and `pop` after.
         self.depth -= 8 * i32::from(instruction.mnemonic == Mnemonic::Pop);
         for operand in &mut instruction.operands {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Emitter;
 use crate::x86_64::instruction::{Instruction, Memory, Mnemonic, Operand, Width};
-use crate::x86_64::register::{RAX, Register, RegisterSet};
+use crate::x86_64::register::{Class, RAX, Register, RegisterSet};
 
 #[derive(Clone, Copy)]
 pub struct Move {
@@ -52,7 +52,8 @@ impl Shuffle {
 
 impl Emitter<'_> {
     /// Makes the moves added so far: first the chains, from their ends, and then the cycles.
-    pub(super) fn make_moves(&mut self) {
+    /// It may use `spare` registers.
+    pub(super) fn make_moves(&mut self, spare: RegisterSet) {
         if self.shuffle.moves.len() < 2 {
             if let Some(only) = self.shuffle.moves.pop() {
                 self.copy(only.to, only.from, only.narrow);
@@ -60,6 +61,7 @@ impl Emitter<'_> {
             return;
         }
         let mut shuffle = std::mem::take(&mut self.shuffle);
+        let spare = spare - shuffle.sources() - shuffle.targets().collect();
         let count = shuffle.moves.len();
         shuffle
             .by_target
@@ -76,11 +78,18 @@ impl Emitter<'_> {
         for index in 0..count {
             if shuffle.readers[index] != DONE {
                 let (first, next) = (shuffle.moves[index], shuffle.blocked_by(index));
-                self.push(first.from);
+                let shelf = self.shelf(first.from, spare);
+                match shelf {
+                    Some(shelf) => self.copy(shelf, first.from, first.narrow),
+                    None => self.push(first.from),
+                }
                 shuffle.readers[index] = DONE;
                 next.into_iter().for_each(|next| shuffle.readers[next] = 0);
                 self.follow_chain(&mut shuffle, next);
-                self.pop(first.to);
+                match shelf {
+                    Some(shelf) => self.copy(first.to, shelf, first.narrow),
+                    None => self.pop(first.to),
+                }
             }
         }
         for one in shuffle.moves.drain(..) {
@@ -88,6 +97,21 @@ impl Emitter<'_> {
         }
         shuffle.readers.clear();
         self.shuffle = shuffle;
+    }
+
+    /// A register to hold one value of a cycle, unless the stack is better for being shorter.
+    fn shelf(&self, value: Operand, spare: RegisterSet) -> Option<Operand> {
+        let class = if value.as_register()?.is_xmm() {
+            Class::Float
+        } else {
+            Class::Word
+        };
+        let is_wanted = class == Class::Float || self.function.blocks[self.block].weight > 0;
+        (spare & class.registers())
+            .into_iter()
+            .next()
+            .filter(|_| is_wanted)
+            .map(Operand::Register)
     }
 
     fn follow_chain(&mut self, shuffle: &mut Shuffle, mut next: Option<usize>) {

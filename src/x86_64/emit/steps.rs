@@ -4,7 +4,7 @@ use super::Emitter;
 use crate::x86_64::fragment::End;
 use crate::x86_64::instruction::{Flag, Instruction, Memory, Mnemonic, Operand, Width};
 use crate::x86_64::machine::{Action, Fixed, Step};
-use crate::x86_64::register::{Class, OUTGOING, RDX, Register, RegisterSet};
+use crate::x86_64::register::{Class, OUTGOING, RAX, RCX, RDX, Register, RegisterSet};
 
 impl Emitter<'_> {
     pub(super) fn step(&mut self, step: &Step) {
@@ -40,8 +40,18 @@ impl Emitter<'_> {
     fn loaded(&mut self, register: Register) -> Register {
         let place = self.place(register);
         place.as_register().unwrap_or_else(|| {
+            let mut free = self.allocation.scratch(self.position, Class::Word);
+            if let Some((_, echo)) = self
+                .echo
+                .filter(|&(slot, echo)| slot == place && free.any(|free| free == echo))
+                && !self.scratch_taken.contains(echo)
+            {
+                self.scratch_taken.insert(echo);
+                return echo;
+            }
             let scratch = self.scratch(register);
             self.copy(scratch.into(), place, false);
+            self.echo = Some((place, scratch));
             scratch
         })
     }
@@ -98,7 +108,7 @@ impl Emitter<'_> {
             }
             _ => run(mnemonic, width, source),
         }
-        self.copy(self.home(result), target, false);
+        self.send_home(result, target);
     }
 
     fn update(&mut self, result: Register, instruction: Instruction) {
@@ -142,7 +152,15 @@ impl Emitter<'_> {
                 self.run(Instruction::new(mnemonic, width, target, right));
             }
         }
-        self.copy(self.home(result), target, false);
+        self.send_home(result, target);
+    }
+
+    fn send_home(&mut self, result: Register, made_in: Operand) {
+        let home = self.home(result);
+        self.copy(home, made_in, false);
+        if home.is_memory() {
+            self.echo = made_in.as_register().map(|register| (home, register));
+        }
     }
 
     /// SSE registers have no conditional move.
@@ -203,7 +221,7 @@ impl Emitter<'_> {
             - self.shuffle.targets().collect();
         let unread = changed - self.shuffle.sources() - in_place;
         let stack_bytes = self.save(saved, unread, fixed.stack_bytes);
-        self.make_moves();
+        self.make_moves(fixed.clobbers - in_place);
         self.act(fixed.action, last);
         self.clobbers |= fixed.clobbers;
         for &(output, place) in &fixed.outputs {
@@ -219,14 +237,18 @@ impl Emitter<'_> {
                 });
             }
         }
-        self.make_moves();
+        self.make_moves(RegisterSet::NONE);
         self.restore(saved, stack_bytes);
     }
 
     fn act(&mut self, action: Action, last_input: Operand) {
         match action {
             Action::Enter => {}
-            Action::Run(instruction) => self.run(instruction),
+            Action::Call(callee) => {
+                self.run(Instruction::unary(Mnemonic::Call, Operand::label(callee)))
+            }
+            Action::SystemCall(number) => self.run(Instruction::bare(Mnemonic::Syscall(number))),
+            Action::Shift(mnemonic) => self.run(Instruction::new(mnemonic, Width::Qword, RAX, RCX)),
             Action::Wide(mnemonic, width) => {
                 match mnemonic {
                     Mnemonic::Idiv => self.run(Instruction::bare(Mnemonic::Cqo)),

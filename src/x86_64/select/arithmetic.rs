@@ -61,6 +61,9 @@ impl Selector<'_, '_> {
             Binary::And => match constant {
                 Some(0xFF) => self.extend(result, left, Width::Byte),
                 Some(0xFFFF) => self.extend(result, left, Width::Word),
+                Some(0xFFFF_FFFF) if self.clears_upper_half(left) => {
+                    self.registers[left] = Some(result)
+                }
                 Some(0xFFFF_FFFF) => self.extend(result, left, Width::Dword),
                 _ => self.two_address(value, Mnemonic::And, left, right),
             },
@@ -110,6 +113,16 @@ impl Selector<'_, '_> {
         let (result, only) = (self.register(value), self.source(only));
         let instruction = Instruction::new(mnemonic, self.width(value), only, Operand::None);
         self.update(result, instruction);
+    }
+
+    /// Whether a value that only a mask reads will be made by a 32-bit instruction.
+    fn clears_upper_half(&self, value: Value) -> bool {
+        use Binary::{Add, Multiply, Or, Subtract, Xor};
+        self.is_private(value)
+            && matches!(
+                self.function.op(value),
+                Op::Binary(Add | Subtract | Multiply | Or | Xor, ..)
+            )
     }
 
     fn extend(&mut self, result: Register, value: Value, from: Width) {
@@ -179,13 +192,13 @@ impl Selector<'_, '_> {
         let left = self.source(left);
         let Some(count) = self.function.as_word(count).map(|count| count & 63) else {
             let count = self.source(count);
-            return self.push(Step::Fixed(Box::new(Fixed {
-                action: Action::Run(Instruction::new(mnemonic, Width::Qword, RAX, RCX)),
-                inputs: vec![(RAX.into(), left), (RCX.into(), count)],
-                outputs: vec![(result, RAX.into())],
+            return self.push(Step::Fixed(Fixed {
+                action: Action::Shift(mnemonic),
+                inputs: [(RAX.into(), left), (RCX.into(), count)].into(),
+                outputs: [(result, RAX.into())].into(),
                 clobbers: RegisterSet::of(&[RAX]),
                 stack_bytes: 0,
-            })));
+            }));
         };
         let width = if count < 32 { width } else { Width::Qword };
         let instruction = match (mnemonic, count, left) {
@@ -222,12 +235,12 @@ impl Selector<'_, '_> {
         output: (Register, Register),
     ) {
         let inputs = inputs.map(|(place, value)| (place.into(), self.source(value)));
-        self.push(Step::Fixed(Box::new(Fixed {
+        self.push(Step::Fixed(Fixed {
             action,
             inputs: inputs.into(),
-            outputs: vec![(output.0, output.1.into())],
+            outputs: [(output.0, output.1.into())].into(),
             clobbers: RegisterSet::of(&[RAX, RDX]),
             stack_bytes: 0,
-        })));
+        }));
     }
 }

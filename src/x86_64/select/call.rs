@@ -31,13 +31,13 @@ impl Selector<'_, '_> {
         let used = parameters.iter().zip(places);
         let used = used.filter_map(|(&value, place)| Some((self.registers[value]?, place)));
         let pointer = self.hidden_pointer.map(|pointer| (pointer, RDI.into()));
-        self.push(Step::Fixed(Box::new(Fixed {
+        self.push(Step::Fixed(Fixed {
             action: Action::Enter,
-            inputs: Vec::new(),
+            inputs: Box::default(),
             outputs: used.chain(pointer).collect(),
             clobbers: RegisterSet::NONE,
             stack_bytes: 0,
-        })));
+        }));
     }
 
     pub(super) fn leave(&mut self, results: &[Value]) -> Exit {
@@ -71,26 +71,26 @@ impl Selector<'_, '_> {
     pub(super) fn call(&mut self, id: FunctionId, arguments: &[Value]) {
         let callee = &self.context.module.functions[id];
         let signature = Signature::of(callee, Memory::at(OUTGOING, 0));
-        let label = Operand::label(self.context.labels.of(Target::Function(id)));
-        let results = std::mem::take(&mut self.results);
-        let mut call = Box::new(Fixed {
-            action: Action::Run(Instruction::unary(Mnemonic::Call, label)),
-            inputs: self.placed(signature.parameters, arguments),
-            outputs: Vec::new(),
-            clobbers: self.context.summaries[id]
-                .unwrap_or_else(Summary::unknown)
-                .clobbers,
-            stack_bytes: signature.stack_bytes,
-        });
-        if !signature.hidden_pointer {
+        let mut results = std::mem::take(&mut self.results);
+        let mut inputs = self.placed(signature.parameters, arguments);
+        let mut outputs = Vec::new();
+        let mut area = 0;
+        if signature.hidden_pointer {
+            area = self.new_area(8 * callee.results.len() as u32);
+            inputs.push((RDI.into(), Operand::Address(Memory::at(LOCALS, area))));
+        } else {
             let output = |(index, result)| (result, signature.results[index]);
-            call.outputs.extend(results.into_iter().map(output));
-            return self.push(Step::Fixed(call));
+            outputs = results.drain(..).map(output).collect();
         }
-        let area = self.new_area(8 * callee.results.len() as u32);
-        let pointer = Operand::Address(Memory::at(LOCALS, area));
-        call.inputs.push((RDI.into(), pointer));
-        self.push(Step::Fixed(call));
+        let summary = self.context.summaries[id].unwrap_or_else(Summary::unknown);
+        let action = Action::Call(self.context.labels.of(Target::Function(id)));
+        self.push(Step::Fixed(Fixed {
+            action,
+            inputs: inputs.into(),
+            outputs: outputs.into(),
+            clobbers: summary.clobbers,
+            stack_bytes: signature.stack_bytes,
+        }));
         for (index, result) in results {
             let place = Memory::at(LOCALS, area + 8 * index as i32);
             self.define(
@@ -107,15 +107,15 @@ impl Selector<'_, '_> {
             .first()
             .and_then(|&first| self.function.as_word(first));
         let number = number.and_then(|number| u32::try_from(number).ok());
-        let instruction = Instruction::bare(Mnemonic::Syscall(number));
+
         let inputs = self.placed(SYSTEM_CALL_ARGUMENTS.map(Operand::from), arguments);
         let output = self.registers[value].map(|result| (result, RAX.into()));
-        self.push(Step::Fixed(Box::new(Fixed {
-            action: Action::Run(instruction),
-            inputs,
+        self.push(Step::Fixed(Fixed {
+            action: Action::SystemCall(number),
+            inputs: inputs.into(),
             outputs: output.into_iter().collect(),
-            clobbers: instruction.written(),
+            clobbers: Instruction::bare(Mnemonic::Syscall(number)).written(),
             stack_bytes: 0,
-        })));
+        }));
     }
 }

@@ -13,13 +13,13 @@ mod operand;
 use rustc_hash::FxHashMap;
 
 use self::facts::{Facts, has_effect};
-use super::Context;
 use super::convention::class_of;
 use super::flow::Flow;
 use super::instruction::{Flag, Instruction, Memory, Mnemonic, Operand, Width};
 use super::label::Target;
 use super::machine::{self, BlockData, Edge, Exit, Step, Virtual};
 use super::register::{Class, Register};
+use super::{Context, take_exactly};
 use crate::ir::{self, Binary, Block, FunctionId, Op, Table, Terminator, Value};
 use crate::source::Span;
 
@@ -117,9 +117,10 @@ impl Selector<'_, '_> {
                 }
             }
         }
+        self.steps.reverse();
         BlockData {
             parameters,
-            steps: self.steps.drain(..).rev().collect(),
+            steps: take_exactly(&mut self.steps),
             exit,
             edges,
             span: data.span,
