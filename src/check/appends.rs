@@ -1,7 +1,7 @@
-//! `Append` and `Copy`: adding to a list, and filling a buffer.
+//! `Append` and `Copy`: adding to a list or a text, and filling a buffer.
 
 use super::checker::Checker;
-use super::tree::{Expression, Part, StatementKind, Type};
+use super::tree::{Expression, ExpressionKind, Part, Specifier, StatementKind, Type};
 use super::typed::{Trust, Typed};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast;
@@ -25,19 +25,26 @@ impl Checker<'_> {
         if target.ty() == Type::Buffer {
             return Some(self.fill(target.tree, value, true));
         }
+        if let (Type::Text, ExpressionKind::Read(place)) = (target.ty(), &target.tree.kind) {
+            if let Some(variable) = self.named_by(destination) {
+                self.facts(variable).writes += 1;
+            }
+            let place = place.clone();
+            let mut parts = vec![Part::Hole(target.tree, Specifier::default())];
+            parts.extend(self.added_bytes(value, Type::Text)?);
+            let value = ExpressionKind::Format(parts).of(Type::Text);
+            return Some(StatementKind::Assign { place, value });
+        }
         if target.ty() != Type::List && !target.is_dynamic() && !target.is_broken() {
             let spelled = self.spelled(&target);
             let message = format!(
-                "only a list or a buffer can be appended to, not {}",
+                "only a list, a buffer or a text variable can be appended to, not {}",
                 self.a(target.ty())
             );
             self.report(
                 Diagnostic::error(target.span, message)
                     .label(self.this_is(&target))
                     .help(match target.ty() {
-                        Type::Text => format!(
-                            "make a longer text instead: `Set {spelled} to \"{{{spelled}}}more\".`"
-                        ),
                         Type::Map => {
                             format!("give the item a key: `Set {spelled}'s \"key\" to ...`")
                         }
@@ -69,9 +76,22 @@ impl Checker<'_> {
     }
 
     fn fill(&mut self, buffer: Expression, value: Typed, append: bool) -> StatementKind {
+        match self.added_bytes(value, Type::Buffer) {
+            Some(parts) => StatementKind::Fill {
+                buffer,
+                parts,
+                append,
+            },
+            None => StatementKind::Evaluate(buffer),
+        }
+    }
+
+    /// What is appended or copied to a buffer or a text, unless it is refused.
+    fn added_bytes(&mut self, value: Typed, target: Type) -> Option<Vec<Part>> {
         let unsuitable = |this: &Self| {
             let message = format!(
-                "a buffer takes a text or another buffer, not {}",
+                "{} takes a text or a buffer, not {}",
+                this.a(target),
                 this.described(&value)
             );
             let help = format!("render it first: {}", this.in_a_hole(&value));
@@ -82,15 +102,10 @@ impl Checker<'_> {
         if !value.ty().is_bytes() && !value.is_broken() {
             if !value.is_inferred() {
                 self.report(unsuitable(self));
-                return StatementKind::Evaluate(buffer);
+                return None;
             }
             self.doubt_element(&value, unsuitable);
         }
-        let parts = self.contents(value);
-        StatementKind::Fill {
-            buffer,
-            parts,
-            append,
-        }
+        Some(self.contents(value))
     }
 }

@@ -260,9 +260,9 @@ For each step in count, print step.
 fn appends_to_what_cannot_grow() {
     assert_diagnostics!(
         r#"
-a text called word is "a".
+a number called count is 1.
 a buffer called line.
-append "b" to word.
+append "b" to count.
 append 5 to line.
 "#
     );
