@@ -1,7 +1,7 @@
 //! Jump threading: where the edge into a block already decides the block's branch, that edge gets
 //! its own copy of the block, without the branch.
 //!
-//! An edge decides it by its constant arguments, or by having just made the same test. This is what
+//! An edge decides it by its constant arguments, or by having just made a test that implies it. This is what
 //! removes the truths that `and`, `or` and error numbers carry from one branch to the next. Loop
 //! headers are never copied, so the graph stays reducible.
 
@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::ir::{Block, Condition, Function, Op, Predecessor, Terminator, Type, Value};
 use crate::opt::analysis::size_of_block;
 use crate::opt::copy::Copier;
-use crate::opt::evaluate::{Constant, evaluate};
+use crate::opt::evaluate::{Constant, compare_words, evaluate};
 use crate::opt::{Change, Context, edit};
 
 /// The largest block that is copied where it is hot, and elsewhere, counting its test and branch.
@@ -91,13 +91,16 @@ fn decided_edge(
     }
 
     let (earlier, held) = last_test(function, context, from)?;
-    let (test, left, right) = as_test(function, incoming(condition));
-    let (earlier_test, earlier_left, earlier_right) = as_test(function, earlier);
-    if (incoming(left), right.map(incoming)) != (earlier_left, earlier_right) {
-        return None;
+    let (mut test, earlier) = (
+        Test::of(function, incoming(condition)),
+        Test::of(function, earlier),
+    );
+    test.left = incoming(test.left);
+    if let Operand::Value(right) = &mut test.right {
+        *right = incoming(*right);
     }
-    let is_opposite = function.ty(left) == Type::Word && test == earlier_test.negated();
-    (test == earlier_test || is_opposite).then_some(usize::from(held == is_opposite))
+    test.given(function, earlier, held)
+        .map(|holds| usize::from(!holds))
 }
 
 /// The condition of the branch that last led to this edge, and whether it held.
@@ -112,14 +115,59 @@ fn last_test(function: &Function, context: &Context, from: Predecessor) -> Optio
     }
 }
 
-/// A condition as a comparison. No right operand means zero.
-fn as_test(function: &Function, condition: Value) -> (Condition, Value, Option<Value>) {
-    match *function.op(condition) {
-        Op::Compare(test, left, right) => (
-            test,
+/// A condition, as a comparison.
+#[derive(Clone, Copy)]
+struct Test {
+    condition: Condition,
+    left: Value,
+    right: Operand,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Operand {
+    Word(i64),
+    Value(Value),
+}
+
+impl Test {
+    fn of(function: &Function, value: Value) -> Test {
+        let Op::Compare(condition, left, right) = *function.op(value) else {
+            return Test {
+                condition: Condition::NotEqual,
+                left: value,
+                right: Operand::Word(0),
+            };
+        };
+        let right = function
+            .as_word(right)
+            .map_or(Operand::Value(right), Operand::Word);
+        Test {
+            condition,
             left,
-            (function.as_word(right) != Some(0)).then_some(right),
-        ),
-        _ => (Condition::NotEqual, condition, None),
+            right,
+        }
+    }
+
+    /// Its outcome, if that of an earlier test decides it.
+    fn given(self, function: &Function, earlier: Test, held: bool) -> Option<bool> {
+        match (self.right, earlier.right) {
+            _ if self.left != earlier.left => None,
+            (Operand::Word(own), Operand::Word(other)) => {
+                // Neither outcome changes except next to one of these.
+                let turns = [own, other, 0, i64::MIN].into_iter();
+                let samples =
+                    turns.flat_map(|turn| [turn.wrapping_sub(1), turn, turn.wrapping_add(1)]);
+                let possible =
+                    samples.filter(|&word| compare_words(earlier.condition, word, other) == held);
+                let mut outcomes = possible.map(|word| compare_words(self.condition, word, own));
+                let first = outcomes.next()?;
+                outcomes.all(|outcome| outcome == first).then_some(first)
+            }
+            (own, other) if own != other => None,
+            _ if self.condition == earlier.condition => Some(held),
+            _ => (function.ty(self.left) == Type::Word
+                && self.condition == earlier.condition.negated())
+            .then_some(!held),
+        }
     }
 }

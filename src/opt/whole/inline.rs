@@ -71,7 +71,13 @@ fn is_worthwhile(function: &Function, context: &Context, site: Site, caller_size
     if summary.size <= call_size {
         return true;
     }
-    if caller_size + summary.size > LARGEST_CALLER {
+    // The way to an exit counts as cold, but the program's main work may lie on it.
+    let has_loop = context.shapes[site.callee]
+        .as_ref()
+        .is_some_and(|shape| shape.has_cycle);
+    let would_chill =
+        has_loop && callee.linkage != Linkage::Support && context.shape.cold[site.block];
+    if would_chill || caller_size + summary.size > LARGEST_CALLER {
         return false;
     }
     if summary.callers == 1 {
