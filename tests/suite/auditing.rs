@@ -156,7 +156,8 @@ fn strace_sees_no_system_call_that_is_not_listed() {
         let strace = folder
             .shell(r#"exec strace -qq -e signal=none -o trace ./main "$@""#)
             .arg("sh");
-        strace
+        // Some programs are meant to fail: only their calls matter here.
+        let _ = strace
             .args(sidecar("args").lines())
             .stdin(sidecar("stdin"))
             .time_limit(60)

@@ -1,5 +1,7 @@
 //! The raw system call.
 
+use std::io;
+
 use crate::harness::{Folder, MODES};
 
 const ALLOW: &str = "--allow-system-calls";
@@ -42,4 +44,35 @@ fn the_audit_listing_shows_a_raw_system_call() {
     };
     assert!(listing("Make system call 39.").contains("getpid"));
     assert!(listing("Make system call arguments's count.").contains("any"));
+}
+
+/// The program has the kernel refuse `getppid` with each number in turn, by a seccomp filter.
+#[test]
+fn every_error_number_has_the_c_librarys_words() {
+    let source = r#"a buffer called filter is 64 bytes in size.
+        Make system call 157 with 38 and 1 and 0 and 0 and 0.           (prctl: no new privileges)
+        Make system call 9 with 0 and 4096 and 3 and 0x22 and -1 and 0. (mmap)
+        Set page to the system call's result.
+        a buffer called program.
+        Extend program with the little-endian 64-bit number each field from [4, page].
+        Create a pipe with a reader called outlet and a writer called inlet.
+        For each code from 1 to 133,
+            Clear filter,
+            Set refusal to {0x50000 add code} bit-shift-left 32,
+            For each step in [0x20, 0x6E01000015, refusal add 6, 0x7FFF000000000006],
+                Extend filter with the little-endian 64-bit number step.
+            Write filter to inlet,
+            Make system call 0 with outlet's descriptor and page and 32, (read)
+            Make system call 157 with 22 and 2 and program,              (prctl: seccomp)
+            Make system call 110,                                        (getppid)
+            Print the error's reason."#;
+    let printed = Folder::new().build(source, &[ALLOW]).run().success();
+    assert_eq!(printed.lines().count(), 133);
+    for (code, reason) in (1..).zip(printed.lines()) {
+        let expected = match io::Error::from_raw_os_error(code).to_string() {
+            unassigned if unassigned.starts_with("Unknown") => format!("error {code}"),
+            words => words.replace(&format!(" (os error {code})"), ""),
+        };
+        assert!(reason.eq_ignore_ascii_case(&expected), "{reason}");
+    }
 }
