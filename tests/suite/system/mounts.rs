@@ -93,6 +93,20 @@ fn a_read_only_binding_keeps_the_restrictions_of_its_source() {
 }
 
 #[test]
+#[ignore = "needs user namespaces and mount"]
+fn a_recursive_binding_restricts_the_mounts_inside_it() {
+    let script = "mkdir a b; mount -t tmpfs new a; mkdir a/in; mount -t tmpfs -o nodev in a/in
+        ./main -t none -o rbind,ro,noexec a b
+        tail -n 3 /proc/self/mountinfo | cut -d ' ' -f 6";
+    let expected = [
+        "rw,nodev,relatime",
+        "ro,noexec,relatime",
+        "ro,nodev,noexec,relatime",
+    ];
+    assert_lines(&run_isolated(script, MOUNT), &expected);
+}
+
+#[test]
 #[ignore = "needs user namespaces"]
 fn data_reaches_the_filesystem_whole_or_not_at_all() {
     let script = r#"mkdir a
