@@ -100,6 +100,7 @@ impl Intrinsic {
             "compare bytes" => (Assembly("compare_bytes"), THREE, Number),
             "find byte" => (Assembly("find_byte"), THREE, Number),
             "find pair" => (Assembly("find_pair"), &[Number; 4], Number),
+            "return from signal" => (Assembly("signal_return"), ONE, Void),
             "routine address" => (RoutineAddress, &[Text], Number),
             "stack area" => (StackArea, ONE, Number),
             "process start" => (ProcessStart, &[], Number),

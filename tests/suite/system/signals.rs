@@ -121,6 +121,29 @@ For each path in ["./absent", "./junk"],
 
 #[test]
 #[ignore = "needs user namespaces"]
+fn no_signal_slips_in_while_an_execute_fails() {
+    let source = r#"
+Open a file for writing called junk at "junk".
+Close junk.
+Change the permissions of "junk" to 0o755.
+Catch signal SIGTERM.
+Catch signal SIGUSR1.
+Ignore signal SIGINT.
+Set parent to my process number.
+Set child to fork the process.
+If child is 0 then,
+    Repeat 2000 times,
+        Send signal each sent from [SIGINT, SIGTERM, SIGUSR1] to process parent..
+    Exit.
+While {reap child child without waiting} is 0, execute "./junk".
+Repeat 3 times,
+    Wait at most 0 seconds for a signal called caught,
+    Print caught."#;
+    assert_both_ways(source, &["10", "15", "0"]);
+}
+
+#[test]
+#[ignore = "needs user namespaces"]
 fn children_can_be_reaped_once_sigchld_is_caught_even_if_it_came_ignored() {
     let source = r#"
 Catch signal SIGCHLD.
