@@ -167,6 +167,19 @@ fn generated_documents_survive_and_damaged_ones_are_judged_as_serde_judges_them(
     }
 }
 
+/// The digits of the point halfway to the next float, times ten to the 1101st.
+fn halfway_above(float: f64) -> String {
+    let [low, high] =
+        [float, float.next_up()].map(|it| format!("{it:01411.1100}").replace('.', ""));
+    let (mut digits, mut carry) = (Vec::new(), 0);
+    for (low, high) in low.bytes().zip(high.bytes()).rev() {
+        carry += (low - b'0' + high - b'0') * 5;
+        digits.push(char::from(b'0' + carry % 10));
+        carry /= 10;
+    }
+    digits.iter().rev().skip_while(|&&it| it == '0').collect()
+}
+
 #[test]
 fn floats_are_read_correctly_rounded_and_written_so_as_to_read_back() {
     let mut dice = Dice::new();
@@ -199,6 +212,17 @@ fn floats_are_read_correctly_rounded_and_written_so_as_to_read_back() {
             f64::from_bits(dice.bits() >> (11 + dice.below(50)) | 1)
         ));
         written.push(format!("{:?}", dice.fraction() * 1000.0));
+    }
+    for _ in 0..200 {
+        let below = f64::from_bits((dice.bits() % 1e308_f64.to_bits()) >> (dice.below(8) / 7 * 12));
+        let tie = halfway_above(below);
+        let kept = tie.len().min(17 + dice.below(40));
+        let (head, rest) = (&tie[..kept], tie.len() - kept);
+        written.extend([
+            format!("{tie}e-1101"),
+            format!("{tie}.000001e-1101"),
+            format!("{head}e{}", rest as i32 - 1101),
+        ]);
     }
     let digits = |text: &str| {
         text.split('e')
