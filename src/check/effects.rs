@@ -38,6 +38,8 @@ pub enum Effect {
     Closes,
     /// It is the overload for when this argument's type is known only at run time.
     DispatchesOn(usize),
+    /// It is the overload for when only run time can tell whether a float takes part.
+    DispatchesOnAmounts,
 }
 
 pub fn of(routine: &str) -> Option<Effect> {
@@ -74,6 +76,8 @@ pub fn of(routine: &str) -> Option<Effect> {
         "close file" => Effect::Closes,
         "absolute value" | "value contains" => Effect::DispatchesOn(0),
         "position in value" | "last position in value" => Effect::DispatchesOn(1),
+        "least value" | "greatest value" | "value power" => Effect::DispatchesOnAmounts,
+        "floor of value" | "ceiling of value" | "rounded value" => Effect::DispatchesOn(0),
         _ => return None,
     })
 }

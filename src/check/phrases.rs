@@ -49,6 +49,10 @@ fn candidates(row: &Phrase, arguments: &[Option<&Typed>]) -> impl Iterator<Item 
         .copied()
         .filter(|name| match effects::of(name) {
             Some(Effect::DispatchesOn(index)) => arguments[index].is_none_or(Typed::is_dynamic),
+            Some(Effect::DispatchesOnAmounts) => {
+                let given = || arguments.iter().flatten();
+                given().any(|it| it.is_dynamic()) && given().all(|it| it.ty() != Type::Float)
+            }
             _ => true,
         })
 }

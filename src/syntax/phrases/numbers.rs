@@ -5,12 +5,12 @@ use super::{Phrase, suffix, value};
 #[rustfmt::skip]
 pub const ROWS: &[Phrase] = &[
     value("the square root of <amount>", &["square root"]),
-    value("the floor of <amount>", &["same number", "floor of float"]),
-    value("the ceiling of <amount>", &["same number", "ceiling of float"]),
-    suffix("rounded", &["same number", "rounded float"]),
-    suffix("raised to [the power [of]] <exponent>", &["number power", "float power"]),
-    value("the least of <amount> and <amount>", &["lesser", "least float"]),
-    value("the greatest of <amount> and <amount>", &["greatest number", "greatest float"]),
+    value("the floor of <amount>", &["same number", "floor of float", "floor of value"]),
+    value("the ceiling of <amount>", &["same number", "ceiling of float", "ceiling of value"]),
+    suffix("rounded", &["same number", "rounded float", "rounded value"]),
+    suffix("raised to [the power [of]] <exponent>", &["number power", "float power", "value power"]),
+    value("the least of <amount> and <amount>", &["lesser", "least float", "least value"]),
+    value("the greatest of <amount> and <amount>", &["greatest number", "greatest float", "greatest value"]),
 
     suffix("random bytes", &["random bytes"]),
     value("a random number (from <lowest> to|between <lowest> and) <highest>", &["random number"]),

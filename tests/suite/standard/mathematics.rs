@@ -166,3 +166,21 @@ fn random_numbers_fill_their_range_and_random_bytes_differ() {
          0 cannot allocate memory\n0 cannot allocate memory\n2\ninvalid argument\n"
     );
 }
+
+#[test]
+fn an_amount_known_only_at_run_time_keeps_its_type() {
+    let source = r#"a list called amounts is "[2.5, 3, 9007199254740993, null]" parsed as JSON.
+        For each amount in amounts,
+            Print [the greatest of amount and 0, the least of 4 and amount, amount raised to 1],
+            On error print the error's reason.
+            Print [the floor of amount, the ceiling of amount, amount rounded].
+        Print "{the least of element 2 of amounts and 4.0:.2}"."#;
+    let big = "9007199254740993";
+    assert_eq!(
+        run(source),
+        format!(
+            "[2.5, 2.5, 2.5]\n[2, 3, 3]\n[3, 3, 3]\n[3, 3, 3]\n[{big}, 4, {big}]\n[{big}, {big}, {big}]\n\
+             [0, 0, 0]\nwrong type\n[0, 0, 0]\n3.00\n"
+        )
+    );
+}
