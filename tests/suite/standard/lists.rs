@@ -252,3 +252,58 @@ fn a_map_holds_copies_of_things() {
         "{\"tom\":{\"name\":\"tom\",\"age\":3}}\n{name: \"tom\", age: 2}\n"
     );
 }
+
+#[test]
+fn removing_a_slice_leaves_the_other_elements() {
+    let items = [json!("a"), json!(1), json!([2.5]), json!({"k": "v"})];
+    let bounds = [i64::MIN, 0, 1, 2, 4, 5, i64::MAX];
+    let case = |(first, last): (i64, i64)| {
+        let kept = |keeps: &dyn Fn(i64) -> bool| -> Value {
+            let numbered = (1..).zip(&items).filter(|&(at, _)| keeps(at));
+            numbered.map(|(_, item)| item.clone()).collect()
+        };
+        let expected = json!([
+            kept(&|at| at < first || at > last),
+            kept(&|at| at > last),
+            kept(&|at| 4 - at >= last)
+        ]);
+        (
+            json!([first, last, items]).to_string(),
+            expected.to_string(),
+        )
+    };
+    assert_answers(
+        "a number called low is case's first.\na number called high is element 2 of case.\n\
+         a list called copies is [case's last, case's last, case's last].\n\
+         Remove elements low to high of element 1 of copies.\n\
+         Remove the first high elements of element 2 of copies.\n\
+         Remove the last high elements of element 3 of copies.\n\
+         Print copies formatted as JSON.",
+        bounds
+            .iter()
+            .flat_map(|&first| bounds.map(|last| (first, last)))
+            .map(case),
+    );
+}
+
+#[test]
+fn the_ends_of_a_list_are_removed_and_a_cleared_collection_fills_again() {
+    let source = r#"a list called words is "a b c d" split into words.
+        a list called alias is words.
+        a map called index is {"words": words}.
+        a list called kept is [index].
+        Remove the first element of words.
+        Remove the last element of words.
+        Print alias.
+        Clear words.
+        Clear index.
+        Remove the last element of words.
+        On error print the error's reason.
+        Append 1 to words.
+        Set index's "n" to 2.
+        Print "{alias} {index} {kept}"."#;
+    assert_eq!(
+        run(source),
+        "[\"b\", \"c\"]\nno such position\n[1] {\"n\": 2} [{\"words\": [\"a\", \"b\", \"c\", \"d\"]}]\n"
+    );
+}
