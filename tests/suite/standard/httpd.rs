@@ -103,7 +103,12 @@ fn it_serves_files_and_refuses_what_is_no_request_for_one() {
                     .ask("PUT / HTTP/1.0\r\n\r\n")
                     .starts_with("HTTP/1.0 501")
             );
-            for request in ["\r\n\r\n", "GET\r\n\r\n", "GET index.html HTTP/1.0\r\n\r\n"] {
+            for request in [
+                "\r\n\r\n",
+                "GET\r\n\r\n",
+                "GET / FTP\r\n\r\n",
+                "GET index.html HTTP/1.0\r\n\r\n",
+            ] {
                 assert!(server.ask(request).starts_with("HTTP/1.0 400"), "{request}");
             }
             assert!(

@@ -60,7 +60,7 @@ fn assert_matches_gnu(folder: &Folder, tool: &[&str], opening: &[&str], runs: &[
 
 const FILES: &[&[&str]] = &[
     &["empty"],
-    &["unended"],
+    &["--", "unended"],
     &INPUTS,
     &["unended", "-"],
     &["absent", "unended"],
@@ -83,7 +83,13 @@ fn sort_prints_what_gnu_sort_prints() {
 #[ignore = "needs GNU grep"]
 fn grep_prints_what_gnu_grep_prints() {
     let folder = folder_of_inputs();
-    for opening in [&["ab"][..], &["-a", "ab"], &["cab abc"], &[""]] {
+    for opening in [
+        &["ab"][..],
+        &["-a", "ab"],
+        &["cab abc"],
+        &[""],
+        &["ccc\nb a"],
+    ] {
         assert_matches_gnu(&folder, &["grep", "-F"], opening, FILES);
     }
 }
@@ -92,14 +98,15 @@ fn grep_prints_what_gnu_grep_prints() {
 #[ignore = "needs GNU coreutils"]
 fn ls_prints_what_gnu_ls_prints() {
     let folder = folder_of_inputs();
-    let setup = "mkdir bare full && ln -s full link && ln -s absent dangling && cd full \
+    let setup = "mkdir bare full && ln -s full link && ln -s absent dangling && ln -s loop loop && cd full \
         && touch .hidden B a 'two words' é \"$(printf '\\377')\" $(seq 3000)";
     folder.shell(setup).run().success();
     let runs: &[&[&str]] = &[
         &["bare"],
         &["full"],
         &["link", "prose", "bare", "dangling", "empty"],
-        &["absent", "bare"],
+        &["absent", "loop", "bare"],
+        &["-1", "--", "bare"],
     ];
     assert_matches_gnu(&folder, &["ls", "-1"], &[], runs);
 }

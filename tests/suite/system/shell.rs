@@ -26,6 +26,8 @@ const SCRIPTS: &[&str] = &[
     "mkdir d; cd d; touch inside; ls; cd ..; ls d; cd absent",
     "cd / | cat; exit 3 | cat; ls -d script",
     "false; exit",
+    "exit abc",
+    "echo a 1>f; echo b 1>>f; cat 0<f; echo hidden 1>&2; echo c1>f; cat f",
     "exit 42; echo never",
     "ls /proc/self/fd | cat | cat",
     "echo first\n\necho second;\n",
