@@ -10,6 +10,10 @@ const FOLDER: &str = "src/runtime";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={FOLDER}");
+    if env::var("CARGO_CFG_TARGET_ENV")? == "gnu" {
+        // Relocating the compiler would take a twentieth of a short compile.
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     let mut names = Vec::new();
     for entry in fs::read_dir(FOLDER)? {
         names.push(entry?.file_name().to_string_lossy().into_owned());

@@ -69,6 +69,11 @@ pub struct Compilation {
     pub outputs: Option<Vec<Vec<u8>>>,
 }
 
+/// Builds the tables that the first compile would otherwise wait for. For a thread with nothing to do.
+pub fn warm_up() {
+    x86_64::warm_up();
+}
+
 /// Compiles the program at `path`. With no `products`, it is only checked.
 pub fn compile(
     path: &Path,

@@ -26,6 +26,8 @@ const GRAIN: usize = 16;
 const LARGEST: usize = 128 << 10;
 /// One huge page.
 const CHUNK: usize = 2 << 20;
+/// Enough to start another thread, which should not wait while a huge page is cleared.
+const FIRST_CHUNK: usize = 4 << 10;
 const CLASSES: usize = class_of(LARGEST).0 + 1;
 
 pub struct Allocator;
@@ -63,7 +65,9 @@ impl Heap {
     fn cut(&self, size: usize) -> *mut u8 {
         let (mut start, mut length) = self.rest.get();
         if length < size {
-            (start, length) = (new_chunk(), CHUNK);
+            let is_first = start.is_null() && size <= FIRST_CHUNK;
+            length = if is_first { FIRST_CHUNK } else { CHUNK };
+            start = new_chunk(length);
         }
         self.rest.set((start.wrapping_add(size), length - size));
         start
@@ -71,15 +75,15 @@ impl Heap {
 }
 
 #[cold]
-fn new_chunk() -> *mut u8 {
+fn new_chunk(length: usize) -> *mut u8 {
     let access = ProtFlags::READ | ProtFlags::WRITE;
     // SAFETY: a mapping at no fixed address disturbs nothing. The advice changes no contents, so it
     // does not matter if the kernel declines it.
     unsafe {
-        let Ok(chunk) = mmap_anonymous(null_mut(), CHUNK, access, MapFlags::PRIVATE) else {
+        let Ok(chunk) = mmap_anonymous(null_mut(), length, access, MapFlags::PRIVATE) else {
             out_of_memory();
         };
-        let _ = madvise(chunk, CHUNK, Advice::LinuxHugepage);
+        let _ = madvise(chunk, length, Advice::LinuxHugepage);
         chunk.cast()
     }
 }

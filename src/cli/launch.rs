@@ -3,6 +3,7 @@
 //! The program takes over this very process, so its streams, its signals and its exit status need
 //! no passing on, and there is no file to clean up.
 
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
@@ -24,12 +25,14 @@ pub struct Launch {
 
 impl Launch {
     /// Returns only on failure.
-    pub fn replace_this_process(self) -> Result<(), Failure> {
-        self.execute()
-            .context(|| format!("cannot run {}", self.name.display()))
+    pub fn replace_this_process(self) -> Failure {
+        let Err(failure) = self
+            .execute()
+            .context(|| format!("cannot run {}", self.name.display()));
+        failure
     }
 
-    fn execute(&self) -> io::Result<()> {
+    fn execute(&self) -> io::Result<Infallible> {
         let mut file = File::from(memfd_create("vox", MemfdFlags::CLOEXEC)?);
         file.write_all(&self.executable)?;
         Err(Command::new(format!("/proc/self/fd/{}", file.as_raw_fd()))

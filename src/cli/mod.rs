@@ -12,38 +12,50 @@ mod manual;
 mod output;
 mod report;
 
-use std::process::ExitCode;
-use std::thread;
+use std::thread::{self, JoinHandle};
+use std::{panic, process};
 
 use clap::Parser;
 use vox::compile::STACK_BYTES;
 
-use arguments::{Arguments, Command};
-use failure::{Context, Failure};
+use arguments::{Arguments, Command, MessageFormat};
+use failure::Failure;
 use launch::Launch;
 use report::Reporter;
 
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
-pub fn main() -> ExitCode {
-    let arguments = match Arguments::try_parse() {
-        Ok(arguments) => arguments,
-        Err(usage) => {
-            let misused = usage.print().is_err() || usage.use_stderr();
-            return ExitCode::from(u8::from(misused));
-        }
+/// The work is done on a thread with the stack that the nesting limit needs, whatever `ulimit -s`
+/// says. Meanwhile this one prepares what the last stage will want.
+pub fn main() -> ! {
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+    vox::compile::warm_up();
+    let failure = match worker.map(JoinHandle::join) {
+        Ok(Ok((launch, reporter))) => fail(&reporter, launch.replace_this_process()),
+        Ok(Err(panic)) => panic::resume_unwind(panic),
+        Err(error) => format!("cannot reserve the compiler's stack: {error}"),
     };
+    fail(&Reporter::new(MessageFormat::Human), Failure::Because(failure))
+}
+
+/// Ends the process, unless a program is to take it over: that falls to its first thread.
+fn work() -> (Launch, Reporter) {
+    let arguments = Arguments::try_parse().unwrap_or_else(|usage| {
+        let misused = usage.print().is_err() || usage.use_stderr();
+        process::exit(misused.into())
+    });
     let reporter = Reporter::new(arguments.message_format);
-    let outcome = on_large_stack(|| carry_out(&arguments, &reporter))
-        .and_then(|launch| launch.map_or(Ok(()), Launch::replace_this_process));
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
-            reporter.failure(failure);
-            ExitCode::FAILURE
-        }
+    match carry_out(&arguments, &reporter) {
+        Ok(Some(launch)) => (launch, reporter),
+        Ok(None) => process::exit(0),
+        Err(failure) => fail(&reporter, failure),
     }
+}
+
+fn fail(reporter: &Reporter, failure: Failure) -> ! {
+    reporter.failure(failure);
+    process::exit(1)
 }
 
 /// Does what the command line asks, up to the point of starting a program.
@@ -57,17 +69,4 @@ fn carry_out(arguments: &Arguments, reporter: &Reporter) -> Result<Option<Launch
         Some(Command::Man) => manual::print_man_page()?,
     }
     Ok(None)
-}
-
-/// Gives `work` the stack that the nesting limit needs, whatever `ulimit -s` says.
-fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Failure> + Send) -> Result<T, Failure> {
-    thread::scope(|scope| {
-        let worker = thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, work)
-            .context(|| "cannot reserve the compiler's stack".to_owned())?;
-        worker
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }
