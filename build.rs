@@ -25,32 +25,35 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut definitions = Vec::new();
     for (file, name) in names.iter().enumerate() {
         let text = fs::read_to_string(Path::new(FOLDER).join(name))?;
-        writeln!(
-            files,
-            "File {{ name: \"runtime/{name}\", text: {text:?} }},"
-        )?;
+        writeln!(files, "(\"runtime/{name}\", {text:?}),")?;
         let line_starts = text.match_indices('\n').map(|(end, _)| end + 1);
         definitions.extend(line_starts.filter_map(|start| definition_at(file, &text, start)));
     }
-    definitions.sort();
+    definitions.sort_by_key(|(name, _)| (name.len(), name.clone()));
     if let Some(pair) = definitions.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         return Err(format!("the runtime defines '{}' twice", pair[0].0).into());
     }
 
-    let mut index = format!(
-        "static FILES: &[File] = &[\n{files}];\n\nstatic DEFINITIONS: &[Definition] = &[\n"
-    );
-    for (name, kind) in definitions {
+    let mut rows = String::new();
+    for (number, (name, kind)) in definitions.iter().enumerate() {
+        let kind = kind.replace(NUMBER, &number.to_string());
         writeln!(
-            index,
+            rows,
             "Definition {{ name: {name:?}, kind: DefinitionKind::{kind} }},"
         )?;
     }
-    Ok(fs::write(
-        Path::new(&env::var("OUT_DIR")?).join("runtime_index.rs"),
-        index + "];\n",
-    )?)
+    let index = format!(
+        "pub const DEFINITION_COUNT: usize = {};\n\
+         static FILES: &[(&str, &str)] = &[\n{files}];\n\
+         static DEFINITIONS: [Definition; DEFINITION_COUNT] = [\n{rows}];\n",
+        definitions.len()
+    );
+    let path = Path::new(&env::var("OUT_DIR")?).join("runtime_index.rs");
+    Ok(fs::write(path, index)?)
 }
+
+/// Stands for a definition's place in the index, until that is known.
+const NUMBER: &str = "#number";
 
 /// The name of the definition that starts here, if one does, and its kind as Rust.
 fn definition_at(file: usize, text: &str, start: usize) -> Option<(String, String)> {
@@ -62,15 +65,11 @@ fn definition_at(file: usize, text: &str, start: usize) -> Option<(String, Strin
         .and_then(|value| value.split('.').next());
     let kind = match (opening, value) {
         ("To ", _) => {
-            let end = text[start..]
-                .find("\n\n")
-                .map_or(text.len(), |length| start + length);
-            let (can_fail, is_lasting) = (
-                line.ends_with("(can fail)"),
-                line.ends_with("(lasts for ever)"),
-            );
+            let paragraph = text[start..].split("\n\n").next()?;
+            let end = start + paragraph.len();
             format!(
-                "Routine {{ file: {file}, range: {start}..{end}, can_fail: {can_fail}, is_lasting: {is_lasting} }}"
+                "Routine(Routine {{ name: {name:?}, number: {NUMBER}, file: {file}, range: {start}..{end}, {} }})",
+                signature(after, paragraph)
             )
         }
         ("a number called ", None) => "State".to_owned(),
@@ -81,4 +80,25 @@ fn definition_at(file: usize, text: &str, start: usize) -> Option<(String, Strin
         _ => return None,
     };
     Some((name.to_owned(), kind))
+}
+
+/// The fields that a routine's callers go by. `heading` is its first line, after its name.
+fn signature(heading: &str, paragraph: &str) -> String {
+    let words: Vec<_> = heading.split(' ').collect();
+    let declarations = words.windows(2).filter(|pair| pair[1] == "called");
+    let parameters: Vec<_> = declarations.map(|pair| type_named(pair[0])).collect();
+    let returned = paragraph.split_once("Return a ").map(|(_, rest)| rest);
+    let result = returned.and_then(|rest| rest.split(',').next());
+    format!(
+        "parameters: &[{}], result: {}, can_fail: {}, is_lasting: {}",
+        parameters.join(", "),
+        type_named(result.unwrap_or("void")),
+        heading.ends_with("(can fail)"),
+        heading.ends_with("(lasts for ever)"),
+    )
+}
+
+fn type_named(word: &str) -> String {
+    let (initial, rest) = word.split_at(1);
+    format!("Type::{}{rest}", initial.to_uppercase())
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::Module;
 use crate::library::{self, Importer, Links, stamp};
 use crate::source::{Loader, Sources, Span};
-use crate::{check, elf, lower, opt, syntax, x86_64};
+use crate::{check, elf, lower, opt, runtime, syntax, x86_64};
 
 /// The stack that [`compile`] needs for a source at the limit of nesting. Only the part that is
 /// used ever takes memory.
@@ -69,8 +69,17 @@ pub struct Compilation {
     pub outputs: Option<Vec<Vec<u8>>>,
 }
 
-/// Builds the tables that the first compile would otherwise wait for. For a thread with nothing to do.
+/// Does the work that nearly every compile needs and that a process does only once, so that a thread
+/// with nothing to do can spare another the wait.
 pub fn warm_up() {
+    check::prepare_routines(&[
+        "bytes as number",
+        "put number",
+        "exit with",
+        "release text",
+        "append uniform",
+        "set byte beyond",
+    ]);
     x86_64::warm_up();
 }
 
@@ -93,7 +102,7 @@ pub fn compile_together(
 ) -> Compilation {
     let mut pipeline = Pipeline {
         options,
-        sources: Sources::default(),
+        sources: runtime::sources().clone(),
         diagnostics: Vec::new(),
     };
     let outputs = pipeline.run(paths, loader, products);
@@ -128,17 +137,13 @@ impl Pipeline<'_> {
         products: &[Product],
     ) -> Option<Vec<Vec<u8>>> {
         let options = self.options;
-        let mut routines = check::Routines::new(&mut self.sources);
-        routines.allows_system_calls = options.allow_system_calls;
         let mut importer = Importer {
             loader,
             folders: &options.library_folders,
             checked_heap: options.checked_heap,
             links: Links::default(),
         };
-        let checked = paths
-            .iter()
-            .map(|path| self.check(path, &mut importer, &mut routines));
+        let checked = paths.iter().map(|path| self.check(path, &mut importer));
         let programs: Vec<_> = checked.collect();
         let programs: Vec<_> = programs.into_iter().collect::<Option<_>>()?;
         if products.is_empty() {
@@ -150,7 +155,7 @@ impl Pipeline<'_> {
             let linked = links.link(stem, &options.library_folders, loader);
             self.require(linked.map_err(unplaced))?;
         }
-        let mut unit = self.lower(&programs, links, &mut routines)?;
+        let mut unit = self.lower(&programs, links)?;
 
         let (optimise, verify) = (options.optimise, options.verify);
         let optimised = opt::optimise(&mut unit.module, opt::Options { optimise, verify });
@@ -162,12 +167,7 @@ impl Pipeline<'_> {
     }
 
     /// The typed tree of one source and all that it sees.
-    fn check(
-        &mut self,
-        path: &Path,
-        importer: &mut Importer,
-        routines: &mut check::Routines,
-    ) -> Option<Program> {
+    fn check(&mut self, path: &Path, importer: &mut Importer) -> Option<Program> {
         let (ast, diagnostics) = syntax::parse(path, importer.loader, &mut self.sources);
         self.report(diagnostics);
         // Without its libraries, every call to one of their functions would be an error too.
@@ -175,23 +175,19 @@ impl Pipeline<'_> {
         let borders = check::Borders {
             imports: self.require(imports)?,
             is_library: self.options.shared_object.is_some() && ast.file != Span::default(),
+            allows_system_calls: self.options.allow_system_calls,
         };
-        let (program, diagnostics) = check::check(&ast, &borders, &self.sources, routines);
+        let (program, diagnostics) = check::check(&ast, &borders, &self.sources);
         self.report(diagnostics);
         program.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))
     }
 
-    fn lower(
-        &mut self,
-        programs: &[Program],
-        links: Links,
-        routines: &mut check::Routines,
-    ) -> Option<Unit> {
+    fn lower(&mut self, programs: &[Program], links: Links) -> Option<Unit> {
         let checked_heap = self.options.checked_heap;
         let options = lower::Options { checked_heap };
         let Some(soname) = self.options.shared_object.clone() else {
             return Some(Unit {
-                module: lower::lower(programs.first()?, routines, options),
+                module: lower::lower(programs.first()?, options),
                 linking: links.into_linking(None),
                 interface: String::new(),
             });
@@ -203,7 +199,7 @@ impl Pipeline<'_> {
             layout_version,
         };
         Some(Unit {
-            module: lower::lower_libraries(programs, &exports.symbols, routines, options),
+            module: lower::lower_libraries(programs, &exports.symbols, options),
             linking: links.into_linking(Some(library)),
             interface: exports.interface,
         })

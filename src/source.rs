@@ -95,7 +95,7 @@ impl SourceFile {
 }
 
 /// Every file that a compilation has read.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sources {
     files: Vec<Arc<SourceFile>>,
 }

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Routines;
 use super::elements::{Answers, Graph};
 use super::flags::Flags;
 use super::functions::Signature;
@@ -30,7 +29,7 @@ pub struct Checker<'a> {
     pub mode: Mode,
     /// For quoting the program in a fix.
     pub sources: &'a Sources,
-    pub routines: &'a mut Routines,
+    pub allows_system_calls: bool,
     pub diagnostics: Vec<Diagnostic>,
     pub doubts: Vec<Doubt>,
     pub graph: Graph,
@@ -76,16 +75,11 @@ pub struct Body {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(
-        mode: Mode,
-        sources: &'a Sources,
-        routines: &'a mut Routines,
-        answers: Answers,
-    ) -> Self {
+    pub fn new(mode: Mode, sources: &'a Sources, answers: Answers) -> Self {
         Checker {
             mode,
             sources,
-            routines,
+            allows_system_calls: false,
             diagnostics: Vec::new(),
             doubts: Vec::new(),
             graph: Graph::new(answers),

@@ -15,12 +15,14 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, Entry, EntryType, Item, TypeKind};
 
-/// How a program meets shared libraries.
+/// How a program meets shared libraries and the kernel.
 #[derive(Default)]
 pub struct Borders {
     pub imports: Vec<Imported>,
     /// Whether it is itself being built as one.
     pub is_library: bool,
+    /// Whether it may use the raw system call.
+    pub allows_system_calls: bool,
 }
 
 pub struct Imported {

@@ -38,7 +38,7 @@ mod warnings;
 mod wording;
 
 pub use libraries::{Borders, Imported};
-pub use routines::Routines;
+pub use routines::{prepare_routines, support_routine};
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Sources;
@@ -54,13 +54,13 @@ pub fn check(
     program: &ast::Program,
     borders: &Borders,
     sources: &Sources,
-    routines: &mut Routines,
 ) -> (Option<tree::Program>, Vec<Diagnostic>) {
     let mut answers = Answers::default();
     let mut passes = 0;
     loop {
         passes += 1;
-        let mut checker = Checker::new(Mode::Program, sources, routines, answers);
+        let mut checker = Checker::new(Mode::Program, sources, answers);
+        checker.allows_system_calls = borders.allows_system_calls;
         let tree = checker.program(program, borders);
         let mut diagnostics = checker.diagnostics;
         let Solution { better, clash } = checker.graph.solve();

@@ -1,19 +1,17 @@
 //! System sentences and properties: chooses a row's routine, and types the call from its signature.
 
-use std::rc::Rc;
-
 use super::checker::Checker;
 use super::conversions::Destination;
 use super::effects::{self, Effect};
 use super::elements::UNKNOWABLE;
 use super::proofs::Descriptor;
-use super::routines::Routine;
 use super::scope::{Lookup, Origin};
 use super::system_call;
 use super::tree::{Block, Expression, ExpressionKind, Place, Statement, StatementKind, Type};
 use super::typed::{Trust, Typed};
 use super::wording::listed;
 use crate::diagnostic::Diagnostic;
+use crate::runtime::{self, Routine};
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Name, PhraseUse};
 use crate::syntax::phrases::Phrase;
@@ -43,7 +41,10 @@ fn cost(argument: &Typed, parameter: Type) -> Option<u32> {
 }
 
 /// A row's routines, without one that is for a `value` where the type is stated.
-fn candidates(row: &Phrase, arguments: &[Option<&Typed>]) -> impl Iterator<Item = &'static str> {
+fn candidates(
+    row: &Phrase,
+    arguments: &[Option<&Typed>],
+) -> impl Iterator<Item = &'static Routine> {
     row.routines
         .iter()
         .copied()
@@ -55,35 +56,17 @@ fn candidates(row: &Phrase, arguments: &[Option<&Typed>]) -> impl Iterator<Item 
             }
             _ => true,
         })
+        .filter_map(runtime::routine)
 }
 
 impl Checker<'_> {
-    pub fn routine(&mut self, name: &str, span: Span) -> Option<Rc<Routine>> {
-        let found = self.routines.routine(name);
-        let at_use = |mut diagnostic: Diagnostic| {
-            if diagnostic.primary.span == Span::default() {
-                diagnostic.primary.span = span;
-            }
-            diagnostic
-        };
-        found
-            .map_err(|errors| self.diagnostics.extend(errors.into_iter().map(at_use)))
-            .ok()
-    }
-
     /// The row's routine that best suits the arguments, and the first of several that do equally.
     /// An argument that is `None` takes any type.
-    pub fn overload(
-        &mut self,
-        row: &Phrase,
-        arguments: &[Option<&Typed>],
-        span: Span,
-    ) -> Option<Rc<Routine>> {
-        let mut best: Option<(u32, Rc<Routine>)> = None;
-        for name in candidates(row, arguments) {
-            let routine = self.routine(name, span)?;
-            let item = effects::of(name).and_then(Effect::item);
-            let pairs = arguments.iter().zip(&routine.parameters).enumerate();
+    pub fn overload(&self, row: &Phrase, arguments: &[Option<&Typed>]) -> Option<&'static Routine> {
+        let mut best: Option<(u32, &Routine)> = None;
+        for routine in candidates(row, arguments) {
+            let item = effects::of(routine.name).and_then(Effect::item);
+            let pairs = arguments.iter().zip(routine.parameters).enumerate();
             let costs = pairs.map(|(index, (argument, &ty))| match argument {
                 Some(argument)
                     if item == Some(index) && matches!(argument.ty(), Type::Thing(_)) =>
@@ -161,7 +144,7 @@ impl Checker<'_> {
             return self.system_call(values.into_iter().flatten(), span);
         }
         let given: Vec<_> = values.iter().map(Option::as_ref).collect();
-        let Some(routine) = self.overload(source.phrase, &given, span) else {
+        let Some(routine) = self.overload(source.phrase, &given) else {
             self.report_unsuitable(source.phrase, &given, span);
             return Typed::broken(span);
         };
@@ -171,7 +154,7 @@ impl Checker<'_> {
             self.warn_of_closed_descriptor(value);
         }
         let mut arguments = Vec::with_capacity(values.len());
-        for ((argument, value), &ty) in source.arguments.iter().zip(values).zip(&routine.parameters)
+        for ((argument, value), &ty) in source.arguments.iter().zip(values).zip(routine.parameters)
         {
             arguments.extend(match argument {
                 Argument::Value { .. } => value,
@@ -179,7 +162,7 @@ impl Checker<'_> {
             });
         }
         self.body.reaches_outside = true;
-        self.call_routine(&routine, arguments, span)
+        self.call_routine(routine, arguments, span)
     }
 
     /// Declares a name for a routine to fill.
@@ -208,7 +191,7 @@ impl Checker<'_> {
         let argument = |(value, &ty)| self.convert(value, ty, Destination::Operand("this"));
         let arguments = values
             .into_iter()
-            .zip(&routine.parameters)
+            .zip(routine.parameters)
             .map(argument)
             .collect();
         let call = ExpressionKind::Routine {
@@ -234,9 +217,7 @@ impl Checker<'_> {
     /// Reports each argument that no routine of the row takes.
     fn report_unsuitable(&mut self, row: &Phrase, arguments: &[Option<&Typed>], span: Span) {
         let before = self.diagnostics.len();
-        let routines: Vec<_> = candidates(row, arguments)
-            .filter_map(|name| self.routine(name, span))
-            .collect();
+        let routines: Vec<_> = candidates(row, arguments).collect();
         for (index, argument) in arguments.iter().enumerate() {
             let mut wanted: Vec<_> = routines
                 .iter()

@@ -96,7 +96,7 @@ impl Checker<'_> {
         }
         let row = source
             .property
-            .and_then(|row| self.overload(row, &[Some(&owner)], span));
+            .and_then(|row| self.overload(row, &[Some(&owner)]));
         if row.is_none()
             && let Some(key) = self.variable_key(&owner, name)
         {
@@ -105,7 +105,7 @@ impl Checker<'_> {
         match row {
             Some(signature) => {
                 self.inspect(&source.owner);
-                self.call_routine(&signature, vec![owner], span)
+                self.call_routine(signature, vec![owner], span)
             }
             None => self.no_such_property(&owner, name),
         }
@@ -190,9 +190,7 @@ impl Checker<'_> {
             .collect();
         let rows: Vec<_> = phrases::properties().collect();
         for (spelling, row) in &rows {
-            if self.overload(row, &[Some(owner)], name.span).is_some()
-                && !known.contains(&&**spelling)
-            {
+            if self.overload(row, &[Some(owner)]).is_some() && !known.contains(&&**spelling) {
                 known.push(spelling);
             }
         }

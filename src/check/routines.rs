@@ -1,93 +1,51 @@
-//! Parses and checks the support routines, each only when it is first asked for.
+//! Parses and checks the support routines, each once in a process, and only when it is asked for.
 
-use std::rc::Rc;
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
+use std::sync::OnceLock;
 
 use super::checker::{Checker, Mode};
 use super::elements::Answers;
-use super::functions::Returns;
-use super::things::built_in;
-use super::tree::{self, Type};
+use super::tree::{ExpressionKind, Function};
+use super::walk;
 use crate::diagnostic::Diagnostic;
-use crate::runtime::{self, DefinitionKind};
-use crate::source::{SourceFile, Sources, Span};
-use crate::syntax::{self, ast};
+use crate::runtime::{self, DEFINITION_COUNT, Routine};
+use crate::syntax;
 
-pub struct Routines {
-    /// Whether a program may use the raw system call.
-    pub allows_system_calls: bool,
-    files: Vec<Arc<SourceFile>>,
-    parsed: FxHashMap<&'static str, Rc<Routine>>,
-    checked: FxHashMap<&'static str, Rc<tree::Function>>,
+type Checked = Result<Function, Vec<Diagnostic>>;
+
+/// A routine's typed tree. Errors are faults of the compiler.
+pub fn support_routine(routine: &Routine) -> Result<&'static Function, &'static [Diagnostic]> {
+    static CHECKED: [OnceLock<Box<Checked>>; DEFINITION_COUNT] =
+        [const { OnceLock::new() }; DEFINITION_COUNT];
+    let checked = CHECKED[routine.number].get_or_init(|| Box::new(check(routine)));
+    checked.as_ref().as_ref().map_err(Vec::as_slice)
 }
 
-/// A routine as its callers see it.
-pub(super) struct Routine {
-    pub name: &'static str,
-    pub parameters: Vec<Type>,
-    pub result: Type,
-    source: ast::Function,
+fn check(routine: &Routine) -> Checked {
+    let sources = runtime::sources();
+    let source = syntax::parse_routine(&sources.files()[routine.file], routine.range.clone())?;
+    let mut checker = Checker::new(Mode::Support, sources, Answers::default().cautious());
+    let id = checker.sign(&source);
+    let function = checker.function(id, &source);
+    match checker.diagnostics.iter().any(Diagnostic::is_error) {
+        true => Err(checker.diagnostics),
+        false => Ok(function),
+    }
 }
 
-impl Routines {
-    pub fn new(sources: &mut Sources) -> Self {
-        let add = |file: &runtime::File| sources.add(file.name.into(), file.text.into());
-        Routines {
-            allows_system_calls: false,
-            files: runtime::files().iter().map(add).collect(),
-            parsed: FxHashMap::default(),
-            checked: FxHashMap::default(),
-        }
-    }
-
-    pub fn get(&mut self, name: &str) -> Result<Rc<tree::Function>, Vec<Diagnostic>> {
-        if let Some(function) = self.checked.get(name) {
-            return Ok(Rc::clone(function));
-        }
-        let routine = self.routine(name)?;
-        let quotable = Sources::default();
-        let mut checker = Checker::new(
-            Mode::Support,
-            &quotable,
-            self,
-            Answers::default().cautious(),
-        );
-        let id = checker.sign(&routine.source);
-        let function = Rc::new(checker.function(id, &routine.source));
-        if checker.diagnostics.iter().any(Diagnostic::is_error) {
-            return Err(checker.diagnostics);
-        }
-        self.checked.insert(routine.name, Rc::clone(&function));
-        Ok(function)
-    }
-
-    pub(super) fn routine(&mut self, name: &str) -> Result<Rc<Routine>, Vec<Diagnostic>> {
-        if let Some(routine) = self.parsed.get(name) {
-            return Ok(Rc::clone(routine));
-        }
-        let found = runtime::definition(name).map(|found| (found.name, &found.kind));
-        let Some((name, DefinitionKind::Routine { file, range, .. })) = found else {
-            let message = format!("the compiler has no support routine called '{name}'");
-            return Err(vec![Diagnostic::error(Span::default(), message)]);
-        };
-        let source = syntax::parse_routine(&self.files[*file], range.clone())?;
-        let stated = |ty: &ast::Type| built_in(&ty.kind).unwrap_or(Type::Value);
-        let parameter =
-            |parameter: &ast::Parameter| parameter.ty.as_ref().map_or(Type::Value, stated);
-        let routine = Rc::new(Routine {
-            name,
-            parameters: source.parameters.iter().map(parameter).collect(),
-            result: match Returns::of(&source.body) {
-                Returns::Nothing => Type::Void,
-                Returns::Stated(ty) => stated(ty),
-                Returns::Undeclared => Type::Value,
-            },
-            source,
+/// Checks these routines and all that they may call, before anyone asks.
+pub fn prepare_routines(names: &[&'static str]) {
+    let mut found = names.to_vec();
+    let mut next = 0;
+    while let Some(routine) = found.get(next).and_then(|name| runtime::routine(name)) {
+        next += 1;
+        let body = support_routine(routine).map_or(&[][..], |function| &function.body);
+        walk::expressions(body, &mut |expression| {
+            if let ExpressionKind::Routine { name, .. } = expression.kind
+                && !found.contains(&name)
+            {
+                found.push(name);
+            }
         });
-        self.parsed.insert(name, Rc::clone(&routine));
-        Ok(routine)
     }
 }
 
@@ -96,28 +54,29 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_support_routine_checks_cleanly() {
-        let mut sources = Sources::default();
-        let mut routines = Routines::new(&mut sources);
-        let is_routine =
-            |found: &&runtime::Definition| matches!(found.kind, DefinitionKind::Routine { .. });
-        let names: Vec<_> = runtime::definitions()
-            .filter(is_routine)
-            .map(|found| found.name)
-            .collect();
-        assert!(!names.is_empty());
-        let errors = names
-            .iter()
-            .filter_map(|name| routines.get(name).err())
-            .flatten();
-        let placed = |error: Diagnostic| {
-            let span = error.primary.span;
-            let place = sources
-                .file(span)
-                .map(|file| (file.path.clone(), file.line(span), file.slice(span)));
-            format!("{place:?}: {}\n", error.message)
-        };
-        let report: String = errors.map(placed).collect();
+    fn every_support_routine_checks_cleanly_and_is_what_the_index_says() {
+        let routines = runtime::definitions().filter_map(|found| runtime::routine(found.name));
+        let routines: Vec<_> = routines.collect();
+        assert!(!routines.is_empty());
+        let mut report = String::new();
+        for routine in routines {
+            match support_routine(routine) {
+                Ok(function) => {
+                    let parameters = function.locals[..function.parameters].iter();
+                    let types: Vec<_> = parameters.map(|local| local.ty).collect();
+                    let indexed = (routine.parameters, routine.result);
+                    assert_eq!((&types[..], function.result), indexed, "{}", routine.name);
+                }
+                Err(errors) => report.extend(errors.iter().map(placed)),
+            }
+        }
         assert!(report.is_empty(), "{report}");
+    }
+
+    fn placed(error: &Diagnostic) -> String {
+        let span = error.primary.span;
+        let file = runtime::sources().file(span);
+        let place = file.map(|file| (&file.path, file.line(span), file.slice(span)));
+        format!("{place:?}: {}\n", error.message)
     }
 }

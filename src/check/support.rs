@@ -28,11 +28,8 @@ impl Checker<'_> {
             return Some(Typed::plain(kind.of(signature.result), span));
         };
         let kind = match definition.kind {
-            DefinitionKind::Routine { .. } => {
-                let Some(routine) = self.routine(definition.name, span) else {
-                    return Some(Typed::broken(span));
-                };
-                let arguments = self.support_arguments(name, &routine.parameters, 0, arguments);
+            DefinitionKind::Routine(ref routine) => {
+                let arguments = self.support_arguments(name, routine.parameters, 0, arguments);
                 let kind = ExpressionKind::Routine {
                     name: routine.name,
                     arguments,

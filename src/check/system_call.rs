@@ -13,7 +13,7 @@ impl Checker<'_> {
     /// The values are a place for the kinds of the arguments, the call's number, and six arguments.
     /// A text or a buffer goes to the routine as it is; `system_calls.vox` describes the kinds.
     pub fn system_call(&mut self, values: impl Iterator<Item = Typed>, span: Span) -> Typed {
-        if !self.routines.allows_system_calls {
+        if !self.allows_system_calls {
             self.report(
                 Diagnostic::error(span, "a raw system call steps outside memory safety")
                     .label("the kernel could write anywhere")

@@ -36,7 +36,10 @@ pub fn main() -> ! {
         Ok(Err(panic)) => panic::resume_unwind(panic),
         Err(error) => format!("cannot reserve the compiler's stack: {error}"),
     };
-    fail(&Reporter::new(MessageFormat::Human), Failure::Because(failure))
+    fail(
+        &Reporter::new(MessageFormat::Human),
+        Failure::Because(failure),
+    )
 }
 
 /// Ends the process, unless a program is to take it over: that falls to its first thread.

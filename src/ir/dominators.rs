@@ -1,7 +1,9 @@
-//! The dominator tree, by Lengauer and Tarjan's method with path compression.
+//! The dominator tree.
 //!
-//! The simpler iterative method is quadratic where a long chain of blocks all lead to one, as in a
-//! long `but if`. Inside this file, blocks go by their place in the graph's depth-first search.
+//! Every graph is reducible, so edges that lead backwards make no difference, and one sweep forwards
+//! finds each block's immediate dominator: the nearest common ancestor of its predecessors. Jump
+//! pointers (Myers, "An applicative random-access stack") keep that search logarithmic where a long
+//! chain of blocks all lead to one, as in a long `but if`.
 
 use std::ops::Range;
 
@@ -24,9 +26,13 @@ struct Node {
 impl Dominators {
     pub fn new(graph: &Graph) -> Self {
         let mut nodes = graph.beside(Node::default());
-        let immediate = immediate_dominators(graph);
-        for (&(block, _), &above) in graph.search.iter().zip(&immediate).skip(1) {
-            nodes[block].immediate = Some(graph.search[above as usize].0);
+        let mut ancestry = Ancestry::with_root(graph.order().len());
+        for &block in &graph.order()[1..] {
+            let forward = graph.entries_and_latches(block).0.iter();
+            let places = forward.map(|from| graph.position(from.block));
+            let parent = places.reduce(|one, other| ancestry.nearest_common(one, other));
+            ancestry.add_below(parent.unwrap_or_default());
+            nodes[block].immediate = parent.map(|parent| graph.order()[parent]);
         }
         // Each subtree's `end` is first its size, and then, as it fills, its first free place.
         for &block in graph.order().iter().rev() {
@@ -66,80 +72,42 @@ impl Dominators {
     }
 }
 
-const NONE: u32 = u32::MAX;
+/// The tree so far, with blocks named by their places in the graph's order.
+struct Ancestry(Vec<Links>);
 
-#[derive(Clone, Copy)]
-struct Vertex {
-    semidominator: u32,
-    /// Its parent in the compressed forest of finished vertices.
-    ancestor: u32,
-    /// The vertex with the least semidominator on the path to `ancestor`.
-    least: u32,
-    /// A linked list of the vertices whose semidominator it is.
-    first_waiting: u32,
-    next_waiting: u32,
+#[derive(Clone, Copy, Default)]
+struct Links {
+    depth: usize,
+    parent: usize,
+    /// An ancestor, perhaps a far one.
+    jump: usize,
 }
 
-fn immediate_dominators(graph: &Graph) -> Vec<u32> {
-    let count = graph.search.len();
-    let mut places = graph.beside(NONE);
-    let mut vertices = Vec::with_capacity(count);
-    for (place, &(block, _)) in (0..).zip(&graph.search) {
-        places[block] = place;
-        vertices.push(Vertex {
-            semidominator: place,
-            ancestor: NONE,
-            least: place,
-            first_waiting: NONE,
-            next_waiting: NONE,
+impl Ancestry {
+    fn with_root(capacity: usize) -> Self {
+        let mut links = Vec::with_capacity(capacity);
+        links.push(Links::default());
+        Self(links)
+    }
+
+    fn add_below(&mut self, parent: usize) {
+        let near = self.0[parent];
+        let far = self.0[near.jump];
+        let is_doubled = near.depth - far.depth == far.depth - self.0[far.jump].depth;
+        self.0.push(Links {
+            depth: near.depth + 1,
+            parent,
+            jump: if is_doubled { far.jump } else { parent },
         });
     }
-    let mut immediate = vec![0; count];
-    let mut path = Vec::new();
-    for place in (1..count).rev() {
-        let (block, parent) = graph.search[place];
-        let mut semidominator = parent;
-        for from in graph.predecessors(block) {
-            let least = least_above(&mut vertices, places[from.block], &mut path);
-            semidominator = semidominator.min(vertices[least as usize].semidominator);
-        }
-        vertices[place].semidominator = semidominator;
-        vertices[place].ancestor = parent;
-        vertices[place].next_waiting = vertices[semidominator as usize].first_waiting;
-        vertices[semidominator as usize].first_waiting = place as u32;
 
-        let mut waiting = std::mem::replace(&mut vertices[parent as usize].first_waiting, NONE);
-        while waiting != NONE {
-            let least = least_above(&mut vertices, waiting, &mut path);
-            let is_lower = vertices[least as usize].semidominator < parent;
-            immediate[waiting as usize] = if is_lower { least } else { parent };
-            waiting = vertices[waiting as usize].next_waiting;
+    /// An ancestor comes before its descendants, so the later of the two is the one to move up.
+    fn nearest_common(&self, mut one: usize, mut other: usize) -> usize {
+        while one != other {
+            (one, other) = (one.max(other), one.min(other));
+            let Links { parent, jump, .. } = self.0[one];
+            one = if jump >= other { jump } else { parent };
         }
+        one
     }
-    for place in 1..count {
-        if immediate[place] != vertices[place].semidominator {
-            immediate[place] = immediate[immediate[place] as usize];
-        }
-    }
-    immediate
-}
-
-/// The vertex with the least semidominator from `start` up to, but without, the root of its tree.
-fn least_above(vertices: &mut [Vertex], start: u32, path: &mut Vec<usize>) -> u32 {
-    let mut place = start as usize;
-    while let Some(above) = vertices.get(vertices[place].ancestor as usize)
-        && above.ancestor != NONE
-    {
-        path.push(place);
-        place = vertices[place].ancestor as usize;
-    }
-    while let Some(place) = path.pop() {
-        let above = vertices[vertices[place].ancestor as usize];
-        let semidominator = |least: u32| vertices[least as usize].semidominator;
-        if semidominator(above.least) < semidominator(vertices[place].least) {
-            vertices[place].least = above.least;
-        }
-        vertices[place].ancestor = above.ancestor;
-    }
-    vertices[start as usize].least
 }

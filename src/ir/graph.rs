@@ -24,12 +24,19 @@ impl Function {
 #[derive(Clone, Debug)]
 pub struct Graph {
     order: Vec<Block>,
-    positions: Table<Block, u32>,
-    /// The depth-first search's own order, each block with its parent's place in that order.
-    pub(super) search: Vec<(Block, u32)>,
-    /// Where each block's predecessors start, by position, and where the last block's end.
-    starts: Vec<u32>,
+    nodes: Table<Block, Node>,
     predecessors: Vec<Predecessor>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    /// Its place in `order`.
+    position: u32,
+    /// Its part of `predecessors`: where the edges that lead forwards start, where those that lead
+    /// backwards do, and where they end.
+    entries: u32,
+    latches: u32,
+    end: u32,
 }
 
 const UNREACHED: u32 = u32::MAX;
@@ -37,74 +44,70 @@ const UNREACHED: u32 = u32::MAX;
 impl Graph {
     /// The function must have a body.
     pub fn new(function: &Function) -> Self {
-        let count = function.blocks.len();
+        let unreached = Node {
+            position: UNREACHED,
+            entries: 0,
+            latches: 0,
+            end: 0,
+        };
         let mut graph = Graph {
-            order: Vec::with_capacity(count),
-            positions: function.blocks.beside(UNREACHED),
-            search: Vec::with_capacity(count),
-            starts: Vec::new(),
+            order: Vec::with_capacity(function.blocks.len()),
+            nodes: function.blocks.beside(unreached),
             predecessors: Vec::new(),
         };
-        graph.find_order(function);
+        graph.search(function);
         graph.find_predecessors(function);
         graph
     }
 
-    /// Edges are searched last to first, so that a block's first successor tends to follow it.
-    fn find_order(&mut self, function: &Function) {
+    /// Finds the order, and leaves the number of edges to each block as its `end`. Edges are
+    /// searched last to first, so that a block's first successor tends to follow it.
+    fn search(&mut self, function: &Function) {
         let edges = |block: Block| function.blocks[block].terminator.edges().iter();
         let entry = function.entry();
         let mut stack = Vec::with_capacity(function.blocks.len());
-        stack.push((entry, 0, edges(entry)));
-        self.positions[entry] = 0;
-        self.search.push((entry, 0));
-        while let Some((block, place, pending)) = stack.last_mut() {
+        stack.push((entry, edges(entry)));
+        self.nodes[entry].position = 0;
+        while let Some((block, pending)) = stack.last_mut() {
             let Some(edge) = pending.next_back() else {
                 self.order.push(*block);
                 stack.pop();
                 continue;
             };
-            if self.positions[edge.block] == UNREACHED {
-                self.positions[edge.block] = 0;
-                self.search.push((edge.block, *place));
-                stack.push((edge.block, self.search.len() as u32 - 1, edges(edge.block)));
+            let node = &mut self.nodes[edge.block];
+            node.end += 1;
+            if node.position == UNREACHED {
+                node.position = 0;
+                stack.push((edge.block, edges(edge.block)));
             }
         }
         self.order.reverse();
-        for (position, &block) in self.order.iter().enumerate() {
-            self.positions[block] = position as u32;
-        }
     }
 
-    /// A counting sort of the edges by target.
+    /// A counting sort of the edges by target. Those that are in when a block's own turn comes are
+    /// the ones that lead forwards to it.
     fn find_predecessors(&mut self, function: &Function) {
-        self.starts = vec![0; self.order.len() + 1];
-        for &block in &self.order {
-            for edge in function.blocks[block].terminator.edges() {
-                self.starts[self.positions[edge.block] as usize] += 1;
-            }
-        }
         let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
+        for (position, &block) in (0..).zip(&self.order) {
+            let node = &mut self.nodes[block];
+            (node.position, node.entries) = (position, total);
+            total += std::mem::replace(&mut node.end, total);
         }
         let block = Block::new(0);
         self.predecessors = vec![Predecessor { block, edge: 0 }; total as usize];
-        for &block in self.order.iter().rev() {
-            let edges = function.blocks[block].terminator.edges();
-            for (index, edge) in edges.iter().enumerate().rev() {
-                let start = &mut self.starts[self.positions[edge.block] as usize];
-                *start -= 1;
-                let edge = index as u32;
-                self.predecessors[*start as usize] = Predecessor { block, edge };
+        for &block in &self.order {
+            self.nodes[block].latches = self.nodes[block].end;
+            for (edge, target) in (0..).zip(function.blocks[block].terminator.edges()) {
+                let end = &mut self.nodes[target.block].end;
+                self.predecessors[*end as usize] = Predecessor { block, edge };
+                *end += 1;
             }
         }
     }
 
     /// A table with a place for every block of the function, reached or not.
     pub fn beside<T: Clone>(&self, fill: T) -> Table<Block, T> {
-        self.positions.beside(fill)
+        self.nodes.beside(fill)
     }
 
     /// Reverse postorder: every edge leads forwards, but for those that close a cycle.
@@ -113,28 +116,34 @@ impl Graph {
     }
 
     pub fn is_reached(&self, block: Block) -> bool {
-        self.positions[block] != UNREACHED
+        self.nodes[block].position != UNREACHED
     }
 
     /// A reached block's place in [`Graph::order`].
     pub fn position(&self, block: Block) -> usize {
-        self.positions[block] as usize
+        self.nodes[block].position as usize
     }
 
     pub fn leads_backwards(&self, from: Block, to: Block) -> bool {
-        self.positions[from] >= self.positions[to]
+        self.nodes[from].position >= self.nodes[to].position
     }
 
     /// Whether an edge leads back to the block.
     pub fn is_header(&self, block: Block) -> bool {
-        let last = self.predecessors(block).last();
-        last.is_some_and(|from| self.leads_backwards(from.block, block))
+        self.nodes[block].latches < self.nodes[block].end
     }
 
     /// One for each edge to a reached block, in the order of their blocks.
     pub fn predecessors(&self, block: Block) -> &[Predecessor] {
-        let position = self.position(block);
-        &self.predecessors[self.starts[position] as usize..self.starts[position + 1] as usize]
+        let Node { entries, end, .. } = self.nodes[block];
+        &self.predecessors[entries as usize..end as usize]
+    }
+
+    /// The edges into a block, parted into those that lead forwards and those that close a loop.
+    pub fn entries_and_latches(&self, block: Block) -> (&[Predecessor], &[Predecessor]) {
+        let node = self.nodes[block];
+        let entries = (node.latches - node.entries) as usize;
+        self.predecessors(block).split_at(entries)
     }
 
     /// Which blocks are marked cold, or are entered only from cold blocks.

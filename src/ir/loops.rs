@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::table::id;
-use super::{Block, Dominators, Graph, Table};
+use super::{Block, Graph, Table};
 
 id!(Loop);
 
@@ -29,25 +29,26 @@ struct LoopData {
 }
 
 impl Loops {
-    pub fn new(graph: &Graph, dominators: &Dominators) -> Self {
+    pub fn new(graph: &Graph) -> Self {
         let mut loops = Loops {
             loops: Table::default(),
             innermost: graph.beside(None),
             order: graph.order().to_vec(),
             places: graph.beside(u32::MAX),
         };
-        loops.find_members(graph, dominators);
+        loops.find_members(graph);
         loops.arrange(graph);
         loops
     }
 
     /// Leaves each loop's size as the end of its places.
-    fn find_members(&mut self, graph: &Graph, dominators: &Dominators) {
+    fn find_members(&mut self, graph: &Graph) {
         let sources = |block: Block| graph.predecessors(block).iter().map(|from| from.block);
         let mut outermost: Table<Loop, Loop> = Table::default();
         let mut pending = Vec::new();
         for &header in graph.order().iter().rev() {
-            pending.extend(sources(header).filter(|&from| dominators.dominates(header, from)));
+            let (_, latches) = graph.entries_and_latches(header);
+            pending.extend(latches.iter().map(|from| from.block));
             if pending.is_empty() {
                 continue;
             }

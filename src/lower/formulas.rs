@@ -5,6 +5,7 @@
 
 use super::body::{Body, Origin};
 use super::builder::Words;
+use super::unit::routine_tree;
 use crate::check::tree::{Expression, Function, Statement, StatementKind};
 use crate::check::walk;
 use crate::ir::Value;
@@ -18,13 +19,13 @@ impl Body<'_, '_> {
         if !self.is_routine() || runtime::can_fail(name) {
             return None;
         }
-        let routine = self.unit.routine_tree(name);
+        let routine = routine_tree(name);
         let formula =
-            formula_of(&routine).filter(|formula| !self.unit.shapes.is_counted(formula.ty))?;
+            formula_of(routine).filter(|formula| !self.unit.shapes.is_counted(formula.ty))?;
         self.unit.use_feature(name);
         let (slots, code) = (self.code.slots.len(), self.code.take());
         let origin = Origin::Routine { can_fail: false };
-        let mut inner = Body::continuing(self.unit, self.id, &routine, origin, code);
+        let mut inner = Body::continuing(self.unit, self.id, routine, origin, code);
         inner.receive_parameters(arguments);
         let result = inner.expression(formula).words;
         self.code = inner.code;

@@ -36,7 +36,6 @@ mod things;
 mod unit;
 mod variables;
 
-use crate::check::Routines;
 use crate::check::tree::{Foreign, Program};
 use crate::ir::Module;
 use survey::Survey;
@@ -49,31 +48,26 @@ pub struct Options {
 }
 
 /// An executable.
-pub fn lower(program: &Program, routines: &mut Routines, options: Options) -> Module {
+pub fn lower(program: &Program, options: Options) -> Module {
     let role = if program.imports.is_empty() {
         Role::Alone
     } else {
         Role::Host
     };
     let survey = Survey::new(program);
-    let mut unit = Unit::new(program, &survey, routines, options, role);
+    let mut unit = Unit::new(program, &survey, options, role);
     entry::lower_program(&mut unit);
     unit.module
 }
 
 /// One shared object that holds all these libraries. `symbols` has a list for each, in the order of
 /// its exports.
-pub fn lower_libraries(
-    programs: &[Program],
-    symbols: &[Vec<Foreign>],
-    routines: &mut Routines,
-    options: Options,
-) -> Module {
+pub fn lower_libraries(programs: &[Program], symbols: &[Vec<Foreign>], options: Options) -> Module {
     let surveys: Vec<_> = programs.iter().map(Survey::new).collect();
     let Some((first, survey)) = programs.iter().zip(&surveys).next() else {
         return Module::default();
     };
-    let mut unit = Unit::new(first, survey, routines, options, Role::Library);
+    let mut unit = Unit::new(first, survey, options, Role::Library);
     entry::lower_libraries(&mut unit, programs, &surveys, symbols);
     unit.module
 }

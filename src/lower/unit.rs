@@ -5,7 +5,6 @@
 //! again, so the module ends with the least that the program needs.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,7 +12,7 @@ use super::Options;
 use super::body::{Body, Origin};
 use super::shape::Shapes;
 use super::survey::Survey;
-use crate::check::Routines;
+use crate::check::support_routine;
 use crate::check::tree::{self, Program};
 use crate::ir::{
     self, Data, DataContents, DataId, FunctionId, Global, GlobalId, Linkage, Module, Table,
@@ -29,7 +28,6 @@ pub struct Unit<'program> {
     pub module: Module,
     /// The first IR global of each top-level variable that functions share.
     pub shared: Vec<Option<GlobalId>>,
-    routines: &'program mut Routines,
     jobs: Table<FunctionId, Job>,
     pending: BTreeSet<FunctionId>,
     /// Lowered with an answer that has since changed. These wait, as more answers may change.
@@ -53,11 +51,11 @@ pub enum Role {
     Library,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 enum Job {
     Program(Option<tree::FunctionId>),
     Routine {
-        function: Rc<tree::Function>,
+        function: &'static tree::Function,
         can_fail: bool,
     },
     /// Its body, if it has one, is not made from a tree.
@@ -68,7 +66,6 @@ impl<'program> Unit<'program> {
     pub fn new(
         program: &'program Program,
         survey: &'program Survey,
-        routines: &'program mut Routines,
         options: Options,
         role: Role,
     ) -> Self {
@@ -95,7 +92,6 @@ impl<'program> Unit<'program> {
             role,
             module,
             shared,
-            routines,
             jobs: Table::default(),
             pending: BTreeSet::new(),
             stale: BTreeSet::new(),
@@ -126,13 +122,13 @@ impl<'program> Unit<'program> {
 
     fn lower(&mut self, id: FunctionId) {
         let program = self.program;
-        let lowered = match self.jobs[id].clone() {
+        let lowered = match self.jobs[id] {
             Job::Program(function) => {
                 let tree = function.map_or(&program.main, |f| &program.functions[f.0 as usize]);
                 Body::new(self, id, tree, Origin::Program(function)).lower()
             }
             Job::Routine { function, can_fail } => {
-                Body::new(self, id, &function, Origin::Routine { can_fail }).lower()
+                Body::new(self, id, function, Origin::Routine { can_fail }).lower()
             }
             Job::None => return,
         };
@@ -215,22 +211,14 @@ impl<'program> Unit<'program> {
         id
     }
 
-    pub fn routine_tree(&mut self, name: &str) -> Rc<tree::Function> {
-        // The runtime is part of the compiler, and a test checks every routine.
-        let checked = self.routines.get(name);
-        checked.unwrap_or_else(|errors| {
-            panic!("the support routine '{name}' does not check: {errors:?}")
-        })
-    }
-
     /// A routine that can fail gives its failure, or 0, as a last result.
     pub fn routine(&mut self, name: &'static str) -> FunctionId {
         if let Some(&id) = self.by_name.get(name) {
             return id;
         }
-        let function = self.routine_tree(name);
+        let function = routine_tree(name);
         let can_fail = runtime::can_fail(name);
-        let mut signature = self.signature(&function, Linkage::Support);
+        let mut signature = self.signature(function, Linkage::Support);
         signature.results.extend(can_fail.then_some(ir::Type::Word));
         let id = self.add(signature, Job::Routine { function, can_fail });
         self.by_name.insert(name, id);
@@ -315,6 +303,14 @@ impl<'program> Unit<'program> {
                 ty: ir::Type::Word,
             })
         })
+    }
+}
+
+/// The runtime is part of the compiler, and a test checks every routine.
+pub fn routine_tree(name: &str) -> &'static tree::Function {
+    match runtime::routine(name).map(support_routine) {
+        Some(Ok(function)) => function,
+        faulty => panic!("the support routine '{name}' is missing or does not check: {faulty:?}"),
     }
 }
 

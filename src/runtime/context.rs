@@ -18,7 +18,7 @@ static LAYOUT: LazyLock<(Vec<(&str, u32)>, u32)> = LazyLock::new(|| {
     let defined = definitions().filter_map(|definition| match definition.kind {
         DefinitionKind::State => Some((8, definition.name)),
         DefinitionKind::Area { size } => Some((size.next_multiple_of(16), definition.name)),
-        DefinitionKind::Routine { .. } | DefinitionKind::Constant(_) => None,
+        DefinitionKind::Routine(_) | DefinitionKind::Constant(_) => None,
     });
     let mut members: Vec<_> = defined
         .chain([(8, PROCESS_START), (8, LATEST_FAILURE)])

@@ -1,65 +1,77 @@
 //! Finds a definition of the runtime by name. `build.rs` makes the tables.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-pub struct File {
-    pub name: &'static str,
-    pub text: &'static str,
-}
+use crate::check::tree::Type;
+use crate::source::Sources;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Definition {
     pub name: &'static str,
     pub kind: DefinitionKind,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub enum DefinitionKind {
-    Routine {
-        /// An index into [`files`].
-        file: usize,
-        /// The routine's paragraph in that file.
-        range: Range<usize>,
-        can_fail: bool,
-        /// Whether its result is never counted.
-        is_lasting: bool,
-    },
+    Routine(Routine),
     Constant(i64),
     State,
-    Area {
-        size: u32,
-    },
+    Area { size: u32 },
+}
+
+/// A routine as its callers see it, and where its text is.
+#[derive(Debug)]
+pub struct Routine {
+    pub name: &'static str,
+    /// Its own, below [`DEFINITION_COUNT`].
+    pub number: usize,
+    /// An index into the files of [`sources`].
+    pub file: usize,
+    /// The routine's paragraph in that file.
+    pub range: Range<usize>,
+    pub parameters: &'static [Type],
+    pub result: Type,
+    pub can_fail: bool,
+    /// Whether its result is never counted.
+    pub is_lasting: bool,
 }
 
 include!(concat!(env!("OUT_DIR"), "/runtime_index.rs"));
 
-pub fn files() -> &'static [File] {
-    FILES
+/// The runtime's files. A compilation starts from these, so their spans are the same in all.
+pub fn sources() -> &'static Sources {
+    static SOURCES: LazyLock<Sources> = LazyLock::new(|| {
+        let mut sources = Sources::default();
+        for &(name, text) in FILES {
+            sources.add(name.into(), text.into());
+        }
+        sources
+    });
+    &SOURCES
 }
 
-/// Every definition, in order of name.
 pub fn definitions() -> impl Iterator<Item = &'static Definition> {
     DEFINITIONS.iter()
 }
 
 pub fn definition(name: &str) -> Option<&'static Definition> {
-    let found = DEFINITIONS.binary_search_by_key(&name, |definition| definition.name);
+    let key = |name: &'static str| (name.len(), name);
+    let found = DEFINITIONS.binary_search_by(|other| key(other.name).cmp(&(name.len(), name)));
     found.ok().map(|index| &DEFINITIONS[index])
 }
 
-pub fn can_fail(routine: &str) -> bool {
-    matches!(
-        definition(routine).map(|found| &found.kind),
-        Some(DefinitionKind::Routine { can_fail: true, .. })
-    )
+pub fn routine(name: &str) -> Option<&'static Routine> {
+    match &definition(name)?.kind {
+        DefinitionKind::Routine(routine) => Some(routine),
+        DefinitionKind::Constant(_) | DefinitionKind::State | DefinitionKind::Area { .. } => None,
+    }
 }
 
-pub fn is_lasting(routine: &str) -> bool {
-    matches!(
-        definition(routine).map(|found| &found.kind),
-        Some(DefinitionKind::Routine {
-            is_lasting: true,
-            ..
-        })
-    )
+pub fn can_fail(name: &str) -> bool {
+    routine(name).is_some_and(|routine| routine.can_fail)
+}
+
+pub fn is_lasting(name: &str) -> bool {
+    routine(name).is_some_and(|routine| routine.is_lasting)
 }

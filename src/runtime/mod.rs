@@ -10,7 +10,8 @@
 //! | `a number called 'name'.` | a state word, 0 at the start |
 //! | `a buffer called 'name' is 64 bytes in size.` | the address of a zeroed static area |
 //!
-//! A routine is ordinary Vox, and follows the ordinary convention: it borrows its parameters and
+//! A routine's heading is one line, and it gives a result with `Return a TYPE,`.
+//! It is ordinary Vox, and follows the ordinary convention: it borrows its parameters and
 //! its caller owns the result. It may also name an [`Intrinsic`] or a block's [`Field`]. Its lists
 //! and maps have no proven element type. Its division and shifts are the machine's, unchecked.
 //!
@@ -29,7 +30,8 @@ mod intrinsic;
 pub mod layout;
 
 pub use index::{
-    Definition, DefinitionKind, File, can_fail, definition, definitions, files, is_lasting,
+    DEFINITION_COUNT, Definition, DefinitionKind, Routine, can_fail, definition, definitions,
+    is_lasting, routine, sources,
 };
 pub use intrinsic::{Intrinsic, Signature};
 pub use layout::Field;

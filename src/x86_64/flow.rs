@@ -3,9 +3,7 @@
 //! Code is worth making fast only on a way round a loop, or through a hot function, that passes no
 //! cold block and no system call. Everything else is made small.
 
-use crate::ir::{
-    Block, Dominators, Function, FunctionId, Graph, Loop, Loops, Op, Table, Terminator, Value,
-};
+use crate::ir::{Block, Function, FunctionId, Graph, Loop, Loops, Op, Table, Terminator, Value};
 
 #[derive(Clone)]
 pub struct Flow {
@@ -26,7 +24,7 @@ impl Flow {
     pub fn new(function: &Function) -> Self {
         let graph = Graph::new(function);
         Self {
-            loops: Loops::new(&graph, &Dominators::new(&graph)),
+            loops: Loops::new(&graph),
             cold: graph.cold_blocks(function),
             weights: graph.beside(0),
             graph,

@@ -126,7 +126,7 @@ impl Effects {
         };
         let mut has_waited = function.blocks.beside(false);
         for &block in shape.order() {
-            let (entries, _) = shape.entries_and_latches(block);
+            let (entries, _) = shape.graph.entries_and_latches(block);
             has_waited[block] =
                 !entries.is_empty() && entries.iter().all(|from| has_waited[from.block]);
             let data = &function.blocks[block];

@@ -39,8 +39,7 @@ impl Shape {
     }
 
     pub fn loops(&self) -> &Loops {
-        self.loops
-            .get_or_init(|| Loops::new(&self.graph, self.dominators()))
+        self.loops.get_or_init(|| Loops::new(&self.graph))
     }
 
     /// How many loops hold the block.
@@ -80,7 +79,7 @@ impl Shape {
                     .any(|op| Effects::of(op, effects).always_waits)
             });
             while let Some(this) = around
-                && let (_, [.., latch]) = self.entries_and_latches(loops.header(this))
+                && let (_, [.., latch]) = self.graph.entries_and_latches(loops.header(this))
                 && self.dominators().dominates(block, latch.block)
                 && !std::mem::replace(&mut waiting[this], true)
             {
@@ -98,15 +97,9 @@ impl Shape {
         }
     }
 
-    /// The edges into a block, parted into those that lead forwards and those that close a loop.
-    pub fn entries_and_latches(&self, block: Block) -> (&[Predecessor], &[Predecessor]) {
-        let all = self.graph.predecessors(block);
-        all.split_at(all.partition_point(|from| !self.graph.leads_backwards(from.block, block)))
-    }
-
     /// The block that alone enters the loop, if it does nothing else.
     pub fn preheader(&self, function: &Function, this: Loop) -> Option<Block> {
-        let ([entry], _) = self.entries_and_latches(self.loops().header(this)) else {
+        let ([entry], _) = self.graph.entries_and_latches(self.loops().header(this)) else {
             return None;
         };
         matches!(function.blocks[entry.block].terminator, Terminator::Jump(_))

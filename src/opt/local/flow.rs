@@ -72,7 +72,7 @@ fn only_passes_on(function: &Function, shape: &Shape, block: Block) -> bool {
         return false;
     }
     let dominates_nothing = shape.graph.leads_backwards(block, next.block)
-        || shape.entries_and_latches(next.block).0.len() > 1;
+        || shape.graph.entries_and_latches(next.block).0.len() > 1;
     (data.parameters.is_empty() || dominates_nothing)
         && (next.arguments.len() <= data.parameters.len() + MOST_ADDED_ARGUMENTS
             || shape.only_predecessor(block).is_some())

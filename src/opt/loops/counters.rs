@@ -60,7 +60,7 @@ fn find_advances(function: &Function, context: &Context) -> Vec<Advance> {
     let mut advances = Vec::new();
     for this in context.hot_inner_loops(function) {
         let blocks = shape.loops().blocks(this);
-        let (_, &[latch]) = shape.entries_and_latches(blocks[0]) else {
+        let (_, &[latch]) = shape.graph.entries_and_latches(blocks[0]) else {
             continue;
         };
         let nexts = function.edge(latch).arguments.iter().enumerate();

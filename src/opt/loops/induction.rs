@@ -47,7 +47,7 @@ pub struct Counter {
 impl Counter {
     pub fn at(function: &Function, shape: &Shape, header: Block, place: usize) -> Option<Counter> {
         let parameter = function.blocks[header].parameters[place];
-        let (entries, latches) = shape.entries_and_latches(header);
+        let (entries, latches) = shape.graph.entries_and_latches(header);
         let argument = |&from: &_| function.edge(from).arguments[place];
         let mut nexts = latches
             .iter()

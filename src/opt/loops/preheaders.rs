@@ -15,7 +15,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
             continue;
         }
         let preheader = function.add_block();
-        let (entries, _) = shape.entries_and_latches(header);
+        let (entries, _) = shape.graph.entries_and_latches(header);
         let arguments = if let [only] = *entries {
             std::mem::take(&mut function.edge_mut(only).arguments)
         } else {

@@ -31,7 +31,7 @@ impl Reach {
         this: Loop,
         block: Block,
     ) -> Vec<Reach> {
-        let ([_], latches) = shape.entries_and_latches(shape.loops().header(this)) else {
+        let ([_], latches) = shape.graph.entries_and_latches(shape.loops().header(this)) else {
             return Vec::new();
         };
         let dominators = shape.dominators();
@@ -62,7 +62,7 @@ impl Reach {
             }
         };
         let header = shape.loops().header(this);
-        let (entries, latches) = shape.entries_and_latches(header);
+        let (entries, latches) = shape.graph.entries_and_latches(header);
         let parameters = &function.blocks[header].parameters;
         let nexts = &function.edge(latches[0]).arguments;
         let place = parameters

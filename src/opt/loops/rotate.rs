@@ -44,7 +44,7 @@ fn rotate(function: &mut Function, shape: &Shape, loops: Vec<Loop>) -> Change {
         .filter_map(|this| top_test(function, shape, this));
     for region in tests.collect::<Vec<_>>() {
         let copy = copier.copy(function, region)[0];
-        for &from in shape.entries_and_latches(region[0]).0 {
+        for &from in shape.graph.entries_and_latches(region[0]).0 {
             function.edge_mut(from).block = copy;
         }
     }
@@ -60,7 +60,7 @@ fn top_test<'a>(function: &Function, shape: &'a Shape, this: Loop) -> Option<&'a
         let leaves = |edge: &Edge| !loops.contains(this, edge.block) && !shape.cold[edge.block];
         matches!(terminator, Terminator::Branch { .. }) && terminator.edges().iter().any(leaves)
     };
-    let (_, latches) = shape.entries_and_latches(blocks[0]);
+    let (_, latches) = shape.graph.entries_and_latches(blocks[0]);
     if latches.iter().any(|latch| exits(latch.block)) {
         return None;
     }

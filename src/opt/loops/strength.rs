@@ -41,7 +41,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         let header = shape.loops().header(this);
         let (Some(preheader), (&[entry], &[latch])) = (
             shape.preheader(function, this),
-            shape.entries_and_latches(header),
+            shape.graph.entries_and_latches(header),
         ) else {
             continue;
         };

@@ -19,7 +19,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     for this in context.hot_inner_loops(function) {
         let blocks = shape.loops().blocks(this);
         let header = blocks[0];
-        let (&[entry], &[latch]) = shape.entries_and_latches(header) else {
+        let (&[entry], &[latch]) = shape.graph.entries_and_latches(header) else {
             continue;
         };
         let size: u32 = blocks

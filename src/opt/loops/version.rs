@@ -118,7 +118,12 @@ fn make_plan(function: &Function, context: &Context, trip: Trip) -> Option<Plan>
     for &block in blocks {
         let stays =
             |from: &&Predecessor| !plan.removed.contains(from) && !plan.restarted.contains(from);
-        let entries = shape.entries_and_latches(block).0.iter().filter(stays);
+        let entries = shape
+            .graph
+            .entries_and_latches(block)
+            .0
+            .iter()
+            .filter(stays);
         let befores =
             entries.filter_map(|from| reached.iter().find(|before| before.0 == from.block));
         let Some(mut has_acted) = befores

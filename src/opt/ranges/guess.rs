@@ -34,7 +34,7 @@ impl Guess {
     ) -> Guess {
         let parameter = function.blocks[header].parameters[place];
         let counter = Counter::at(function, shape, header, place);
-        let latch = shape.entries_and_latches(header).1[0];
+        let latch = shape.graph.entries_and_latches(header).1[0];
         let next = function.edge(latch).arguments[place];
         let (floor, ceiling) = match *function.op(next) {
             _ if counter.is_some_and(|counter| counter.step < 0) => (0, NEVER_RISES),

@@ -62,7 +62,7 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn enter(&mut self, block: Block) {
         let function = self.function;
-        if let ([from], _) = self.shape.entries_and_latches(block)
+        if let ([from], _) = self.shape.graph.entries_and_latches(block)
             && let Terminator::Branch { condition, .. } = function.blocks[from.block].terminator
         {
             self.facts.assume(condition, from.edge == 0);

@@ -13,6 +13,9 @@ use crate::opt::{Change, Context};
 const LARGEST_CALLER: u32 = 4000;
 /// A large function is moved into its one caller only so many times over.
 const MOST_MOVES: u32 = 8;
+/// A larger routine that is not hot would save a few bytes by moving into its one caller, but would
+/// be gone over again each time that the caller changes.
+const LARGEST_MOVED_SUPPORT: u32 = 60;
 const SMALL: u32 = 40;
 /// What a function costs beyond its body: saving registers, and returning.
 const OVERHEAD: u32 = 3;
@@ -81,7 +84,11 @@ fn is_worthwhile(function: &Function, context: &Context, site: Site, caller_size
         return false;
     }
     if summary.callers == 1 {
-        return (summary.moves < MOST_MOVES || summary.size <= SMALL)
+        let is_left_alone = callee.linkage == Linkage::Support
+            && summary.size > LARGEST_MOVED_SUPPORT
+            && !context.is_hot(function, site.block);
+        return !is_left_alone
+            && (summary.moves < MOST_MOVES || summary.size <= SMALL)
             && !would_burden_caller(function, context, site.block, site.callee);
     }
     if context.survey.effects[site.callee].always_waits && summary.size > call_size + OVERHEAD {

@@ -91,19 +91,7 @@ pub fn properties() -> impl Iterator<Item = (String, &'static Phrase)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runtime::{self, DefinitionKind};
-    use crate::source::Sources;
-
-    fn parameters_of(routine: &str) -> usize {
-        let kind = runtime::definition(routine).map(|definition| &definition.kind);
-        let Some(DefinitionKind::Routine { file, range, .. }) = kind else {
-            panic!("there is no routine '{routine}'");
-        };
-        let file = &runtime::files()[*file];
-        let file = Sources::default().add(file.name.into(), file.text.into());
-        let function = crate::syntax::parse_routine(&file, range.clone()).unwrap();
-        function.parameters.len()
-    }
+    use crate::runtime;
 
     #[test]
     fn every_row_supplies_the_arguments_that_its_routines_take() {
@@ -112,7 +100,8 @@ mod tests {
             let has_subject = !matches!(phrase.position, Position::Sentence | Position::Value);
             for routine in phrase.routines {
                 let supplied = slots + usize::from(has_subject);
-                assert_eq!(supplied, parameters_of(routine), "{}", phrase.pattern);
+                let taken = runtime::routine(routine).map(|found| found.parameters.len());
+                assert_eq!(Some(supplied), taken, "{}", phrase.pattern);
             }
         }
     }

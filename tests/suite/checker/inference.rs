@@ -3,9 +3,9 @@
 use std::io;
 use std::path::Path;
 
+use vox::check::check;
 use vox::check::tree::{ThingId, Type};
-use vox::check::{Routines, check};
-use vox::source::{Loaded, Loader, Sources};
+use vox::source::{Loaded, Loader};
 
 struct Only<'a>(&'a str);
 
@@ -19,10 +19,9 @@ impl Loader for Only<'_> {
 /// The type of each variable called `probe`: the top level's, then the functions'.
 #[track_caller]
 fn probes(source: &str) -> Vec<Type> {
-    let mut sources = Sources::default();
+    let mut sources = vox::runtime::sources().clone();
     let (ast, _) = vox::syntax::parse(Path::new("main.vox"), &Only(source), &mut sources);
-    let mut routines = Routines::new(&mut sources);
-    let (program, diagnostics) = check(&ast, &Default::default(), &sources, &mut routines);
+    let (program, diagnostics) = check(&ast, &Default::default(), &sources);
     let program = program.unwrap_or_else(|| panic!("{diagnostics:?}"));
     let locals = program
         .functions

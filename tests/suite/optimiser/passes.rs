@@ -6,9 +6,9 @@
 use std::io;
 use std::path::Path;
 
-use vox::check::{self, Routines};
+use vox::check;
 use vox::ir::{Function, Linkage, Module};
-use vox::source::{Loaded, Loader, Sources};
+use vox::source::{Loaded, Loader};
 use vox::{lower, opt, syntax};
 
 const TIDYING: [&str; 5] = ["parameters", "numbering", "dead", "flow", "threading"];
@@ -28,13 +28,12 @@ impl Loader for Only<'_> {
 
 #[track_caller]
 fn lowered(source: &str) -> Module {
-    let mut sources = Sources::default();
+    let mut sources = vox::runtime::sources().clone();
     let (ast, mut diagnostics) = syntax::parse(Path::new("main.vox"), &Only(source), &mut sources);
-    let mut routines = Routines::new(&mut sources);
-    let (program, more) = check::check(&ast, &Default::default(), &sources, &mut routines);
+    let (program, more) = check::check(&ast, &Default::default(), &sources);
     diagnostics.extend(more);
     assert!(diagnostics.is_empty(), "{diagnostics:#?}");
-    let mut module = lower::lower(&program.unwrap(), &mut routines, lower::Options::default());
+    let mut module = lower::lower(&program.unwrap(), lower::Options::default());
     for function in module
         .functions
         .values_mut()
