@@ -225,9 +225,8 @@ Print subject of 0."
 
     a_loop_gets_one_way_in: "preheaders" on "
 To subject of a number called n.
-    a number called steps is 0.
-    Repeat n times, Set steps to steps multiply 3 add 1.
-    Return a number, steps.
+    If n is less than 2 then, Return a number, n.
+    Return a number, {subject of {n subtract 1}} add {subject of {n subtract 2}}.
 
 Print subject of 5."
 
