@@ -3,6 +3,10 @@
 //! One segment, readable and executable, maps the file from its first byte to the end of the
 //! constants. A second, readable and writable, exists only if something needs it. It starts a page
 //! further on in memory than in the file, so that the file needs no padding.
+//!
+//! The loader maps a library without checking its length, and would crash on one that is cut short.
+//! But it does report program headers that it cannot read, so a library's come after all that is
+//! loaded. Its first segment then starts after the file header, or `strip` would refuse it.
 
 use std::ops::Range;
 
@@ -14,7 +18,7 @@ use super::dynamic::{INTERPRETER, NOTE_SIZE, Tables};
 
 const EXECUTABLE_BASE: u64 = 0x40_0000;
 const PAGE: u64 = 0x1000;
-pub(super) const FILE_HEADER_SIZE: u64 = 64;
+const FILE_HEADER_SIZE: u64 = 64;
 const PROGRAM_HEADER_SIZE: u64 = 56;
 
 /// All that the layout needs to know of a program.
@@ -42,6 +46,8 @@ pub enum Part {
     Dynamic,
     /// The words in which the loader leaves the addresses of imports.
     Imports,
+    /// Where a library has its program headers. It is not loaded.
+    LastHeaders,
     /// It takes no room in the file.
     Zeroed,
 }
@@ -74,9 +80,10 @@ impl<'a> Layout<'a> {
     fn place(&mut self, segments: u64) {
         let (shape, is_library) = (&self.shape, self.linking.library.is_some());
         let dynamic = |size: &dyn Fn(&Tables) -> usize| self.tables.as_ref().map_or(0, size) as u64;
+        let headers_size = segments * PROGRAM_HEADER_SIZE;
         let sizes = [
             (Part::FileHeader, FILE_HEADER_SIZE),
-            (Part::ProgramHeaders, segments * PROGRAM_HEADER_SIZE),
+            (Part::ProgramHeaders, u64::from(!is_library) * headers_size),
             (Part::Note, u64::from(is_library) * NOTE_SIZE),
             (Part::Symbols, dynamic(&|tables| 24 * tables.symbol_count())),
             (Part::Relocations, 24 * shape.imports.len() as u64),
@@ -90,12 +97,23 @@ impl<'a> Layout<'a> {
             (Part::Constants, shape.constants_size),
             (Part::Dynamic, dynamic(&|tables| 16 * tables.entries.len())),
             (Part::Imports, 8 * shape.imports.len() as u64),
+            (Part::LastHeaders, u64::from(is_library) * headers_size),
             (Part::Zeroed, shape.zeroed_size),
         ];
-        let mut end = 0u64;
+        let (mut end, mut first_segment_end) = (0u64, 0u64);
         let place = |(part, size): (Part, u64)| {
-            let start = end.next_multiple_of(if size == 0 { 1 } else { part.alignment() });
+            let alignment = match part {
+                _ if size == 0 => 1,
+                // The loader keeps a pointer to them if they lie in a page that a segment maps, and
+                // the rest of a page that only the second maps becomes the library's variables.
+                Part::LastHeaders if end > first_segment_end.next_multiple_of(PAGE) => PAGE,
+                _ => part.alignment(),
+            };
+            let start = end.next_multiple_of(alignment);
             end = start + size;
+            if !part.is_writable() {
+                first_segment_end = end;
+            }
             (part, start..end)
         };
         self.parts = sizes.map(place).into();
@@ -158,11 +176,17 @@ impl<'a> Layout<'a> {
             segments.push(over(elf::PT_PHDR, read, Part::ProgramHeaders));
             segments.push(over(elf::PT_INTERP, read, Part::Interpreter));
         }
+        let first = if has(Part::LastHeaders) {
+            Part::Note
+        } else {
+            Part::FileHeader
+        };
+        let size = self.offsets(Part::Constants).end - self.offsets(first).start;
         segments.push(ProgramHeader {
-            p_filesz: self.offsets(Part::Constants).end,
-            p_memsz: self.offsets(Part::Constants).end,
+            p_filesz: size,
+            p_memsz: size,
             p_align: PAGE,
-            ..over(elf::PT_LOAD, read | elf::PF_X, Part::FileHeader)
+            ..over(elf::PT_LOAD, read | elf::PF_X, first)
         });
         if let Some((first, offsets)) = self.parts().find(|(part, _)| part.is_writable()) {
             segments.push(ProgramHeader {
@@ -198,7 +222,7 @@ impl Part {
             Part::Strings | Part::Interpreter | Part::Code | Part::Constants => 1,
             Part::Note | Part::Hash => 4,
             Part::FileHeader | Part::ProgramHeaders | Part::Symbols | Part::Relocations => 8,
-            Part::Dynamic | Part::Imports => 8,
+            Part::Dynamic | Part::Imports | Part::LastHeaders => 8,
             Part::Zeroed => 16,
         }
     }

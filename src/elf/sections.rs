@@ -34,7 +34,7 @@ impl Sections<'_> {
 impl Layout<'_> {
     fn sections(&self) -> impl Iterator<Item = Part> {
         let parts = self.parts().map(|(part, _)| part);
-        parts.filter(|&part| part > Part::ProgramHeaders)
+        parts.filter(|&part| part > Part::ProgramHeaders && part != Part::LastHeaders)
     }
 
     pub(super) fn section_index(&self, part: Part) -> u32 {
@@ -97,7 +97,9 @@ impl Layout<'_> {
             ..SectionHeader::default()
         };
         let (name, header) = match part {
-            Part::FileHeader | Part::ProgramHeaders => ("", plain(elf::SHT_NULL)),
+            Part::FileHeader | Part::ProgramHeaders | Part::LastHeaders => {
+                ("", plain(elf::SHT_NULL))
+            }
             Part::Note => (".note.vox", plain(elf::SHT_NOTE)),
             Part::Symbols => (".dynsym", encoder().dynsym_section_header(strings, 1)),
             Part::Relocations => {

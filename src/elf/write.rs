@@ -6,7 +6,6 @@ use object::write::elf::{Encoder, FileHeader, FileHeaderLayout, Rel, Sym};
 use object::{LittleEndian, elf};
 
 use super::dynamic::{Entry, INTERPRETER, NOTE_OWNER, NOTE_TYPE, Tables};
-use super::layout::FILE_HEADER_SIZE;
 use super::{Debugging, Layout, Part};
 
 pub(super) fn encoder() -> Encoder<LittleEndian> {
@@ -28,7 +27,7 @@ impl Layout<'_> {
             file.resize(offsets.start as usize, 0);
             let (code, constants) = image.split_at(self.shape.code_size as usize);
             match (part, &self.tables) {
-                (Part::ProgramHeaders, _) => {
+                (Part::ProgramHeaders | Part::LastHeaders, _) => {
                     segments
                         .iter()
                         .for_each(|segment| encoder().program_header(&mut file, segment));
@@ -40,8 +39,12 @@ impl Layout<'_> {
             }
             file.resize(offsets.end as usize, 0);
         }
+        let headers = match self.linking.library {
+            Some(_) => Part::LastHeaders,
+            None => Part::ProgramHeaders,
+        };
         let mut layout = FileHeaderLayout {
-            e_phoff: FILE_HEADER_SIZE,
+            e_phoff: self.offsets(headers).start,
             segment_num: segments.len() as u32,
             ..FileHeaderLayout::default()
         };

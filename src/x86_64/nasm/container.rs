@@ -2,61 +2,100 @@
 
 use std::fmt::{self, Formatter};
 
+use self::Meaning::{OneOf, Plain};
 use super::{Listing, data, heading};
 use crate::elf::Part;
 
 const IF_BINARY: &str = "%ifidn __OUTPUT_FORMAT__, bin";
+const NOTE: &str = "The note that gives the library's layout version";
+
+/// What a field of a record holds.
+#[derive(Clone, Copy)]
+enum Meaning {
+    Plain(&'static str),
+    /// One of these values, each with its words.
+    OneOf(&'static [(u64, &'static str)]),
+}
 
 /// Each field's size and meaning.
-type Fields = &'static [(usize, &'static str)];
+type Fields = &'static [(usize, Meaning)];
 
 const FILE_HEADER: Fields = &[
-    (4, "ELF's mark"),
-    (4, "64 bits, little-endian, version 1, System V"),
-    (8, "unused"),
-    (2, "type: 2 executable, 3 shared object"),
-    (2, "x86-64"),
-    (4, "version"),
-    (8, "entry point"),
-    (8, "where the segment headers are"),
-    (8, "where the section headers are"),
-    (4, "flags"),
-    (2, "size of this header"),
-    (2, "size of a segment header"),
-    (2, "number of segments"),
-    (2, "size of a section header"),
-    (2, "number of sections"),
-    (2, "section of section names"),
+    (4, Plain("ELF's mark")),
+    (4, Plain("64 bits, little-endian, version 1, System V")),
+    (8, Plain("unused")),
+    (2, OneOf(&[(2, "an executable"), (3, "a shared object")])),
+    (2, Plain("x86-64")),
+    (4, Plain("version")),
+    (8, Plain("entry point")),
+    (8, Plain("where the segment headers are")),
+    (8, Plain("where the section headers are")),
+    (4, Plain("flags")),
+    (2, Plain("size of this header")),
+    (2, Plain("size of a segment header")),
+    (2, Plain("number of segments")),
+    (2, Plain("size of a section header")),
+    (2, Plain("number of sections")),
+    (2, Plain("section of section names")),
 ];
 
+const SEGMENT_TYPE: Meaning = OneOf(&[
+    (1, "PT_LOAD: a segment that is loaded"),
+    (2, "PT_DYNAMIC: the loader's table"),
+    (3, "PT_INTERP: the loader's path"),
+    (4, "PT_NOTE: a note"),
+    (6, "PT_PHDR: these headers"),
+    (0x6474_E551, "PT_GNU_STACK: the stack's rights"),
+]);
+const RIGHTS: Meaning = OneOf(&[
+    (4, "read only"),
+    (5, "read and execute"),
+    (6, "read and write"),
+]);
 const SEGMENT_HEADER: Fields = &[
-    (
-        4,
-        "segment type: 1 loaded, 2 dynamic, 3 interpreter, 4 note, 6 headers, 0x6474e551 stack",
-    ),
-    (4, "rights: 4 read + 2 write + 1 execute"),
-    (8, "offset in the file"),
-    (8, "address"),
-    (8, "physical address"),
-    (8, "size in the file"),
-    (8, "size in memory"),
-    (8, "alignment"),
+    (4, SEGMENT_TYPE),
+    (4, RIGHTS),
+    (8, Plain("offset in the file")),
+    (8, Plain("address")),
+    (8, Plain("physical address")),
+    (8, Plain("size in the file")),
+    (8, Plain("size in memory")),
+    (8, Plain("alignment")),
 ];
 
 const SYMBOL: Fields = &[
-    (4, "symbol's name"),
-    (2, "kind"),
-    (2, "section"),
-    (8, "address"),
-    (8, "size"),
+    (
+        4,
+        Plain("where a symbol's name is among the loader's names"),
+    ),
+    (2, OneOf(&[(0, "no symbol"), (0x12, "a global function")])),
+    (2, Plain("section, or 0 for an import")),
+    (8, Plain("address")),
+    (8, Plain("size")),
 ];
 const RELOCATION: Fields = &[
-    (8, "word to fill"),
-    (4, "with the address"),
-    (4, "of symbol"),
-    (8, "plus"),
+    (8, Plain("word to fill")),
+    (4, Plain("with the address")),
+    (4, Plain("of symbol")),
+    (8, Plain("plus")),
 ];
-const DYNAMIC: Fields = &[(8, "tag"), (8, "value")];
+
+const DYNAMIC_TAG: Meaning = OneOf(&[
+    (0, "DT_NULL: the end of the table"),
+    (1, "DT_NEEDED: the name of a library to load"),
+    (4, "DT_HASH: where the hash table is"),
+    (5, "DT_STRTAB: where the names are"),
+    (6, "DT_SYMTAB: where the symbols are"),
+    (7, "DT_RELA: where the relocations are"),
+    (8, "DT_RELASZ: size of the relocations"),
+    (9, "DT_RELAENT: size of a relocation"),
+    (10, "DT_STRSZ: size of the names"),
+    (11, "DT_SYMENT: size of a symbol"),
+    (14, "DT_SONAME: this library's name"),
+    (21, "DT_DEBUG: a word for debuggers"),
+    (29, "DT_RUNPATH: the folders to search for libraries"),
+]);
+const DYNAMIC: Fields = &[(8, DYNAMIC_TAG), (8, Plain("its value"))];
 
 impl Listing<'_> {
     pub(super) fn sections(&self, out: &mut Formatter) -> fmt::Result {
@@ -129,14 +168,17 @@ impl Listing<'_> {
             match part {
                 Part::FileHeader => records(out, bytes, FILE_HEADER)?,
                 Part::ProgramHeaders => records(out, bytes, SEGMENT_HEADER)?,
+                Part::LastHeaders => {
+                    writeln!(
+                        out,
+                        "\n    ; The segment headers come last, so that the loader refuses a file cut short."
+                    )?;
+                    records(out, bytes, SEGMENT_HEADER)?
+                }
                 Part::Symbols => records(out, bytes, SYMBOL)?,
                 Part::Relocations => records(out, bytes, RELOCATION)?,
                 Part::Dynamic => records(out, bytes, DYNAMIC)?,
-                Part::Note => raw(
-                    out,
-                    "The note that gives the library's layout version",
-                    bytes,
-                )?,
+                Part::Note => raw(out, NOTE, bytes)?,
                 Part::Hash => raw(out, "The symbols' hash table", bytes)?,
                 Part::Strings => raw(out, "Names for the loader", bytes)?,
                 Part::Interpreter => raw(out, "The loader", bytes)?,
@@ -155,6 +197,10 @@ impl Listing<'_> {
                 &file[end..],
             )?;
         }
+        if let Some((_, note)) = image.layout.parts().find(|&(part, _)| part == Part::Note) {
+            writeln!(out, "%else\nsection .note.vox note alloc align=4")?;
+            raw(out, NOTE, &file[note.start as usize..note.end as usize])?;
+        }
         writeln!(out, "%endif")
     }
 }
@@ -169,6 +215,13 @@ fn records(out: &mut Formatter, mut bytes: &[u8], fields: Fields) -> fmt::Result
                 .rev()
                 .fold(0, |value, &byte| value << 8 | u64::from(byte));
             let directive = ["db", "dw", "dd", "dq"][size.ilog2() as usize];
+            let meaning = match meaning {
+                Plain(words) => words,
+                OneOf(choices) => {
+                    let found = choices.iter().find(|choice| choice.0 == value);
+                    found.map_or("unknown", |choice| choice.1)
+                }
+            };
             writeln!(out, "    {directive} {value:<#12x} ; {meaning}")?;
             bytes = rest;
         }

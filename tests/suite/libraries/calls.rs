@@ -4,6 +4,7 @@ use std::fs;
 
 use super::{SHAPES, USES_SHAPES, build_library, with_shapes};
 use crate::harness::{Folder, MODES};
+use crate::target::assert_reassembles;
 
 /// What the program prints with the library `kit`, the same in every mode.
 #[track_caller]
@@ -244,4 +245,18 @@ fn a_rebuilt_library_is_used_only_if_its_types_still_agree() {
     );
     let said = folder.program("main").run().failure();
     assert!(said.contains("shapes_1_0_area has changed"), "{said}");
+}
+
+#[test]
+#[ignore = "needs nasm and ld"]
+fn nasm_rebuilds_a_library_and_its_caller() {
+    let folder = Folder::new();
+    build_library(&folder, "shapes", SHAPES, &["--keep-asm"]);
+    let expected = folder.build(USES_SHAPES, &["--keep-asm"]).run().success();
+    assert_reassembles(&folder, "shapes.asm", &folder.read("libshapes.so"));
+    assert_reassembles(&folder, "main.asm", &folder.read("main"));
+
+    let relink = "nasm -f elf64 -w+error shapes.asm && ld -shared shapes.o -o libshapes.so";
+    folder.tool("sh").args(["-c", relink]).run().success();
+    assert_eq!(folder.build(USES_SHAPES, &[]).run().success(), expected);
 }

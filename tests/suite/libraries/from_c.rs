@@ -59,3 +59,42 @@ fn c_loads_a_library_with_dlopen() {
         }"#;
     assert_eq!(run_c(source, &["-ldl"]), "4 \n");
 }
+
+/// Unwinders and sanitisers read the program headers of everything that is loaded.
+#[test]
+#[ignore = "needs gcc and strip"]
+fn a_library_of_any_length_shows_its_headers_and_can_be_stripped() {
+    let source = r#"
+        #define _GNU_SOURCE
+        #include <dlfcn.h>
+        #include <link.h>
+        #include <stdio.h>
+        #include <string.h>
+        static int show(struct dl_phdr_info *info, size_t size, void *unused) {
+            if (strstr(info->dlpi_name, "libpad")) printf("%d ", info->dlpi_phdr[0].p_type == PT_LOAD);
+            return 0;
+        }
+        int main(void) {
+            const char *(*pad)(void) = dlsym(dlopen("./libpad.so", RTLD_NOW), "pad_1_padding");
+            printf("%zu ", strlen(pad()));
+            return dl_iterate_phdr(show, NULL);
+        }"#;
+    let folder = Folder::new();
+    folder.write("host.c", source);
+    folder
+        .tool("gcc")
+        .args(["host.c", "-o", "host", "-ldl"])
+        .run()
+        .success();
+    for length in (0..4200).step_by(100) {
+        let text = "x".repeat(length);
+        let library =
+            format!("Library pad version \"1\".\n\nTo padding. Return a text, \"{text}\".\n");
+        build_library(&folder, "pad", &library, &[]);
+        let expected = format!("{length} 1 ");
+        assert_eq!(folder.program("host").run().success(), expected);
+        let stripped = folder.tool("strip").arg("libpad.so").run();
+        assert_eq!(stripped.stderr, "");
+        assert_eq!(folder.program("host").run().success(), expected);
+    }
+}

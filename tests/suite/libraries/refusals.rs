@@ -109,3 +109,19 @@ fn neither_file_is_replaced_if_one_cannot_be() {
     folder.vox(&["shapes.vox", "--shared"]).run().failure();
     assert_eq!(folder.read("libshapes.so"), object);
 }
+
+#[test]
+fn a_library_cut_short_after_compiling_never_crashes_its_caller() {
+    let folder = with_shapes();
+    let expected = folder.build(USES_SHAPES, &[]).run().success();
+    let whole = folder.read("libshapes.so");
+    for length in (0..whole.len()).step_by(61) {
+        folder.write("libshapes.so", &whole[..length]);
+        let ran = folder.program("main").run();
+        match ran.status.code() {
+            Some(127) => assert!(ran.stderr.contains("libshapes.so"), "{ran:?}"),
+            // Only the section headers were lost, which the loader never reads.
+            _ => assert_eq!(ran.success(), expected, "at {length} bytes"),
+        }
+    }
+}
