@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Inlinings;
 use super::table::id;
 use super::{FunctionId, Op, Symbol, Table, Type};
 use crate::source::Span;
@@ -57,6 +58,8 @@ pub struct Function {
     pub blocks: Table<Block, BlockData>,
     /// Those that are neither constants nor in a block mean nothing.
     pub values: Table<Value, Instruction>,
+    /// What the spans of inlined code stand for.
+    pub inlinings: Inlinings,
     constants: FxHashMap<Op, Value>,
 }
 
@@ -186,6 +189,7 @@ impl Function {
             results,
             blocks: Table::default(),
             values: Table::default(),
+            inlinings: Inlinings::default(),
             constants: FxHashMap::default(),
         }
     }

@@ -7,6 +7,7 @@
 mod dominators;
 mod function;
 mod graph;
+mod inlining;
 mod loops;
 mod module;
 mod op;
@@ -19,6 +20,7 @@ pub use function::{
     Block, BlockData, Edge, Function, Instruction, Linkage, Seal, Terminator, Value,
 };
 pub use graph::{Graph, Predecessor};
+pub use inlining::{InlinedCall, Inlinings, Trace};
 pub use loops::{Loop, Loops};
 pub use module::{Data, DataContents, DataId, FunctionId, Global, GlobalId, Module, StackGuard};
 pub use op::{Binary, Condition, Op, Regions, Symbol, Type, Unary};

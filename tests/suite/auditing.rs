@@ -198,9 +198,9 @@ fn debugging_tables_change_nothing_that_is_loaded() {
     assert!(debuggable[FILE_HEADER..plain.len()] == plain[FILE_HEADER..]);
 }
 
-fn gdb(flags: &[&str], commands: &[&str]) -> String {
+fn gdb(source: &str, flags: &[&str], commands: &[&str]) -> String {
     let folder = Folder::new();
-    drop(folder.build(GREETER, flags));
+    drop(folder.build(source, flags));
     let commands = commands.iter().flat_map(|command| ["-ex", command]);
     folder
         .shell(r#"exec gdb -nx -batch "$@" ./main"#)
@@ -214,7 +214,7 @@ fn gdb(flags: &[&str], commands: &[&str]) -> String {
 #[ignore = "needs gdb"]
 fn gdb_stops_at_a_line_and_names_the_callers() {
     for flags in [&["-g"][..], &["-g", "-O0"]] {
-        let said = gdb(flags, &["break main.vox:3", "run", "backtrace"]);
+        let said = gdb(GREETER, flags, &["break main.vox:3", "run", "backtrace"]);
         let frames: Vec<_> = said.lines().filter(|line| line.starts_with('#')).collect();
         assert!(frames[0].ends_with("count down () at main.vox:3"), "{said}");
         assert!(frames[1].ends_with("count down () at main.vox:6"), "{said}");
@@ -222,10 +222,49 @@ fn gdb_stops_at_a_line_and_names_the_callers() {
     }
 }
 
+/// The optimiser leaves neither function a symbol.
+const INLINED: &str = r#"To inner with a number called amount.
+    Print "inner {amount}".
+
+To 'the middle' with a number called amount.
+    Print "middle".
+    inner of amount add 1.
+    Print "done".
+
+'the middle' of arguments's count.
+"#;
+
+#[test]
+#[ignore = "needs gdb"]
+fn gdb_shows_a_frame_for_each_inlined_call() {
+    assert!(!emit(INLINED, "--emit=asm").contains("program.inner"));
+    for place in ["break main.vox:2", "break inner"] {
+        let said = gdb(INLINED, &["-g"], &[place, "run", "backtrace"]);
+        let frames = said.lines().filter_map(|line| line.strip_prefix('#'));
+        let frames: Vec<_> = frames.collect();
+        let expected = [
+            "0  inner () at main.vox:2",
+            "1  the middle () at main.vox:6",
+            "2  start () at main.vox:9",
+        ];
+        assert_eq!(frames, expected, "{said}");
+    }
+}
+
+#[test]
+fn the_listing_names_inlined_functions() {
+    let listing = emit(INLINED, "--emit=asm");
+    assert!(
+        listing.contains("; in 'inner', inlined\n    ; main.vox:2: Print"),
+        "{listing}"
+    );
+}
+
 #[test]
 #[ignore = "needs gdb"]
 fn gdb_steps_into_functions_and_over_support_routines() {
     let said = gdb(
+        GREETER,
         &["-g", "-O0"],
         &[
             "break main.vox:5",

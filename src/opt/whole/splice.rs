@@ -1,8 +1,11 @@
 //! Puts a copy of a function's body in place of a call of it.
 
-use crate::ir::{Block, BlockData, Function, Linkage, Op, Table, Terminator, Value};
+use std::sync::Arc;
+
+use crate::ir::{Block, BlockData, Function, InlinedCall, Linkage, Op, Table, Terminator, Value};
 use crate::opt::analysis::Shape;
 use crate::opt::edit;
+use crate::source::Span;
 
 /// Inlines the calls of one block for which `callee_of` gives a body. The block keeps what comes
 /// before the first, and its terminator moves to a new block.
@@ -60,9 +63,7 @@ impl Splice<'_> {
         results: &[(Value, u32)],
     ) {
         let callee = self.callee;
-        // A support routine's work belongs to the sentence that asked for it.
-        let is_borrowed = callee.linkage == Linkage::Support;
-        let call_span = is_borrowed.then_some(function.values[self.call].span);
+        let mut spans = Spans::new(function, callee, function.values[self.call].span);
 
         let mut blocks = callee.blocks.beside(before);
         if let Op::Call { arguments, .. } = function.op(self.call) {
@@ -90,7 +91,7 @@ impl Splice<'_> {
             for &value in &data.body {
                 let mut op = callee.op(value).clone();
                 op.each_operand_mut(|operand| *operand = self.value(function, *operand));
-                let span = call_span.unwrap_or(callee.values[value].span);
+                let span = spans.of(function, callee.values[value].span);
                 self.values[value] =
                     Some(function.append(blocks[block], op, callee.ty(value), span));
             }
@@ -103,13 +104,47 @@ impl Splice<'_> {
                 let read = results.iter().map(|&(_, index)| returned[index as usize]);
                 terminator = edit::jump(after, read.collect());
             }
+            let span = spans.of(function, data.span);
             let copy = &mut function.blocks[blocks[block]];
-            (copy.terminator, copy.span) = (terminator, call_span.unwrap_or(data.span));
+            (copy.terminator, copy.span) = (terminator, span);
         }
     }
 
     /// What has not been copied yet is a constant.
     fn value(&mut self, function: &mut Function, value: Value) -> Value {
         *self.values[value].get_or_insert_with(|| function.constant(self.callee.op(value).clone()))
+    }
+}
+
+/// Gives the caller's span for each of the callee's.
+struct Spans<'a> {
+    callee: &'a Function,
+    /// None for a support routine, whose work belongs to the sentence that asked for it.
+    call: Option<Arc<InlinedCall>>,
+    /// The span last asked for, and the answer. A sentence's instructions come together.
+    asked: Span,
+    given: Span,
+}
+
+impl<'a> Spans<'a> {
+    fn new(function: &Function, callee: &'a Function, site: Span) -> Self {
+        let call = || function.inlinings.call(site, &callee.name, callee.span);
+        Self {
+            callee,
+            call: (callee.linkage != Linkage::Support).then(call),
+            asked: Span::default(),
+            given: site,
+        }
+    }
+
+    fn of(&mut self, function: &mut Function, span: Span) -> Span {
+        if let Some(call) = &self.call
+            && std::mem::replace(&mut self.asked, span) != span
+        {
+            self.given = function
+                .inlinings
+                .through(call, &self.callee.inlinings, span);
+        }
+        self.given
     }
 }

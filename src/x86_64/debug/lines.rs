@@ -1,116 +1,124 @@
-//! The compilation unit: the program's functions, and the line that each instruction came from.
+//! The line table: the line that each instruction came from, and the inlined calls that led there.
 
+use std::ops::Range;
 use std::path::Path;
 
-use gimli::write::{Address, AttributeValue, DwarfUnit, LineProgram, LineString};
-use gimli::{LineEncoding, constants as dwarf};
+use gimli::LineEncoding;
+use gimli::write::{Address, FileId, LineProgram, LineString};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ENCODING, Placed, without_nul};
-use crate::ir::{Linkage, Module};
-use crate::source::Sources;
+use super::{ENCODING, Placed, path_bytes};
+use crate::ir::{InlinedCall, Linkage, Module};
+use crate::source::{Sources, Span};
 use crate::x86_64::instruction::Item;
-use crate::x86_64::is_program;
 
-fn bytes(path: &Path) -> Vec<u8> {
-    let path = if path.as_os_str().is_empty() {
-        Path::new(".")
-    } else {
-        path
-    };
-    path.as_os_str()
-        .as_encoded_bytes()
-        .iter()
-        .copied()
-        .filter(|&byte| byte != 0)
-        .collect()
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Place {
+    pub file: FileId,
+    pub line: u64,
 }
 
-pub(super) fn unit(
-    module: &Module,
-    placed: &[Placed],
-    sources: &Sources,
-    directory: &Path,
-) -> DwarfUnit {
-    let is_own = |placed: &Placed| is_program(module, placed.routine.function);
-    let placed = &placed[..placed.partition_point(is_own)];
-    let start = placed.first().map_or(0, |first| first.start);
-    let size = placed.iter().map(|placed| u64::from(placed.size)).sum();
-    let source = bytes(sources.files().first().map_or(directory, |file| &file.path));
+/// A run of instructions from one line, reached by the same calls.
+pub(super) struct Row<'a> {
+    pub addresses: Range<u64>,
+    place: Place,
+    /// From the outermost in, each with the line that makes it.
+    pub calls: Vec<(&'a InlinedCall, Option<Place>)>,
+}
 
-    let mut dwarf = DwarfUnit::new(ENCODING);
-    let [folder, file] = [bytes(directory), source.clone()].map(LineString::String);
-    let mut lines = LineProgram::new(ENCODING, LineEncoding::default(), folder, None, file, None);
-    lines.begin_sequence(Some(Address::Constant(start)));
-    add_rows(&mut lines, module, placed, sources);
-    lines.end_sequence(size);
-    dwarf.unit.line_program = lines;
-
-    let root = dwarf.unit.root();
-    let entry = dwarf.unit.get_mut(root);
-    let producer = concat!("vox ", env!("CARGO_PKG_VERSION"));
-    entry.set(
-        dwarf::DW_AT_producer,
-        AttributeValue::String(producer.into()),
-    );
-    entry.set(dwarf::DW_AT_name, AttributeValue::String(source));
-    entry.set(
-        dwarf::DW_AT_comp_dir,
-        AttributeValue::String(bytes(directory)),
-    );
-    entry.set(
-        dwarf::DW_AT_low_pc,
-        AttributeValue::Address(Address::Constant(start)),
-    );
-    entry.set(dwarf::DW_AT_high_pc, AttributeValue::Udata(size));
-    for placed in placed {
-        let name = without_nul(&module.functions[placed.routine.function].name);
-        let entry = dwarf.unit.add(root, dwarf::DW_TAG_subprogram);
-        let entry = dwarf.unit.get_mut(entry);
-        entry.set(dwarf::DW_AT_name, AttributeValue::String(name.into()));
-        entry.set(dwarf::DW_AT_external, AttributeValue::FlagPresent);
-        entry.set(
-            dwarf::DW_AT_low_pc,
-            AttributeValue::Address(Address::Constant(placed.start)),
-        );
-        entry.set(
-            dwarf::DW_AT_high_pc,
-            AttributeValue::Udata(placed.size.into()),
-        );
+impl Row<'_> {
+    fn continues(&self, before: &Row) -> bool {
+        let mut calls = self.calls.iter().zip(&before.calls);
+        (self.place, self.calls.len()) == (before.place, before.calls.len())
+            && calls.all(|(mine, theirs)| std::ptr::eq(mine.0, theirs.0))
     }
-    dwarf
 }
 
-fn add_rows(lines: &mut LineProgram, module: &Module, placed: &[Placed], sources: &Sources) {
-    let start = placed.first().map_or(0, |first| first.start);
-    let support = module
-        .functions
-        .values()
-        .filter(|function| function.linkage == Linkage::Support);
-    let support_files: FxHashSet<u32> = support
-        .filter_map(|function| Some(sources.file(function.span)?.base))
-        .collect();
-    let mut files = FxHashMap::default();
-    for placed in placed {
-        let mut last = None;
+pub(super) struct Lines<'a> {
+    module: &'a Module,
+    sources: &'a Sources,
+    program: LineProgram,
+    start: u64,
+    /// Files go by their bases.
+    support_files: FxHashSet<u32>,
+    files: FxHashMap<u32, FileId>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(module: &'a Module, sources: &'a Sources, paths: [&Path; 2], start: u64) -> Self {
+        let [folder, file] = paths.map(|path| LineString::String(path_bytes(path)));
+        let mut program =
+            LineProgram::new(ENCODING, LineEncoding::default(), folder, None, file, None);
+        program.begin_sequence(Some(Address::Constant(start)));
+        let functions = module.functions.values();
+        let support = functions.filter(|function| function.linkage == Linkage::Support);
+        Self {
+            module,
+            sources,
+            program,
+            start,
+            support_files: support
+                .filter_map(|function| Some(sources.file(function.span)?.base))
+                .collect(),
+            files: FxHashMap::default(),
+        }
+    }
+
+    /// Routines must come in the order of their addresses.
+    pub fn add(&mut self, placed: &Placed) -> Vec<Row<'a>> {
+        let rows = self.rows(placed);
+        for row in &rows {
+            let entry = self.program.row();
+            entry.address_offset = row.addresses.start - self.start;
+            (entry.file, entry.line) = (row.place.file, row.place.line);
+            self.program.generate_row();
+        }
+        rows
+    }
+
+    pub fn finish(mut self, size: u64) -> LineProgram {
+        self.program.end_sequence(size);
+        self.program
+    }
+
+    /// An instruction with no line of the program's belongs to the row before it.
+    fn rows(&mut self, placed: &Placed) -> Vec<Row<'a>> {
+        let inlinings = &self.module.functions[placed.routine.function].inlinings;
+        let (mut rows, mut span) = (Vec::<Row>::new(), Span::default());
         for (item, &offset) in placed.routine.items.iter().zip(&placed.offsets) {
             let Item::Line(line) = item else { continue };
-            let file = sources.file(line.span);
-            let Some(file) = file.filter(|file| !support_files.contains(&file.base)) else {
-                continue;
-            };
-            let place = (file.base, file.line(line.span));
-            if last.replace(place) == Some(place) {
+            if std::mem::replace(&mut span, line.span) == span {
                 continue;
             }
-            let id = *files.entry(file.base).or_insert_with(|| {
-                let name = LineString::String(bytes(&file.path));
-                lines.add_file(name, lines.default_directory(), None)
-            });
-            let row = lines.row();
-            row.address_offset = placed.start + u64::from(offset) - start;
-            (row.file, row.line) = (id, place.1 as u64);
-            lines.generate_row();
+            let trace = inlinings.trace(span);
+            let Some(place) = self.place(trace.sentence) else {
+                continue;
+            };
+            let calls = trace.calls.into_iter();
+            let row = Row {
+                addresses: placed.start + u64::from(offset)..placed.start + u64::from(placed.size),
+                place,
+                calls: calls.map(|(call, site)| (call, self.place(site))).collect(),
+            };
+            match rows.last_mut() {
+                Some(before) if row.continues(before) => continue,
+                Some(before) => before.addresses.end = row.addresses.start,
+                None => {}
+            }
+            rows.push(row);
         }
+        rows
+    }
+
+    fn place(&mut self, span: Span) -> Option<Place> {
+        let source = self.sources.file(span);
+        let source = source.filter(|source| !self.support_files.contains(&source.base))?;
+        let file = *self.files.entry(source.base).or_insert_with(|| {
+            let name = LineString::String(path_bytes(&source.path));
+            self.program
+                .add_file(name, self.program.default_directory(), None)
+        });
+        let line = source.line(span) as u64;
+        Some(Place { file, line })
     }
 }

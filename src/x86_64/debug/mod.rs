@@ -3,16 +3,19 @@
 //! Only the program's own functions have lines, so that a debugger steps over support routines.
 
 mod frames;
+mod functions;
 mod lines;
 
 use std::path::Path;
 
-use gimli::write::{EndianVec, Sections};
-use gimli::{Encoding, Format, LittleEndian};
+use gimli::write::{Address, AttributeValue, DwarfUnit, EndianVec, Sections};
+use gimli::{Encoding, Format, LittleEndian, constants as dwarf};
 
+use self::functions::Functions;
+use self::lines::Lines;
 use super::instruction::{Item, Routine};
 use super::label::Target;
-use super::{Error, Program};
+use super::{Error, Program, is_program};
 use crate::elf::{Debugging, Symbol};
 use crate::source::Sources;
 
@@ -44,7 +47,7 @@ impl Program<'_> {
             symbols: self.symbols(&placed),
             sections: Vec::new(),
         };
-        let written = lines::unit(self.module, &placed, sources, directory).write(&mut sections);
+        let written = self.unit(&placed, sources, directory).write(&mut sections);
         written
             .and_then(|()| {
                 frames::table(self.module, &placed).write_debug_frame(&mut sections.debug_frame)
@@ -61,6 +64,45 @@ impl Program<'_> {
             })
             .map_err(|error| Error(format!("cannot write the debugging tables: {error}")))?;
         Ok(self.write(Some(&debugging)))
+    }
+
+    /// The one compilation unit. The program's own routines come first among those `placed`.
+    fn unit(&self, placed: &[Placed], sources: &Sources, directory: &Path) -> DwarfUnit {
+        let is_own = |placed: &Placed| is_program(self.module, placed.routine.function);
+        let placed = &placed[..placed.partition_point(is_own)];
+        let start = placed.first().map_or(0, |first| first.start);
+        let size = placed.iter().map(|placed| u64::from(placed.size)).sum();
+        let source = sources.files().first().map_or(directory, |file| &file.path);
+
+        let mut dwarf = DwarfUnit::new(ENCODING);
+        let mut lines = Lines::new(self.module, sources, [directory, source], start);
+        let mut functions = Functions::new(&mut dwarf.unit, start);
+        for placed in placed {
+            let name = &self.module.functions[placed.routine.function].name;
+            functions.add(name, placed, &lines.add(placed));
+        }
+        dwarf.unit.line_program = lines.finish(size);
+
+        let producer = concat!("vox ", env!("CARGO_PKG_VERSION"));
+        let root = dwarf.unit.get_mut(dwarf.unit.root());
+        root.set(
+            dwarf::DW_AT_producer,
+            AttributeValue::String(producer.into()),
+        );
+        root.set(
+            dwarf::DW_AT_name,
+            AttributeValue::String(path_bytes(source)),
+        );
+        root.set(
+            dwarf::DW_AT_comp_dir,
+            AttributeValue::String(path_bytes(directory)),
+        );
+        root.set(
+            dwarf::DW_AT_low_pc,
+            AttributeValue::Address(Address::Constant(start)),
+        );
+        root.set(dwarf::DW_AT_high_pc, AttributeValue::Udata(size));
+        dwarf
     }
 
     fn place_routines(&self) -> Vec<Placed<'_>> {
@@ -117,4 +159,11 @@ impl Program<'_> {
 /// ELF and DWARF both end a string at its first NUL.
 fn without_nul(text: &str) -> String {
     text.replace('\0', " ")
+}
+
+/// DWARF has no empty path, and none with a NUL.
+fn path_bytes(path: &Path) -> Vec<u8> {
+    let mut bytes = path.as_os_str().as_encoded_bytes().to_vec();
+    bytes.retain(|&byte| byte != 0);
+    if bytes.is_empty() { b".".into() } else { bytes }
 }

@@ -1,11 +1,12 @@
 //! Routines, with each sentence of the source above its code.
 
 use std::fmt::{self, Formatter, Write};
+use std::ptr;
 
 use rustc_hash::FxHashMap;
 
 use super::{Listing, comment, heading};
-use crate::ir::Linkage;
+use crate::ir::{Function, Linkage, Trace};
 use crate::source::Span;
 use crate::x86_64::image::Constant;
 use crate::x86_64::instruction::{Instruction, Item, Memory, Mnemonic, Operand, Routine, Width};
@@ -14,6 +15,9 @@ use crate::x86_64::spelling::{mnemonic_name, register_name, width_name};
 use crate::x86_64::{assembler, encode, is_program, system_calls};
 
 type Constants<'a> = FxHashMap<Label, &'a Constant<'a>>;
+
+const EXPORT: &str = "\
+; C enters here. Vox compares the stamp in the `mov`, which never runs, and enters after it.";
 
 impl Listing<'_> {
     pub(super) fn code(&self, out: &mut Formatter) -> fmt::Result {
@@ -45,7 +49,7 @@ impl Listing<'_> {
         writeln!(out)?;
         match function.linkage {
             _ if self.program.module.entry == Some(routine.function) => writeln!(out, "_start:")?,
-            Linkage::Export => writeln!(out, "${}:", function.name)?,
+            Linkage::Export => writeln!(out, "{EXPORT}\n${}:", function.name)?,
             Linkage::Assembly => {
                 let lines = assembler::source_of(&function.name)
                     .unwrap_or_default()
@@ -66,14 +70,18 @@ impl Listing<'_> {
         lengths: &mut impl Iterator<Item = u8>,
         constants: &Constants,
     ) -> fmt::Result {
-        let (mut span, mut text) = (Span::default(), String::new());
+        let function = &self.program.module.functions[routine.function];
+        self.sentence(out, function.span)?;
+        let (mut span, mut text) = (function.span, String::new());
+        let mut shown = function.inlinings.trace(span);
         for item in &routine.items {
             match item {
                 Item::Label(label) => writeln!(out, "{}:", self.names.of(*label))?,
                 Item::Barrier => writeln!(out, "    ; not reached")?,
                 Item::Line(line) => {
-                    if std::mem::replace(&mut span, line.span) != line.span {
-                        self.sentence(out, span)?;
+                    if std::mem::replace(&mut span, line.span) != span {
+                        let before = std::mem::replace(&mut shown, function.inlinings.trace(span));
+                        self.change_of_place(out, function, &before, &shown)?;
                     }
                     text.clear();
                     self.instruction(&mut text, &line.instruction, lengths.next().unwrap_or(0))?;
@@ -85,6 +93,31 @@ impl Listing<'_> {
             }
         }
         Ok(())
+    }
+
+    fn change_of_place(
+        &self,
+        out: &mut Formatter,
+        function: &Function,
+        before: &Trace,
+        now: &Trace,
+    ) -> fmt::Result {
+        let innermost = |trace: &Trace| trace.calls.last().map(|&(call, _)| ptr::from_ref(call));
+        let is_same_call = innermost(before) == innermost(now);
+        match now.calls.last() {
+            _ if is_same_call => {}
+            Some((call, _)) => writeln!(out, "    ; in '{}', inlined", comment(&call.name))?,
+            None => writeln!(out, "    ; back in '{}'", comment(&function.name))?,
+        }
+        let definition = now
+            .calls
+            .last()
+            .map_or(function.span, |(call, _)| call.definition);
+        match now.sentence {
+            sentence if is_same_call && sentence == before.sentence => Ok(()),
+            sentence if sentence == definition => writeln!(out, "    ; entering or leaving"),
+            sentence => self.sentence(out, sentence),
+        }
     }
 
     fn sentence(&self, out: &mut Formatter, span: Span) -> fmt::Result {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::Linkage;
+use crate::ir::{DataContents, Linkage};
 use crate::x86_64::instruction::Item;
 use crate::x86_64::label::{Label, Target};
 use crate::x86_64::{Program, is_program};
@@ -46,6 +46,7 @@ impl Names {
         let (prefix, stem) = match program.labels.target(label) {
             Target::Function(id) => {
                 let prefix = match module.functions[id].linkage {
+                    Linkage::Export | Linkage::Foreign => "door",
                     _ if is_program(module, id) => "program",
                     Linkage::Import => "library",
                     _ => "support",
@@ -58,8 +59,9 @@ impl Names {
             Target::Float(_) => ("data", "float"),
             Target::JumpTable | Target::Local => ("data", "jump_table"),
         };
-        let words = stem.split(|character: char| !character.is_alphanumeric());
-        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        let words: Vec<_> = words_of(stem)
+            .chain(opening_words(program, label))
+            .collect();
         let stem: String = words.join("_").chars().take(LONGEST).collect();
         let name = format!("{prefix}.{stem}");
         let count = self.counts.entry(name.clone()).or_default();
@@ -73,4 +75,21 @@ impl Names {
     pub fn of(&self, label: Label) -> &str {
         &self.names[label.index()]
     }
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|character: char| !character.is_alphanumeric());
+    words.filter(|word| !word.is_empty())
+}
+
+/// The first few words of a constant that is a text, which tell it from the others.
+fn opening_words<'a>(program: &'a Program, label: Label) -> impl Iterator<Item = &'a str> {
+    let bytes = match program.labels.target(label) {
+        Target::Data(id) => match &program.module.data[id].contents {
+            DataContents::Constant { bytes, .. } => &bytes[..],
+            DataContents::Zeroed(_) => &[],
+        },
+        _ => &[],
+    };
+    words_of(str::from_utf8(bytes).unwrap_or_default()).take(3)
 }
