@@ -307,3 +307,32 @@ fn the_ends_of_a_list_are_removed_and_a_cleared_collection_fills_again() {
         "[\"b\", \"c\"]\nno such position\n[1] {\"n\": 2} [{\"words\": [\"a\", \"b\", \"c\", \"d\"]}]\n"
     );
 }
+
+#[test]
+fn lists_of_one_type_are_searched_as_any_other() {
+    let mut dice = Dice::new();
+    let case = |_| {
+        let amounts = [i64::MIN, -1, 0, 1, i64::MAX];
+        let [wanted, earliest] = [amounts[dice.below(5)], dice.below(6) as i64];
+        let items: Vec<_> = (0..=dice.below(4))
+            .map(|_| amounts[dice.below(5)])
+            .collect();
+        let found = (1..)
+            .zip(&items)
+            .find(|&(at, &item)| at >= earliest && item == wanted);
+        let position = found.map_or(0, |found| found.0);
+        let expected = json!([position, position, items.iter().min(), items.iter().max()]);
+        (
+            json!([wanted, earliest, items]).to_string(),
+            expected.to_string(),
+        )
+    };
+    assert_answers(
+        r#"a list called items is case's last.
+        a list called texts is items joined with " " split into words.
+        Set found to the position of {case's first} in items from element 2 of case.
+        Set spelled to the position of "{case's first}" in texts from element 2 of case.
+        Print [found, spelled, the least of items, the greatest of items] formatted as JSON."#,
+        (0..300).map(case),
+    );
+}

@@ -1,7 +1,9 @@
 //! Roots, rounding, powers and random numbers.
 
+use std::collections::BTreeSet;
+
 use super::{Dice, answers, assert_answers};
-use crate::harness::run;
+use crate::harness::{Folder, run};
 
 /// JSON has no infinity or nan, so floats travel as texts where they must.
 const FLOAT_OF: &str = "\n\nTo 'float of' with a value called given.\n\
@@ -183,4 +185,13 @@ fn an_amount_known_only_at_run_time_keeps_its_type() {
              [0, 0, 0]\nwrong type\n[0, 0, 0]\n3.00\n"
         )
     );
+}
+
+#[test]
+fn a_forked_child_repeats_none_of_its_parents_random_numbers() {
+    let source = "To draw. Print a random number from 0 to 9223372036854775807.\n\n\
+        draw.\nSet child to fork the process.\nIf child is not 0 then, reap child child.\n\
+        Repeat 40 times, draw.";
+    let printed = Folder::new().build(source, &[]).run().success();
+    assert_eq!(printed.lines().collect::<BTreeSet<_>>().len(), 81);
 }
