@@ -126,12 +126,9 @@ impl Parser<'_> {
 
     /// Directly after an operand on its line, a name can only be a call that starts another action.
     pub(super) fn may_be_own_name(&self, head: usize, position: Position) -> bool {
-        let follows_operand = matches!(position, Position::Suffix | Position::Condition)
-            && head == self.at
-            && !self.token().starts_line;
         let name = self.text_at(head);
         self.is_name_at(head)
-            && if follows_operand {
+            && if self.follows_operand(head, position) {
                 self.own_names.is_function(name)
             } else {
                 self.own_names.has(name)
@@ -139,20 +136,34 @@ impl Parser<'_> {
     }
 
     /// Whether the word at `head` and the one after it read well with the first as a name.
-    pub(super) fn reads_as_own_name(&self, head: usize, is_own: bool) -> bool {
+    pub(super) fn reads_as_own_name(&self, head: usize, position: Position, is_own: bool) -> bool {
         let name = self.text_at(head);
         match self.word_at(head + 1) {
             "is" | "equal" | "'s" | "-" => is_own,
             "called" => is_own && self.own_names.is_thing(name),
             next @ ("of" | "to" | "on" | "with") => {
-                let may_be_imported =
-                    self.own_names.imports && head == self.at && self.is_name_at(head);
                 let is_assigned = matches!(self.word, "set" | "create");
-                may_be_imported
+                self.may_be_imported_call(head, position)
                     || is_own
                         && (is_assigned || self.stops.has(next) || self.own_names.is_function(name))
             }
             _ => false,
         }
+    }
+
+    fn follows_operand(&self, head: usize, position: Position) -> bool {
+        matches!(position, Position::Suffix | Position::Condition)
+            && head == self.at
+            && !self.token().starts_line
+    }
+
+    /// A library's names are not known yet, so any word is taken for one where a call can stand and
+    /// an argument follows. After `a`, only a thing's member would be one.
+    fn may_be_imported_call(&self, head: usize, position: Position) -> bool {
+        let has_argument = !self.stops.has(self.word_at(head + 1))
+            && (self.word_at(head + 2) != "a" || self.word_at(head + 4) == "'s");
+        let can_be_call =
+            head == self.at && self.is_name_at(head) && !self.follows_operand(head, position);
+        self.own_names.imports && can_be_call && has_argument
     }
 }

@@ -145,7 +145,7 @@ impl Parser<'_> {
         let start = self.at;
         let head = self.head();
         let is_own = self.may_be_own_name(head, position);
-        let yields = self.reads_as_own_name(head, is_own);
+        let yields = self.reads_as_own_name(head, position, is_own);
         let mut rows = rows
             .filter(|row| !yields || row.phrase.claims_its_words)
             .peekable();

@@ -174,6 +174,20 @@ greet.
 }
 
 #[test]
+fn a_program_that_sees_a_library_keeps_the_standard_sentences() {
+    let library = "To kind with a text called name. Return a text, \"own {name}\".";
+    let program = r#"Print {kind of "."} starts with "own".
+        Print the kind of "." ends with "ory".
+        Print ["a b" split on " " joined with "-", 2 raised to 3].
+        Listen on a socket called server at "./socket".
+        Catch signal SIGUSR1.
+        Send signal SIGUSR1 to process my process number.
+        Wait for a signal called caught.
+        Print caught."#;
+    assert_eq!(run_with(library, program), "1\n1\n[\"a-b\", 8]\n10\n");
+}
+
+#[test]
 fn a_library_can_see_another() {
     let folder = with_shapes();
     let square = "\
