@@ -6,7 +6,6 @@ use super::interface::symbol;
 use super::stamp;
 use crate::check::tree::{Export, Foreign, Program};
 use crate::diagnostic::Diagnostic;
-use crate::source::Span;
 use crate::syntax::ast::{Interface, Quoted};
 use crate::syntax::spelling;
 
@@ -23,64 +22,60 @@ pub fn exports(
     file_name: &str,
     layout_version: u32,
 ) -> Result<Exports, Vec<Diagnostic>> {
-    let mut interfaces: Vec<Interface> = Vec::new();
-    let mut taken: FxHashMap<String, Span> = FxHashMap::default();
-    let mut errors = Vec::new();
-    let mut offer = |Export {
-                         function,
-                         library,
-                         entry,
-                     }: &Export| {
-        if interfaces
-            .last()
-            .is_none_or(|last| last.library.span != library.span)
-        {
-            let location = Quoted {
-                text: format!("./{file_name}"),
-                span: library.span,
-            };
-            interfaces.push(Interface {
-                library: library.clone(),
-                location,
-                entries: Vec::new(),
-            });
-        }
-        interfaces
-            .last_mut()
-            .into_iter()
-            .for_each(|last| last.entries.push(entry.clone()));
-        let symbol = symbol(library, &entry.name.text);
-        if let Some(first) = taken.insert(symbol.clone(), entry.name.span) {
-            let message = format!("two functions would both be exported as `{symbol}`");
-            let diagnostic =
-                Diagnostic::error(entry.name.span, message).related(first, "this is the other");
-            errors.push(
-                diagnostic
-                    .help("rename one: a symbol keeps only a name's plain letters and digits"),
-            );
-        }
-        Foreign {
-            function: *function,
-            symbol,
-            stamp: stamp::of(entry, layout_version),
-        }
-    };
-    let symbols = programs
+    let all: Vec<_> = programs
         .iter()
-        .map(|program| program.exports.iter().map(&mut offer).collect())
+        .flat_map(|program| &program.exports)
+        .collect();
+    let libraries = all.chunk_by(|one, next| one.library.span == next.library.span);
+    let interfaces: Vec<_> = libraries
+        .map(|exports| interface(exports, file_name))
         .collect();
 
     // A library given twice makes every one of its symbols collide, and that need not be said.
-    let repeats = repeated_libraries(&interfaces);
-    let errors = if repeats.is_empty() { errors } else { repeats };
+    let mut errors = repeated_libraries(&interfaces);
+    if errors.is_empty() {
+        errors = colliding_symbols(&all);
+    }
     if !errors.is_empty() {
         return Err(errors);
     }
+    let foreign = |export: &Export| Foreign {
+        function: export.function,
+        symbol: symbol(&export.library, &export.entry.name.text),
+        stamp: stamp::of(&export.entry, layout_version),
+    };
+    let symbols = |program: &Program| program.exports.iter().map(foreign).collect();
     let blocks: Vec<_> = interfaces.iter().map(Interface::to_string).collect();
     Ok(Exports {
         interface: blocks.join("\n"),
-        symbols,
+        symbols: programs.iter().map(symbols).collect(),
     })
+}
+
+/// The exports are all those of one library.
+fn interface(exports: &[&Export], file_name: &str) -> Interface {
+    let library = exports[0].library.clone();
+    Interface {
+        location: Quoted {
+            text: format!("./{file_name}"),
+            span: library.span,
+        },
+        library,
+        entries: exports.iter().map(|export| export.entry.clone()).collect(),
+    }
+}
+
+fn colliding_symbols(exports: &[&Export]) -> Vec<Diagnostic> {
+    let mut seen = FxHashMap::default();
+    let collisions = exports.iter().filter_map(|Export { library, entry, .. }| {
+        let symbol = symbol(library, &entry.name.text);
+        let message = format!("two functions would both be exported as `{symbol}`");
+        let first = seen.insert(symbol, entry.name.span)?;
+        let diagnostic =
+            Diagnostic::error(entry.name.span, message).related(first, "this is the other");
+        Some(diagnostic.help("rename one: a symbol keeps only a name's plain letters and digits"))
+    });
+    collisions.collect()
 }
 
 fn repeated_libraries(interfaces: &[Interface]) -> Vec<Diagnostic> {
