@@ -53,7 +53,12 @@ pub struct SourceFile {
     /// The offset of the file's first byte.
     pub base: u32,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters start before each multiple of [`STRIDE`] bytes, so that finding a column
+    /// takes no longer on a long line.
+    character_counts: OnceLock<Vec<usize>>,
 }
+
+const STRIDE: usize = 1024;
 
 /// A place as people count it: from 1, with columns in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,9 +86,23 @@ impl SourceFile {
 
     pub fn position(&self, span: Span) -> Position {
         let line = self.line(span);
-        let before = self.line_starts()[line - 1]..self.range(span).start;
-        let column = self.text.get(before).unwrap_or_default().chars().count() + 1;
+        let [first, this] = [self.line_starts()[line - 1], self.range(span).start];
+        let column = self.characters_before(this) - self.characters_before(first) + 1;
         Position { line, column }
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let is_continuation = |byte: u8| byte & 0xC0 == 0x80;
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&it| !is_continuation(it)).count();
+        let bytes = self.text.as_bytes();
+        let counts = self.character_counts.get_or_init(|| {
+            let totals = bytes.chunks(STRIDE).scan(0, |total, chunk| {
+                *total += count(chunk);
+                Some(*total)
+            });
+            std::iter::once(0).chain(totals).collect()
+        });
+        counts[offset / STRIDE] + count(&bytes[offset - offset % STRIDE..offset])
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -110,6 +129,7 @@ impl Sources {
             text,
             base,
             line_starts: OnceLock::new(),
+            character_counts: OnceLock::new(),
         });
         self.files.push(Arc::clone(&file));
         file

@@ -1,57 +1,42 @@
 //! `Append` and `Copy`: adding to a list or a text, and filling a buffer.
 
+use super::assignments::Target;
 use super::checker::Checker;
-use super::tree::{Expression, ExpressionKind, Part, Specifier, StatementKind, Type};
-use super::typed::{Trust, Typed};
+use super::conversions::with_destination;
+use super::tree::{Block, Expression, ExpressionKind, Part, Specifier, StatementKind, Type};
+use super::typed::Typed;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast;
 
 impl Checker<'_> {
-    /// What a buffer is filled with. The buffer gives an untyped result its type.
-    pub fn contents(&mut self, mut value: Typed) -> Vec<Part> {
-        if let Trust::Undeclared(_) = value.trust {
-            value.trust = Trust::Inferred;
-        }
-        self.rendered(value)
+    /// What a buffer is filled with.
+    pub fn contents(&mut self, value: Typed) -> Vec<Part> {
+        self.rendered(with_destination(value))
     }
 
     pub fn append(
         &mut self,
         source: &ast::Expression,
         destination: &ast::Expression,
+        block: &mut Block,
     ) -> Option<StatementKind> {
         let (value, target) = (self.value(source), self.value(destination));
         self.note_change(destination);
+        let is_place = matches!(
+            target.tree.kind,
+            ExpressionKind::Read(_) | ExpressionKind::Field { .. }
+        );
         if target.ty() == Type::Buffer {
             return Some(self.fill(target.tree, value, true));
         }
-        if let (Type::Text, ExpressionKind::Read(place)) = (target.ty(), &target.tree.kind) {
+        if target.ty() == Type::Text && is_place {
             if let Some(variable) = self.named_by(destination) {
                 self.facts(variable).writes += 1;
             }
-            let place = place.clone();
-            let mut parts = vec![Part::Hole(target.tree, Specifier::default())];
-            parts.extend(self.added_bytes(value, Type::Text)?);
-            let value = ExpressionKind::Format(parts).of(Type::Text);
-            return Some(StatementKind::Assign { place, value });
+            return self.append_to_text(value, target, block);
         }
         if target.ty() != Type::List && !target.is_dynamic() && !target.is_broken() {
-            let spelled = self.spelled(&target);
-            let message = format!(
-                "only a list, a buffer or a text variable can be appended to, not {}",
-                self.a(target.ty())
-            );
-            self.report(
-                Diagnostic::error(target.span, message)
-                    .label(self.this_is(&target))
-                    .help(match target.ty() {
-                        Type::Map => {
-                            format!("give the item a key: `Set {spelled}'s \"key\" to ...`")
-                        }
-                        _ => "declare a list to collect things in: `a list called items is [].`"
-                            .into(),
-                    }),
-            );
+            self.report(self.not_appendable(&target));
             return None;
         }
         let list = self.collection(target, Type::List, "elements");
@@ -63,6 +48,43 @@ impl Checker<'_> {
             item,
             list: list.tree,
         })
+    }
+
+    fn append_to_text(
+        &mut self,
+        value: Typed,
+        mut text: Typed,
+        block: &mut Block,
+    ) -> Option<StatementKind> {
+        self.steady(&mut text.tree, text.span, block);
+        let mut parts = vec![Part::Hole(text.tree.clone(), Specifier::default())];
+        parts.extend(self.added_bytes(value, Type::Text)?);
+        let joined = Typed::plain(ExpressionKind::Format(parts).of(Type::Text), text.span);
+        self.write(
+            Target {
+                read: text,
+                declared: None,
+            },
+            joined,
+            block,
+        )
+    }
+
+    fn not_appendable(&self, target: &Typed) -> Diagnostic {
+        let message = format!(
+            "only a list, a buffer or a text variable can be appended to, not {}",
+            self.a(target.ty())
+        );
+        let help = match target.ty() {
+            Type::Map => format!(
+                "give the item a key: `Set {}'s \"key\" to ...`",
+                self.spelled(target)
+            ),
+            _ => "declare a list to collect things in: `a list called items is [].`".into(),
+        };
+        Diagnostic::error(target.span, message)
+            .label(self.this_is(target))
+            .help(help)
     }
 
     pub fn copy(

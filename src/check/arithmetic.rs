@@ -38,6 +38,12 @@ impl Checker<'_> {
     pub fn apply(&mut self, left: Typed, operator: Operator, right: Typed) -> Typed {
         use Operator::{Add, Divide, Modulo, Multiply, Subtract};
         let span = left.span.to(right.span);
+        let is_text = |side: &Typed| side.ty().is_bytes() && !side.is_inferred();
+        if operator == Add && is_text(&left) && is_text(&right) {
+            let help =
+                "to join them, write `\"{one}{other}\"`; to add them, cast each `as a number`";
+            return self.refuse(Diagnostic::error(span, "`add` does not join texts").help(help));
+        }
         let (left, right) = (self.numeric(left, operator), self.numeric(right, operator));
         if left.is_broken() || right.is_broken() {
             return Typed::broken(span);

@@ -13,11 +13,13 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
 
+const WHAT_CAN_BE_SET: &str = "a variable, a field, an element, a key or a byte can be set";
+
 /// Something to be changed, as the expression that would read it.
-struct Target {
-    read: Typed,
+pub struct Target {
+    pub read: Typed,
     /// The declaration of the variable or field.
-    declared: Option<Name>,
+    pub declared: Option<Name>,
 }
 
 impl Checker<'_> {
@@ -27,6 +29,9 @@ impl Checker<'_> {
         source: &ast::Expression,
         block: &mut Block,
     ) -> Option<StatementKind> {
+        if let ast::ExpressionKind::Name(name) = &target.kind {
+            self.declare_if_self_counting(name, None, source);
+        }
         let value = self.value(source);
         if let ast::ExpressionKind::Name(name) = &target.kind
             && self.visible(name).is_none()
@@ -143,7 +148,7 @@ impl Checker<'_> {
         )
     }
 
-    /// Takes back the inspection that checking `source` as a read gave its collection.
+    /// Notes that a part of `source` changes, so that no literal proves what its collection holds.
     pub fn note_change(&mut self, mut source: &ast::Expression) {
         use ast::ExpressionKind::{Element, Key, Possessive};
         let whole = source.span;
@@ -162,7 +167,12 @@ impl Checker<'_> {
     }
 
     /// Turns the expression that reads a target into the statement that writes it.
-    fn write(&mut self, target: Target, value: Typed, block: &mut Block) -> Option<StatementKind> {
+    pub fn write(
+        &mut self,
+        target: Target,
+        value: Typed,
+        block: &mut Block,
+    ) -> Option<StatementKind> {
         let Target { read, declared } = target;
         let (slot, span) = (read.slot(), read.span);
         let destination = declared
@@ -249,7 +259,7 @@ impl Checker<'_> {
         &mut self,
         mut field: Typed,
         declared: Option<Name>,
-        value: Typed,
+        mut value: Typed,
         block: &mut Block,
     ) -> Option<StatementKind> {
         let (slot, span) = (field.slot(), field.span);
@@ -260,7 +270,6 @@ impl Checker<'_> {
             element = *thing;
         }
         // The value comes first, as working it out may change the element.
-        let mut value = value;
         self.keep(&mut value.tree, span, block);
         let mut copy = element.clone();
         let variable = self.keep_always(&mut copy, span, block);
@@ -275,7 +284,7 @@ impl Checker<'_> {
     }
 
     /// Moves whatever a target works out into temporaries, so that it can be named twice.
-    fn steady(&mut self, target: &mut Expression, span: Span, block: &mut Block) {
+    pub fn steady(&mut self, target: &mut Expression, span: Span, block: &mut Block) {
         use ExpressionKind::{BlockField, Byte, Convert, Element, Field, Key, Last, State};
         match &mut target.kind {
             Element {
@@ -327,5 +336,3 @@ impl Checker<'_> {
         variable
     }
 }
-
-const WHAT_CAN_BE_SET: &str = "a variable, a field, an element, a key or a byte can be set";

@@ -1,15 +1,16 @@
 //! Calls to the program's own functions, by name, on a thing, or on a type.
 
 use super::checker::{Checker, Mode};
-use super::conversions::Destination;
+use super::conversions::{Destination, with_destination};
+use super::properties::Property;
 use super::things::Member;
 use super::tree::{ExpressionKind, FunctionId, Type};
 use super::typed::Typed;
-use super::wording::{code, counted, listed};
+use super::wording::{code, counted, few, listed};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
-use crate::syntax::spelling;
+use crate::syntax::{habits, slips, spelling};
 
 impl Checker<'_> {
     pub fn call(&mut self, call: &ast::Call, span: Span) -> Typed {
@@ -30,20 +31,6 @@ impl Checker<'_> {
     }
 
     fn unknown_function(&self, call: &ast::Call) -> Diagnostic {
-        const VERBS: [&str; 12] = [
-            "Print",
-            "Set",
-            "Append",
-            "Increment",
-            "Decrement",
-            "Return",
-            "Exit",
-            "Break",
-            "Continue",
-            "Write",
-            "Close",
-            "Otherwise",
-        ];
         let name = &call.name;
         let (quoted, spelled) = (code(&name.text), spelling(&name.text));
         if let Some(id) = self.visible(name) {
@@ -62,16 +49,25 @@ impl Checker<'_> {
             ));
         }
         let functions = self.function_names.keys().map(|name| &**name);
+        let slip =
+            (self.nearest(&name.text, functions)).map(|it| format!("did you mean {}?", code(it)));
+        let help = slip
+            .or_else(|| self.property_as_call(call))
+            .or_else(|| habits::value(&name.text).map(String::from))
+            .or_else(|| slips::opening_word(&name.text));
         diagnostic.help(
-            match (
-                self.nearest(&name.text, functions),
-                self.nearest(&name.text, VERBS),
-            ) {
-                (Some(meant), _) => format!("did you mean {}?", code(meant)),
-                (None, Some(verb)) => format!("did you mean `{verb}`?"),
-                (None, None) => format!("define it in a paragraph that starts `To {spelled}`"),
-            },
+            help.unwrap_or_else(|| format!("define it in a paragraph that starts `To {spelled}`")),
         )
+    }
+
+    /// Advice for `the length of items`.
+    fn property_as_call(&self, call: &ast::Call) -> Option<String> {
+        let [owner] = &call.arguments[..] else {
+            return None;
+        };
+        let (name, owner) = (&*call.name.text, self.quoted(owner.span));
+        let is_property = Property::called(name).is_some() || self.member_owners.contains_key(name);
+        is_property.then(|| format!("write `{owner}'s {}`", spelling(name)))
     }
 
     /// `a THING's MEMBER with ...`.
@@ -130,7 +126,7 @@ impl Checker<'_> {
         let argument = |(index, value)| {
             let (name, slot) = &self.functions[id.0 as usize].parameters[index];
             let (name, slot) = (Name::clone(name), *slot);
-            self.store(value, slot, Destination::Parameter(&name))
+            self.store(with_destination(value), slot, Destination::Parameter(&name))
         };
         let arguments = values.into_iter().enumerate().map(argument).collect();
         result.typed(
@@ -153,12 +149,15 @@ impl Checker<'_> {
             0 => format!("call it by its name alone: `{spelled}`"),
             _ if given > wanted => format!(
                 "it takes only {}; a call takes every `and` after it, unless it is in braces",
-                listed(names.map(|name| format!("`{name}`")), "and")
+                listed(few(names.map(|name| format!("`{name}`"))), "and")
             ),
-            _ => format!(
-                "write `{spelled} with {}`",
-                names.collect::<Vec<_>>().join(" and ")
-            ),
+            _ => {
+                let call = format!("`{spelled} with {}`", few(names).join(" and "));
+                match self.has_parentheses(span) {
+                    true => format!("parentheses make a comment, so write {call}"),
+                    false => format!("write {call}"),
+                }
+            }
         };
         let given = if given == 0 {
             "none".into()

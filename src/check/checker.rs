@@ -10,6 +10,7 @@ use super::flags::Flags;
 use super::functions::Signature;
 use super::libraries::Borders;
 use super::proofs::Doubt;
+use super::reach::Reach;
 use super::scope::{Binding, BindingId, Scope};
 use super::things::Thing;
 use super::tree::{self, FunctionId, ThingId, Type, Variable, VariableId};
@@ -62,8 +63,10 @@ pub struct Body {
     pub scope: Scope,
     pub locals: Vec<Variable>,
     pub parameters: Vec<BindingId>,
-    /// The open loops. One that has a variable also says whether it runs over a range.
-    pub loops: Vec<Option<(BindingId, bool)>>,
+    /// The open loops, each with its variable if it has one.
+    pub loops: Vec<Option<LoopVariable>>,
+    /// Whether control can come out of some branch of the `If` that was checked last.
+    pub last_if_carries_on: bool,
     /// The headers of the finished branches of each `If` that is still open.
     pub sibling_branches: FxHashSet<Span>,
     /// How many clauses are open.
@@ -72,6 +75,12 @@ pub struct Body {
     pub reaches_outside: bool,
     /// Calls to itself that pass on its own parameters.
     pub repeating_calls: Vec<Span>,
+}
+
+#[derive(Clone, Copy)]
+pub struct LoopVariable {
+    pub id: BindingId,
+    pub counts_a_range: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -156,7 +165,7 @@ impl<'a> Checker<'a> {
         let mut functions = functions.iter().copied();
         let parse_flags_after = super::flags::implied_parse_point(program);
         let mut body = Vec::new();
-        let mut reach = super::warnings::Reach::default();
+        let mut reach = Reach::default();
         for (position, item) in program.items.iter().enumerate() {
             self.position = position;
             match item {

@@ -178,6 +178,7 @@ impl Checker<'_> {
     }
 
     pub fn byte(&mut self, index: &ast::Expression, source: &ast::Expression, span: Span) -> Typed {
+        self.warn_of_position_zero(index);
         let index = Box::new(self.operand(index, Type::Number, "a byte's position"));
         let owner = self.value(source);
         let bytes = Box::new(self.bytes(owner, "bytes"));

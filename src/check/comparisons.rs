@@ -4,7 +4,7 @@ use super::arithmetic::chained;
 use super::checker::{Checker, Mode};
 use super::conversions::{Destination, storable};
 use super::phrases::routine;
-use super::tree::{Comparison, Expression, ExpressionKind, Operator, ThingId, Type};
+use super::tree::{Comparison, Expression, ExpressionKind, Operator, Type};
 use super::typed::Typed;
 use super::wording::code;
 use crate::diagnostic::Diagnostic;
@@ -56,6 +56,7 @@ impl Checker<'_> {
         if one == other || (one.is_bytes() && other.is_bytes()) {
             return left.tree.compared(comparison, right.tree);
         }
+        self.warn_of_unlike_sides(&left, &right);
         self.boxed(left).compared(comparison, self.boxed(right))
     }
 
@@ -66,7 +67,7 @@ impl Checker<'_> {
         let span = left.span.to(right.span);
         let diagnostic = match (left.ty(), right.ty()) {
             (Type::Thing(id), other) if other == left.ty() => {
-                let field = self.uncomparable_field(id)?;
+                let field = self.thing(id).collection_field.as_ref()?;
                 let message = format!("{} cannot be compared whole", self.a(other));
                 let holds = format!("{} is a list, a map or a buffer", code(&field.text));
                 Diagnostic::error(span, message).related(field.span, holds)
@@ -77,10 +78,6 @@ impl Checker<'_> {
             }
         };
         Some(diagnostic.help(self.parts_help(whole, "compare")))
-    }
-
-    fn uncomparable_field(&self, id: ThingId) -> Option<&ast::Name> {
-        self.thing(id).collection_field.as_ref()
     }
 
     /// One side of an ordering, as something numeric or a `Value`.
@@ -124,14 +121,14 @@ impl Checker<'_> {
             Quality::Empty if ty == Type::Value => {
                 routine("value is empty", value.tree, Type::Boolean)
             }
-            Quality::Empty if !ty.is_numeric() => match self.length(&value) {
-                Some(length) => length.compared(Comparison::Equal, zero()),
-                None => {
-                    let message = format!("{} is never empty or full", self.described(&value));
-                    let help = self.parts_help(&value, "test");
-                    return self.refuse(Diagnostic::error(value.span, message).help(help));
-                }
-            },
+            Quality::Empty if ty.has_length() => {
+                value.tree.length().compared(Comparison::Equal, zero())
+            }
+            Quality::Empty if !ty.is_numeric() => {
+                let message = format!("{} is never empty or full", self.described(&value));
+                let help = self.parts_help(&value, "test");
+                return self.refuse(Diagnostic::error(value.span, message).help(help));
+            }
             _ if !ty.is_numeric() && !value.is_dynamic() => {
                 let role = Destination::Operand("the subject of this test");
                 return self.refuse(self.mismatch(&value, Type::Number, role));

@@ -1,28 +1,14 @@
 //! Branches and loops, and the names that they bind.
 
-use super::checker::Checker;
+use super::checker::{Checker, LoopVariable};
 use super::proofs::Subscript;
+use super::reach::Reach;
 use super::scope::{BindingId, Declared, Lookup, Origin};
 use super::tree::{Block, Branch, Statement, StatementKind, Type};
 use super::typed::{Slot, Trust, Typed};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name, Sequence};
-
-/// The sentence by which control always leaves a statement early, if there is one.
-pub fn departure(statement: &Statement) -> Option<&Statement> {
-    use StatementKind::{Break, Continue, Exit, If, Return};
-    let leaves = |block: &Block| block.iter().any(|inner| departure(inner).is_some());
-    let departs = match &statement.kind {
-        Break | Continue | Return(_) | Exit(_) => true,
-        If {
-            branches,
-            otherwise,
-        } => leaves(otherwise) && branches.iter().all(|branch| leaves(&branch.body)),
-        _ => false,
-    };
-    departs.then_some(statement)
-}
 
 impl Checker<'_> {
     pub fn conditional(
@@ -47,6 +33,7 @@ impl Checker<'_> {
         for branch in &branches {
             self.body.sibling_branches.remove(&branch.span);
         }
+        self.body.last_if_carries_on = common.is_some();
         for (name, id) in common.unwrap_or_default() {
             self.bind(&name, id);
         }
@@ -65,10 +52,10 @@ impl Checker<'_> {
         common: &mut Option<Declared>,
     ) -> Block {
         self.body.scope.open_branch(condition);
-        let body = self.block(source);
+        let (body, reach) = self.block_and_reach(source);
         let declared = self.body.scope.close_branch(header);
         self.body.sibling_branches.insert(header);
-        if body.iter().any(|statement| departure(statement).is_some()) {
+        if reach != Reach::Reached {
             return body;
         }
         let Some(common) = common else {
@@ -87,7 +74,7 @@ impl Checker<'_> {
 
     pub fn loop_body(
         &mut self,
-        variable: Option<(BindingId, bool)>,
+        variable: Option<LoopVariable>,
         source: &[ast::Statement],
     ) -> Block {
         self.body.loops.push(variable);
@@ -117,14 +104,14 @@ impl Checker<'_> {
                 return self.for_each_item(&name, collection, &source.body, block);
             }
         };
+        let bounds = from.span.to(to.span);
         let from = self.operand(from, Type::Number, "the start of a range");
         let to = self.operand(to, Type::Number, "the end of a range");
+        self.warn_of_backward_range(&from, &to, bounds);
         let id = self.declare(&name, Type::Number, Origin::Loop);
         self.facts(id).writes += 2;
-        let (variable, body) = (
-            self.binding(id).variable,
-            self.loop_body(Some((id, true)), &source.body),
-        );
+        let (variable, counts_a_range) = (self.binding(id).variable, true);
+        let body = self.loop_body(Some(LoopVariable { id, counts_a_range }), &source.body);
         StatementKind::Range {
             variable,
             from,
@@ -159,10 +146,8 @@ impl Checker<'_> {
             _ => self.introduce(name, Slot::BROKEN, Origin::Loop),
         };
         self.facts(id).writes += 2;
-        let (variable, body) = (
-            self.binding(id).variable,
-            self.loop_body(Some((id, false)), body),
-        );
+        let (variable, counts_a_range) = (self.binding(id).variable, false);
+        let body = self.loop_body(Some(LoopVariable { id, counts_a_range }), body);
         StatementKind::Each {
             variable,
             collection: collection.tree,

@@ -137,6 +137,7 @@ impl Checker<'_> {
             Type::Number | Type::Float => value.tree.converted(Type::Boolean),
             Type::Time => value.tree.converted(Type::Number).converted(Type::Boolean),
             Type::Text | Type::Buffer | Type::List | Type::Map => {
+                self.warn_of_constant_condition(&value);
                 let length = value.tree.length();
                 length.compared(Comparison::GreaterOrEqual, Expression::number(0))
             }
@@ -255,13 +256,15 @@ impl Checker<'_> {
             (Type::Map, Type::List) => {
                 format!("its parts are `{spelled}'s keys` and `{spelled}'s values`")
             }
-
             (from, Type::List) if from.has_tag() => format!("a list of one item is `[{spelled}]`"),
             (Type::Value, Type::Thing(_)) => {
                 format!("only a collection that holds nothing else can give {wanted}")
             }
             (_, Type::File) => {
                 "open one first: `open a file for reading called source at \"path\".`".into()
+            }
+            (Type::Map, Type::Thing(_)) => {
+                "declare it with no value, then `Set` each of its fields".into()
             }
             _ => format!("use {wanted} here"),
         }
@@ -275,6 +278,14 @@ pub fn storable(value: Typed) -> Typed {
         Type::Time => Typed::plain(value.tree.converted(Type::Number), value.span),
         _ => value,
     }
+}
+
+/// For a place that counts as giving a type to the result of a function that declares none.
+pub fn with_destination(mut value: Typed) -> Typed {
+    if let Trust::Undeclared(_) = value.trust {
+        value.trust = Trust::Inferred;
+    }
+    value
 }
 
 /// Whether a value of another stated type is accepted without a cast.

@@ -4,10 +4,11 @@ use super::checker::{Checker, Mode};
 use super::conversions::Destination;
 use super::proofs::Literal;
 use super::scope::{BindingId, Lookup, Origin};
-use super::tree::{Expression, ExpressionKind, Operator, StatementKind, Type};
+use super::tree::{Expression, ExpressionKind, Operator, Part, StatementKind, Type};
 use super::typed::{Slot, Trust, Typed};
 use super::wording::code;
 use crate::diagnostic::Diagnostic;
+use crate::source::Span;
 use crate::syntax::ast::{self, Initial, Name};
 use crate::syntax::phrases::Bounds;
 use crate::syntax::spelling;
@@ -22,7 +23,12 @@ impl Checker<'_> {
     pub fn declaration(&mut self, source: &ast::Declaration) -> StatementKind {
         let (name, ty) = (&source.name, self.resolve_type(&source.ty));
         let (value, constant) = match &source.initial {
-            Initial::Value(value) => (self.value(value), self.constant(value)),
+            Initial::Value(value) => {
+                if matches!(ty, Some(Type::Number | Type::Float)) {
+                    self.declare_if_self_counting(name, ty, value);
+                }
+                (self.value(value), self.constant(value))
+            }
             Initial::Capacity(size) => (Typed::plain(self.fixed_buffer(size), size.span), None),
             Initial::Default => (self.default_value(ty, name), None),
         };
@@ -43,6 +49,38 @@ impl Checker<'_> {
         };
         self.facts(id).constant = constant;
         self.initialise(id, value, name)
+    }
+
+    /// `Set total to total add 1`, where the name is new, counts from 0.
+    pub fn declare_if_self_counting(
+        &mut self,
+        name: &Name,
+        ty: Option<Type>,
+        value: &ast::Expression,
+    ) {
+        let is_new = self.mode == Mode::Program
+            && matches!(self.body.scope.lookup(&name.text), Lookup::Absent)
+            && self.visible(name).is_none()
+            && !self.function_names.contains_key(&name.text);
+        let ast::ExpressionKind::Arithmetic { .. } = value.kind else {
+            return;
+        };
+        let Some(read) = is_new.then(|| operand_called(name, value)).flatten() else {
+            return;
+        };
+        let (quoted, spelled) = (code(&name.text), spelling(&name.text));
+        let help = match self.nearest_name(&name.text) {
+            Some(meant) => format!("did you mean {}?", code(meant)),
+            None => format!("declare it first: `a number called {spelled} is 0.`"),
+        };
+        let message = format!("{quoted} is read before it has a value, so it starts as 0");
+        self.report(Diagnostic::warning(read, message).help(help));
+        let slot = match ty {
+            Some(ty) => self.stated_slot(ty),
+            None => self.inferred_slot(name.span),
+        };
+        let id = self.introduce(name, slot, Origin::Assignment);
+        self.facts(id).writes += 1;
     }
 
     fn default_value(&mut self, ty: Option<Type>, name: &Name) -> Typed {
@@ -74,6 +112,16 @@ impl Checker<'_> {
         facts.literal = literal;
         facts.declared_for_effect |= !is_inert(&value);
         StatementKind::Declare { variable, value }
+    }
+
+    /// What a variable or field starts as. A buffer starts as the printed form of anything.
+    pub fn initial_value(&mut self, value: Typed, slot: Slot, name: &Name) -> Expression {
+        match (slot.ty, value.ty()) {
+            (Type::Buffer, from) if from != Type::Buffer && !value.tree.is_nothing() => {
+                ExpressionKind::Format(self.contents(value)).of(Type::Buffer)
+            }
+            _ => self.store(value, slot, Destination::Declaration(name)),
+        }
     }
 
     /// The variable for a declaration: the one that the name already has, if its type is the same.
@@ -152,6 +200,21 @@ impl Checker<'_> {
     }
 }
 
+/// Where arithmetic has the name itself as an operand.
+fn operand_called(name: &Name, source: &ast::Expression) -> Option<Span> {
+    match &source.kind {
+        ast::ExpressionKind::Name(read) => (read.text == name.text).then_some(read.span),
+        ast::ExpressionKind::Arithmetic { first, steps } => {
+            operand_called(name, first).or_else(|| {
+                steps
+                    .iter()
+                    .find_map(|it| operand_called(name, &it.operand))
+            })
+        }
+        _ => None,
+    }
+}
+
 /// Whether a first value plainly cannot fail, call anything or reserve anything.
 fn is_inert(value: &Expression) -> bool {
     match &value.kind {
@@ -161,8 +224,8 @@ fn is_inert(value: &Expression) -> bool {
         ExpressionKind::Convert(inner) => value.ty == Type::Value && is_inert(inner),
         ExpressionKind::Length(inner) => is_inert(inner),
         ExpressionKind::Format(parts) => parts.iter().all(|part| match part {
-            super::tree::Part::Literal(_) => true,
-            super::tree::Part::Hole(hole, _) => is_inert(hole),
+            Part::Literal(_) => true,
+            Part::Hole(hole, _) => is_inert(hole),
         }),
         ExpressionKind::Arithmetic { first, steps } => {
             let safe = |operator| !matches!(operator, Operator::Divide | Operator::Modulo);

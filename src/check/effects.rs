@@ -5,7 +5,6 @@
 //! code would trust an element type that no longer holds.
 
 use super::checker::Checker;
-
 use super::elements::{Node, UNKNOWABLE};
 use super::tree::{Expression, Type};
 use super::typed::{Trust, Typed};

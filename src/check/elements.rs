@@ -103,6 +103,8 @@ pub struct Solution {
     pub better: Option<Answers>,
     /// The first place that may hold both a thing and something else.
     pub clash: Option<Span>,
+    /// The first place at which an assumption missed a thing, which a `Value` cannot stand in for.
+    pub missed_thing: Option<Span>,
 }
 
 pub struct Graph {
@@ -208,7 +210,7 @@ impl Graph {
             return Solution::default();
         }
         self.propagate();
-        let (mut confirmed, mut clash) = (true, None);
+        let (mut confirmed, mut clash, mut missed_thing) = (true, None, None);
         let mut answers = Answers::default();
         for (span, node, assumed) in std::mem::take(&mut self.assumptions) {
             let ty = match self.class(node).holds {
@@ -220,10 +222,17 @@ impl Graph {
                 }
             };
             confirmed &= ty == assumed;
+            if ty != assumed && [ty, assumed].iter().any(|it| matches!(it, Type::Thing(_))) {
+                missed_thing.get_or_insert(span);
+            }
             answers.types.insert(span, ty);
         }
         let better = (!confirmed).then_some(answers);
-        Solution { better, clash }
+        Solution {
+            better,
+            clash,
+            missed_thing,
+        }
     }
 
     fn propagate(&mut self) {

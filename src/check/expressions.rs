@@ -59,6 +59,7 @@ impl Checker<'_> {
                 self.read_key(map, owner, key, span)
             }
             Source::Element { index, list } => {
+                self.warn_of_position_zero(index);
                 let index = self.operand(index, Type::Number, "an index");
                 let owner = self.value(list);
                 self.read_element(list, owner, Some(index), span)
@@ -97,6 +98,7 @@ impl Checker<'_> {
     }
 
     fn conditions(&mut self, parts: &[ast::Expression]) -> Vec<Expression> {
+        self.warn_of_bare_alternatives(parts);
         parts.iter().map(|part| self.condition(part)).collect()
     }
 }

@@ -2,7 +2,6 @@
 
 use super::checker::Checker;
 use super::conversions::Destination;
-use super::functions::each_statement;
 use super::scope::{BindingId, Origin};
 use super::tree::{Block, ExpressionKind, Flag, Statement, StatementKind};
 use super::typed::Slot;
@@ -24,7 +23,7 @@ pub fn implied_parse_point(program: &ast::Program) -> Option<usize> {
         let Item::Statement(statement) = item else {
             continue;
         };
-        each_statement(
+        ast::each_statement(
             std::slice::from_ref(statement),
             &mut |inner| match inner.kind {
                 ast::StatementKind::Flag(_) => last_schema = Some(position),
@@ -75,7 +74,12 @@ impl Checker<'_> {
     }
 
     pub fn parse_flags(&mut self, span: Span, block: &mut Block) {
-        self.flags.parsed.get_or_insert(span);
+        if let Some(first) = self.flags.parsed {
+            let diagnostic = Diagnostic::error(span, "the flags are parsed only once")
+                .related(first, "they are parsed here");
+            return self.report(diagnostic.help("remove one of the two"));
+        }
+        self.flags.parsed = Some(span);
         let kind = StatementKind::ParseFlags(self.flags.schemas.clone());
         block.push(Statement { span, kind });
     }

@@ -2,7 +2,6 @@
 
 use super::checker::{Body, Checker};
 use super::conversions::Destination;
-
 use super::scope::{Lookup, Origin};
 use super::things::Member;
 use super::tree::{self, FunctionId, StatementKind, ThingId, Type};
@@ -34,6 +33,8 @@ pub enum Returns<'a> {
     Stated(&'a ast::Type),
     /// They give a value, but no type or several.
     Undeclared,
+    /// None was read, but a sentence that could not be read may be one.
+    Unknown,
 }
 
 impl<'a> Returns<'a> {
@@ -44,7 +45,9 @@ impl<'a> Returns<'a> {
             return Returns::Stated(ty);
         }
         let (mut first, mut differ, mut valued) = (None, false, false);
-        each_statement(body, &mut |statement| {
+        let mut unreadable = false;
+        ast::each_statement(body, &mut |statement| {
+            unreadable |= matches!(statement.kind, ast::StatementKind::Invalid(_));
             if let ast::StatementKind::Return { ty, value } = &statement.kind {
                 valued |= value.is_some();
                 if let Some(ty) = ty {
@@ -55,28 +58,8 @@ impl<'a> Returns<'a> {
         match first {
             Some(ty) if !differ => Returns::Stated(ty),
             _ if valued => Returns::Undeclared,
+            _ if unreadable => Returns::Unknown,
             _ => Returns::Nothing,
-        }
-    }
-}
-
-/// Visits every statement, however deep.
-pub fn each_statement<'a>(block: &'a [ast::Statement], visit: &mut impl FnMut(&'a ast::Statement)) {
-    use ast::StatementKind::{ForEach, If, OnError, Repeat, While};
-    for statement in block {
-        visit(statement);
-        match &statement.kind {
-            If {
-                branches,
-                otherwise,
-            } => {
-                for body in branches.iter().map(|branch| &branch.body).chain(otherwise) {
-                    each_statement(body, visit);
-                }
-            }
-            While { body, .. } | Repeat { body, .. } | OnError(body) => each_statement(body, visit),
-            ForEach(each) => each_statement(&each.body, visit),
-            _ => {}
         }
     }
 }
@@ -115,6 +98,7 @@ impl Checker<'_> {
         let parameters = source.parameters.iter().map(parameter).collect();
         let (result, result_span) = match Returns::of(&source.body) {
             Returns::Nothing => (self.stated_slot(Type::Void), source.name.span),
+            Returns::Unknown => (Slot::BROKEN, source.name.span),
             Returns::Stated(ty) => (self.slot_of(ty), ty.span),
             Returns::Undeclared => {
                 let (slot, trust) = (self.inferred_slot(source.name.span), Trust::Undeclared(id));

@@ -5,10 +5,10 @@
 
 use super::checker::Checker;
 use super::elements::UNKNOWABLE;
-use super::things::built_in;
 use super::tree::{
     self, Export, ExpressionKind, Foreign, FunctionId, StatementKind, Type, Variable, VariableId,
 };
+use super::type_names::built_in;
 use super::typed::{Slot, Trust};
 use super::wording::code;
 use crate::diagnostic::Diagnostic;

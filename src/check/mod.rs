@@ -24,6 +24,7 @@ mod names;
 mod phrases;
 mod proofs;
 mod properties;
+mod reach;
 mod rendering;
 mod routines;
 mod scope;
@@ -32,7 +33,9 @@ mod support;
 mod system_call;
 mod things;
 pub mod tree;
+mod type_names;
 mod typed;
+mod unknown_names;
 pub mod walk;
 mod warnings;
 mod wording;
@@ -40,14 +43,18 @@ mod wording;
 pub use libraries::{Borders, Imported};
 pub use routines::{prepare_routines, support_routine};
 
+use std::ops::RangeInclusive;
+
 use crate::diagnostic::Diagnostic;
-use crate::source::Sources;
+use crate::source::{Sources, Span};
 use crate::syntax::ast;
 use checker::{Checker, Mode};
 use elements::{Answers, Solution};
 
 /// Each pass after the second finds things one level deeper in lists of things, or little at all.
-const MOST_PASSES: usize = 12;
+/// A program gets as many passes as it takes to read this much source, within [`PASSES`].
+const BYTES_CHECKED: usize = 32 << 20;
+const PASSES: RangeInclusive<usize> = 12..=200;
 
 /// The typed tree, if there is no error, and every diagnostic in the order of the source.
 pub fn check(
@@ -55,6 +62,8 @@ pub fn check(
     borders: &Borders,
     sources: &Sources,
 ) -> (Option<tree::Program>, Vec<Diagnostic>) {
+    let size: usize = sources.files().iter().map(|file| file.text.len()).sum();
+    let most_passes = (BYTES_CHECKED / size.max(1)).clamp(*PASSES.start(), *PASSES.end());
     let mut answers = Answers::default();
     let mut passes = 0;
     loop {
@@ -62,20 +71,37 @@ pub fn check(
         let mut checker = Checker::new(Mode::Program, sources, answers);
         checker.allows_system_calls = borders.allows_system_calls;
         let tree = checker.program(program, borders);
-        let mut diagnostics = checker.diagnostics;
-        let Solution { better, clash } = checker.graph.solve();
-        answers = match better {
-            Some(better) if passes < MOST_PASSES => better,
-            Some(better) if passes == MOST_PASSES => better.cautious(),
-            _ => {
-                if !diagnostics.iter().any(Diagnostic::is_error) {
-                    diagnostics.extend(clash.map(collections::clash));
-                }
-                diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span.start);
-                diagnostics.dedup();
-                let sound = !diagnostics.iter().any(Diagnostic::is_error);
-                return (sound.then_some(tree), diagnostics);
-            }
+        let mut solution = checker.graph.solve();
+        answers = match solution.better.take() {
+            Some(better) if passes < most_passes => better,
+            Some(better) if passes == most_passes => better.cautious(),
+            _ => return conclude(tree, checker.diagnostics, &solution),
         };
     }
+}
+
+fn conclude(
+    tree: tree::Program,
+    mut diagnostics: Vec<Diagnostic>,
+    solution: &Solution,
+) -> (Option<tree::Program>, Vec<Diagnostic>) {
+    if let Some(span) = solution.missed_thing {
+        // What was said from here on rests on a wrong type.
+        diagnostics.retain(|diagnostic| diagnostic.primary.span.start < span.start);
+        diagnostics.push(too_deep(span));
+    } else if !diagnostics.iter().any(Diagnostic::is_error) {
+        diagnostics.extend(solution.clash.map(collections::clash));
+    }
+    diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span.start);
+    diagnostics.dedup();
+    let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
+    (is_sound.then_some(tree), diagnostics)
+}
+
+fn too_deep(span: Span) -> Diagnostic {
+    Diagnostic::error(
+        span,
+        "this lies too deep in collections of things for its type to be found",
+    )
+    .help("give one of the things on the way a variable with a stated type")
 }

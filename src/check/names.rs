@@ -1,18 +1,14 @@
-//! Finds what a name means, gives new names their variables, and explains unknown ones.
+//! Finds what a name means, and gives new names their variables.
 
 use std::rc::Rc;
 
 use super::checker::{Checker, Mode};
-use super::functions::each_statement;
 use super::proofs::Facts;
 use super::scope::{Binding, BindingId, Lookup, Origin};
-use super::tree::{ExpressionKind, Place, Type, Variable, VariableId};
+use super::tree::{ExpressionKind, Place, Variable, VariableId};
 use super::typed::{Slot, Trust, Typed};
-use super::wording::code;
-use crate::diagnostic::Diagnostic;
 use crate::source::Span;
-use crate::syntax::ast::{self, Ending, Name, StatementKind};
-use crate::syntax::spelling;
+use crate::syntax::ast::{self, Name};
 
 /// What the variable of `For each number` is called, apart from any variable called `'number'`.
 pub const COUNTER: &str = "the number";
@@ -39,10 +35,10 @@ impl Checker<'_> {
             return own.or(counter);
         }
         let loops = || self.body.loops.iter().rev().flatten();
-        let counting = loops().find(|(id, over_range)| *over_range || Some(*id) == counter);
+        let counting = loops().find(|it| it.counts_a_range || Some(it.id) == counter);
         counting
             .or(loops().next())
-            .map(|&(id, _)| id)
+            .map(|it| it.id)
             .or(own)
             .or(counter)
     }
@@ -152,129 +148,5 @@ impl Checker<'_> {
         if at_top && self.binding(id).origin != Origin::Loop {
             self.global_names.entry(name.clone()).or_insert(id);
         }
-    }
-
-    /// Reports a name that is no variable, once in each body.
-    pub fn report_unknown(&mut self, name: &Name) {
-        if self.body.scope.unknown.contains_key(&name.text) {
-            return;
-        }
-        if self
-            .function_above
-            .is_some_and(|(_, above)| self.declares(above, name))
-        {
-            let message = format!("{} exists only inside its function", code(&name.text));
-            self.report_outside_function(Diagnostic::error(name.span, message));
-            return;
-        }
-        let diagnostic = self.unknown(name);
-        let index = self.diagnostics.len();
-        self.body.scope.unknown.insert(name.text.clone(), index);
-        self.report(diagnostic);
-    }
-
-    fn unknown(&self, name: &Name) -> Diagnostic {
-        let (quoted, spelled) = (code(&name.text), spelling(&name.text));
-        if let Lookup::Hidden(id, header) = self.body.scope.lookup(&name.text) {
-            return Diagnostic::error(name.span, format!("{quoted} may not exist here"))
-                .related(self.binding(id).name.span, "it is declared here")
-                .related(header, "but only in this branch")
-                .help(format!(
-                    "declare {quoted} above the `If`, or in every branch of it"
-                ));
-        }
-        if let Some(&id) = self.thing_names.get(&name.text) {
-            let thing = self.a(Type::Thing(id));
-            return Diagnostic::error(name.span, format!("{quoted} is a type, not a variable"))
-                .related(self.thing(id).name.span, "it is defined here")
-                .help(format!("make one first: `{thing} called mine.`"));
-        }
-        if self.function_names.contains_key(&name.text) {
-            return Diagnostic::error(name.span, format!("{quoted} is a function, not a variable"))
-                .help("keep its result in a variable, and change that");
-        }
-        let diagnostic =
-            Diagnostic::error(name.span, format!("there is no variable called {quoted}"));
-
-        if let Some(diagnostic) = self.unshared_global(name) {
-            return diagnostic;
-        }
-        let others = self.global_names.keys().chain(self.function_names.keys());
-        let candidates = self.body.scope.names().chain(others.map(|name| &**name));
-        match self.nearest(&name.text, candidates) {
-            Some(meant) => diagnostic.help(format!("did you mean {}?", code(meant))),
-            None if &*name.text == "number" => {
-                diagnostic.help("`the number` stands for the variable of a `For each` loop")
-            }
-            None => diagnostic.help(format!(
-                "declare it first, as in `a number called {spelled} is 0.`, \
-                 or write \"{}\" if you meant a text",
-                name.text
-            )),
-        }
-    }
-
-    /// For a function that names a top-level variable which is declared inside a clause.
-    fn unshared_global(&self, name: &Name) -> Option<Diagnostic> {
-        self.body.function?;
-        let mut searched = self.globals.iter().take_while(|_| self.may_search());
-        let global = searched.find(|global| global.name == *name.text)?;
-        let message = format!("a function cannot see {}", code(&name.text));
-        let diagnostic = Diagnostic::error(name.span, message)
-            .related(global.span, "it belongs to a loop, a branch or a handler");
-        Some(diagnostic.help("pass it as an argument, or declare it outside every clause"))
-    }
-
-    /// Rewords the error about an unknown name, now that its declaration has turned up.
-    fn explain_early_use(&mut self, name: &Name) {
-        let Some(index) = self.body.scope.unknown.remove(&name.text) else {
-            return;
-        };
-        let earlier = &mut self.diagnostics[index];
-        if earlier.related.is_empty() {
-            let message = format!("{} is used before it is declared", code(&name.text));
-            *earlier = Diagnostic::error(earlier.primary.span, message)
-                .related(name.span, "it is declared here")
-                .help("sentences run in order, so move the declaration above this one");
-        }
-    }
-
-    /// Whether a function has a parameter or variable of this name.
-    fn declares(&self, function: &ast::Function, name: &Name) -> bool {
-        let mut parameters = function.parameters.iter();
-        let mut found = parameters.any(|parameter| parameter.name.text == name.text);
-        if self.may_search() {
-            each_statement(&function.body, &mut |statement| {
-                if self.may_search()
-                    && let StatementKind::Declare(declaration) = &statement.kind
-                {
-                    found |= declaration.name.text == name.text;
-                }
-            });
-        }
-        found
-    }
-
-    /// Reports a sentence that seems to belong to the function above it, with why it does not.
-    /// One report covers the function, whose result is not to be trusted either.
-    pub fn report_outside_function(&mut self, diagnostic: Diagnostic) {
-        let Some((id, function)) = self.function_above else {
-            return self.report(diagnostic);
-        };
-        let result = &mut self.functions[id.0 as usize].result;
-        if std::mem::replace(result, Slot::BROKEN).is_broken() {
-            return;
-        }
-        let name = code(&function.name.text);
-        let diagnostic = diagnostic.label(format!("this is outside {name}"));
-        self.report(match function.ending {
-            Ending::BlankLine(span) => diagnostic
-                .related(span, format!("this blank line ends {name}"))
-                .help("remove the blank line if this sentence belongs to the function"),
-            Ending::Return(span) => diagnostic
-                .related(span, format!("this `Return` ends {name}"))
-                .help("move this sentence above the `Return` if it belongs to the function"),
-            Ending::Definition(_) | Ending::EndOfFile => diagnostic,
-        });
     }
 }

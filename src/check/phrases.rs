@@ -249,14 +249,10 @@ impl Checker<'_> {
 
     /// `a file called source is "path".`
     pub fn open_for_reading(&mut self, path: Typed) -> Typed {
-        let (span, name) = match path.ty() {
-            Type::Number => (path.span, "open descriptor for reading"),
-            _ => (path.span, "open path for reading"),
-        };
-        let ty = if path.ty() == Type::Number {
-            Type::Number
-        } else {
-            Type::Text
+        let span = path.span;
+        let (name, ty) = match path.ty() == Type::Number {
+            true => ("open descriptor for reading", Type::Number),
+            false => ("open path for reading", Type::Text),
         };
         let path = self.convert(path, ty, Destination::Operand("a file's path"));
         Typed::plain(routine(name, path, Type::File), span)

@@ -37,17 +37,18 @@ const PROPERTIES: [(&str, Property); 11] = [
 ];
 
 impl Property {
+    pub fn called(name: &str) -> Option<Property> {
+        let spelled = |(spelling, _): &(&str, _)| spelling.eq_ignore_ascii_case(name);
+        PROPERTIES.into_iter().find(spelled).map(|found| found.1)
+    }
+
     /// The property of this name that `owner` has.
     pub fn of(owner: &Typed, name: &str) -> Option<Property> {
-        let spelled = |(spelling, _): &(&str, _)| spelling.eq_ignore_ascii_case(name);
-        let (_, property) = PROPERTIES.into_iter().find(spelled)?;
-        let ty = owner.ty();
+        let (property, ty) = (Property::called(name)?, owner.ty());
         let suits = match property {
             Property::Type => true,
             _ if ty == Type::Value => true,
-            Property::Length | Property::Quality(Quality::Empty) => {
-                ty.is_bytes() || matches!(ty, Type::List | Type::Map)
-            }
+            Property::Length | Property::Quality(Quality::Empty) => ty.has_length(),
             Property::First | Property::Last => ty == Type::List,
             Property::Quality(_) => ty.is_numeric(),
         };
@@ -132,25 +133,16 @@ impl Checker<'_> {
             self.inspect(&source.owner);
         }
         match property {
-            Property::Length => match self.length(&owner) {
-                Some(length) => Typed::plain(length, span),
-                None => self.no_such_property(&owner, &source.member),
-            },
+            Property::Length if owner.ty() == Type::Value => {
+                Typed::plain(routine("length of value", owner.tree, Type::Number), span)
+            }
+            Property::Length => Typed::plain(owner.tree.length(), span),
             Property::First => {
                 self.read_element(&source.owner, owner, Some(Expression::number(1)), span)
             }
             Property::Last => self.read_element(&source.owner, owner, None, span),
             Property::Quality(quality) => self.test(owner, quality, span),
             Property::Type => Typed::plain(self.type_name(owner, source), span),
-        }
-    }
-
-    pub fn length(&self, owner: &Typed) -> Option<Expression> {
-        let tree = owner.tree.clone();
-        match owner.ty() {
-            Type::Text | Type::Buffer | Type::List | Type::Map => Some(tree.length()),
-            Type::Value => Some(routine("length of value", tree, Type::Number)),
-            _ => None,
         }
     }
 

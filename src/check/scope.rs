@@ -50,8 +50,8 @@ struct Hidden {
     guard: Option<Guard>,
 }
 
-/// A condition made only of names, `not`, `and` and `or`, in a form that can be compared.
-pub type Guard = Rc<str>;
+/// Stands for a condition made only of names, `not`, `and` and `or`, wherever it is written.
+type Guard = usize;
 
 #[derive(Clone, Copy)]
 pub enum Lookup {
@@ -71,6 +71,7 @@ pub struct Scope {
     trail: Vec<(Rc<str>, Option<BindingId>)>,
     /// Each open branch's condition, and where its part of the trail starts.
     branches: Vec<(Option<Guard>, usize)>,
+    guards: FxHashMap<String, Guard>,
     /// Names already reported as unknown, with the index of the diagnostic.
     pub unknown: FxHashMap<Rc<str>, usize>,
 }
@@ -107,7 +108,8 @@ impl Scope {
     }
 
     pub fn open_branch(&mut self, condition: Option<&Expression>) {
-        let guard = condition.and_then(guard).map(Guard::from);
+        let next = self.guards.len();
+        let guard = (condition.and_then(guard)).map(|it| *self.guards.entry(it).or_insert(next));
         self.branches.push((guard, self.trail.len()));
     }
 
@@ -120,7 +122,6 @@ impl Scope {
         declared.sort();
         declared.dedup();
         for (name, before) in trail.into_iter().rev() {
-            let guard = guard.clone();
             let entry = Entry {
                 binding: before.unwrap_or(self.names[&name].binding),
                 hidden: before.is_none().then_some(Hidden { header, guard }),

@@ -4,7 +4,6 @@ use super::checker::Checker;
 use super::scope::Origin;
 use super::tree::{Block, Expression, Statement, StatementKind, Type};
 use super::typed::Slot;
-use super::warnings::Reach;
 use crate::syntax::ast::{self, StatementKind as Source};
 use crate::syntax::phrases::Bounds;
 
@@ -15,17 +14,6 @@ const EXIT_CODES: Bounds = Bounds {
 };
 
 impl Checker<'_> {
-    pub fn block(&mut self, source: &[ast::Statement]) -> Block {
-        let mut block = Vec::with_capacity(source.len());
-        let mut reach = Reach::default();
-        self.body.depth += 1;
-        for statement in source {
-            self.reached_statement(statement, &mut block, &mut reach);
-        }
-        self.body.depth -= 1;
-        block
-    }
-
     /// Adds what a sentence does to `block`: usually one statement, and none if it is in error.
     pub fn statement(&mut self, source: &ast::Statement, block: &mut Block) {
         let span = source.span;
@@ -40,7 +28,7 @@ impl Checker<'_> {
                 let (parts, newline) = (self.rendered(printed), *newline);
                 Some(StatementKind::Print { parts, newline })
             }
-            Source::Append { value, destination } => self.append(value, destination),
+            Source::Append { value, destination } => self.append(value, destination, block),
             Source::Copy { value, destination } => Some(self.copy(value, destination)),
             Source::Evaluate(call) => Some(StatementKind::Evaluate(self.expression(call).tree)),
             Source::Phrase(phrase) => Some(self.sentence(phrase, span, block)),
@@ -88,7 +76,7 @@ impl Checker<'_> {
     fn excuse(&mut self, names: &[ast::Name]) {
         self.incomplete = true;
         for name in names {
-            if self.visible(name).is_none() {
+            if self.visible(name).is_none() && !self.thing_names.contains_key(&name.text) {
                 self.introduce(name, Slot::BROKEN, Origin::Declaration);
             }
         }

@@ -1,17 +1,16 @@
-//! Things: their definitions, their fields and members, and type names.
+//! Things: their definitions, and their fields and members.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::checker::Checker;
-use super::conversions::Destination;
 use super::tree::{self, Expression, ExpressionKind, FunctionId, ThingId, Type};
 use super::typed::{Slot, Typed};
-use super::wording::{BUILT_IN_TYPES, code, listed};
+use super::wording::{code, few, listed};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
-use crate::syntax::ast::{self, Initial, Name, TypeKind};
+use crate::syntax::ast::{self, Initial, Name};
 use crate::syntax::spelling;
 
 /// Each field is a variable of its own in generated code.
@@ -228,34 +227,7 @@ impl Checker<'_> {
         );
     }
 
-    pub fn resolve_type(&mut self, source: &ast::Type) -> Option<Type> {
-        match &source.kind {
-            TypeKind::Named(text) => {
-                let (text, span) = (text.clone(), source.span);
-                self.resolve_thing(&Name { text, span }).map(Type::Thing)
-            }
-            kind => built_in(kind),
-        }
-    }
-
-    pub fn resolve_thing(&mut self, name: &Name) -> Option<ThingId> {
-        if let Some(&id) = self.thing_names.get(&name.text) {
-            return self.require_defined(id, name.span).then_some(id);
-        }
-        let things = self.things.iter().map(|thing| &*thing.name.text);
-        let help = match self.nearest(&name.text, things.chain(BUILT_IN_TYPES)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!(
-                "a type is {}, or a thing defined above",
-                BUILT_IN_TYPES.join(", ")
-            ),
-        };
-        let message = format!("there is no type called {}", code(&name.text));
-        self.report(Diagnostic::error(name.span, message).help(help));
-        None
-    }
-
-    fn require_defined(&mut self, id: ThingId, span: Span) -> bool {
+    pub fn require_defined(&mut self, id: ThingId, span: Span) -> bool {
         let thing = self.thing(id);
         let defined = thing.position <= self.position;
         if !defined {
@@ -289,7 +261,7 @@ impl Checker<'_> {
                     .chain(&thing.manifest);
                 format!(
                     "it has {}",
-                    listed(names.take(12).map(|name| code(&name.text)), "and")
+                    listed(few(names.map(|name| code(&name.text))), "and")
                 )
             }
         };
@@ -349,33 +321,6 @@ impl Checker<'_> {
         };
         self.thing(id).fields[field as usize].slot.typed(kind, span)
     }
-
-    /// What a variable or field starts as. A buffer starts as the printed form of anything.
-    pub fn initial_value(&mut self, value: Typed, slot: Slot, name: &Name) -> Expression {
-        match (slot.ty, value.ty()) {
-            (Type::Buffer, from) if from != Type::Buffer && !value.tree.is_nothing() => {
-                ExpressionKind::Format(self.contents(value)).of(Type::Buffer)
-            }
-            _ => self.store(value, slot, Destination::Declaration(name)),
-        }
-    }
-}
-
-pub fn built_in(kind: &TypeKind) -> Option<Type> {
-    Some(match kind {
-        TypeKind::Number => Type::Number,
-        TypeKind::Float => Type::Float,
-        TypeKind::Boolean => Type::Boolean,
-        TypeKind::Text => Type::Text,
-        TypeKind::Buffer => Type::Buffer,
-        TypeKind::List => Type::List,
-        TypeKind::Map => Type::Map,
-        TypeKind::File => Type::File,
-        TypeKind::Time => Type::Time,
-        TypeKind::Timer => Type::Timer,
-        TypeKind::Value => Type::Value,
-        TypeKind::Named(_) => return None,
-    })
 }
 
 fn is_literal(source: &ast::Expression) -> bool {

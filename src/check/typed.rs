@@ -133,6 +133,10 @@ impl Type {
         matches!(self, Type::Text | Type::Buffer)
     }
 
+    pub(super) fn has_length(self) -> bool {
+        self.is_bytes() || matches!(self, Type::List | Type::Map)
+    }
+
     pub(super) fn may_hold_collection(self) -> bool {
         matches!(self, Type::List | Type::Map | Type::Value)
     }

@@ -1,10 +1,9 @@
 //! Warnings: programs that are valid, but probably not what was meant.
 
 use super::checker::{Checker, Mode};
-use super::control::departure;
 use super::proofs::Descriptor;
 use super::scope::{Binding, Origin};
-use super::tree::{Block, ExpressionKind, StatementKind};
+use super::tree::{Expression, ExpressionKind, Place, Type};
 use super::typed::Typed;
 use super::wording::code;
 use crate::diagnostic::Diagnostic;
@@ -12,56 +11,13 @@ use crate::source::Span;
 use crate::syntax::ast::{self, Item};
 use crate::syntax::spelling;
 
-/// Whether control can reach the next sentence of a block.
-#[derive(Default)]
-pub enum Reach {
-    #[default]
-    Reached,
-    /// It always leaves at this sentence, in this way.
-    Left(Span, &'static str),
-    Reported,
-}
-
 impl Checker<'_> {
-    /// Checks the next sentence of a block, and warns of the first that can never run.
-    pub fn reached_statement(
-        &mut self,
-        source: &ast::Statement,
-        block: &mut Block,
-        reach: &mut Reach,
-    ) {
-        if let Reach::Left(span, how) = *reach
-            && !self.incomplete
-        {
-            let diagnostic =
-                Diagnostic::warning(source.span, "this can never run").related(span, how);
-            self.report(
-                diagnostic.help("remove it, or check which clause the periods above it close"),
-            );
-            *reach = Reach::Reported;
-        }
-        let before = block.len();
-        self.statement(source, block);
-        if let (Reach::Reached, Some(last)) = (&reach, block[before..].last().and_then(departure)) {
-            let how = match last.kind {
-                StatementKind::Exit(_) => "the program always ends here",
-                StatementKind::Return(_) => "the function always returns here",
-                StatementKind::Break => "the loop always ends here",
-                StatementKind::Continue => "the loop always goes on to its next round here",
-                _ => "no branch of this carries on",
-            };
-            *reach = Reach::Left(last.span, how);
-        }
-    }
-
     /// Notes a call of the current function that passes on its own parameters.
     pub fn note_recursion(&mut self, arguments: &[Typed], span: Span) {
         let unchanged = arguments.iter().zip(&self.body.parameters).all(
             |(argument, &parameter)| {
                 let variable = self.binding(parameter).variable;
-                let whole = |place: &super::tree::Place| {
-                    place.variable == variable && place.fields.is_empty()
-                };
+                let whole = |place: &Place| place.variable == variable && place.fields.is_empty();
                 argument.ty().is_scalar()
                     && matches!(&argument.tree.kind, ExpressionKind::Read(place) if whole(place))
             },
@@ -91,6 +47,78 @@ impl Checker<'_> {
             self.report(Diagnostic::warning(span, message).label("the call ends here").help(format!(
                 "a call's first argument stops before an operator, so brace it: `{name} of {{{first} subtract 1}}`"
             )));
+        }
+    }
+
+    /// Every text and collection is true, even an empty one.
+    pub fn warn_of_constant_condition(&mut self, value: &Typed) {
+        if value.is_inferred() {
+            return;
+        }
+        let help = match value.tree.kind {
+            ExpressionKind::Text(_) | ExpressionKind::Format(_) => {
+                "compare something with it, as in `x is \"a\" or x is \"b\"`; to join texts, write `\"{one}{other}\"`".into()
+            }
+            _ => format!("to ask what it holds, write `{} is not empty`", self.spelled(value)),
+        };
+        let message = format!("{} always counts as true", self.described(value));
+        self.report(Diagnostic::warning(value.span, message).help(help));
+    }
+
+    /// `x is 2 or 3`.
+    pub fn warn_of_bare_alternatives(&mut self, parts: &[ast::Expression]) {
+        for pair in parts.windows(2) {
+            if let ast::ExpressionKind::Compare { left, .. } = &pair[0].kind
+                && let ast::ExpressionKind::Number(_) = pair[1].kind
+            {
+                let (subject, number) = (self.quoted(left.span), self.quoted(pair[1].span));
+                let message = "this number is a condition of its own, and is compared with nothing";
+                let help = format!("name the subject again: `{subject} is {number}`");
+                self.report(Diagnostic::warning(pair[1].span, message).help(help));
+            }
+        }
+    }
+
+    /// For an equality whose sides have types that are not alike.
+    pub fn warn_of_unlike_sides(&mut self, left: &Typed, right: &Typed) {
+        if left.is_dynamic() || right.is_dynamic() {
+            return;
+        }
+        let (one, other) = (self.described(left), self.described(right));
+        let (changed, kept) = if left.ty().is_bytes() {
+            (left, right)
+        } else {
+            (right, left)
+        };
+        let help = match &changed.tree.kind {
+            ExpressionKind::Text(bytes) if bytes.len() == 1 && kept.ty() == Type::Number => {
+                let character = bytes.escape_ascii();
+                format!("a character's code is written in single quotes: `'{character}'`")
+            }
+            _ => self.conversion_help(changed, kept.ty()),
+        };
+        let message = format!("{one} is never equal to {other}");
+        self.report(Diagnostic::warning(left.span.to(right.span), message).help(help));
+    }
+
+    pub fn warn_of_backward_range(&mut self, from: &Expression, to: &Expression, span: Span) {
+        if let (ExpressionKind::Number(first), ExpressionKind::Number(last)) =
+            (&from.kind, &to.kind)
+            && first > last
+        {
+            let warning =
+                Diagnostic::warning(span, "a range never counts down, so this loop never runs");
+            self.report(warning.help("to count down, use `While` and `Decrement`"));
+        }
+    }
+
+    pub fn warn_of_position_zero(&mut self, position: &ast::Expression) {
+        if let ast::ExpressionKind::Number(0) = position.kind {
+            let warning = Diagnostic::warning(
+                position.span,
+                "positions count from 1, so this always fails",
+            );
+            self.report(warning.help("the first is at position 1"));
         }
     }
 

@@ -4,14 +4,10 @@ use super::checker::Checker;
 use super::tree::{ExpressionKind, Type};
 use super::typed::Typed;
 use crate::source::Span;
-use crate::syntax::spelling;
+use crate::syntax::{slips, spelling};
 
 /// Searches for suggestions stop after this many names, so that many faults do not take long.
 const MOST_SEARCHED: usize = 200_000;
-
-pub const BUILT_IN_TYPES: [&str; 11] = [
-    "number", "float", "boolean", "text", "buffer", "list", "map", "file", "time", "timer", "value",
-];
 
 /// A name as a program would write it, between backticks.
 pub fn code(name: &str) -> String {
@@ -26,6 +22,16 @@ pub fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> Str
         [only] => only.clone(),
         [most @ .., last] => format!("{} {conjunction} {last}", most.join(", ")),
     }
+}
+
+/// The first few of what may be very many, with an ellipsis for the rest.
+pub fn few(items: impl Iterator<Item = String>) -> Vec<String> {
+    const MOST: usize = 12;
+    let mut items: Vec<_> = items.take(MOST + 1).collect();
+    if let Some(rest) = items.get_mut(MOST) {
+        *rest = "...".into();
+    }
+    items
 }
 
 /// "no arguments", "1 argument", "2 arguments".
@@ -50,16 +56,10 @@ impl Checker<'_> {
         name: &str,
         candidates: impl IntoIterator<Item = &'n str>,
     ) -> Option<&'n str> {
-        let most_edits = (name.chars().count() / 3).min(3);
-        let lowered = name.to_lowercase();
-        let edits = |candidate: &str| strsim::osa_distance(&lowered, &candidate.to_lowercase());
-        let close = |other: &&str| *other != name && other.len().abs_diff(name.len()) <= 3;
-        let scored = candidates
-            .into_iter()
-            .take_while(|_| self.may_search())
-            .filter(close);
-        let (distance, best) = scored.map(|other| (edits(other), other)).min()?;
-        (distance <= most_edits).then_some(best)
+        slips::nearest(
+            name,
+            candidates.into_iter().take_while(|_| self.may_search()),
+        )
     }
 
     /// The noun for a type, as a program writes it.
@@ -108,6 +108,12 @@ impl Checker<'_> {
         let words = self.sources.file(span).map(|file| file.slice(span));
         let short = |words: &&str| (1..=40).contains(&words.len()) && !words.contains('\n');
         words.filter(short).unwrap_or("...")
+    }
+
+    /// Whether parentheses touch the end of `span`, as those of a call do in other languages.
+    pub fn has_parentheses(&self, span: Span) -> bool {
+        let (start, end) = (span.end, span.end + 1);
+        self.quoted(Span { start, end }) == "("
     }
 
     /// An expression as a fix would spell it before `as` or `'s`.

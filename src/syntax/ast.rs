@@ -232,6 +232,27 @@ pub enum StatementKind {
     Invalid(Vec<Name>),
 }
 
+/// Visits every statement, however deep.
+pub fn each_statement<'a>(block: &'a [Statement], visit: &mut impl FnMut(&'a Statement)) {
+    use StatementKind::{ForEach, If, OnError, Repeat, While};
+    for statement in block {
+        visit(statement);
+        match &statement.kind {
+            If {
+                branches,
+                otherwise,
+            } => {
+                for body in branches.iter().map(|branch| &branch.body).chain(otherwise) {
+                    each_statement(body, visit);
+                }
+            }
+            While { body, .. } | Repeat { body, .. } | OnError(body) => each_statement(body, visit),
+            ForEach(each) => each_statement(&each.body, visit),
+            _ => {}
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Branch {
     /// The header that holds the condition.

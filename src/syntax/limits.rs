@@ -10,3 +10,7 @@ pub const NESTING: usize = 2500;
 
 /// How long a chain of files may be in which each sees the next.
 pub const SEE_DEPTH: usize = 200;
+
+/// How many mistakes of spelling and grammar are looked for in one file. A file with more is most
+/// likely not Vox at all, and each message takes far more memory than the text that it is about.
+pub const MISTAKES: usize = 1000;

@@ -6,6 +6,7 @@
 pub mod ast;
 mod decode;
 mod formatter;
+pub mod habits;
 mod indentation;
 mod lexer;
 pub mod limits;
@@ -13,6 +14,7 @@ mod outline;
 mod parser;
 pub mod phrases;
 mod see;
+pub mod slips;
 mod words;
 
 use std::ops::Range;

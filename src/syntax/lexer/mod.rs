@@ -8,6 +8,7 @@ mod strays;
 
 use std::ops::Range;
 
+use super::limits::MISTAKES;
 use super::words::{Keyword, continues_word, starts_word};
 use crate::diagnostic::Diagnostic;
 use crate::source::{SourceFile, Span};
@@ -57,6 +58,11 @@ pub fn hole_tokens(file: &SourceFile, range: Range<usize>) -> (Vec<Token>, Vec<D
     Lexer::new(file, range, true).run()
 }
 
+pub fn too_many_mistakes(span: Span) -> Diagnostic {
+    let message = format!("after {MISTAKES} mistakes, the rest of this file is not read");
+    Diagnostic::error(span, message).help("check that this is a Vox source")
+}
+
 struct Lexer<'a> {
     /// The file, up to the end of what is to be read.
     text: &'a str,
@@ -95,12 +101,16 @@ impl<'a> Lexer<'a> {
                 b'0'..=b'9' => self.number(),
                 b'}' | b':' if self.in_hole && self.open_braces == 0 => break,
                 b'{' | b'}' => self.brace(byte),
+                b'-' if self.rest().starts_with("-=") => self.stray('-'),
                 b'.' | b',' | b':' | b'-' | b'[' | b']' => self.push(Kind::Symbol, 1),
                 b'(' => self.comment(),
                 b'\'' => self.apostrophe(),
                 b'"' => self.string(),
                 b'\\' if self.in_hole => self.escape_in_hole(),
                 _ => self.uncommon(),
+            }
+            if self.errors.len() == MISTAKES {
+                self.give_up(too_many_mistakes(self.span(0)));
             }
         }
         self.push(Kind::End, 0);

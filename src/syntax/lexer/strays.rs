@@ -31,27 +31,28 @@ const OPERATORS: &[(&str, &str, &str)] = &[
     ("!", "not", "not"),
 ];
 
-const UPDATES: &[(&str, &str)] = &[
+/// Symbols for which no one token can stand in, each with an example of what to write.
+const SHORTHANDS: &[(&str, &str)] = &[
     ("++", "Increment x"),
     ("+=", "Set x to x add 1"),
+    ("-=", "Set x to x subtract 1"),
+    ("**", "x raised to the power of 2"),
     ("*=", "Set x to x multiply 2"),
     ("/=", "Set x to x divide 2"),
 ];
 
+/// How other languages open and close a comment.
+const COMMENTS: &[(&str, &str)] = &[("//", "\n"), ("#", "\n"), ("/*", "*/")];
+
 impl Lexer<'_> {
     pub(super) fn stray(&mut self, character: char) {
         let rest = self.rest();
-        let line = || rest.find('\n').unwrap_or(rest.len());
-        if let Some(marker) = ["//", "#"].iter().find(|it| rest.starts_with(**it)) {
-            let message = format!("`{marker}` does not start a comment in Vox");
-            self.report(
-                marker.len(),
-                message,
-                "a comment goes in parentheses: `(like this)`",
-            );
-            self.at += line();
-            self.line_is_blank = false;
-        } else if let Some((symbol, words)) = UPDATES.iter().find(|it| rest.starts_with(it.0)) {
+        if let Some(&(opener, closer)) = COMMENTS.iter().find(|it| rest.starts_with(it.0)) {
+            self.foreign_comment(opener, closer);
+        } else if character == '!' && ends_sentence(&rest[1..]) {
+            self.report(1, "`!` does not end a sentence in Vox", "write a period");
+            self.push(Kind::Invalid, 1);
+        } else if let Some((symbol, words)) = SHORTHANDS.iter().find(|it| rest.starts_with(it.0)) {
             let message = format!("Vox has no `{symbol}`");
             self.report(
                 symbol.len(),
@@ -75,6 +76,16 @@ impl Lexer<'_> {
     fn report(&mut self, length: usize, message: impl Into<String>, help: impl Into<String>) {
         let error = Diagnostic::error(self.span(length), message).help(help);
         self.errors.push(error);
+    }
+
+    fn foreign_comment(&mut self, opener: &str, closer: &str) {
+        let message = format!("`{opener}` does not start a comment in Vox");
+        let help = "a comment goes in parentheses: `(like this)`";
+        self.report(opener.len(), message, help);
+        let rest = self.rest();
+        let end = rest.find(closer).map(|at| at + closer.trim_end().len());
+        self.at += end.unwrap_or(rest.len());
+        self.line_is_blank = false;
     }
 
     /// Takes what is quoted along, so that a pair is one error.
@@ -129,4 +140,11 @@ impl Lexer<'_> {
         }
         self.push(Kind::Invalid, length);
     }
+}
+
+fn ends_sentence(after: &str) -> bool {
+    after
+        .chars()
+        .next()
+        .is_none_or(|it| it.is_whitespace() || it == '.')
 }

@@ -77,7 +77,7 @@ impl Parser<'_> {
                 "." | "," => parser.stray_punctuation(),
                 _ if parser.at_definition() => {
                     parser.misplaced_definition();
-                    invalid(span, Vec::new())
+                    parser.unreadable(parser.at, span)
                 }
                 _ => parser.action_or_expansion()?,
             };
@@ -93,7 +93,7 @@ impl Parser<'_> {
             if self.abandoned {
                 self.go_to(usize::MAX);
             }
-            invalid(self.since(span), self.names_declared_since(start))
+            self.unreadable(start, self.since(span))
         })
     }
 
@@ -115,12 +115,14 @@ impl Parser<'_> {
     }
 
     pub(super) fn end_of_header(&self) -> Parsed<()> {
-        let goes_on = matches!(self.word, "," | "then" | "times" | "but" | "otherwise");
-        let is_adjacent_name =
-            self.is_name_at(self.at) && self.is_name_at(self.at - 1) && !self.token().starts_line;
-        if is_adjacent_name && !self.starts_phrase() && !self.own_names.has(self.text_at(self.at)) {
+        let goes_on = matches!(
+            self.word,
+            "," | ":" | "then" | "times" | "but" | "otherwise"
+        );
+        let is_stray = !self.token().starts_line && self.is_stray_word();
+        if is_stray && self.is_name_at(self.at - 1) {
             Err(self.missing_preposition(self.at - 1))
-        } else if goes_on || self.can_start_sentence() || self.at_paragraph_end() {
+        } else if goes_on || self.can_start_sentence() && !is_stray || self.at_paragraph_end() {
             Ok(())
         } else {
             Err(self.unexpected_after_header())
@@ -130,8 +132,18 @@ impl Parser<'_> {
     /// Steps over what stands between a header and the first action.
     pub(super) fn open_body(&mut self) {
         self.eat("then");
-        self.eat(",");
+        self.eat_header_comma();
         self.skip_blank_line();
+    }
+
+    /// A colon is reported, and taken for the comma that was meant.
+    pub(super) fn eat_header_comma(&mut self) {
+        if self.is(":") {
+            let error = Diagnostic::error(self.span(), "a colon does not open a clause in Vox");
+            self.remark(error.help("write a comma; after `To NAME`, a period"));
+            self.advance();
+        }
+        self.eat(",");
     }
 
     fn at_branch(&self) -> bool {
@@ -186,7 +198,7 @@ impl Parser<'_> {
     }
 
     fn otherwise(&mut self, header: Span) -> Block {
-        self.eat(",");
+        self.eat_header_comma();
         self.within(ClauseKind::Otherwise, header, Self::sentence_body)
     }
 
@@ -222,7 +234,7 @@ impl Parser<'_> {
         let start = self.advance();
         self.expect("error", "On error ACTION")?;
         let span = self.since(start);
-        self.eat(",");
+        self.eat_header_comma();
         if self.is(".") || self.at_paragraph_end() {
             let help = "say what to do, as in `On error print \"failed\", exit 1.`";
             return Err(self.expected("an action").help(help));
@@ -315,7 +327,7 @@ impl Parser<'_> {
     fn stray_branch(&mut self) -> Statement {
         let written = self.source(self.span());
         let error = Diagnostic::error(self.span(), format!("no `If` is open for `{written}` to continue"))
-            .help("one period, and no more, comes between a branch and the next; a loop inside the branch takes its own");
+            .help("join the actions of the branch above with commas, and end it with one period; a loop inside it takes one more");
         self.report_stray(error);
         let span = self.advance();
         if self.is("if") {
@@ -353,14 +365,7 @@ impl Parser<'_> {
             .help("a comma comes between two actions, and a period after the last")
         };
         self.report_stray(error);
-        invalid(self.span(), Vec::new())
-    }
-}
-
-pub(super) fn invalid(span: Span, names: Vec<Name>) -> Statement {
-    Statement {
-        span,
-        kind: StatementKind::Invalid(names),
+        self.unreadable(self.at, self.span())
     }
 }
 

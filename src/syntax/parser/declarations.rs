@@ -1,6 +1,7 @@
 //! Declarations, `Set` and `Create`, flags, and the names of types.
 
 use super::failures::fail;
+use super::own_names::Declared;
 use super::{Parsed, Parser};
 use crate::syntax::ast::*;
 use crate::syntax::lexer::Kind;
@@ -108,10 +109,10 @@ impl Parser<'_> {
                 initial,
             })));
         }
-        if !(self.eat("is")
-            || self.eat("equal")
-            || self.starts_operand() && !self.is_name_at(self.at))
-        {
+        // `to` may be left out, but `Set my total to 1` has a name of two words.
+        let is_second_word =
+            self.is_stray_word() || self.is_name_at(self.at) && self.ahead_is(1, "to");
+        if !(self.eat("is") || self.eat("equal") || self.starts_operand() && !is_second_word) {
             self.expect("to", "Set NAME to VALUE")?;
         }
         let (target, value) = (Box::new(target), Box::new(self.value()?));
@@ -147,6 +148,7 @@ impl Parser<'_> {
         } else if self.kind() == Kind::Word && !self.token().starts_line {
             let joined = format!("{} {}", name.text, self.text_at(self.at));
             let help = format!("a name of several words takes single quotes, as in `'{joined}'`");
+            self.own_names.add(&joined, Declared::Variable);
             return Err(self.expected("`is`").help(help));
         } else {
             Initial::Default
@@ -165,11 +167,13 @@ impl Parser<'_> {
     fn flag(&mut self) -> Parsed<StatementKind> {
         const USAGE: &str = "a flag called NAME is \"-v\" or \"--verbose\", it is a boolean";
         self.advance();
-        self.expect("called", USAGE)?;
+        self.eat("called");
         let name = self.new_name()?;
-        self.expect("is", USAGE)?;
+        if self.kind() != Kind::Text {
+            self.expect("is", USAGE)?;
+        }
         let mut spellings = Vec::new();
-        while spellings.is_empty() || self.eat("or") {
+        while spellings.is_empty() || self.eat("or") || self.kind() == Kind::Text {
             spellings.push(self.quoted("a spelling such as \"-v\"")?);
         }
         for word in [",", "it", "is"] {

@@ -1,7 +1,8 @@
 //! The top level of a file: functions, things, `see` and `Library`.
 
 use super::failures::fail;
-use super::{Parsed, Parser};
+use super::own_names::Declared;
+use super::{Failure, Parsed, Parser};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::*;
@@ -30,19 +31,23 @@ impl Parser<'_> {
             if self.kind() == Kind::End || self.abandoned {
                 return None;
             }
-            let found = if self.at_definition() {
+            let (first_token, start) = (self.at, self.span());
+            let mut found = if self.at_definition() {
                 self.mark(Role::Sentence);
                 self.definition()
             } else {
                 Some(TopLevel::Item(Item::Statement(self.statement())))
             };
             if self.is(",") {
-                let error = Diagnostic::error(self.span(), "no clause is open for this comma to continue")
-                    .help("end the sentence with a period; commas join actions only inside `If`, `On error` or a loop");
-                self.report_stray(error);
-                self.advance();
-                if !self.can_start_sentence() {
-                    self.skip_action(self.at);
+                let sentence = match &mut found {
+                    Some(TopLevel::Item(Item::Statement(sentence))) => Some(sentence),
+                    _ => None,
+                };
+                self.report_stray(self.stray_comma(sentence.as_deref()));
+                if self.skip_further_values()
+                    && let Some(sentence) = sentence
+                {
+                    *sentence = self.unreadable(first_token, self.since(start));
                 }
             }
             self.eat(".");
@@ -114,15 +119,17 @@ impl Parser<'_> {
             self.parameters(&mut parameters)
         });
         if let Err(failure) = header {
-            self.report(
-                failure.help("a function is defined as `To NAME with a TYPE called NAME and ...`"),
-            );
+            let name = named.as_ref().filter(|_| parameters.is_empty());
+            let failure = self.explain_header(failure, name.map(|it| &it.1));
+            self.report(failure);
             let rest = self.at;
             self.skip_action(start);
             let names = self.names_declared_since(rest).into_iter();
             parameters.extend(names.map(|name| Parameter { ty: None, name }));
         }
         let header = self.since(to);
+        self.warn_of_parameter_after_comma(&parameters);
+        self.eat_header_comma();
         while self.eat(".") || self.eat(",") {}
         let (body, ending) = self.within(ClauseKind::Function, header, Self::function_body);
         let (owner, name) = named?;
@@ -134,6 +141,23 @@ impl Parser<'_> {
             body,
             ending,
         })
+    }
+
+    /// `name` is the function's, if the header went wrong straight after it.
+    fn explain_header(&mut self, failure: Failure, name: Option<&Name>) -> Failure {
+        match name {
+            Some(name) if self.kind() == Kind::Word => {
+                let joined = format!("{} {}", name.text, self.word);
+                self.own_names.add(&joined, Declared::Function);
+                failure.help(format!(
+                    "a name of several words takes single quotes, as in `'{joined}'`"
+                ))
+            }
+            _ if self.is("returning") => {
+                failure.help("the result's type goes in the body: `Return a number, ...`")
+            }
+            _ => failure.help("a function is defined as `To NAME with a TYPE called NAME and ...`"),
+        }
     }
 
     fn function_name(&mut self) -> Parsed<(Option<Name>, Name)> {
@@ -164,11 +188,29 @@ impl Parser<'_> {
             }
             more = self.eat("and");
         }
-        match self.is(".") || self.is(",") || self.can_start_sentence() && !self.is_name_at(self.at)
-        {
+        let starts_body = self.can_start_sentence() && !self.is_name_at(self.at);
+        match matches!(self.word, "." | "," | ":") || starts_body || self.token().starts_line {
             true => Ok(()),
-            false if self.token().starts_line => Ok(()),
             false => Err(self.expected("a period")),
+        }
+    }
+
+    /// A comma ends the header, so in `with a number called x, a number called y.` `y` is a local.
+    fn warn_of_parameter_after_comma(&mut self, parameters: &[Parameter]) {
+        let follows = self.is(",")
+            && matches!(self.word_at(self.at + 1), "a" | "an")
+            && !self.token_at(self.at + 1).starts_line
+            && self.ahead_is(3, "called")
+            && matches!(self.word_at(self.at + 5), "." | "," | "and");
+        if follows && !parameters.is_empty() {
+            let name = self.token_at(self.at + 4).span;
+            let message = format!(
+                "`{}` is a variable of the function, not a parameter",
+                self.source(name)
+            );
+            let warning = Diagnostic::warning(name, message)
+                .related(self.span(), "this comma ends the parameters");
+            self.remark(warning.help("join parameters with `and`"));
         }
     }
 
@@ -266,7 +308,9 @@ impl Parser<'_> {
         }
         match self.is(".") || self.is(",") || self.at_paragraph_end() || self.token().starts_line {
             true => Ok(()),
-            false => Err(self.expected("a comma or a period")),
+            false => Err(self
+                .expected("a comma or a period")
+                .help("fields are joined by commas")),
         }
     }
 

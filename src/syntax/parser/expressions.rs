@@ -2,6 +2,7 @@
 //! `multiply`, the bit operators. Each level is a loop, so a long chain is a flat list.
 
 use super::{Parsed, Parser, Stops};
+use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::*;
 use crate::syntax::lexer::Kind;
 use crate::syntax::phrases::Position;
@@ -216,6 +217,13 @@ impl Parser<'_> {
             }
         };
         self.advance();
+        if self.is("then") && self.is_value_at(self.at + 1) {
+            self.remark(
+                Diagnostic::error(self.span(), "a comparison takes `than`, not `then`")
+                    .help("write `than`"),
+            );
+            self.advance();
+        }
         self.eat("than");
         if !(self.is("or") && self.ahead_is(1, "equal")) {
             return strict;

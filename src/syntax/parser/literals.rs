@@ -79,7 +79,7 @@ impl Parser<'_> {
         let warning = Diagnostic::warning(span, format!("`\\{shown}` is not an escape"))
             .label("the backslash is dropped")
             .help(help);
-        self.diagnostics.push(warning);
+        self.remark(warning);
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::mem::take;
 
-use super::clauses::invalid;
 use super::failures::fail;
 use super::{Parsed, Parser, Stops};
 use crate::source::Span;
@@ -65,7 +64,10 @@ impl Parser<'_> {
 
     pub(super) fn repeat_loop(&mut self) -> Statement {
         let start = self.advance();
-        let count = self.header_part(|parser| parser.stopping_at(Stops::TIMES, Self::sum));
+        let count = self.header_part(|parser| {
+            parser.refuse_foreign_repeat()?;
+            parser.stopping_at(Stops::TIMES, Self::sum)
+        });
         self.eat("times");
         let (span, count) = (self.since(start), Box::new(count));
         self.open_body();
@@ -113,8 +115,19 @@ impl Parser<'_> {
     /// The variable, the sequence, and what `treating` puts at the start of the body.
     fn for_each_header(&mut self) -> Parsed<(Name, Sequence, Block)> {
         const USAGE: &str = "For each NAME from 1 to 10`, or `For each NAME in LIST";
-        self.expect("each", USAGE)?;
+        if let Err(failure) = self.expect("each", USAGE) {
+            if !self.is("every") && !self.is("all") {
+                return Err(failure);
+            }
+            self.report(failure);
+            self.advance();
+        }
         let variable = self.loop_variable()?;
+        if self.is(",") && self.is_name_at(self.at + 1) && self.ahead_is(2, "in") {
+            self.advance();
+            let help = "for a map, write `For each key in MAP's keys`, and read `MAP's key`";
+            return fail(self.span(), "a loop has only one variable", help);
+        }
         let sequence = if self.eat("between") {
             self.range(Self::sum)?
         } else {
@@ -282,7 +295,7 @@ impl Parser<'_> {
             Err(failure) => {
                 self.report(failure);
                 self.skip_action(first_token);
-                invalid(span, self.names_declared_since(first_token))
+                self.unreadable(first_token, span)
             }
         };
         match expansions.is_empty() {

@@ -11,6 +11,7 @@
 //! that rewinding does not undo. A sentence reports the failure, skips to its own end, and leaves an
 //! `Invalid` node. Depth and backtracking are both bounded; past either bound the file is abandoned.
 
+mod advice;
 mod clauses;
 mod declarations;
 mod definitions;
@@ -19,9 +20,11 @@ mod failures;
 mod interface;
 mod literals;
 mod loops;
+mod names;
 mod operands;
 mod own_names;
 mod phrases;
+mod recovery;
 mod sentences;
 mod strings;
 
@@ -31,7 +34,7 @@ use std::ops::{BitOr, Range};
 
 use super::ast::{Expression, ExpressionKind, Name};
 use super::lexer::{self, Kind, Token};
-use super::limits::NESTING;
+use super::limits::{MISTAKES, NESTING};
 use super::outline::{ClauseId, Outline};
 use crate::diagnostic::Diagnostic;
 use crate::source::{SourceFile, Span};
@@ -155,7 +158,9 @@ impl<'a> Parser<'a> {
     /// Whether an error kept the end of the file from being read.
     pub fn was_cut_short(&self) -> bool {
         let last = self.token_at(self.tokens.len().saturating_sub(2));
-        self.abandoned || last.kind == Kind::Invalid && self.source(last.span).contains('\n')
+        self.abandoned
+            || self.lexical_errors.len() > MISTAKES
+            || last.kind == Kind::Invalid && self.source(last.span).contains('\n')
     }
 
     pub fn finish(mut self) -> (Outline, Vec<Diagnostic>) {
@@ -231,10 +236,15 @@ impl<'a> Parser<'a> {
     /// Steps over a token, and gives its span.
     fn advance(&mut self) -> Span {
         let span = self.span();
-        let length = (span.end - span.start) as usize;
-        self.allowance = self.allowance.saturating_sub(length);
+        self.spend(span);
         self.go_to(self.at + 1);
         span
+    }
+
+    /// Counts this much source against the allowance.
+    fn spend(&mut self, span: Span) {
+        let length = (span.end - span.start) as usize;
+        self.allowance = self.allowance.saturating_sub(length);
     }
 
     fn eat(&mut self, word: &str) -> bool {
@@ -246,7 +256,9 @@ impl<'a> Parser<'a> {
     }
 
     fn eat_article(&mut self) -> bool {
-        self.eat("a") || self.eat("an")
+        // `Set a to 1` has the word as a name, which is for `new_name` to report.
+        let is_name = self.at_misused_word() || self.ahead_is(1, "to");
+        !is_name && (self.eat("a") || self.eat("an"))
     }
 
     fn skip_blank_line(&mut self) {

@@ -4,7 +4,8 @@ use std::mem::replace;
 
 use smallvec::SmallVec;
 
-use super::failures::{fail, text_as_name};
+use super::failures::fail;
+use super::names::text_as_name;
 use super::{Parsed, Parser, Stops};
 use crate::source::Span;
 use crate::syntax::ast::*;
@@ -242,7 +243,10 @@ impl Parser<'_> {
             self.reach(self.deepest + 1)?;
             owner = self.expression_since(start, kind);
         }
-        Ok(owner)
+        match self.is(".") && self.is_dotted_member(self.at) {
+            true => Err(self.dotted_member()),
+            false => Ok(owner),
+        }
     }
 
     /// What follows `'s`, and the property that is spelled like it.

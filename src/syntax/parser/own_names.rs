@@ -29,6 +29,10 @@ impl OwnNames {
         self.declared.contains_key(name)
     }
 
+    pub(super) fn is_variable(&self, name: &str) -> bool {
+        self.declared.get(name) == Some(&Declared::Variable)
+    }
+
     pub(super) fn is_function(&self, name: &str) -> bool {
         self.declared.get(name) == Some(&Declared::Function)
     }
@@ -37,7 +41,7 @@ impl OwnNames {
         self.declared.get(name) == Some(&Declared::Thing)
     }
 
-    fn add(&mut self, name: &str, declared: Declared) {
+    pub(super) fn add(&mut self, name: &str, declared: Declared) {
         match self.declared.get_mut(name) {
             Some(known) => *known = declared.max(*known),
             None => drop(self.declared.insert(name.into(), declared)),
@@ -73,6 +77,14 @@ impl Parser<'_> {
         !misused.is_empty()
             && matches!(token.kind, Kind::Reserved(_))
             && misused.contains(self.source(token.span))
+            && !self.is_article_at(index)
+    }
+
+    fn is_article_at(&self, index: usize) -> bool {
+        let is_noun = self.is_name_at(index + 1)
+            || self.type_word_at(index + 1).is_some()
+            || matches!(self.word_at(index + 1), "flag" | "variable");
+        matches!(self.word_at(index), "a" | "an") && is_noun
     }
 
     /// What the name at `index` is being declared as, if it is.
@@ -95,7 +107,6 @@ impl Parser<'_> {
             "called" if before(2).eq_ignore_ascii_case("function") => Some(Declared::Function),
             "called" | "each" => Some(Declared::Variable),
             "to" if opens_sentence(1) => Some(Declared::Function),
-
             "into" | "for" | "number" | "int" | "float" | "text" | "boolean" | "list" | "map"
             | "buffer" | "timer" => Some(Declared::Variable),
             lead => {

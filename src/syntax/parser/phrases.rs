@@ -7,6 +7,7 @@
 
 use smallvec::SmallVec;
 
+use super::advice::COMPARISONS;
 use super::loops::Expansion;
 use super::{Failure, Parsed, Parser, Stops};
 use crate::source::Span;
@@ -110,8 +111,8 @@ impl Search {
 }
 
 impl Parser<'_> {
-    pub(super) fn starts_phrase(&self) -> bool {
-        let starts = |position| rows_starting(position, self.word).is_some();
+    pub(super) fn starts_phrase_at(&self, index: usize) -> bool {
+        let starts = |position| rows_starting(position, self.word_at(index)).is_some();
         starts(Position::Sentence) || starts(Position::Value)
     }
 
@@ -365,6 +366,9 @@ impl Parser<'_> {
             return failure;
         }
         self.go_to(miss.at);
+        if self.is("equal") && self.word_at(miss.at - 1) == "not" {
+            return self.expected("a comparison").help(COMPARISONS);
+        }
         let mut wanted = Vec::new();
         for element in miss.wanted {
             let described = match element {

@@ -1,8 +1,9 @@
 //! Actions: the statements that open no clause.
 
-use super::failures::{fail, text_as_name};
+use super::failures::fail;
 use super::loops::name_as_value;
-use super::{Failure, Parsed, Parser, Stops};
+use super::names::text_as_name;
+use super::{Parsed, Parser, Stops};
 use crate::syntax::ast::*;
 use crate::syntax::lexer::Kind;
 use crate::syntax::phrases::{Position, rows_starting};
@@ -34,6 +35,11 @@ impl Parser<'_> {
             "set" | "create" => self.set(),
             "copy" => self.copy(),
             "parse" => self.parse_flags(),
+            "a" | "an" if self.ahead_is(1, "is") => {
+                let target = self.place()?;
+                self.advance();
+                self.assignment(target)
+            }
             "a" | "an" if !self.ahead_is(2, "'s") => self.declaration(),
             "the" if self.type_word_at(self.at + 1).is_some() => self.declaration(),
             _ => self.assignment_or_call(),
@@ -85,31 +91,18 @@ impl Parser<'_> {
         if on_same_line && starts_argument && self.is_name_at(self.at - 1) {
             return Err(self.missing_preposition(self.at - 1));
         }
-        if self.can_start_sentence()
-            && !(on_same_line && self.is_name_at(self.at) && self.is_stray_word())
-        {
+        if self.can_start_sentence() && !(on_same_line && self.is_stray_word()) {
             return Ok(());
         }
         Err(self.unexpected_after_action())
     }
 
-    /// Whether the current name could not start a sentence of this program.
-    fn is_stray_word(&self) -> bool {
-        !self.own_names.has(self.text_at(self.at))
+    /// Whether the current token is a name that could not start a sentence of this program.
+    pub(super) fn is_stray_word(&self) -> bool {
+        let is_unknown = !self.own_names.has(self.text_at(self.at))
             && !self.own_names.imports
-            && !self.starts_phrase()
-    }
-
-    fn unexpected_after_action(&self) -> Failure {
-        let failure = self.expected("the sentence to end");
-        match self.word {
-            "-" => failure.help("subtraction is written `x subtract 1`"),
-            "[" => failure.help("an element is read as `element 1 of LIST`"),
-            "and" => failure.help("actions are joined by commas inside a clause, and by periods outside one"),
-            "treating" => failure.help("`treating` follows its `each` clause directly: `append each x from xs treating 1 as 2 to ys`"),
-            _ if self.is("by") && self.is_name_at(self.at) => failure.help("to step by more than 1, write `Set x to x add 2`"),
-            _ => failure,
-        }
+            && !self.starts_phrase_at(self.at);
+        self.is_name_at(self.at) && (is_unknown || self.is_value_at(self.at))
     }
 
     fn one_word(&mut self, kind: StatementKind) -> Parsed<StatementKind> {
@@ -132,7 +125,10 @@ impl Parser<'_> {
         self.advance();
         let value = self.stopping_at(Stops::TO, |parser| parser.sole_argument(Self::value))?;
         let destination = match self.inherited_destination.clone() {
-            Some(inherited) if !self.is("to") => inherited,
+            Some(inherited) if !self.is("to") => {
+                self.spend(inherited.span);
+                inherited
+            }
             inherited => {
                 self.expect("to", "append VALUE to LIST")?;
                 let destination = self.place()?;
@@ -243,7 +239,7 @@ impl Parser<'_> {
             let phrase = self.expression_since(start, ExpressionKind::Phrase(phrase));
             return Ok(StatementKind::Evaluate(Box::new(phrase)));
         }
-        if matches!(self.word, "a" | "an") {
+        if matches!(self.word, "a" | "an") && !self.at_misused_word() {
             return Ok(StatementKind::Evaluate(Box::new(self.operand()?)));
         }
         let starts_place =
@@ -269,23 +265,6 @@ impl Parser<'_> {
         Ok(StatementKind::Evaluate(Box::new(
             self.expression_since(start, kind),
         )))
-    }
-
-    fn expected_sentence(&self) -> Failure {
-        let failure = self.expected("a sentence");
-        if self.type_word_at(self.at).is_some() {
-            let noun = self.source(self.span()).to_lowercase();
-            return failure.help(format!(
-                "a variable is declared as `a {noun} called NAME is VALUE`"
-            ));
-        }
-        match self.word {
-            "add" | "subtract" => failure.help("to change a number, write `Set x to x add 1`; to add to a list, `append x to LIST`"),
-            _ if matches!(self.kind(), Kind::Reserved(_)) && self.ahead_is(1, "is") => {
-                failure.help(format!("this word is reserved; a name spelled like it is written `'{}'`", self.text_at(self.at)))
-            }
-            _ => failure,
-        }
     }
 
     /// What follows `TARGET is`.

@@ -127,8 +127,7 @@ impl Parser<'_> {
         };
         if !is_closed {
             let help = format!("end the hole with `}}`; or, {DOUBLE_IT}");
-            self.diagnostics
-                .push(Diagnostic::warning(brace, unclosed).help(help));
+            self.remark(Diagnostic::warning(brace, unclosed).help(help));
         }
 
         let written = (stop + 1).min(close)..close;

@@ -7,6 +7,8 @@ use vox::check::check;
 use vox::check::tree::{ThingId, Type};
 use vox::source::{Loaded, Loader};
 
+use crate::harness::Folder;
+
 struct Only<'a>(&'a str);
 
 impl Loader for Only<'_> {
@@ -131,4 +133,39 @@ fn function_over_things_checks_before_anything_calls_it() {
     let source = "A thing called leaf has a number called width.
         To walk with a list called leaves. For each probe in leaves, print probe's width.\n\n";
     assert_eq!(probes(source), [Type::Thing(ThingId(0))]);
+}
+
+/// Lists of things within lists of things, and a loop over the innermost list, which holds floats.
+fn lists_of_things(depth: usize) -> String {
+    let level = |n| {
+        let inner = if n == 0 {
+            "1.5".into()
+        } else {
+            format!("v{}", n - 1)
+        };
+        format!(
+            "A thing called t{n} has a list called x{n}.\na t{n} called v{n}. Append {inner} to v{n}'s x{n}.\n"
+        )
+    };
+    let levels: String = (0..=depth).map(level).collect();
+    let path: String = (1..=depth)
+        .rev()
+        .map(|n| format!("'s x{n}'s first"))
+        .collect();
+    format!("{levels}For each probe in v{depth}{path}'s x0, print probe.")
+}
+
+#[test]
+fn things_are_followed_through_many_levels_of_lists() {
+    assert_eq!(probes(&lists_of_things(30)), [Type::Float]);
+}
+
+#[test]
+fn things_too_deep_to_follow_are_one_error() {
+    let folder = Folder::new();
+    folder.write("deep.vox", lists_of_things(210));
+    let arguments = ["check", "--message-format=short", "deep.vox"];
+    let said = folder.vox(&arguments).run().failure();
+    assert_eq!(said.lines().count(), 1, "{said}");
+    assert!(said.contains("too deep in collections of things"), "{said}");
 }

@@ -216,3 +216,13 @@ Otherwise, a text called reply is "many", print reply.
 "#
     );
 }
+
+#[test]
+fn flags_are_parsed_once() {
+    assert_diagnostics!(
+        r"
+Parse flags.
+Parse flags.
+"
+    );
+}

@@ -130,3 +130,54 @@ burn with "hiss".
 "#,
     );
 }
+
+#[test]
+fn conditions_that_always_hold() {
+    assert_diagnostics!(
+        r#"
+a text called reply is arguments's first.
+If reply then, print 1.
+If reply is "y" or "yes" then, print 2.
+If arguments's count is 2 or 3 then, print 3.
+"#
+    );
+}
+
+#[test]
+fn sides_that_are_never_equal() {
+    assert_diagnostics!(
+        r#"
+a text called reply is arguments's first.
+If reply is 1 then, print 1.
+If byte 1 of reply is "y" then, print 2.
+"#
+    );
+}
+
+#[test]
+fn range_that_counts_down() {
+    assert_diagnostics!(
+        r"
+For each n from 10 to 1, print n.
+"
+    );
+}
+
+#[test]
+fn position_zero() {
+    assert_diagnostics!(
+        r"
+Print element 0 of arguments's all.
+"
+    );
+}
+
+#[test]
+fn sum_that_starts_from_its_own_name() {
+    assert_diagnostics!(
+        r"
+For each n from 1 to 3, set total to total add n.
+Print total.
+"
+    );
+}

@@ -1,6 +1,6 @@
 //! Deep and long sources: well within the limits they work, and past them the refusal is clear.
 
-use vox::syntax::limits::{NESTING, SEE_DEPTH, SOURCE_BYTES};
+use vox::syntax::limits::{MISTAKES, NESTING, SEE_DEPTH, SOURCE_BYTES};
 
 use super::{messages, parse_files};
 use crate::harness::{Folder, run};
@@ -99,4 +99,23 @@ fn a_chain_of_files_past_the_limit_is_refused() {
         errors_with(SEE_DEPTH + 1),
         ["files see one another more than 200 deep"]
     );
+}
+
+#[test]
+fn a_file_of_mistakes_is_given_up_on() {
+    for mistake in ["Print @.\n", "Print.\n"] {
+        let said = messages(mistake.repeat(3 * MISTAKES));
+        assert_eq!(said.len(), MISTAKES + 1);
+        let last = "after 1000 mistakes, the rest of this file is not read";
+        assert_eq!(said[MISTAKES], last);
+    }
+}
+
+#[test]
+fn columns_count_characters_far_along_a_line() {
+    let folder = Folder::new();
+    folder.write("wide.vox", format!("(é)\n({}) Print @.", "é".repeat(5000)));
+    let arguments = ["check", "--message-format=short", "wide.vox"];
+    let said = folder.vox(&arguments).run().failure();
+    assert!(said.starts_with("wide.vox:2:5010: error"), "{said}");
 }

@@ -4,6 +4,7 @@ mod clauses;
 mod errors;
 mod expressions;
 mod formatting;
+mod habits;
 mod indentation;
 mod limits;
 mod source_text;

@@ -1,0 +1,79 @@
+//! Words that people bring from other languages, or from plain English, and what Vox says instead.
+//!
+//! None is reserved. A table is consulted only once its word has turned out to mean nothing.
+
+/// Each row is some words, then the advice for any of them.
+type Table = &'static [(&'static str, &'static str)];
+
+#[rustfmt::skip]
+const SENTENCES: Table = &[
+    ("elif elsif elseif", "another branch is written `But if CONDITION then,`"),
+    ("end endif endwhile endfor done fi", "remove it: a period closes one clause, and a blank line closes them all"),
+    ("do", "a comma comes between a clause's header and its first action"),
+    ("unless", "write `If not CONDITION then,`"),
+    ("switch case match", "choose among cases with `If`, `But if` and `Otherwise`"),
+    ("until", "write `While not CONDITION,`"),
+    ("loop forever", "a loop with no end is `While true,`, and `Break` leaves it"),
+    ("foreach range", "write `For each NAME from 1 to 10,` or `For each NAME in LIST,`"),
+    ("step by down downto", "a range counts up by 1; for any other step, use `While`"),
+    ("def fn fun func function procedure", "a function is defined as `To NAME with a TYPE called NAME.`"),
+    ("call invoke", "a function is called by its name alone: `NAME with ARGUMENT`"),
+    ("let const declare", "a variable is declared as `a number called NAME is 0`, or by `Set NAME to 0`"),
+    ("class struct record", "a type is defined as `A thing called NAME has a number called FIELD.`"),
+    ("increase decrease", "write `Increment x`, `Decrement x` or `Set x to x add 2`"),
+    ("echo say output puts printf println", "write `Print \"the total is {total}\"`"),
+    ("ask prompt scanf", "a line is read with `Read line from standard input into BUFFER`"),
+    ("try catch except", "put `On error ACTION.` after the sentence that may fail"),
+    ("throw raise", "nothing is thrown in Vox: return a result, or end the program with `Exit 1`"),
+];
+
+#[rustfmt::skip]
+const VALUES: Table = &[
+    ("none undefined", "the absent value is `nothing`"),
+    ("len strlen", "write `NAME's length`"),
+    ("item index", "an element is read as `element 1 of LIST`"),
+    ("str tostring", "write `VALUE as text`"),
+    ("atoi parseint", "write `TEXT as a number`"),
+    ("sqrt", "write `the square root of AMOUNT`"),
+    ("pow squared cubed", "write `AMOUNT raised to the power of 2`"),
+    ("round", "write `AMOUNT rounded`"),
+    ("max maximum", "write `the greatest of LIST`, or `the greatest of x and y`"),
+    ("min minimum", "write `the least of LIST`, or `the least of x and y`"),
+    ("upper uppercase", "write `TEXT uppercased`"),
+    ("lower lowercase", "write `TEXT lowercased`"),
+    ("trim strip", "write `TEXT trimmed`"),
+    ("has includes", "write `COLLECTION contains ITEM`"),
+    ("divided multiplied", "the operators are `add`, `subtract`, `multiply`, `divide` and `modulo`, with no `by`"),
+    ("divisible", "write `x modulo 2 is 0`"),
+];
+
+#[rustfmt::skip]
+const TYPES: Table = &[
+    ("long short unsigned i32 i64 u8 u64 usize char character", "a whole number, or a character's code, is a `number`"),
+    ("double f32 f64", "a number with a fraction is a `float`"),
+    ("str word", "write `text`"),
+    ("vec vector tuple stack queue", "write `list`"),
+    ("dict hash hashmap table object", "write `map`"),
+    ("any auto", "a `value` holds any type"),
+    ("function", "a function is defined as `To NAME with a TYPE called NAME.`"),
+];
+
+/// For a word that starts a sentence.
+pub fn sentence(word: &str) -> Option<&'static str> {
+    advice(SENTENCES, word)
+}
+
+/// For a word in an expression.
+pub fn value(word: &str) -> Option<&'static str> {
+    advice(VALUES, word)
+}
+
+/// For a word that stands for a type.
+pub fn type_name(word: &str) -> Option<&'static str> {
+    advice(TYPES, word)
+}
+
+fn advice(table: Table, word: &str) -> Option<&'static str> {
+    let is_listed = |words: &str| words.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    table.iter().find(|row| is_listed(row.0)).map(|row| row.1)
+}

@@ -1,0 +1,266 @@
+//! Guesses what the writer meant, where the parser has met something that cannot come next.
+
+use super::{Failure, Parsed, Parser};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::{ExpressionKind, Statement, StatementKind};
+use crate::syntax::lexer::Kind;
+use crate::syntax::{habits, slips, spelling};
+
+pub(super) const COMPARISONS: &str = "the comparisons are `is`, `is not`, `is greater than` and `is less than`, the last two also with `or equal to`";
+const COMMA_AFTER_HEADER: &str = "a comma follows the header, as in `If x is 1 then, print x.`";
+const NO_BRACES: &str =
+    "a clause has no braces: a comma opens it, and a period or a blank line closes it";
+const ONE_VALUE: &str = "to print several values, put them in one text: `Print \"{one} {other}\"`";
+const SUBSCRIPT: &str = "an element is read as `element 1 of LIST`, and a key as `MAP's \"key\"`";
+
+impl Parser<'_> {
+    fn previous_word(&self) -> &str {
+        self.word_at(self.at.saturating_sub(1))
+    }
+
+    pub(super) fn expected_sentence(&self) -> Failure {
+        let failure = self.expected("a sentence");
+        if self.type_word_at(self.at).is_some() {
+            let noun = self.source(self.span()).to_lowercase();
+            return failure.help(format!(
+                "a variable is declared as `a {noun} called NAME is VALUE`"
+            ));
+        }
+        match self.word {
+            "add" | "subtract" => failure.help("to change a number, write `Set x to x add 1`; to add to a list, `append x to LIST`"),
+            "}" if self.paragraph_failed => Failure::reported(),
+            "{" | "}" => failure.help(NO_BRACES),
+            "-" if self.ahead_is(1, "-") => failure.help("a comment goes in parentheses: `(like this)`"),
+            _ if matches!(self.kind(), Kind::Reserved(_)) && self.ahead_is(1, "is") => failure.help(self.reserved_help()),
+            _ => failure.help("a sentence starts with an action, such as `Print` or `Set`"),
+        }
+    }
+
+    pub(super) fn expected_value(&self) -> Failure {
+        if let Some(comment) = self.comment_before() {
+            return self.comment_as_value(comment).into();
+        }
+        let failure = self.expected("a value");
+        let is_reserved = |index| matches!(self.token_at(index).kind, Kind::Reserved(_));
+        failure.help(match (self.previous_word(), self.word) {
+            (_, "each") => {
+                "`each` stands for a whole argument, as in `Print each n from numbers`".into()
+            }
+            (_, "negative" | "subtract") => "a negative number is written `-5`".into(),
+            (_, "zero") => "write `0`".into(),
+            ("is" | "not", "in") => "write `COLLECTION contains ITEM`".into(),
+            ("is" | "not", "between" | "on") => COMPARISONS.into(),
+            ("is", "full" | "readable" | "writable" | "running") => {
+                format!("this is a property: write `NAME's {}`", self.word)
+            }
+            ("is" | "to", "empty") => {
+                "an empty list is `[]`, an empty map `{}` and an empty text `\"\"`".into()
+            }
+            ("and" | "or", "greater" | "less" | "is") => {
+                "each comparison names its subject: `x is greater than 1 and x is less than 9`"
+                    .into()
+            }
+            ("element", "of") => {
+                "write `element 1 of LIST`, `LIST's first` or `LIST's last`".into()
+            }
+            _ if is_reserved(self.at) && !self.is_connector() && !self.token().starts_line => {
+                self.reserved_help()
+            }
+            _ if is_reserved(self.at.saturating_sub(1)) => {
+                format!(
+                    "write a name, a number or a text after `{}`",
+                    self.source(self.previous())
+                )
+            }
+            _ => "a value is a name, a number, a text in double quotes, a list or a map".into(),
+        })
+    }
+
+    fn reserved_help(&self) -> String {
+        let name = spelling(self.text_at(self.at));
+        format!("this word is reserved; a name spelled like it is written `{name}`")
+    }
+
+    /// A comment that follows the previous token on its line, just before the current one.
+    pub(super) fn comment_before(&self) -> Option<Span> {
+        let (start, end) = (self.previous().end, self.span().start);
+        let gap = self.source(Span {
+            start,
+            end: end.max(start),
+        });
+        let open = gap
+            .find(['(', '\n'])
+            .filter(|&at| gap[at..].starts_with('('))?;
+        Some(Span::within(start, open..gap.rfind(')')? + 1))
+    }
+
+    fn comment_as_value(&self, comment: Span) -> Diagnostic {
+        let inside = self.source(comment);
+        let inside = &inside[1..inside.len() - 1];
+        let is_short = inside.len() <= 40 && !inside.contains('\n');
+        let inside = if is_short { inside } else { "..." };
+        let help = match self.previous_word() {
+            "print" | "if" | "while" | "return" | "append" => {
+                format!(
+                    "leave them out: `{} {inside}`",
+                    self.source(self.previous())
+                )
+            }
+            _ if inside.contains(',') => format!("a list goes in brackets: `[{inside}]`"),
+            _ => format!("group with braces: `{{{inside}}}`"),
+        };
+        Diagnostic::error(
+            comment,
+            "a value is missing, because parentheses make a comment",
+        )
+        .label("this is a comment")
+        .help(help)
+    }
+
+    pub(super) fn unexpected_after_action(&self) -> Failure {
+        let failure = self.expected("the sentence to end");
+        let is_print = (self.outline.starts.last())
+            .is_some_and(|it| self.source(it.span).eq_ignore_ascii_case("print"));
+        failure.help(match self.word {
+            "-" if self.ahead_is(1, "-") => "write it in words: `Decrement x`",
+            "-" => "subtraction is written `x subtract 1`",
+            "[" => SUBSCRIPT,
+            "and" => "actions are joined by commas inside a clause, and by periods outside one",
+            "treating" => "`treating` follows its `each` clause directly: `append each x from xs treating 1 as 2 to ys`",
+            _ if self.is("by") && self.is_name_at(self.at) => "to step by more than 1, write `Set x to x add 2`",
+            word => habits::value(word).unwrap_or(match is_print && self.starts_operand() {
+                true => ONE_VALUE,
+                false => "end it with a period before this",
+            }),
+        })
+    }
+
+    pub(super) fn unexpected_after_header(&self) -> Failure {
+        let failure = self.expected("a comma and an action");
+        match self.word {
+            "greater" | "less" | "not" => failure.help(format!(
+                "a comparison starts with `is`: `x is {} ...`",
+                self.word
+            )),
+            "is" => failure.help("join two comparisons with `and`"),
+            "exists" => failure.help("ask whether a path exists with `PATH is available`"),
+            "{" => failure.help(NO_BRACES),
+            "[" => failure.help(SUBSCRIPT),
+            "-" => failure.help("subtraction is written `x subtract 1`"),
+            word => {
+                let habit = habits::sentence(word).or_else(|| habits::value(word));
+                failure.help(habit.unwrap_or(COMMA_AFTER_HEADER))
+            }
+        }
+    }
+
+    /// Refuses `Repeat until ...` and `Repeat forever`.
+    pub(super) fn refuse_foreign_repeat(&self) -> Parsed<()> {
+        let is_foreign = matches!(self.word, "until" | "forever") && !self.own_names.has(self.word);
+        match habits::sentence(self.word).filter(|_| is_foreign) {
+            Some(advice) => Err(self.expected("a count").help(advice)),
+            None => Ok(()),
+        }
+    }
+
+    /// Explains a comma that follows `sentence` at the top level.
+    pub(super) fn stray_comma(&self, sentence: Option<&Statement>) -> Diagnostic {
+        let is_number = |index| self.token_at(index).kind == Kind::Number;
+        let is_separator = is_number(self.at.saturating_sub(1))
+            && is_number(self.at + 1)
+            && self.token_at(self.at + 1).span.start == self.span().end;
+        let help = match sentence
+            .map(|it| &it.kind)
+            .filter(|_| self.is_value_at(self.at + 1))
+        {
+            _ if is_separator => "a number has no separators: `1000`",
+            Some(StatementKind::Print { .. }) => ONE_VALUE,
+            Some(StatementKind::Declare(_) | StatementKind::Assign { .. }) => {
+                "a list goes in brackets: `[1, 2, 3]`"
+            }
+            Some(StatementKind::Evaluate(call)) if matches!(call.kind, ExpressionKind::Call(_)) => {
+                "arguments are joined by `and`"
+            }
+            _ => {
+                "end the sentence with a period; commas join actions only inside `If`, `On error` or a loop"
+            }
+        };
+        Diagnostic::error(self.span(), "no clause is open for this comma to continue").help(help)
+    }
+
+    /// Whether the token is a literal or a variable, and so starts no sentence.
+    pub(super) fn is_value_at(&self, index: usize) -> bool {
+        match self.token_at(index).kind {
+            Kind::Number | Kind::Character | Kind::Text => true,
+            Kind::Word | Kind::Quoted => {
+                self.own_names.is_variable(self.text_at(index))
+                    && !self.own_names.imports
+                    && matches!(self.word_at(index + 1), "." | ",")
+                    && !self.starts_phrase_at(index)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the token is the period of `point.x`, and so starts no sentence that could work.
+    pub(super) fn is_dotted_member(&self, period: usize) -> bool {
+        let [owner, dot, member] =
+            [period.saturating_sub(1), period, period + 1].map(|it| self.token_at(it));
+        self.word_at(period) == "."
+            && (owner.span.end, dot.span.end) == (dot.span.start, member.span.start)
+            && (owner.kind, member.kind) == (Kind::Word, Kind::Word)
+            && !self.own_names.is_function(self.text_at(period + 1))
+            && !self.own_names.imports
+            && !self.starts_phrase_at(period + 1)
+            && !matches!(self.word_at(period + 2), "is" | "equal" | "'s")
+    }
+
+    pub(super) fn dotted_member(&self) -> Failure {
+        let (owner, member) = (self.text_at(self.at - 1), self.text_at(self.at + 1));
+        Diagnostic::error(self.span(), "a period always ends the sentence")
+            .help(format!("write `{owner}'s {member}`"))
+            .into()
+    }
+
+    /// Explains a name that stands directly before another word or a literal.
+    pub(super) fn missing_preposition(&self, index: usize) -> Failure {
+        let span = self.token_at(index).span;
+        let (name, written) = (self.text_at(index), self.source(span));
+        let starts_sentence = self.outline.starts.last().is_some_and(|it| it.span == span);
+        let is_own = self.own_names.has(name);
+        if starts_sentence && !is_own {
+            let help = slips::opening_word(name).unwrap_or_else(|| {
+                "a sentence starts with an action such as `Print` or `Set`, or calls a function: `NAME of ARGUMENT`".into()
+            });
+            let error = Diagnostic::error(span, format!("no sentence starts with `{written}`"));
+            return error.help(help).into();
+        }
+        let joined = format!("{name} {}", self.text_at(self.at));
+        let unknown = Some(name).filter(|_| !is_own);
+        let habit = (unknown.and_then(habits::value))
+            .or_else(|| habits::value(self.word))
+            .or_else(|| habits::sentence(unknown.unwrap_or(self.word)));
+        let help = if self.own_names.has(&joined) {
+            format!("a name of several words takes single quotes: `'{joined}'`")
+        } else if self.own_names.is_function(name) {
+            format!("arguments start with `of`, `with`, `to` or `on`: `{written} of ...`")
+        } else if self.is("[") {
+            SUBSCRIPT.into()
+        } else if self.in_hole() {
+            "a hole holds one expression; for a brace that starts no hole, write `{{`".into()
+        } else if let Some(habit) = habit {
+            habit.into()
+        } else if starts_sentence {
+            format!("to give it a value, write `Set {written} to ...`")
+        } else if !is_own && self.kind() == Kind::Text {
+            "any text may have holes, so it takes no prefix: `\"the total is {total}\"`".into()
+        } else if !is_own && self.is_name_at(self.at) {
+            format!("a text goes in double quotes: `\"{joined}\"`")
+        } else {
+            "end the sentence with a period, or put an operator such as `add` between them".into()
+        };
+        let message = format!("this follows `{written}` with no word between");
+        Diagnostic::error(self.span(), message).help(help).into()
+    }
+}

@@ -1,0 +1,251 @@
+//! What people write out of habit from other languages: one message each, with the Vox for it.
+
+#[test]
+fn parentheses_round_an_argument_or_a_list() {
+    assert_diagnostics!(
+        r#"
+print("hello").
+a list called pair is (1, 2).
+"#
+    );
+}
+
+#[test]
+fn parentheses_after_a_function() {
+    assert_diagnostics!(
+        r#"
+To greet with a text called who. Print who.
+
+greet("Ann").
+Print len("Ann").
+"#
+    );
+}
+
+#[test]
+fn exclamation_mark() {
+    assert_diagnostics!(
+        r#"
+Print "hello"!
+"#
+    );
+}
+
+#[test]
+fn block_comment() {
+    assert_diagnostics!(
+        r#"
+/* say
+hello */
+Print "hello".
+"#
+    );
+}
+
+#[test]
+fn shorthand_operators() {
+    assert_diagnostics!(
+        r"
+Set x to 1.
+x -= 1.
+x--.
+Print x ** 2.
+Print x-1.
+"
+    );
+}
+
+#[test]
+fn colon_after_a_header() {
+    assert_diagnostics!(
+        r"
+To greet:
+    If true:
+        Print 1.
+    Else:
+        Print 2.
+
+greet.
+"
+    );
+}
+
+#[test]
+fn braces_round_a_body() {
+    assert_diagnostics!(
+        r"
+If true {
+    Print 1.
+}
+"
+    );
+}
+
+#[test]
+fn keywords_of_other_languages() {
+    assert_diagnostics!(
+        r"
+If true then, print 1.
+Elif false then, print 2.
+
+While false do print 3.
+
+Let total be 4.
+Print total.
+Endif.
+"
+    );
+}
+
+#[test]
+fn loops_of_other_languages() {
+    assert_diagnostics!(
+        r"
+For every n from 1 to 3, print n.
+For each n from 1 to 9 step 2, print n.
+Repeat forever, print 1.
+For each k, v in {}, print k.
+"
+    );
+}
+
+#[test]
+fn several_values_to_print() {
+    assert_diagnostics!(
+        r#"
+Set total to 1.
+Print "total: " total.
+Print "total: ", total.
+
+Print "one" add "two".
+"#
+    );
+}
+
+#[test]
+fn commas_between_values() {
+    assert_diagnostics!(
+        r"
+To pair with x and y. Print x add y.
+
+pair with 1, 2.
+
+a list called items is 1, 2, 3.
+
+Print 1,000.
+"
+    );
+}
+
+#[test]
+fn comma_between_parameters() {
+    assert_diagnostics!(
+        r"
+To pair with a number called x, a number called y.
+    Print x add y.
+
+pair with 1.
+"
+    );
+}
+
+#[test]
+fn subscripts_and_dots() {
+    assert_diagnostics!(
+        r"
+a list called items is [1].
+Print items[1].
+Print items.length.
+Print the length of items.
+"
+    );
+}
+
+#[test]
+fn comparisons_in_plain_english() {
+    assert_diagnostics!(
+        r"
+Set x to 1.
+If x is greater than 0 and less than 2 then, print 1.
+If x does not equal 2 then, print 2.
+If x is in [1] then, print 3.
+If x is greater then 2, print 4.
+"
+    );
+}
+
+#[test]
+fn text_without_double_quotes() {
+    assert_diagnostics!(
+        r"
+Print hello world.
+Print 'hello, world'.
+"
+    );
+}
+
+#[test]
+fn types_of_other_languages() {
+    assert_diagnostics!(
+        r"
+a double called ratio is 1.5.
+Print ratio.
+"
+    );
+}
+
+#[test]
+fn function_name_of_several_words() {
+    assert_diagnostics!(
+        r#"
+To greet someone with a text called who. Print who.
+
+greet someone with "Ann".
+"#
+    );
+}
+
+#[test]
+fn article_as_a_name_is_one_error() {
+    assert_diagnostics!(
+        r"
+To sum with a number called a and a number called b.
+    Set a to a add b.
+    Return a number, a.
+
+Print sum of 1 and 2.
+"
+    );
+}
+
+#[test]
+fn operator_as_a_name_is_one_error() {
+    assert_diagnostics!(
+        r"
+a number called remainder is 7 modulo 2.
+If remainder is 1 then, print remainder.
+"
+    );
+}
+
+#[test]
+fn unreadable_return_does_not_fault_the_callers() {
+    assert_diagnostics!(
+        r"
+To half with a number called n.
+    Return a number, n divide.
+
+Print half of 4.
+"
+    );
+}
+
+#[test]
+fn mistake_in_a_flag_is_one_error() {
+    assert_diagnostics!(
+        r"
+a flag called loud is -l, it is a boolean.
+Print loud.
+"
+    );
+}
