@@ -15,6 +15,7 @@ pub trait Loader {
     fn load(&self, path: &Path) -> io::Result<Loaded>;
 }
 
+#[derive(Clone)]
 pub struct Loaded {
     /// The same for every path that leads to this file.
     pub identity: PathBuf,

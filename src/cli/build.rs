@@ -56,19 +56,23 @@ pub fn build(build: &Build, reporter: &Reporter) -> Result<Option<Launch>, Failu
     }
     output::write_all(&outputs)?;
     if build.verbose {
-        let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
-        for Output { path, bytes, .. } in &outputs {
-            let (path, size) = (path.display(), bytes.len());
-            reporter.note(&format!(
-                "wrote {path} ({size} bytes, {milliseconds:.1} ms)"
-            ));
-        }
+        note_outputs(&outputs, started, reporter);
     }
     Ok(build.run.then(|| Launch {
         executable: contents.swap_remove(0),
         name: Path::new(".").join(&paths[0]),
         arguments: build.program_arguments.clone(),
     }))
+}
+
+fn note_outputs(outputs: &[Output], started: Instant, reporter: &Reporter) {
+    let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
+    for Output { path, bytes, .. } in outputs {
+        let (path, size) = (path.display(), bytes.len());
+        reporter.note(&format!(
+            "wrote {path} ({size} bytes, {milliseconds:.1} ms)"
+        ));
+    }
 }
 
 pub fn run(run: &Run, reporter: &Reporter) -> Result<Launch, Failure> {

@@ -27,19 +27,14 @@ pub fn format(format: &Format, reporter: &Reporter) -> Result<(), Failure> {
 fn format_file(path: &Path, only_check: bool, reporter: &Reporter) -> Result<(), Failure> {
     let attempt = || format!("cannot read {}", path.display());
     let is_filter = path == Path::new(STANDARD_STREAM);
-    let others = FileLoader::new(&[]);
     let original = if is_filter {
         let identity = path.to_owned();
         read_source(io::stdin(), 0).map(|bytes| Loaded { identity, bytes })
     } else {
-        others.load(path)
+        FileLoader::new(&[]).load(path)
     };
     let original = original.context(attempt)?;
-    let loader = Preloaded {
-        path,
-        original: &original,
-        others,
-    };
+    let loader = Preloaded(&original);
 
     let mut sources = Sources::default();
     let formatted = vox::syntax::format(path, &loader, &mut sources).map_err(|diagnostics| {
@@ -78,20 +73,10 @@ fn find_sources(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
 }
 
 /// Gives the formatter the very bytes that its result will be compared with.
-struct Preloaded<'a> {
-    path: &'a Path,
-    original: &'a Loaded,
-    others: FileLoader<'a>,
-}
+struct Preloaded<'a>(&'a Loaded);
 
 impl Loader for Preloaded<'_> {
-    fn load(&self, path: &Path) -> io::Result<Loaded> {
-        if path != self.path {
-            return self.others.load(path);
-        }
-        Ok(Loaded {
-            identity: self.original.identity.clone(),
-            bytes: self.original.bytes.clone(),
-        })
+    fn load(&self, _: &Path) -> io::Result<Loaded> {
+        Ok(self.0.clone())
     }
 }

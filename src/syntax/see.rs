@@ -140,11 +140,9 @@ impl<'a> Reader<'a> {
 }
 
 fn unreadable(wanted_at: Span, path: &Path, error: &std::io::Error) -> Diagnostic {
-    let reason = error.to_string();
-    let reason = reason.split(" (os error").next().unwrap_or_default();
     Diagnostic::error(
         wanted_at,
-        format!("cannot read {}: {reason}", path.display()),
+        format!("cannot read {}: {error}", path.display()),
     )
 }
 

@@ -286,7 +286,10 @@ impl Parser<'_> {
             }
             if is_last {
                 if !self.eat("otherwise") {
-                    self.report(self.expected("`if` or `otherwise`"));
+                    self.report(
+                        self.expected("`if` or `otherwise`")
+                            .help("it is written `ACTION, but if CONDITION ACTION`"),
+                    );
                 }
                 let header = self.since(start);
                 self.eat(",");

@@ -125,7 +125,7 @@ impl Parser<'_> {
             let help = "a list or a map takes values of any type: `a list called NAME`";
             return Err(self.expected("`called`").help(help));
         }
-        self.eat("called");
+        self.eat_called();
         let name = self.new_name()?;
         let is_buffer = ty.kind == TypeKind::Buffer;
         let initial = if is_buffer && (self.eat("with") || self.eat("of")) {

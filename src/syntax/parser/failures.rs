@@ -99,7 +99,7 @@ impl Parser<'_> {
 
     /// `usage` shows the whole sentence that the word is missing from.
     pub(super) fn expect(&mut self, word: &str, usage: &str) -> Parsed<()> {
-        match self.eat(word) {
+        match self.eat(word) || self.eat_slip_for(word) {
             true => Ok(()),
             false => Err(self
                 .expected(&format!("`{word}`"))

@@ -14,10 +14,11 @@
 mod advice;
 mod clauses;
 mod declarations;
-mod definitions;
 mod expressions;
 mod failures;
+mod functions;
 mod interface;
+mod libraries;
 mod literals;
 mod loops;
 mod names;
@@ -27,6 +28,8 @@ mod phrases;
 mod recovery;
 mod sentences;
 mod strings;
+mod things;
+mod top_level;
 
 use std::collections::VecDeque;
 use std::mem::replace;
@@ -38,10 +41,10 @@ use super::limits::{MISTAKES, NESTING};
 use super::outline::{ClauseId, Outline};
 use crate::diagnostic::Diagnostic;
 use crate::source::{SourceFile, Span};
-pub use definitions::TopLevel;
 use failures::{Failure, Parsed};
 use loops::Expansion;
 pub use own_names::OwnNames;
+pub use top_level::TopLevel;
 
 pub struct Parser<'a> {
     file: &'a SourceFile,

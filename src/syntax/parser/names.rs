@@ -37,7 +37,11 @@ impl Parser<'_> {
                 let help = format!("a name of one letter takes no quotes: `{text}`");
                 (error.help(help), text)
             }
-            _ => return Err(self.expected("a name")),
+            _ => {
+                return Err(self
+                    .expected("a name")
+                    .help("a name is one word, or several in single quotes"));
+            }
         };
         self.remark(error);
         let (text, span) = (text.into(), self.advance());

@@ -278,7 +278,9 @@ impl Parser<'_> {
             Kind::Word | Kind::Quoted => Ok(self.take_name()),
             _ if self.at_misused_word() => Ok(self.take_name()),
             Kind::Reserved(_) if !self.is_connector() => Ok(self.take_keyword_as_name()),
-            _ => Err(self.expected("a field, a property or a key")),
+            _ => Err(self
+                .expected("a field, a property or a key")
+                .help("say which, as in `items's length` or `ages's \"Ann\"`")),
         }
     }
 
@@ -387,7 +389,10 @@ impl Parser<'_> {
     fn close(&mut self, open: Span, closer: &str, expected: &str) -> Parsed<()> {
         match self.eat(closer) {
             true => Ok(()),
-            false => Err(self.expected(expected).related(open, "this is still open")),
+            false => Err(self
+                .expected(expected)
+                .related(open, "this is still open")
+                .help(format!("close it with `{closer}`"))),
         }
     }
 }

@@ -4,6 +4,7 @@ use super::Parser;
 use crate::source::Span;
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::lexer::Kind;
+use crate::syntax::slips;
 
 impl Parser<'_> {
     /// Skips to the punctuation that ends the action which began at token `start`. A comma inside
@@ -23,6 +24,31 @@ impl Parser<'_> {
                 "]" | "}" => open = open.saturating_sub(1),
                 _ => {}
             }
+        }
+    }
+
+    /// Reports a misspelling of `word`, and takes it as meant.
+    pub(super) fn eat_slip_for(&mut self, word: &str) -> bool {
+        // Any short word is close to some other.
+        let is_slip = self.kind() == Kind::Word
+            && word.len() > 3
+            && slips::nearest(self.word, [word]).is_some();
+        if is_slip {
+            self.report(
+                self.expected(&format!("`{word}`"))
+                    .help(format!("did you mean `{word}`?")),
+            );
+            self.advance();
+        }
+        is_slip
+    }
+
+    /// Steps over the `called` of a declaration, if it is there, however it is spelled.
+    pub(super) fn eat_called(&mut self) {
+        // A name may look like the word, but then no other name follows it on its line.
+        let precedes_name = self.is_name_at(self.at + 1) && !self.token_at(self.at + 1).starts_line;
+        if !self.eat("called") && precedes_name {
+            self.eat_slip_for("called");
         }
     }
 

@@ -260,7 +260,11 @@ impl Parser<'_> {
                 member.arguments = self.sentence_arguments()?;
                 ExpressionKind::Possessive(member)
             }
-            _ => return Err(self.expected("`is` and a value")),
+            _ => {
+                return Err(self
+                    .expected("`is` and a value")
+                    .help("say what to do with it, as in `Print ...` or `Set ... to VALUE`"));
+            }
         };
         Ok(StatementKind::Evaluate(Box::new(
             self.expression_since(start, kind),

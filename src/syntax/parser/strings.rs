@@ -34,7 +34,7 @@ impl Parser<'_> {
     /// A string that is data for the compiler, in which a brace is only a brace.
     pub(super) fn quoted(&mut self, what: &str) -> Parsed<Quoted> {
         if self.kind() != Kind::Text {
-            return Err(self.expected(what));
+            return Err(self.expected(what).help("write it in double quotes"));
         }
         let Range { mut start, end } = self.contents();
         let mut bytes = Vec::new();
@@ -176,7 +176,9 @@ impl Parser<'_> {
     fn leftover_in_hole(&self) -> Failure {
         match self.is_name_at(self.at - 1) && self.starts_operand() && !self.is("-") {
             true => self.missing_preposition(self.at - 1),
-            false => self.expected("the hole to end"),
+            false => self
+                .expected("the hole to end")
+                .help("a hole holds one expression, and then `}`"),
         }
     }
 

@@ -347,3 +347,30 @@ fn appends_to_a_map_and_a_number() {
         "a map called ages is {}.\na number called count is 1.\nappend 1 to ages.\nappend 1 to count."
     );
 }
+
+#[test]
+fn loops_over_what_they_cannot() {
+    assert_diagnostics!(
+        r#"
+Open a file for reading called notes at "notes".
+For each row in notes, print row.
+For each truth in true, print truth.
+For each n from 0.5 to "ten", print n.
+Repeat "ten" times, print 1.
+"#
+    );
+}
+
+#[test]
+fn map_where_another_type_belongs() {
+    assert_diagnostics!(
+        r#"
+A thing called point has a number called x.
+
+a map called fields is {"x": 1}.
+a list called parts is fields.
+a point called origin is fields.
+Copy "x" to fields.
+"#
+    );
+}

@@ -181,3 +181,25 @@ Print total.
 "
     );
 }
+
+#[test]
+fn sentences_after_return_and_continue() {
+    assert_diagnostics!(
+        r#"
+To early.
+    If true then, return, print "lost".
+
+Repeat 2 times, continue, early.
+"#
+    );
+}
+
+#[test]
+fn closing_a_computed_descriptor() {
+    assert_diagnostics!(
+        r"
+Open a file for writing called log at arguments's count.
+Close log.
+"
+    );
+}

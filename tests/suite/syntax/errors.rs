@@ -472,3 +472,148 @@ Print total.
 fn error_in_a_seen_file_names_that_file() {
     assert_diagnostics!("main.vox" => "see \"./parts.vox\".", "parts.vox" => "Print 1 add.");
 }
+
+#[test]
+fn misspelled_word_within_a_sentence_is_one_error() {
+    assert_diagnostics!(
+        r"
+a number claled limit is 2.
+For ecah n form 1 to limit, print n.
+"
+    );
+}
+
+#[test]
+fn thing_with_a_word_missing_is_still_defined() {
+    assert_diagnostics!(
+        r#"
+A thing note has a text called body.
+A thing called page: a note called top, number called width.
+
+a page called cover.
+Print "{cover's top's body} {cover's width}".
+"#
+    );
+}
+
+#[test]
+fn sentences_that_cannot_start() {
+    assert_diagnostics!(
+        r"
+Set total to 1.
+Add 2 to total.
+Then print total.
+Frobnicate total.
+total 5.
+element 1 of [1].
+"
+    );
+}
+
+#[test]
+fn values_that_cannot_be_read() {
+    assert_diagnostics!(
+        r"
+Print 1 add each n from [1].
+Print negative 5.
+a buffer called data.
+If data is full then, print 1.
+a list called items is empty.
+Print the first element of items.
+Print [,].
+"
+    );
+}
+
+#[test]
+fn sentences_that_run_on() {
+    assert_diagnostics!(
+        r#"
+Print 2 - 1.
+Print 1 and print 2.
+Exit 1 2.
+Set total to 1.
+Print total 2.
+Print f"{total}".
+"#
+    );
+}
+
+#[test]
+fn headers_that_go_wrong() {
+    assert_diagnostics!(
+        r#"
+While true.
+
+If 1 is 1 is 1 then, print 1.
+
+If "notes" exists then, print 1.
+
+Print 1, but if true print 2, but print 3.
+"#
+    );
+}
+
+#[test]
+fn declarations_that_go_wrong() {
+    assert_diagnostics!(
+        r"
+a list of numbers called items.
+a number called total to 1.
+a buffer called data with 64.
+a buffer called page is 64 bytes in all.
+Set total too 2.
+a number called 5.
+"
+    );
+}
+
+#[test]
+fn definitions_that_go_wrong() {
+    assert_diagnostics!(
+        r"
+To half with a number called n returning a number. Return a number, n.
+
+A thing called point has a number called x and a number called y.
+
+Library tools version 1.
+"
+    );
+}
+
+#[test]
+fn sentences_that_stop_short() {
+    assert_diagnostics!(
+        r"
+a list called items is [1].
+Append 1 items.
+Copy 1.
+Print 1 without.
+Print element 1 in items.
+Print items's.
+Print 1 as.
+Print each n from items treating 1.
+Print 1 add
+
+Print 2.
+"
+    );
+}
+
+#[test]
+fn holes_that_go_wrong() {
+    assert_diagnostics!(
+        r#"
+Set total to 1.
+Print "{total 2}".
+Print "{1 2}".
+Print "{\"open}".
+Print "\{total} \xZ".
+"#
+    );
+}
+
+#[test]
+fn float_too_large() {
+    assert_diagnostics!(&format!("Print 1{}.0.", "0".repeat(309)));
+}

@@ -140,3 +140,42 @@ fn layouts_that_agree_or_say_nothing_get_no_warning() {
         assert_eq!(messages(source), [""; 0], "{source}");
     }
 }
+
+#[test]
+fn blank_line_that_does_not_close_an_expansion() {
+    assert_diagnostics!(
+        r#"
+Print each n from 1 to 2,
+    If n is 1 then, print "one".
+
+Print "done".
+"#
+    );
+}
+
+#[test]
+fn one_period_too_many() {
+    assert_diagnostics!(
+        r"
+Repeat 2 times,
+    If true then, print 1..
+    Print 2.
+"
+    );
+}
+
+#[test]
+fn otherwise_and_handler_that_have_ended() {
+    assert_diagnostics!(
+        r"
+If true then, print 1.
+Otherwise,
+    Print 2,
+Print 3.
+
+On error
+    Print 4.
+    Print 5.
+"
+    );
+}
