@@ -20,7 +20,7 @@ a buffer called page.
 const PIECES: [&str; 4] = [
     "\
 a number called sum# is 0.
-For each step# from 1 to {total modulo 7} add 3,
+For each step# from 1 to {{total modulo 7} add 3},
     If step# modulo 2 is 0 then, Set sum# to sum# add {step# multiply #}.
     Set sum# to sum# add {element step# of scores}.
 Set total to {total add sum#} modulo 1000003.
@@ -74,9 +74,10 @@ fn many_functions(lines: usize) -> String {
                 "    If depth is less than total then, task{callee} of {{depth add 1}}.\n"
             );
         }
-        if number < count {
-            source += &format!("    If depth is 0 then, task{} of 99.\n", number + 1);
-        }
+        source += &match number < count {
+            true => format!("    If depth is 0 then, task{} of 99.\n", number + 1),
+            false => "    Print depth.\n".to_owned(),
+        };
         source += "\n";
     }
     source + "task1 of 0.\nPrint total.\n"
