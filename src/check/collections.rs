@@ -59,6 +59,8 @@ impl Checker<'_> {
                 ),
                 KEEP_THINGS_APART.into(),
             ),
+            // An element takes whatever a read gives, even one that is bound to fail.
+            (from, to) if from == to => return item.tree,
             _ => return self.convert(item, slot.ty, Destination::Operand("an element")),
         };
         self.refuse(Diagnostic::error(item.span, message).help(help))

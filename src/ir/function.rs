@@ -33,6 +33,9 @@ pub enum Linkage {
     Foreign,
 }
 
+/// The assembly routine that takes a target, a source and a count, and copies bytes that may overlap.
+pub const COPY_BYTES: &str = "copy_bytes";
+
 /// Makes an export a function that only code of the same stamp enters by a second way, and makes an
 /// import take that way.
 #[derive(Clone, Copy, Debug)]
@@ -90,6 +93,12 @@ pub struct Edge {
 }
 
 impl Edge {
+    /// An edge to a block with no parameters.
+    pub fn to(block: Block) -> Edge {
+        let arguments = Vec::new();
+        Edge { block, arguments }
+    }
+
     /// What `value` is on arriving at `target` by this edge: an argument if it is a parameter there.
     pub fn pass(&self, target: &BlockData, value: Value) -> Value {
         let place = target.parameters.binary_search(&value);

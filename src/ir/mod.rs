@@ -17,13 +17,15 @@ mod verify;
 
 pub use dominators::Dominators;
 pub use function::{
-    Block, BlockData, Edge, Function, Instruction, Linkage, Seal, Terminator, Value,
+    Block, BlockData, COPY_BYTES, Edge, Function, Instruction, Linkage, Seal, Terminator, Value,
 };
 pub use graph::{Graph, Predecessor};
 pub use inlining::{InlinedCall, Inlinings, Trace};
 pub use loops::{Loop, Loops};
 pub use module::{Data, DataContents, DataId, FunctionId, Global, GlobalId, Module, StackGuard};
-pub use op::{Binary, Condition, Op, Regions, Symbol, Type, Unary};
+pub use op::{
+    Binary, Condition, Lane, MOST_VECTORS, Op, Regions, Symbol, Type, Unary, VECTOR_BYTES,
+};
 pub(crate) use table::id;
 pub use table::{Id, Table};
 pub use verify::VerifyError;

@@ -10,8 +10,24 @@ pub enum Type {
     Word,
     /// IEEE 754 binary64.
     Float,
+    /// [`VECTOR_BYTES`] of lanes. Only the optimiser's last passes see one. It is no block's
+    /// parameter and outlives no call, and at most [`MOST_VECTORS`] are live at once, so a target
+    /// can keep every one in a register.
+    Vector(Lane),
     /// What an instruction that yields nothing has.
     Void,
+}
+
+pub const VECTOR_BYTES: u8 = 16;
+pub const MOST_VECTORS: usize = 13;
+
+/// Lanes of floats have the operations of floats. The others have `Add`, `Subtract`, `And`, `Or`
+/// and `Xor`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Lane {
+    Byte,
+    Word,
+    Float,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,7 +59,7 @@ pub enum Op {
         yes: Value,
         no: Value,
     },
-    /// Reads `width` bytes (1, 2, 4 or 8; 8 for a float) and fills the rest with zeros.
+    /// Reads `width` bytes (1, 2, 4 or 8; all of a float or vector) and fills the rest with zeros.
     Load {
         width: u8,
         regions: Regions,
@@ -90,6 +106,8 @@ pub enum Unary {
     Truncate,
     FloatBits,
     FloatFromBits,
+    /// A vector with the bits of a word in each half.
+    Spread,
     /// Its operand, a word that is an address only because of a test that was passed on the way
     /// here. It never moves above a branch, so neither does a load from it. The optimiser removes it.
     Guarded,

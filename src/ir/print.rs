@@ -52,7 +52,10 @@ impl<Wanted: Fn(&Function) -> bool> Display for Listing<'_, Wanted> {
 
 impl Display for Type {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        out.write_str(&words(self))
+        match self {
+            Type::Vector(lane) => write!(out, "{}s", words(lane)),
+            Type::Word | Type::Float | Type::Void => out.write_str(&words(self)),
+        }
     }
 }
 
@@ -128,7 +131,7 @@ impl<'a> Printer<'a> {
     fn definition(&self, value: Value) -> String {
         match self.function.ty(value) {
             Type::Word | Type::Void => self.value(value),
-            Type::Float => format!("{}: float", self.value(value)),
+            ty @ (Type::Float | Type::Vector(_)) => format!("{}: {ty}", self.value(value)),
         }
     }
 

@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use super::print::Printer;
 use super::{
-    Binary, Block, Dominators, Function, Graph, Linkage, Module, Op, Symbol, Table, Terminator,
-    Type, Unary, Value,
+    Binary, Block, Dominators, Function, Graph, Lane, Linkage, Module, Op, Symbol, Table,
+    Terminator, Type, Unary, VECTOR_BYTES, Value,
 };
 
 /// A fault of the compiler, never of the program.
@@ -126,8 +126,9 @@ impl Verifier<'_> {
             let data = &function.blocks[block];
             for &value in &data.parameters {
                 let is_parameter = *function.op(value) == Op::Parameter;
+                let is_scalar = matches!(function.ty(value), Type::Word | Type::Float);
                 require(is_parameter, "a block's parameter is an instruction")
-                    .and_then(|()| require(function.ty(value) != Type::Void, "a void parameter"))
+                    .and_then(|()| require(is_scalar, "a parameter is neither word nor float"))
                     .and_then(|()| self.define(value, block))
                     .map_err(|problem| (block, Some(value), problem))?;
             }
@@ -194,23 +195,36 @@ impl Verifier<'_> {
         require(ty == self.function.ty(value), "the result's type is wrong")
     }
 
-    /// Checks the operands' types. Only a load has its own choice, `claimed`.
+    /// Checks the operands' types. Only a load or a spread has its own choice, `claimed`.
     fn result_type(&self, op: &Op, claimed: Type) -> Result<Type, &'static str> {
-        use Type::{Float, Void, Word};
+        use Type::{Float, Vector, Void, Word};
         let ty = |value: &Value| self.function.ty(*value);
-        let fits = |ty: Type, width: &u8| matches!((ty, width), (Word, 1 | 2 | 4 | 8) | (Float, 8));
+        let fits = |ty: Type, width: &u8| {
+            matches!(
+                (ty, width),
+                (Word, 1 | 2 | 4 | 8) | (Float, 8) | (Vector(_), &VECTOR_BYTES)
+            )
+        };
         let (holds, result) = match op {
             Op::Word(_) | Op::Float(_) | Op::Address { .. } | Op::Parameter => {
                 return Err("a constant or parameter is in a block's body");
             }
             Op::Unary(unary, only) => {
-                let (from, to) = unary_types(*unary);
+                let (from, to) = unary_types(*unary, claimed);
                 (ty(only) == from, to)
             }
             Op::Binary(binary, left, right) => {
-                use Binary::{Add, Divide, Multiply, Subtract};
-                let on_floats = matches!(binary, Add | Subtract | Multiply | Divide);
-                let suits = ty(left) == Word || (ty(left) == Float && on_floats);
+                use Binary::{Add, And, Divide, Multiply, Or, Subtract, Xor};
+                let suits = match ty(left) {
+                    Word => true,
+                    Float | Vector(Lane::Float) => {
+                        matches!(binary, Add | Subtract | Multiply | Divide)
+                    }
+                    Vector(Lane::Byte | Lane::Word) => {
+                        matches!(binary, Add | Subtract | And | Or | Xor)
+                    }
+                    Void => false,
+                };
                 (suits && ty(left) == ty(right), ty(left))
             }
             Op::Compare(condition, left, right) => {
@@ -218,7 +232,7 @@ impl Verifier<'_> {
                 (suits && ty(left) == ty(right), Word)
             }
             Op::Select { condition, yes, no } => {
-                let agree = ty(yes) == ty(no) && ty(yes) != Void;
+                let agree = ty(yes) == ty(no) && matches!(ty(yes), Word | Float);
                 (ty(condition) == Word && agree, ty(yes))
             }
             Op::Load { width, address, .. } => {
@@ -299,11 +313,13 @@ fn exists(function: &Function) -> bool {
     function.has_body() || matches!(function.linkage, Linkage::Assembly | Linkage::Import)
 }
 
-fn unary_types(unary: Unary) -> (Type, Type) {
+fn unary_types(unary: Unary, claimed: Type) -> (Type, Type) {
     match unary {
         Unary::HighestBit | Unary::LowestBit | Unary::SwapBytes | Unary::Guarded => {
             (Type::Word, Type::Word)
         }
+        Unary::Spread if matches!(claimed, Type::Vector(_)) => (Type::Word, claimed),
+        Unary::Spread => (Type::Word, Type::Vector(Lane::Word)),
         Unary::SquareRoot => (Type::Float, Type::Float),
         Unary::ToFloat | Unary::FloatFromBits => (Type::Word, Type::Float),
         Unary::Truncate | Unary::FloatBits => (Type::Float, Type::Word),

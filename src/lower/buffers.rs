@@ -7,7 +7,7 @@ use super::builder::Words;
 use super::ownership::{Hold, Nesting, Operand};
 use super::regions;
 use crate::check::tree::{Expression, Type};
-use crate::ir::{self, Binary, Value};
+use crate::ir::{self, Binary, Condition, Regions, Value};
 use crate::runtime::layout;
 
 impl Body<'_, '_> {
@@ -54,15 +54,27 @@ impl Body<'_, '_> {
         let (buffer, byte) = (self.reach(buffer), byte.word());
         let offset = self.code.binary_word(Binary::Add, position, -1);
         let is_there = self.is_within(buffer.word(), offset);
+        let block = buffer.word();
         let overwrite = |body: &mut Self| {
-            let start = body.first_byte(Type::Buffer, buffer.word());
+            let start = body.first_byte(Type::Buffer, block);
             let address = body.code.binary(Binary::Add, start, offset);
             body.code.store(1, regions::BYTES, address, 0, byte);
             Words::new()
         };
+        let lengthen = |body: &mut Self| {
+            body.code
+                .store(8, Regions::LENGTH, block, layout::USED.offset, position);
+            overwrite(body)
+        };
+        let reach = |body: &mut Self| body.support("set byte beyond", &[block, position, byte]);
+        // Setting the byte after the last is how a buffer is built up, so that needs no call.
         let extend = |body: &mut Self| {
             body.code.mark_cold();
-            body.support("set byte beyond", &[buffer.word(), position, byte])
+            let [used, room] = [layout::USED, layout::ROOM].map(|field| body.header(block, field));
+            let is_next = body.code.compare(Condition::Equal, offset, used);
+            let has_room = body.code.compare(Condition::NotEqual, used, room);
+            let fits = body.code.binary(Binary::And, is_next, has_room);
+            body.either(fits, lengthen, reach)
         };
         self.either(
             casts_hold,

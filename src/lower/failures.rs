@@ -88,7 +88,11 @@ impl Body<'_, '_> {
         }
         if self.unit.uses(LATEST_FAILURE, self.id) {
             let before = self.read_state(LATEST_FAILURE);
-            let latest = self.code.select(reason, reason, before);
+            let mut latest = self.code.select(reason, reason, before);
+            if self.sentence_can_fail {
+                // What goes wrong after a sentence's first failure only follows from it.
+                latest = self.code.select(flag, before, latest);
+            }
             self.write_state(LATEST_FAILURE, latest);
         }
     }

@@ -196,12 +196,15 @@ impl Body<'_, '_> {
     fn put_literal(&mut self, sink: Value, bytes: &[u8]) {
         if !bytes.is_empty() {
             let data = self.unit.constant("literal", Vec::new(), bytes.to_vec());
-            let arguments = [
-                sink,
-                self.code.address(data),
-                self.code.word(bytes.len() as i64),
-            ];
-            self.support("put bytes", &arguments);
+            let (start, count) = (self.code.address(data), self.code.word(bytes.len() as i64));
+            self.put_bytes(sink, start, count);
+        }
+    }
+
+    fn put_bytes(&mut self, sink: Value, start: Value, count: Value) -> Words {
+        match self.code.as_word(sink) {
+            Some(0) => self.support("print bytes", &[start, count]),
+            _ => self.support("append bytes", &[sink, start, count]),
         }
     }
 
@@ -224,7 +227,7 @@ impl Body<'_, '_> {
             Type::Text | Type::Buffer => {
                 let [start, count] = self.bytes_of(operand);
                 match width {
-                    0 => self.support("put bytes", &[sink, start, count]),
+                    0 => self.put_bytes(sink, start, count),
                     _ => self.support("put padded bytes", &[sink, start, count, padding]),
                 };
             }

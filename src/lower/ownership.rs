@@ -10,7 +10,8 @@
 use super::body::Body;
 use super::builder::Words;
 use super::shape::{release_routine, unshare_routine};
-use crate::check::tree::{Expression, Type};
+use crate::check::tree::{Expression, ExpressionKind, Type};
+use crate::check::walk;
 use crate::ir::Value;
 
 #[derive(Clone)]
@@ -193,15 +194,24 @@ impl Body<'_, '_> {
         later: impl IntoIterator<Item = &'tree Expression>,
     ) -> Operand {
         let operand = self.expression(expression);
-        let at_risk = operand.hold == Hold::Volatile && self.unit.shapes.is_counted(operand.ty);
-        if at_risk
-            && later
-                .into_iter()
-                .any(|later| self.unit.survey.disturbs(later))
-        {
-            return self.secure(operand);
+        let (survey, shapes) = (self.unit.survey, &self.unit.shapes);
+        let is_at_risk = match (operand.hold, operand.ty) {
+            (Hold::Volatile, ty) if shapes.is_counted(ty) => {
+                later.into_iter().any(|later| survey.disturbs(later))
+            }
+            (Hold::Borrowed, ty @ Type::Thing(_)) if shapes.is_changeable(ty) => {
+                let mut later = later.into_iter();
+                later.any(|later| survey.disturbs(later) && lends_field(later))
+            }
+            _ => false,
+        };
+        if !is_at_risk {
+            return operand;
         }
-        operand
+        self.secure(Operand {
+            hold: Hold::Volatile,
+            ..operand
+        })
     }
 
     /// Works out expressions from left to right, so that all are still good at the end.
@@ -209,4 +219,12 @@ impl Body<'_, '_> {
         let each = |(index, expression)| self.expression_before(expression, &all[index + 1..]);
         all.iter().enumerate().map(each).collect()
     }
+}
+
+/// Whether it names a field that a function could change in place, and with it the thing.
+fn lends_field(expression: &Expression) -> bool {
+    walk::holds(expression, |inner| {
+        matches!(inner.ty, Type::List | Type::Map | Type::Buffer)
+            && matches!(&inner.kind, ExpressionKind::Read(place) if !place.fields.is_empty())
+    })
 }

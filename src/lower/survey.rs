@@ -16,6 +16,7 @@ pub struct Survey {
     pub globals: Vec<GlobalUse>,
     pub sharing: Sharing,
     /// Without a handler, nobody can see the error flag.
+    /// Whether anything looks at the error flag, or asks why it was raised.
     pub has_handler: bool,
     pub joins_output: bool,
     /// The functions that the top level reaches.
@@ -86,6 +87,15 @@ impl Survey {
         for function in bodies().chain([&program.main]) {
             walk::statements(&function.body, &mut |statement| {
                 has_handler |= matches!(statement.kind, StatementKind::OnError(_));
+            });
+            walk::expressions(&function.body, &mut |expression| {
+                has_handler |= matches!(
+                    expression.kind,
+                    ExpressionKind::Routine {
+                        name: "failure number" | "failure reason",
+                        ..
+                    }
+                );
             });
         }
         let mut survey = Survey {

@@ -165,7 +165,7 @@ pub fn retain_parameters(function: &mut Function, order: &[Block], keeps: impl F
 pub fn zero(function: &mut Function, ty: Type) -> Value {
     match ty {
         Type::Float => function.float(0.0),
-        Type::Word | Type::Void => function.word(0),
+        Type::Word | Type::Vector(_) | Type::Void => function.word(0),
     }
 }
 

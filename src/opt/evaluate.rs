@@ -74,10 +74,11 @@ pub fn evaluate(
                 return None;
             };
             let bits = read(&data[id].contents, start.checked_add(offset)?, width)?;
-            Some(match ty {
-                Type::Float => Constant::Float(bits),
-                Type::Word | Type::Void => Constant::Word(bits as i64),
-            })
+            match ty {
+                Type::Float => Some(Constant::Float(bits)),
+                Type::Word => Some(Constant::Word(bits as i64)),
+                Type::Vector(_) | Type::Void => None,
+            }
         }
         _ => None,
     }

@@ -19,9 +19,12 @@ mod ssa;
 mod whole;
 
 use driver::{Change, Context, Pass, Program, Stage, Step};
-use local::{dead, division, flow, guards, numbering, parameters, select, switch, threading};
+use local::{
+    dead, division, flow, guards, numbering, parameters, select, short_copies, switch, threading,
+};
 use loops::{
-    addresses, counters, hoist, preheaders, promote, recursion, rotate, strength, unroll, version,
+    addresses, carry, counters, hoist, preheaders, promote, recursion, rotate, strength, unroll,
+    vectorise, version,
 };
 use whole::{constants, foresee, globals, inline, recursive, signatures};
 
@@ -78,6 +81,10 @@ const OPTIMISED: &[Stage] = &[
         Step::Run(("rotate", rotate::run)),
         Step::Run(("guards", guards::run)),
         Step::Tidy,
+        Step::Run(("preheaders", preheaders::run)),
+        Step::Run(("carry", carry::run)),
+        Step::Run(("vectorise", vectorise::run)),
+        Step::Run(("short-copies", short_copies::run)),
         Step::Run(("counters", counters::run)),
     ]),
 ];

@@ -1,6 +1,7 @@
 //! The operations that support routines have and programs do not.
 
 use crate::check::tree::Type;
+use crate::ir::COPY_BYTES;
 
 /// Written as a call, such as `'word at' of address`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +96,7 @@ impl Intrinsic {
             "store word" => (Store(8), TWO, Void),
             "system call" => (SystemCall, &[Number; 7], Number),
             "quiet system call" => (QuietSystemCall, &[Number; 7], Number),
-            "copy bytes" => (Assembly("copy_bytes"), THREE, Void),
+            "copy bytes" => (Assembly(COPY_BYTES), THREE, Void),
             "fill bytes" => (Assembly("fill_bytes"), THREE, Void),
             "compare bytes" => (Assembly("compare_bytes"), THREE, Number),
             "find byte" => (Assembly("find_byte"), THREE, Number),

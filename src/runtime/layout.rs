@@ -7,7 +7,7 @@
 //! |---|---|---|---|---|---|---|---|---|
 //! | text | references | used | its bytes, then a NUL | | | | | |
 //! | buffer | references | used | storage | room | state | overflow | | |
-//! | list | references | used | storage | room | state | kind | tags | |
+//! | list | references | used | storage | room | state | kind | tags | skipped |
 //! | map | references | used | storage | room | state | filled | slots | secret |
 //! | thing | references | used | storage | its fields | | | | |
 //! | file | references | | access | | state | handle | | |
@@ -44,7 +44,7 @@ impl Field {
             "state" | "unread" => Field { offset: 32 },
             "overflow" | "kind" | "filled" | "handle" | "start date" => Field { offset: 40 },
             "tags" | "slots" | "link" | "end date" => Field { offset: 48 },
-            "secret" => Field { offset: 56 },
+            "secret" | "skipped" => Field { offset: 56 },
             _ => return None,
         })
     }

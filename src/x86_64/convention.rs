@@ -87,6 +87,6 @@ fn places(types: &[Type], words: &[Register], floats: usize, next: &mut Memory) 
 pub fn class_of(ty: Type) -> Class {
     match ty {
         Type::Word | Type::Void => Class::Word,
-        Type::Float => Class::Float,
+        Type::Float | Type::Vector(_) => Class::Float,
     }
 }

@@ -189,6 +189,17 @@ fn code(instruction: &Instruction, short_jump: bool) -> Code {
         M::Pcmpeqb => Pcmpeqb_xmm_xmmm128,
         M::Pand => Pand_xmm_xmmm128,
         M::Pmovmskb => Pmovmskb_r32_xmm,
+        M::Addpd => Addpd_xmm_xmmm128,
+        M::Subpd => Subpd_xmm_xmmm128,
+        M::Mulpd => Mulpd_xmm_xmmm128,
+        M::Divpd => Divpd_xmm_xmmm128,
+        M::Paddb => Paddb_xmm_xmmm128,
+        M::Psubb => Psubb_xmm_xmmm128,
+        M::Paddq => Paddq_xmm_xmmm128,
+        M::Psubq => Psubq_xmm_xmmm128,
+        M::Por => Por_xmm_xmmm128,
+        M::Pxor => Pxor_xmm_xmmm128,
+        M::Punpcklqdq => Punpcklqdq_xmm_xmmm128,
     }
 }
 

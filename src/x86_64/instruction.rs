@@ -135,6 +135,17 @@ pub enum Mnemonic {
     Pcmpeqb,
     Pand,
     Pmovmskb,
+    Addpd,
+    Subpd,
+    Mulpd,
+    Divpd,
+    Paddb,
+    Psubb,
+    Paddq,
+    Psubq,
+    Por,
+    Pxor,
+    Punpcklqdq,
 }
 
 impl Mnemonic {
@@ -143,6 +154,7 @@ impl Mnemonic {
         use Mnemonic::*;
         match self {
             Add | And | Or | Xor | Imul | Addsd | Mulsd | Cmpeqsd => Some(self),
+            Addpd | Mulpd | Paddb | Paddq | Pand | Por | Pxor => Some(self),
             Cmov(flag) => Some(Cmov(flag.negated())),
             _ => None,
         }

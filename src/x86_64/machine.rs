@@ -25,6 +25,24 @@ pub struct Virtual {
     pub class: Class,
     /// Its low half is all that a copy needs.
     pub narrow: bool,
+    /// It fills an SSE register, and no spill slot would hold it.
+    pub is_vector: bool,
+}
+
+impl Virtual {
+    pub const VECTOR: Virtual = Virtual {
+        class: Class::Float,
+        narrow: false,
+        is_vector: true,
+    };
+
+    pub fn scalar(class: Class, narrow: bool) -> Virtual {
+        Virtual {
+            class,
+            narrow,
+            is_vector: false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

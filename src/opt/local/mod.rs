@@ -9,5 +9,6 @@ pub mod memory;
 pub mod numbering;
 pub mod parameters;
 pub mod select;
+pub mod short_copies;
 pub mod switch;
 pub mod threading;

@@ -143,13 +143,7 @@ impl Recounter<'_> {
                 .collect();
             if !wanted.is_empty() {
                 let between = function.add_block();
-                let onward = std::mem::replace(
-                    function.edge_mut(from),
-                    Edge {
-                        block: between,
-                        arguments: Vec::new(),
-                    },
-                );
+                let onward = std::mem::replace(function.edge_mut(from), Edge::to(between));
                 function.blocks[between].terminator = Terminator::Jump(onward);
                 function.blocks[between].span = function.blocks[block].span;
                 self.recount(function, between, &wanted);

@@ -1,6 +1,7 @@
 //! Passes that work on loops, or that make them.
 
 pub mod addresses;
+pub mod carry;
 pub mod counters;
 pub mod hoist;
 mod induction;
@@ -11,6 +12,7 @@ pub mod recursion;
 pub mod rotate;
 pub mod strength;
 pub mod unroll;
+pub mod vectorise;
 pub mod version;
 
 pub use induction::{Counter, Invariance};

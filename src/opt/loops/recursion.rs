@@ -3,11 +3,14 @@
 //!
 //! Endless recursion must still end the program, so the loop counts its trips and reports an
 //! exhausted stack when no stack could have held them. For that to happen soon, each trip must be
-//! short: a function with loops, or that calls out or calls others, is left as it is.
+//! short: a function with loops, or that calls out or calls others, is left as it is. Where a
+//! parameter goes down on every trip, it serves as the count, and a real call is made if it is not
+//! within the depth.
 
 use crate::ir::{
     Binary, Block, BlockData, Condition, Edge, Function, FunctionId, Op, Terminator, Type, Value,
 };
+use crate::opt::analysis::Site;
 use crate::opt::edit::{self, extend_block};
 use crate::opt::{Change, Context};
 
@@ -57,7 +60,9 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     if calls.is_empty() {
         return Change::Nothing;
     }
-    let is_counted = !is_bounded_by_other_call(function, context, &calls);
+    let is_bounded = is_bounded_by_other_call(function, context, &calls);
+    let falling = falling_parameter(function, context, &calls).filter(|_| !is_bounded);
+    let is_counted = !is_bounded && falling.is_none();
 
     let header = open_loop(function);
     let moved = |block: Block| if block == Block::ENTRY { header } else { block };
@@ -65,14 +70,18 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         add_loop_variable(function, header, i64::from(operation == Binary::Multiply))
     });
     let depth_left = is_counted.then(|| add_loop_variable(function, header, DEEPEST));
+    let mut blocks: Vec<_> = shape.order().iter().map(|&block| moved(block)).collect();
     for call in &calls {
-        close_loop(function, call, moved(call.block), header, accumulator);
+        let block = moved(call.block);
+        let as_written = close_loop(function, call, block, header, accumulator);
         if let Some(depth_left) = depth_left {
-            count_trip(function, moved(call.block), depth_left, guard.exhausted);
+            count_trip(function, block, depth_left, guard.exhausted);
+        } else if let Some(place) = falling {
+            blocks.push(call_unless_shallow(function, block, place, as_written));
         }
     }
     if let Some(((index, operation), accumulator)) = gathered.zip(accumulator) {
-        for block in shape.order().iter().map(|&block| moved(block)) {
+        for block in blocks {
             if let Terminator::Return(mut results) = function.blocks[block].terminator.clone() {
                 results[index] = extend_block(function, block, |build| {
                     build.binary(operation, accumulator, results[index])
@@ -210,6 +219,28 @@ fn is_bounded_by_other_call(function: &Function, context: &Context, calls: &[Tai
         && body[..call.place].iter().any(descends)
 }
 
+/// The place of a parameter that each of the calls lowers. It is sought only in a function that will
+/// recurse anyway, since a real call is kept for it.
+fn falling_parameter(function: &Function, context: &Context, calls: &[TailCall]) -> Option<usize> {
+    let sites = Site::all(function, context.shape).into_iter();
+    let own_calls = sites.filter(|site| site.callee == context.id).count();
+    let falls = |(place, &parameter): (usize, &Value)| {
+        calls
+            .iter()
+            .all(|call| match function.op(call.dependents[0]) {
+                Op::Call { arguments, .. } => {
+                    let (base, step) = edit::split_offset(function, arguments[place]);
+                    base == parameter && (-DEEPEST..0).contains(&step)
+                }
+                _ => false,
+            })
+    };
+    let mut parameters = function.blocks[Block::ENTRY].parameters.iter().enumerate();
+    parameters
+        .position(falls)
+        .filter(|_| own_calls > calls.len())
+}
+
 /// Moves the entry's contents to a new block, to which the entry jumps.
 fn open_loop(function: &mut Function) -> Block {
     let data = std::mem::take(&mut function.blocks[Block::ENTRY]);
@@ -231,13 +262,14 @@ fn add_loop_variable(function: &mut Function, header: Block, initial: i64) -> Va
     function.add_parameter(header, Type::Word)
 }
 
+/// Gives what it takes out of the block: the call and all that follows from it.
 fn close_loop(
     function: &mut Function,
     call: &TailCall,
     block: Block,
     header: Block,
     accumulator: Option<Value>,
-) {
+) -> BlockData {
     let mut arguments = Vec::new();
     function
         .op(call.dependents[0])
@@ -251,7 +283,32 @@ fn close_loop(
         }),
         None => accumulator,
     }));
-    function.blocks[block].terminator = edit::jump(header, arguments);
+    let data = &mut function.blocks[block];
+    BlockData {
+        parameters: Vec::new(),
+        body: call.dependents.clone(),
+        terminator: std::mem::replace(&mut data.terminator, edit::jump(header, arguments)),
+        span: data.span,
+        cold: true,
+    }
+}
+
+/// Makes the block's jump round the loop depend on an argument's being within the depth. Gives the
+/// block that makes the call otherwise.
+fn call_unless_shallow(
+    function: &mut Function,
+    block: Block,
+    place: usize,
+    as_written: BlockData,
+) -> Block {
+    let again = function.blocks[block].terminator.edges()[0].clone();
+    let condition = extend_block(function, block, |build| {
+        build.compare_word(Condition::Below, again.arguments[place], DEEPEST)
+    });
+    let call = function.blocks.push(as_written);
+    let edges = [again, Edge::to(call)];
+    function.blocks[block].terminator = Terminator::Branch { condition, edges };
+    call
 }
 
 /// Makes the block's jump round the loop depend on there being depth left.
@@ -270,12 +327,6 @@ fn count_trip(function: &mut Function, block: Block, depth_left: Value, exhauste
     function.blocks[failure].cold = true;
     function.blocks[block].terminator = Terminator::Branch {
         condition: left,
-        edges: [
-            again,
-            Edge {
-                block: failure,
-                arguments: Vec::new(),
-            },
-        ],
+        edges: [again, Edge::to(failure)],
     };
 }

@@ -18,7 +18,7 @@ use crate::opt::edit::{self, Builder};
 use crate::opt::{Change, Context};
 
 const LARGEST_LOOP: u32 = 160;
-/// A loop is worth copying if it loses a check for every so many instructions.
+/// A loop is worth copying if it loses a check for every so many instructions after the first so many.
 const SIZE_PER_CHECK: u32 = 16;
 
 /// A branch with one cold way.
@@ -74,7 +74,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         };
         let planned =
             (size <= LARGEST_LOOP).then(|| plan_with(true).or_else(|| plan_with(false)))??;
-        (size <= SIZE_PER_CHECK * planned.2.removed.len() as u32).then_some(planned)
+        (size <= SIZE_PER_CHECK * (planned.2.removed.len() as u32 + 1)).then_some(planned)
     };
     let plans: Vec<_> = loops.into_iter().filter_map(plan).collect();
     let mut copier = Copier::default();
@@ -148,7 +148,8 @@ fn make_plan(function: &Function, context: &Context, trip: Trip) -> Option<Plan>
             continue;
         };
         let failed = function.edge(check.failure).block;
-        let only_fails = !function.operations(&[failed]).any(Op::is_call);
+        let only_fails = function.blocks[failed].terminator.edges().len() < 2
+            && !function.operations(&[failed]).any(Op::is_call);
         if plan.foresee(function, context, trip, check) {
             plan.removed.push(check.failure);
         } else if !has_acted && only_fails && shape.loops().contains(trip.this, failed) {
@@ -305,8 +306,5 @@ fn cold_way(function: &mut Function, copier: &mut Copier, place: Block, edge: Ed
     let block = copier.add_block(function, place);
     function.blocks[block].cold = true;
     function.blocks[block].terminator = Terminator::Jump(edge);
-    Edge {
-        block,
-        arguments: Vec::new(),
-    }
+    Edge::to(block)
 }

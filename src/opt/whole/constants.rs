@@ -20,7 +20,7 @@ pub fn run(program: &mut Program) {
     let initial = |(id, global): (GlobalId, &Global)| match global.ty {
         _ if starts_set[id] => Fact::Unset,
         Type::Float => Fact::Is(Constant::Float(0)),
-        Type::Word | Type::Void => Fact::Is(Constant::Word(0)),
+        Type::Word | Type::Vector(_) | Type::Void => Fact::Is(Constant::Word(0)),
     };
     let mut solver = Solver {
         module,

@@ -41,10 +41,7 @@ pub fn peel_base_case(function: &mut Function, context: &Context) -> Change {
             .collect()
     });
     test.blocks[block].terminator = Terminator::Return(results);
-    test.blocks[Block::ENTRY].terminator.edges_mut()[onward] = Edge {
-        block,
-        arguments: Vec::new(),
-    };
+    test.blocks[Block::ENTRY].terminator.edges_mut()[onward] = Edge::to(block);
     inline_at(function, &sites, &test, &Shape::new(&test));
     Change::Edges
 }

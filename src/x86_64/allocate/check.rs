@@ -25,6 +25,14 @@ struct Checker<'a> {
 }
 
 pub fn check(function: &Function, allocation: &Allocation) -> Result<(), String> {
+    let mut kinds = function.virtuals.iter().enumerate();
+    let is_spilled = |index| {
+        let home = allocation.home(Register::new_virtual(index));
+        matches!(home, Some(Home::Slot(_)))
+    };
+    if kinds.any(|(index, kind)| kind.is_vector && is_spilled(index)) {
+        return Err("a vector is spilled".into());
+    }
     let checker = Checker {
         function,
         allocation,

@@ -8,6 +8,7 @@
 //!   crossing one is only a cost, and next to none in a cold block.
 //! - A spilled bundle may still get a register for the length of an innermost loop. That cache is
 //!   loaded on the way in, and every write goes to the slot too.
+//! - Vectors choose first, and are few enough that each gets a register.
 //! - [`Occupancy`] keeps enough registers free at each step for the operands that end up spilled.
 
 mod bundles;
@@ -28,7 +29,7 @@ use self::occupancy::Occupancy;
 pub use self::survey::Position;
 use self::survey::{Occurrence, Survey};
 use super::convention::CALLEE_SAVED;
-use super::machine::Function;
+use super::machine::{Function, Virtual};
 use super::register::{Class, Register, RegisterSet};
 use crate::ir::{Block, Loop, Table};
 
@@ -159,7 +160,11 @@ impl Allocator<'_> {
         let mut claims = Vec::new();
         for bundle in bundles.all() {
             self.gather_uses(bundle, &mut uses);
-            claims.push(claim(bundle, None, &uses, bundles.ranges(bundle)));
+            let mut claim = claim(bundle, None, &uses, bundles.ranges(bundle));
+            if self.function.virtuals[bundle as usize].is_vector {
+                claim.rank = u32::MAX;
+            }
+            claims.push(claim);
             self.announce_wish(bundle);
         }
         let mut claims = BinaryHeap::from(claims);
@@ -227,7 +232,9 @@ impl Allocator<'_> {
         uses: &[Occurrence],
         mut costs: [i64; 32],
     ) -> Option<Register> {
-        let class = self.function.virtuals[bundle as usize].class;
+        let Virtual {
+            class, is_vector, ..
+        } = self.function.virtuals[bundle as usize];
         let occupancy = &mut self.allocation.occupancy;
         occupancy.change_demand(uses, class, -1);
         let (free, wished) = occupancy.free(ranges, class);
@@ -242,7 +249,8 @@ impl Allocator<'_> {
             .filter(|&register| free.contains(register))
             .min_by_key(|&free| cost(free));
         let spill_cost: i64 = uses.iter().map(Occurrence::spill_cost).sum();
-        let best = best.filter(|&best| cost(best) <= 2 * (spill_cost + survey::FRAME_COST));
+        let best =
+            best.filter(|&best| is_vector || cost(best) <= 2 * (spill_cost + survey::FRAME_COST));
         match best {
             Some(register) => {
                 occupancy.occupy(ranges, register, class);

@@ -2,7 +2,7 @@
 
 use super::Selector;
 use super::operand::Sum;
-use crate::ir::{Binary, Op, Unary, Value};
+use crate::ir::{Binary, Op, Type, Unary, Value};
 use crate::x86_64::instruction::{Instruction, Mnemonic, Operand, Width};
 use crate::x86_64::machine::{Action, Fixed, Step};
 use crate::x86_64::register::{Class, RAX, RCX, RDX, Register, RegisterSet};
@@ -30,6 +30,7 @@ impl Selector<'_, '_> {
             Unary::SquareRoot => Mnemonic::Sqrtsd,
             Unary::FloatBits | Unary::FloatFromBits => Mnemonic::Movq,
             Unary::Guarded => Mnemonic::Mov,
+            Unary::Spread => return self.spread(value, only),
             Unary::SwapBytes => {
                 let only = self.source(only);
                 return self.update(result, Instruction::unary(Mnemonic::Bswap, only));
@@ -40,6 +41,9 @@ impl Selector<'_, '_> {
     }
 
     pub(super) fn binary(&mut self, value: Value, binary: Binary, left: Value, right: Value) {
+        if let Type::Vector(lane) = self.function.ty(value) {
+            return self.on_lanes(value, lane, binary, [left, right]);
+        }
         if self.class(value) == Class::Float {
             let mnemonic = match binary {
                 Binary::Add => Mnemonic::Addsd,

@@ -8,9 +8,10 @@ use crate::x86_64::label::Target;
 use crate::x86_64::machine::{Action, Exit, Fixed, Step};
 use crate::x86_64::register::{Class, INCOMING, LOCALS, OUTGOING, RAX, RDI, RegisterSet};
 
-fn move_of(ty: Type) -> Mnemonic {
+pub fn move_of(ty: Type) -> Mnemonic {
     match ty {
         Type::Float => Mnemonic::Movsd,
+        Type::Vector(_) => Mnemonic::Movups,
         Type::Word | Type::Void => Mnemonic::Mov,
     }
 }

@@ -9,6 +9,7 @@ mod call;
 mod condition;
 mod facts;
 mod operand;
+mod vector;
 
 use rustc_hash::FxHashMap;
 
@@ -247,11 +248,11 @@ impl Selector<'_, '_> {
     }
 
     fn temporary(&mut self, class: Class) -> Register {
-        self.new_virtual(class, false)
+        self.add_virtual(Virtual::scalar(class, false))
     }
 
-    fn new_virtual(&mut self, class: Class, narrow: bool) -> Register {
-        self.virtuals.push(Virtual { class, narrow });
+    fn add_virtual(&mut self, kind: Virtual) -> Register {
+        self.virtuals.push(kind);
         Register::new_virtual(self.virtuals.len() - 1)
     }
 

@@ -1,9 +1,11 @@
 //! Values as operands: registers, immediates, addressing modes and folded loads.
 
 use super::Selector;
-use crate::ir::{Binary, GlobalId, Op, Symbol, Unary, Value};
+use super::call::move_of;
+use crate::ir::{Binary, GlobalId, Op, Symbol, Type, Unary, Value};
 use crate::x86_64::instruction::{Memory, Mnemonic, NEAR, Operand, Width};
 use crate::x86_64::label::Target;
+use crate::x86_64::machine::Virtual;
 use crate::x86_64::register::{Class, LOCALS, Register};
 
 /// What a load or a store touches.
@@ -49,9 +51,13 @@ impl Selector<'_, '_> {
                 Operand::Address(Memory::at(LOCALS, offset))
             }
             _ => {
-                let known = self.registers[value];
-                let narrow = self.facts.values[value].is_narrow();
-                let register = known.unwrap_or_else(|| self.new_virtual(self.class(value), narrow));
+                let kind = match self.function.ty(value) {
+                    Type::Vector(_) => Virtual::VECTOR,
+                    Type::Word | Type::Float | Type::Void => {
+                        Virtual::scalar(self.class(value), self.facts.values[value].is_narrow())
+                    }
+                };
+                let register = self.registers[value].unwrap_or_else(|| self.add_virtual(kind));
                 self.registers[value] = Some(register);
                 register.into()
             }
@@ -274,7 +280,7 @@ impl Selector<'_, '_> {
             .map_or(Width::Qword, |(_, width)| width);
         let (memory, result) = (self.memory(value), self.register(value));
         let mnemonic = match self.class(value) {
-            Class::Float => Mnemonic::Movsd,
+            Class::Float => move_of(self.function.ty(value)),
             Class::Word if stored < Width::Dword => Mnemonic::Movzx(stored),
             Class::Word => Mnemonic::Mov,
         };
@@ -290,7 +296,10 @@ impl Selector<'_, '_> {
             (&Op::Unary(Unary::FloatBits, float), _) if width == Width::Qword => {
                 (Mnemonic::Movsd, self.register(float).into())
             }
-            (_, Class::Float) => (Mnemonic::Movsd, self.register(value).into()),
+            (_, Class::Float) => (
+                move_of(self.function.ty(value)),
+                self.register(value).into(),
+            ),
             (_, Class::Word) => {
                 let change = self.change_in_place(store, value, width);
                 let (mnemonic, source) = change.unwrap_or((Mnemonic::Mov, value));

@@ -1,8 +1,8 @@
 //! Runs IR, sharing no code with the optimiser. It panics wherever the machine could trap.
 
 use vox::ir::{
-    Binary, Condition, DataContents, Function, FunctionId, GlobalId, Id, Module, Op, Symbol, Table,
-    Terminator, Type, Unary, Value,
+    Binary, Condition, DataContents, Function, FunctionId, GlobalId, Id, Lane, Module, Op, Symbol,
+    Table, Terminator, Type, Unary, Value,
 };
 
 pub struct Interpreter<'a> {
@@ -59,6 +59,7 @@ impl<'a> Interpreter<'a> {
             .values()
             .map(|value| constant(&value.op))
             .collect();
+        let mut vectors = function.values.beside([0; 16]);
         let mut block = &function.blocks[function.entry()];
         loop {
             let steps = block.body.len() as u64 + 1;
@@ -68,7 +69,9 @@ impl<'a> Interpreter<'a> {
             }
             let mut results = Vec::new();
             for &value in &block.body {
-                values[value] = self.step(function, value, &values, &mut results)?;
+                if !self.step_on_vectors(function, value, &values, &mut vectors) {
+                    values[value] = self.step(function, value, &values, &mut results)?;
+                }
             }
             let edge = match &block.terminator {
                 Terminator::Jump(edge) => edge,
@@ -127,10 +130,7 @@ impl<'a> Interpreter<'a> {
                 offset,
                 ..
             } => {
-                let bytes = self.bytes(values[address], offset, width).iter();
-                return Ok(bytes
-                    .rev()
-                    .fold(0, |word, &byte| word << 8 | i64::from(byte)));
+                return Ok(word_of(self.bytes(values[address], offset, width)));
             }
             Op::ReadGlobal(global) => return Ok(self.globals[global]),
             Op::Result { index, .. } => return Ok(results[index as usize]),
@@ -161,10 +161,69 @@ impl<'a> Interpreter<'a> {
         Ok(0)
     }
 
+    /// Says whether the instruction is one that makes or stores a vector.
+    fn step_on_vectors(
+        &mut self,
+        function: &Function,
+        value: Value,
+        values: &Table<Value, i64>,
+        vectors: &mut Table<Value, [u8; 16]>,
+    ) -> bool {
+        match (function.op(value).clone(), function.ty(value)) {
+            (Op::Unary(Unary::Spread, word), _) => {
+                vectors[value].copy_from_slice(&values[word].to_le_bytes().repeat(2));
+            }
+            (
+                Op::Load {
+                    address, offset, ..
+                },
+                Type::Vector(_),
+            ) => {
+                vectors[value].copy_from_slice(self.bytes(values[address], offset, 16));
+            }
+            (
+                Op::Store {
+                    width: 16,
+                    address,
+                    offset,
+                    value,
+                    ..
+                },
+                _,
+            ) => {
+                self.bytes(values[address], offset, 16)
+                    .copy_from_slice(&vectors[value]);
+            }
+            (Op::Binary(operation, left, right), Type::Vector(lane)) => {
+                vectors[value] = on_lanes(operation, lane, vectors[left], vectors[right]);
+            }
+            _ => return false,
+        }
+        true
+    }
+
     fn bytes(&mut self, address: i64, offset: i32, width: u8) -> &mut [u8] {
         let address = address + i64::from(offset);
         &mut self.memory[(address >> 32) as usize - 1][address as u32 as usize..][..width.into()]
     }
+}
+
+fn word_of(bytes: &[u8]) -> i64 {
+    let bytes = bytes.iter().rev();
+    bytes.fold(0, |word, &byte| word << 8 | i64::from(byte))
+}
+
+fn on_lanes(operation: Binary, lane: Lane, mut left: [u8; 16], right: [u8; 16]) -> [u8; 16] {
+    let (width, ty) = match lane {
+        Lane::Byte => (1, Type::Word),
+        Lane::Word => (8, Type::Word),
+        Lane::Float => (8, Type::Float),
+    };
+    for (left, right) in left.chunks_mut(width).zip(right.chunks(width)) {
+        let result = binary(operation, ty, word_of(left), word_of(right));
+        left.copy_from_slice(&result.to_le_bytes()[..width]);
+    }
+    left
 }
 
 fn float(bits: i64) -> f64 {
@@ -184,7 +243,7 @@ fn unary(operation: Unary, word: i64) -> i64 {
         Unary::ToFloat => bits(word as f64),
         Unary::Truncate if float(word).abs() < 2_f64.powi(63) => float(word) as i64,
         Unary::Truncate => i64::MIN,
-        Unary::FloatBits | Unary::FloatFromBits | Unary::Guarded => word,
+        Unary::FloatBits | Unary::FloatFromBits | Unary::Guarded | Unary::Spread => word,
     }
 }
 
@@ -219,7 +278,7 @@ fn compare(test: Condition, ty: Type, left: i64, right: i64) -> bool {
     let order = match ty {
         Type::Float => float(left).partial_cmp(&float(right)),
         _ if test.is_unsigned() => Some((left as u64).cmp(&(right as u64))),
-        Type::Word | Type::Void => Some(left.cmp(&right)),
+        Type::Word | Type::Vector(_) | Type::Void => Some(left.cmp(&right)),
     };
     match test {
         Condition::Equal => order == Some(Equal),

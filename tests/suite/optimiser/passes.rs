@@ -336,6 +336,29 @@ To subject with a value called held and a number called n.
 
 Print subject of [1] and 1."
 
+    the_element_just_stored_is_not_loaded_again: "carry" on "
+To subject of a list called items.
+    For each position from 2 to items's length,
+        Set element position of items to {element {position subtract 1} of items} multiply 3..
+    Return.
+
+subject of [1, 2]."
+
+    lanes_are_done_together_unless_the_lists_overlap: "vectorise" on "
+To subject with a list called sums and a list called terms and a float called weight.
+    For each position from 1 to sums's length,
+        Set element position of sums to {element position of terms} multiply weight..
+    Return.
+
+subject of [1.0] and [2.0] and 0.5."
+
+    a_falling_parameter_serves_as_the_count_of_depth: "recursion" on "
+To subject with a number called m and a number called n.
+    If m is 0 then, Return a number, n add 1.
+    Return a number, subject of {m subtract 1} and {subject of {m subtract 1} and n}.
+
+Print subject of 2 and 3."
+
     the_old_count_is_worked_out_after_the_loop: "counters" on "
 To subject with a number called n and a number called limit.
     a number called before is 0.
@@ -373,6 +396,17 @@ Print total.";
             .trim()
     });
     snapshot!(verbs.collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
+fn a_short_literal_is_appended_without_a_call() {
+    let source = "
+To subject with a buffer called page and a number called n.
+    Repeat n times, append \"seven b\" to page.
+
+a buffer called page.
+subject of page and 1.";
+    snapshot!(effect("short-copies", source, is_shown));
 }
 
 #[test]

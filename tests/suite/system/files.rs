@@ -56,7 +56,10 @@ fn reasons_are_the_c_librarys_words() {
         let theirs = std::io::Error::from_raw_os_error(number)
             .to_string()
             .to_lowercase();
-        assert_eq!(theirs, format!("{words} (os error {number})"));
+        assert_eq!(
+            theirs,
+            format!("{words} (os error {number})").to_lowercase()
+        );
     }
 }
 

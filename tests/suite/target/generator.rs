@@ -152,7 +152,7 @@ impl<'a> Generator<'a> {
         };
         match ty {
             Type::Float => self.function.float(word as f64 / 4.0),
-            Type::Word | Type::Void => self.function.word(word),
+            Type::Word | Type::Vector(_) | Type::Void => self.function.word(word),
         }
     }
 

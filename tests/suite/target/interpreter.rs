@@ -143,7 +143,7 @@ fn run_unary(unary: Unary, only: u64) -> u64 {
         Unary::ToFloat => (only as i64 as f64).to_bits(),
         Unary::Truncate if float.abs() < 2f64.powi(63) => float as i64 as u64,
         Unary::Truncate => 1 << 63,
-        Unary::FloatBits | Unary::FloatFromBits | Unary::Guarded => only,
+        Unary::FloatBits | Unary::FloatFromBits | Unary::Guarded | Unary::Spread => only,
     }
 }
 

@@ -80,17 +80,31 @@ fn order(left: &Value, right: &Value) -> Option<Ordering> {
 
 fn are_equal(left: &Value, right: &Value) -> bool {
     let are_all_equal = |left: &[Value], right: &[Value]| {
-        left.len() == right.len() && left.iter().zip(right).all(|(left, right)| are_equal(left, right))
+        left.len() == right.len()
+            && left
+                .iter()
+                .zip(right)
+                .all(|(left, right)| are_equal(left, right))
     };
     match (left, right) {
         (Value::Thing(left), Value::Thing(right)) => are_all_equal(left, right),
-        (Value::List(left), Value::List(right)) => are_all_equal(&left.borrow().items, &right.borrow().items),
+        (Value::List(left), Value::List(right)) => {
+            are_all_equal(&left.borrow().items, &right.borrow().items)
+        }
         (Value::Map(entries), Value::Map(others)) => {
-            let is_matched = |(key, item): &(Rc<[u8]>, Value)| right.under(key).is_some_and(|other| are_equal(item, &other));
-            entries.borrow().len() == others.borrow().len() && entries.borrow().iter().all(is_matched)
+            let is_matched = |(key, item): &(Rc<[u8]>, Value)| {
+                right
+                    .under(key)
+                    .is_some_and(|other| are_equal(item, &other))
+            };
+            entries.borrow().len() == others.borrow().len()
+                && entries.borrow().iter().all(is_matched)
         }
         (Value::Nothing, Value::Nothing) => true,
-        _ => order(left, right) == Some(Ordering::Equal) || left.bytes().is_some() && left.bytes() == right.bytes(),
+        _ => {
+            order(left, right) == Some(Ordering::Equal)
+                || left.bytes().is_some() && left.bytes() == right.bytes()
+        }
     }
 }
 

@@ -33,6 +33,7 @@ impl Generator<'_> {
             (2, Self::rotation),
             (1, Self::retyping),
             (may_loop, Self::crowd),
+            (4 * may_loop, |this| Some(this.sweep())),
             (7 * may_loop, |this| Some(vec![this.range()])),
             (9 * may_loop, Self::each),
             (6 * may_loop, |this| Some(this.while_loop())),

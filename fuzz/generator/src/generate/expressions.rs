@@ -207,8 +207,9 @@ impl Generator<'_> {
             ty != to && (ty.is_scalar() || matches!(ty, Type::Buffer | Type::Value))
         });
         let value = self.expression(&from).filter(|_| from != *to)?;
-        // Casting a literal that is bound to fail is a compile error.
-        (!value.is_literal()).then(|| value.cast(to.clone()))
+        // Casting a literal that is bound to fail is a compile error, and a property has its own rule.
+        let is_special = value.is_literal() || value.form == Form::Property(Property::Full);
+        (!is_special).then(|| value.cast(to.clone()))
     }
 
     fn property(&mut self, property: Property, owner: &Type, ty: Type) -> Option<Expression> {

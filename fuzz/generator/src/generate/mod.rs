@@ -10,6 +10,7 @@ mod functions;
 mod literals;
 mod lookups;
 mod shapes;
+mod sweeps;
 
 use crate::program::{
     Action, Block, Expression, Field, Form, Program, Sentence, Serial, Type, Variable,
