@@ -346,8 +346,9 @@ subject of [1, 2]."
 
     lanes_are_done_together_unless_the_lists_overlap: "vectorise" on "
 To subject with a list called sums and a list called terms and a float called weight.
-    For each position from 1 to sums's length,
-        Set element position of sums to {element position of terms} multiply weight..
+    Repeat sums's length times,
+        For each position from 1 to sums's length,
+            Set element position of sums to {element position of terms} multiply weight...
     Return.
 
 subject of [1.0] and [2.0] and 0.5."
