@@ -1,6 +1,7 @@
 //! `cargo bench`: run time and memory beside gcc, and compile time and size beside another Vox
 //! compiler. docs/performance.md gives the method.
 
+mod growth;
 mod measure;
 mod sources;
 mod table;
@@ -25,7 +26,7 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 #[derive(Parser)]
 #[command(name = "cargo bench --")]
 struct Options {
-    /// Only these programs of benches/programs, or `tools`, `json` or `scaling`.
+    /// Only these programs of benches/programs, or `tools`, `json`, `growth` or `scaling`.
     names: Vec<String>,
     /// Another Vox compiler, to compare compile time and size with.
     #[arg(long)]
@@ -54,6 +55,9 @@ fn main() -> Outcome<()> {
     }
     if options.wants("json") {
         tools::json(options.runs, work.path())?;
+    }
+    if options.wants("growth") {
+        growth::collections(options.runs, work.path())?;
     }
     if options.wants("scaling") {
         scaling(&options, work.path())?;
@@ -158,7 +162,7 @@ fn program(source: &Path, options: &Options, work: &Path) -> Outcome<Vec<f64>> {
     Ok(row)
 }
 
-/// The peer is timed once, and only on the shorter sources: it takes many seconds over those.
+/// The peer is timed once, and only on the shorter sources: it takes minutes over those.
 fn scaling(options: &Options, work: &Path) -> Outcome<()> {
     const SHORT: usize = 10_000;
     let mut columns = vec![

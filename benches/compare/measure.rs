@@ -90,6 +90,12 @@ impl Program<'_> {
         Ok(nanoseconds.parse::<f64>()? / 1e9)
     }
 
+    pub fn least_seconds(&self, runs: u32) -> Outcome<f64> {
+        (0..runs).try_fold(f64::INFINITY, |least, _| {
+            Ok(least.min(self.processor_seconds()?))
+        })
+    }
+
     pub fn peak_mebibytes(&self) -> Outcome<f64> {
         let (input, output) = self.streams()?;
         peak_mebibytes(

@@ -76,12 +76,6 @@ fn generated(bytes: usize, piece: fn(&mut Dice) -> String) -> String {
     whole
 }
 
-fn least_seconds(program: &Program, runs: u32) -> Outcome<f64> {
-    (0..runs).try_fold(f64::INFINITY, |least, _| {
-        Ok(least.min(program.processor_seconds()?))
-    })
-}
-
 pub fn beside_gnu(runs: u32, work: &Path) -> Outcome<()> {
     let input = work.join("text");
     fs::write(&input, generated(100_000_000, Dice::line))?;
@@ -105,8 +99,8 @@ pub fn beside_gnu(runs: u32, work: &Path) -> Outcome<()> {
             format!("#!/bin/sh\nLC_ALL=C exec {command} \"$@\"\n"),
         )?;
         fs::set_permissions(&theirs.path, Permissions::from_mode(0o755))?;
-        let seconds = least_seconds(&ours, runs)?;
-        let ratio = seconds / least_seconds(&theirs, runs)?;
+        let seconds = ours.least_seconds(runs)?;
+        let ratio = seconds / theirs.least_seconds(runs)?;
         if ours.printed()? != theirs.printed()? {
             return Err(format!("{example}.vox and `{command}` print different things").into());
         }
@@ -133,7 +127,7 @@ pub fn json(runs: u32, work: &Path) -> Outcome<()> {
     ] {
         let document = format!("[{}null]", generated(30_000_000, piece));
         fs::write(&input, &document)?;
-        let speed = document.len() as f64 / 1e6 / least_seconds(&parser, runs)?;
+        let speed = document.len() as f64 / 1e6 / parser.least_seconds(runs)?;
         table.row(name, vec![speed, parser.peak_mebibytes()?]);
     }
     Ok(())

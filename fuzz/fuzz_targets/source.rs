@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let files = ["main.vox", "other.vox"].map(|name| (name, files.next().unwrap_or_default()));
     // The length picks the mode, so that every input stays a plain source.
     let options = Options {
-        optimise: input.len() % 4 != 0,
+        optimise: !input.len().is_multiple_of(4),
         checked_heap: input.len() % 8 == 1,
         debug_folder: (input.len() % 8 == 2).then(|| "/".into()),
         ..Options::default()

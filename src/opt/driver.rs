@@ -187,8 +187,6 @@ impl Driver<'_, '_> {
 
     fn tidy(&mut self, id: FunctionId) -> Result<Change, VerifyError> {
         const MOST_ROUNDS: usize = 4;
-        /// In a function of more blocks, something is always left, and is not worth a round.
-        const LARGE: usize = 2000;
         let mut total = Change::Nothing;
         let mut rounds = 0;
         while self.program.is_untidy[id] {
@@ -197,11 +195,10 @@ impl Driver<'_, '_> {
                 round = round.max(self.pass(id, pass)?);
             }
             rounds += 1;
-            let blocks = self.program.shapes[id]
-                .as_ref()
-                .map_or(0, |shape| shape.order().len());
+            // In a vast function something is always left, and is not worth a round.
+            let is_vast = self.program.shapes[id].as_ref().is_some_and(Shape::is_vast);
             self.program.is_untidy[id] =
-                round == Change::Unfinished && rounds < MOST_ROUNDS && blocks < LARGE;
+                round == Change::Unfinished && rounds < MOST_ROUNDS && !is_vast;
             total = total.max(round);
         }
         Ok(total)

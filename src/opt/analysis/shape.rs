@@ -34,6 +34,11 @@ impl Shape {
         self.graph.order()
     }
 
+    /// Whether it has too many blocks for work that is not strictly linear.
+    pub fn is_vast(&self) -> bool {
+        self.order().len() >= 2000
+    }
+
     pub fn dominators(&self) -> &Dominators {
         self.dominators.get_or_init(|| Dominators::new(&self.graph))
     }

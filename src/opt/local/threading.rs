@@ -90,7 +90,9 @@ fn decided_edge(
         ));
     }
 
-    let (earlier, held) = last_test(function, context, from)?;
+    // A run of such tests would become a ladder, with every value a parameter of every later rung.
+    let (earlier, held) =
+        last_test(function, context, from).filter(|_| !context.shape.is_vast())?;
     let (mut test, earlier) = (
         Test::of(function, incoming(condition)),
         Test::of(function, earlier),

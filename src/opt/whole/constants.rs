@@ -9,7 +9,8 @@ use std::collections::VecDeque;
 
 use super::globals;
 use crate::ir::{
-    Block, Function, FunctionId, Global, GlobalId, Module, Op, Table, Terminator, Type, Value,
+    Block, Function, FunctionId, Global, GlobalId, Module, Op, Predecessor, Table, Terminator,
+    Type, Value,
 };
 use crate::opt::evaluate::{Constant, evaluate};
 use crate::opt::{Change, Program, edit};
@@ -87,6 +88,8 @@ enum Task {
     Block(Block),
     Instruction(Value),
     Terminator(Block),
+    /// Pass on one argument of an edge, which may have very many.
+    Argument(Predecessor, u32),
 }
 
 /// Empty until its function is reached.
@@ -125,6 +128,7 @@ impl Solver<'_> {
                     self.states[id].is_terminator_pending[block] = false;
                     self.terminator(id, block);
                 }
+                Task::Argument(from, place) => self.argument(id, from, place as usize),
             }
         }
     }
@@ -175,8 +179,17 @@ impl Solver<'_> {
             }
             self.instruction(id, value);
         }
-        let watch = |operand| self.states[id].watch(operand, Task::Terminator(block));
-        data.terminator.each_operand(watch);
+        let state = &mut self.states[id];
+        let mut watch = |operand| state.watch(operand, Task::Terminator(block));
+        match &data.terminator {
+            Terminator::Return(results) => results.iter().copied().for_each(watch),
+            other => edit::selector(other).into_iter().for_each(&mut watch),
+        }
+        for (edge, target) in (0..).zip(data.terminator.edges()) {
+            for (place, &argument) in (0..).zip(&target.arguments) {
+                state.watch(argument, Task::Argument(Predecessor { block, edge }, place));
+            }
+        }
         self.terminator(id, block);
     }
 
@@ -191,6 +204,7 @@ impl Solver<'_> {
             (task, next) = state.users[place as usize];
             let is_pending = match task {
                 Task::Instruction(user) => &mut state.is_instruction_pending[user],
+                Task::Argument(..) => &mut false,
                 Task::Terminator(block) | Task::Block(block) => {
                     &mut state.is_terminator_pending[block]
                 }
@@ -238,6 +252,16 @@ impl Solver<'_> {
             ref op => self.states[id].compute(op, function.ty(value), module),
         };
         self.lower(id, value, fact);
+    }
+
+    fn argument(&mut self, id: FunctionId, from: Predecessor, place: usize) {
+        let (function, state) = (&self.module.functions[id], &self.states[id]);
+        let possible = state.possible_edges(&function.blocks[from.block].terminator);
+        if possible.contains(&(from.edge as usize)) {
+            let edge = function.edge(from);
+            let parameter = function.blocks[edge.block].parameters[place];
+            self.lower(id, parameter, state.facts[edge.arguments[place]]);
+        }
     }
 
     fn terminator(&mut self, id: FunctionId, block: Block) {

@@ -115,6 +115,9 @@ impl Checker<'_> {
         let mut verdict = Ok(());
         self.each_access(block, |position, access| {
             let Some(real) = self.home_register(access.register) else {
+                if self.allocation.home(access.register).is_none() {
+                    verdict = Err((access.register, block));
+                }
                 return;
             };
             pass_to(

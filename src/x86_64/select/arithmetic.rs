@@ -119,10 +119,12 @@ impl Selector<'_, '_> {
         self.update(result, instruction);
     }
 
-    /// Whether a value that only a mask reads will be made by a 32-bit instruction.
+    /// Whether a value that only a mask reads will be made by a 32-bit instruction. A test of the
+    /// masked value may have asked for it too.
     fn clears_upper_half(&self, value: Value) -> bool {
         use Binary::{Add, Multiply, Or, Subtract, Xor};
         self.is_private(value)
+            && self.registers[value].is_none()
             && matches!(
                 self.function.op(value),
                 Op::Binary(Add | Subtract | Multiply | Or | Xor, ..)

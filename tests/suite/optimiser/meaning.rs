@@ -60,9 +60,9 @@ pub(super) fn check(seed: u64) {
     panic!("seed {seed}: the optimiser is not deterministic");
 }
 
-/// `VOX_IR_SEEDS=100000 cargo test random_modules` searches further.
+/// `SEEDS=100000 cargo test random_modules` searches further.
 #[test]
 fn random_modules_behave_the_same_optimised() {
-    let seeds = std::env::var("VOX_IR_SEEDS").map_or(300, |count| count.parse().unwrap());
+    let seeds = std::env::var("SEEDS").map_or(300, |count| count.parse().unwrap());
     (0..seeds).for_each(check);
 }

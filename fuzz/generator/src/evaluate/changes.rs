@@ -58,7 +58,7 @@ impl Machine<'_> {
         }
     }
 
-    fn to_be_stored(&mut self, value: &Expression, place: &Expression) -> Run<Option<Value>> {
+    fn what_to_store(&mut self, value: &Expression, place: &Expression) -> Run<Option<Value>> {
         self.bad_casts.clear();
         let stored = match place.form {
             Form::Variable(_) => self.named(value)?,
@@ -77,14 +77,14 @@ impl Machine<'_> {
             _ if place.ty == Type::Buffer => self.fill(place, value, false)?,
             (Form::Key, [map, key]) => {
                 let (map, key) = (self.target(map)?, self.bytes(key)?);
-                let item = self.to_be_stored(value, place)?;
+                let item = self.what_to_store(value, place)?;
                 if let (Some(map), Some(item)) = (self.reach(map)?, item) {
                     map.set_key(key, item);
                 }
             }
             (Form::Element | Form::Byte, [position, owner]) => {
                 let (position, owner) = (self.number(position)?, self.target(owner)?);
-                let item = self.to_be_stored(value, place)?;
+                let item = self.what_to_store(value, place)?;
                 if let (Some(owner), Some(item)) = (self.reach(owner)?, item)
                     && !set_at(&owner, position, item)?
                 {
@@ -92,7 +92,7 @@ impl Machine<'_> {
                 }
             }
             _ => {
-                if let Some(stored) = self.to_be_stored(value, place)? {
+                if let Some(stored) = self.what_to_store(value, place)? {
                     *self.place(place)? = stored;
                 }
             }

@@ -30,10 +30,11 @@ impl Generator<'_> {
             (8, Self::guarded_departure),
             (3, Self::if_chain),
             (3, Self::clamp),
+            (2, Self::related_tests),
             (2, Self::rotation),
             (1, Self::retyping),
             (may_loop, Self::crowd),
-            (4 * may_loop, |this| Some(this.sweep())),
+            (6 * may_loop, |this| Some(this.sweep())),
             (7 * may_loop, |this| Some(vec![this.range()])),
             (9 * may_loop, Self::each),
             (6 * may_loop, |this| Some(this.while_loop())),
@@ -77,6 +78,23 @@ impl Generator<'_> {
             self.visible.truncate(visible);
         }
         body
+    }
+
+    /// Sentences for all the room that is left, and for some programs in a loop: much of the
+    /// optimiser works only on what is repeated.
+    pub fn main_sentences(&mut self) -> Block {
+        let depth = usize::from(self.random.percent(30));
+        (self.loops, self.clauses) = (depth, depth);
+        let mut block = Vec::new();
+        while self.room > 0 {
+            block.extend(self.sentences());
+        }
+        (self.loops, self.clauses) = (0, 0);
+        if depth == 0 {
+            return block;
+        }
+        let rounds = self.hidden(2);
+        vec![self.clause(Action::Repeat, [rounds], vec![block])]
     }
 
     fn conditional(&mut self) -> Sentence {
@@ -172,19 +190,26 @@ impl Generator<'_> {
             Type::Number => return None,
             ty => ty,
         };
-        let collection = self
-            .expression(&ty)
-            .filter(|collection| !collection.is_lookup())?;
+        // A list with no name must be released by whatever leaves the loop.
+        let collection = match ty != Type::Buffer && self.random.percent(30) {
+            true => self.collection_literal(&ty),
+            false => self.expression(&ty),
+        };
+        let collection = collection.filter(|collection| !collection.is_lookup())?;
         let (visible, item) = (
             self.visible.len(),
             self.variable(ty.element().cloned().unwrap_or(Type::Number)),
         );
         self.program.variables[item].is_inferred = ty != Type::Buffer;
         self.visible.push(item);
-        let body = match self.random.percent(12) {
+        let mut body = match self.random.percent(12) {
             true => vec![self.print(self.program.read(item))],
             false => self.loop_body(None),
         };
+        if let Some(returning) = self.returning().filter(|_| self.random.percent(40)) {
+            let condition = self.condition();
+            body.push(self.clause(Action::If, [condition], vec![vec![returning]]));
+        }
         self.visible.truncate(visible);
         Some(vec![self.clause(
             Action::Each(item),

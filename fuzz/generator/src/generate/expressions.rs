@@ -5,7 +5,8 @@ use crate::program::Comparison::{self, *};
 use crate::program::Operator::{self, *};
 use crate::program::{Expression, Form, Property, Quality, Type};
 
-const COMPARISONS: [Comparison; 6] = [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual];
+pub const COMPARISONS: [Comparison; 6] =
+    [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual];
 const ON_FLOATS: [(usize, Operator); 5] = [
     (4, Add),
     (4, Subtract),
@@ -94,6 +95,7 @@ impl Generator<'_> {
     fn compound_number(&mut self) -> Expression {
         self.choose(&[
             (24, |this| Some(this.arithmetic())),
+            (4, |this| Some(this.narrow_arithmetic())),
             (1, |this| {
                 Some(Form::Complement.of(Type::Number, [this.number()]))
             }),
@@ -131,6 +133,19 @@ impl Generator<'_> {
             _ => self.number(),
         };
         left.with(operator, right)
+    }
+
+    /// On operands that are known to be short, which a target may work on in halves of registers.
+    fn narrow_arithmetic(&mut self) -> Expression {
+        let [left, right] = [(); 2].map(|()| {
+            let bits = self.random.pick(&[8, 16, 31, 32, 32, 32, 33]);
+            let wide = match self.random.percent(50) {
+                true => Form::Complement.of(Type::Number, [self.hidden(bits)]),
+                false => self.number(),
+            };
+            wide.with(And, Expression::number((1 << bits) - 1))
+        });
+        left.with(self.random.weighted(&ON_NUMBERS), right)
     }
 
     fn compound_float(&mut self) -> Option<Expression> {

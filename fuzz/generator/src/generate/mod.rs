@@ -138,9 +138,7 @@ impl<'a> Generator<'a> {
             self.define_function(late);
         }
         self.room = self.random.pick(&[2, 3, 5, 9]);
-        while self.room > 0 {
-            main.extend(self.sentences());
-        }
+        main.extend(self.main_sentences());
         if let Some(late) = late {
             let place = self.random.below(main.len());
             main.insert(place, self.sentence(Action::Declare(late), []));

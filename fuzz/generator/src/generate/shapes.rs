@@ -2,6 +2,7 @@
 //! seldom give.
 
 use super::Generator;
+use super::expressions::COMPARISONS;
 use crate::program::Comparison::{Equal, Greater, Less};
 use crate::program::Operator::{Add, And, Modulo, Multiply, Subtract};
 use crate::program::{Action, Block, Expression, Type};
@@ -35,6 +36,29 @@ impl Generator<'_> {
             declaration,
             self.clause(Action::If, conditions, blocks),
         ])
+    }
+
+    /// Tests of the same operands one after another, of which one may decide the next.
+    pub fn related_tests(&mut self) -> Option<Block> {
+        let ty = self.any_type(|ty| matches!(ty, Type::Number | Type::Float));
+        let mut block = Vec::new();
+        let [left, right] = [(); 2].map(|()| {
+            let number = self.random.between(-2, 2);
+            let value = match ty {
+                Type::Float => self.hidden(number).cast(Type::Float),
+                _ => self.sometimes_hidden(number),
+            };
+            let (variable, declaration) = self.declare(ty.clone(), Some(value));
+            block.push(declaration);
+            self.program.read(variable)
+        });
+        for _ in 0..self.random.between(2, 4) {
+            let comparison = self.random.pick(&COMPARISONS);
+            let condition = left.clone().compared(comparison, right.clone());
+            let body = vec![self.print(Expression::text(format!("held {}", self.serials)))];
+            block.push(self.clause(Action::If, [condition], vec![body]));
+        }
+        Some(block)
     }
 
     /// A least or a greatest, which may become a conditional move.

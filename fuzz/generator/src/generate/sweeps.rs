@@ -45,15 +45,19 @@ impl Generator<'_> {
             let (place, value) = (self.cell(&sweep), self.formula(&sweep, 2));
             body.push(self.set(place, value));
         }
+        let mut pass = Vec::new();
         if self.random.percent(70) {
-            block.push(self.clause(Action::Range(counter), [first, last], vec![body]));
+            pass.push(self.clause(Action::Range(counter), [first, last], vec![body]));
         } else {
             let comparison = self.random.pick(&[Less, LessOrEqual]);
             let condition = sweep.counter.clone().compared(comparison, last);
             body.push(self.sentence(Action::Step(1), [sweep.counter.clone()]));
-            block.push(self.sentence(Action::Declare(counter), [first]));
-            block.push(self.clause(Action::While, [condition], vec![body]));
+            pass.push(self.sentence(Action::Declare(counter), [first]));
+            pass.push(self.clause(Action::While, [condition], vec![body]));
         }
+        // Only a loop that is itself repeated is worth a second copy to the optimiser.
+        let passes = self.hidden(2);
+        block.push(self.clause(Action::Repeat, [passes], vec![pass]));
         block.push(self.print(sweep.counter));
         block.extend(sweep.rows.into_iter().map(|row| self.print(row)));
         self.visible.truncate(visible);

@@ -1,0 +1,43 @@
+//! What one more element, byte or key costs, at a million of them and at ten million.
+
+use std::fs;
+use std::path::Path;
+
+use crate::measure::{self, Program};
+use crate::table::Table;
+use crate::{Outcome, VOX};
+
+/// A row's name, the type of `grown`, and the sentence that adds to it.
+const KINDS: [(&str, &str, &str); 4] = [
+    ("list of numbers", "list", "Append step to grown"),
+    ("buffer", "buffer", "Append \"x\" to grown"),
+    ("text", "text", "Set grown to \"{grown}x\""),
+    ("map", "map", "Set grown's \"key {step}\" to step"),
+];
+
+pub fn collections(runs: u32, work: &Path) -> Outcome<()> {
+    let mut table = Table::new("Growing", vec![("ns an item", 1), ("Memory, MiB", 0)]);
+    let source = work.join("grow.vox");
+    for (name, ty, addition) in KINDS {
+        let text = format!(
+            "a {ty} called grown.\n\
+             a number called wanted is arguments's first as a number.\n\
+             For each step from 1 to wanted, {addition}.\n\
+             Print \"{{step}} {{grown's length}}\".\n"
+        );
+        fs::write(&source, text)?;
+        measure::build(Path::new(VOX), &source, &work.join("grow"), 1)?;
+        for millions in [1, 10] {
+            let count = millions * 1_000_000;
+            let program = Program {
+                path: work.join("grow"),
+                arguments: &count.to_string(),
+                input: &source,
+            };
+            let each = 1e9 * program.least_seconds(runs)? / f64::from(count);
+            let figures = vec![each, program.peak_mebibytes()?];
+            table.row(&format!("{name}, {millions}M"), figures);
+        }
+    }
+    Ok(())
+}
