@@ -3,10 +3,15 @@
 use super::assignments::Target;
 use super::checker::Checker;
 use super::conversions::with_destination;
+use super::phrases::effect;
 use super::tree::{Block, Expression, ExpressionKind, Part, Specifier, StatementKind, Type};
 use super::typed::Typed;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast;
+
+fn extension(buffer: Expression, byte: Expression) -> StatementKind {
+    StatementKind::Evaluate(effect("extend with byte", vec![buffer, byte]))
+}
 
 impl Checker<'_> {
     /// What a buffer is filled with.
@@ -26,6 +31,9 @@ impl Checker<'_> {
             target.tree.kind,
             ExpressionKind::Read(_) | ExpressionKind::Field { .. }
         );
+        if target.ty() == Type::Buffer && matches!(source.kind, ast::ExpressionKind::Byte { .. }) {
+            return Some(extension(target.tree, value.tree));
+        }
         if target.ty() == Type::Buffer {
             return Some(self.fill(target.tree, value, true));
         }
@@ -48,6 +56,16 @@ impl Checker<'_> {
             item,
             list: list.tree,
         })
+    }
+
+    pub fn append_byte(
+        &mut self,
+        source: &ast::Expression,
+        destination: &ast::Expression,
+    ) -> StatementKind {
+        let byte = self.operand(source, Type::Number, "a byte");
+        let buffer = self.operand(destination, Type::Buffer, "what a byte is appended to");
+        extension(buffer, byte)
     }
 
     fn append_to_text(
@@ -116,7 +134,14 @@ impl Checker<'_> {
                 this.a(target),
                 this.described(&value)
             );
-            let help = format!("render it first: {}", this.in_a_hole(&value));
+            let rendered = this.in_a_hole(&value);
+            let help = match (value.ty(), target) {
+                (Type::Number, Type::Buffer) => format!(
+                    "to add it as one byte, write `Append byte {} to ...`; as a text, it is {rendered}",
+                    this.spelled(&value)
+                ),
+                _ => format!("render it first: {rendered}"),
+            };
             Diagnostic::error(value.span, message)
                 .label(this.this_is(&value))
                 .help(help)

@@ -34,9 +34,13 @@ impl Checker<'_> {
         let name = &call.name;
         let (quoted, spelled) = (code(&name.text), spelling(&name.text));
         if let Some(id) = self.visible(name) {
+            let help = match call.arguments.is_empty() {
+                true => format!("say what to do with it, as in `Print {spelled}.`"),
+                false => "`of`, `with`, `to` or `on` after a name makes a call, unless the sentence has a use for that word".into(),
+            };
             return Diagnostic::error(name.span, format!("{quoted} is a variable, not a function"))
                 .related(self.binding(id).name.span, "it is declared here")
-                .help(format!("say what to do with it, as in `Print {spelled}.`"));
+                .help(help);
         }
         let diagnostic =
             Diagnostic::error(name.span, format!("there is no function called {quoted}"));

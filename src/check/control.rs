@@ -179,7 +179,8 @@ impl Checker<'_> {
         let help = match value.ty() {
             Type::Map => format!("loop over `{spelled}'s keys` or `{spelled}'s values`"),
             Type::Text => format!(
-                "to loop over its bytes, make a buffer: `a buffer called data is {spelled}.`"
+                "loop over `{spelled} split into characters`, `words` or `lines`; \
+                 for its bytes, make a buffer: `a buffer called data is {spelled}.`"
             ),
             Type::Number => format!("to count, give a range: `from 1 to {spelled}`"),
             Type::File => {

@@ -61,6 +61,10 @@ impl Checker<'_> {
             (Destination::Owner(parts), Type::Text) => {
                 format!("only a text or a buffer has {parts}")
             }
+            (Destination::Owner(_), Type::Map) if value.ty() == Type::List => format!(
+                "only a map has keys; for an element's, brace the element: `{{element 1 of {}}}'s \"key\"`",
+                self.spelled(value)
+            ),
             (Destination::Owner(parts), _) if value.ty() != Type::Map => {
                 format!("only {wanted} has {parts}")
             }
@@ -97,6 +101,9 @@ impl Checker<'_> {
             (Type::Map, Type::List) => {
                 format!("its parts are `{spelled}'s keys` and `{spelled}'s values`")
             }
+            (Type::Text | Type::Buffer, Type::List) => format!(
+                "split it, as in `{spelled} split into characters`; a list of one item is `[{spelled}]`"
+            ),
             (from, Type::List) if from.has_tag() => format!("a list of one item is `[{spelled}]`"),
             (Type::Value, Type::Thing(_)) => {
                 format!("only a collection that holds nothing else can give {wanted}")

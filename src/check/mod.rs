@@ -27,6 +27,7 @@ mod phrases;
 mod proofs;
 mod properties;
 mod reach;
+mod removals;
 mod rendering;
 mod routines;
 mod scope;

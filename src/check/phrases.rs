@@ -14,11 +14,17 @@ use crate::diagnostic::Diagnostic;
 use crate::runtime::{self, Routine};
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Name, PhraseUse};
-use crate::syntax::phrases::Phrase;
+use crate::syntax::phrases::{BARE_REMOVAL, Phrase};
 
 /// A call to a support routine of one parameter, whose types the caller knows.
 pub fn routine(name: &'static str, argument: Expression, result: Type) -> Expression {
     let arguments = vec![argument];
+    ExpressionKind::Routine { name, arguments }.of(result)
+}
+
+/// A call to a support routine that is made for its effect.
+pub fn effect(name: &'static str, arguments: Vec<Expression>) -> Expression {
+    let result = runtime::routine(name).map_or(Type::Number, |routine| routine.result);
     ExpressionKind::Routine { name, arguments }.of(result)
 }
 
@@ -130,6 +136,11 @@ impl Checker<'_> {
     }
 
     pub fn phrase(&mut self, source: &PhraseUse, span: Span, block: &mut Block) -> Typed {
+        if let (BARE_REMOVAL, [Argument::Value { value, .. }]) =
+            (source.phrase.pattern, &source.arguments[..])
+        {
+            return self.removal(value, span);
+        }
         let check = |argument: &Argument| match argument {
             Argument::Value { value, bounds } => {
                 if let Some(bounds) = bounds {

@@ -10,7 +10,7 @@ use super::wording::{code, listed};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{Name, Possessive, Quality};
-use crate::syntax::phrases;
+use crate::syntax::{habits, phrases};
 
 /// The properties that are nodes of the typed tree. The phrase table has those that are routines.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -195,13 +195,23 @@ impl Checker<'_> {
                     name.text
                 )
             }
+            None if owner.ty() == Type::List && self.member_owners.contains_key(&name.text) => {
+                format!(
+                    "to read an element's field, brace the element: `{{element 1 of {}}}'s {}`",
+                    self.spelled(owner),
+                    name.text
+                )
+            }
             None if &*name.text == "exists" => {
                 "ask of the path: `\"notes.txt\" is available`".into()
             }
-            None => format!(
-                "it has {}",
-                listed(known.iter().map(|name| format!("`{name}`")), "and")
-            ),
+            None => match habits::property(&name.text).filter(|_| owner.ty().has_length()) {
+                Some(advice) => advice.into(),
+                None => format!(
+                    "it has {}",
+                    listed(known.iter().map(|name| format!("`{name}`")), "and")
+                ),
+            },
         };
         let message = format!("{} has no property `{}`", self.a(owner.ty()), name.text);
         let diagnostic =

@@ -28,7 +28,16 @@ impl Checker<'_> {
                 let (parts, newline) = (self.rendered(printed), *newline);
                 Some(StatementKind::Print { parts, newline })
             }
-            Source::Append { value, destination } => self.append(value, destination, block),
+            Source::Append {
+                value,
+                destination,
+                as_byte: false,
+            } => self.append(value, destination, block),
+            Source::Append {
+                value,
+                destination,
+                as_byte: true,
+            } => Some(self.append_byte(value, destination)),
             Source::Copy { value, destination } => Some(self.copy(value, destination)),
             Source::Evaluate(call) => Some(StatementKind::Evaluate(self.expression(call).tree)),
             Source::Phrase(phrase) => Some(self.sentence(phrase, span, block)),

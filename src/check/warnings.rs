@@ -68,14 +68,24 @@ impl Checker<'_> {
     /// `x is 2 or 3`.
     pub fn warn_of_bare_alternatives(&mut self, parts: &[ast::Expression]) {
         for pair in parts.windows(2) {
-            if let ast::ExpressionKind::Compare { left, .. } = &pair[0].kind
-                && let ast::ExpressionKind::Number(_) = pair[1].kind
-            {
-                let (subject, number) = (self.quoted(left.span), self.quoted(pair[1].span));
-                let message = "this number is a condition of its own, and is compared with nothing";
-                let help = format!("name the subject again: `{subject} is {number}`");
-                self.report(Diagnostic::warning(pair[1].span, message).help(help));
-            }
+            let ast::ExpressionKind::Number(_) = pair[1].kind else {
+                continue;
+            };
+            let number = self.quoted(pair[1].span);
+            let help = match &pair[0].kind {
+                ast::ExpressionKind::Compare { left, .. } => {
+                    format!(
+                        "name the subject again: `{} is {number}`",
+                        self.quoted(left.span)
+                    )
+                }
+                ast::ExpressionKind::Phrase(_) => {
+                    format!("write the whole test again for {number}")
+                }
+                _ => continue,
+            };
+            let message = "this number is a condition of its own, and is compared with nothing";
+            self.report(Diagnostic::warning(pair[1].span, message).help(help));
         }
     }
 
@@ -149,6 +159,7 @@ impl Checker<'_> {
     pub fn warn_of_unused_names(&mut self, program: &ast::Program) {
         if self.mode == Mode::Support
             || self.incomplete
+            || program.has_errors
             || self.diagnostics.iter().any(Diagnostic::is_error)
         {
             return;

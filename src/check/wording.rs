@@ -141,7 +141,10 @@ impl Checker<'_> {
             value.tree.kind,
             ExpressionKind::Number(_) | ExpressionKind::Float(_)
         ) {
-            return format!("`\"{words}\"`");
+            let character = words
+                .strip_prefix('\'')
+                .and_then(|it| it.strip_suffix('\''));
+            return format!("`\"{}\"`", character.unwrap_or(words));
         }
         format!(
             "`\"{{{}}}\"`",

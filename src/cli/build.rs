@@ -16,14 +16,23 @@ use super::loader::FileLoader;
 use super::output::{self, Mode, Output, STANDARD_STREAM};
 use super::report::Reporter;
 
+/// `first` may have been meant as a command, as in `vox build hello.vox`.
+fn several_sources(first: &Path) -> Failure {
+    Failure::Because(match first.extension().is_none() && !first.exists() {
+        true => format!(
+            "{} is neither a file nor a command; `vox SOURCE` builds, and `vox --help` lists the commands",
+            first.display()
+        ),
+        false => "a program has one source, which can `see` others; \
+                  with --run, put the program's arguments after --"
+            .to_owned(),
+    })
+}
+
 pub fn build(build: &Build, reporter: &Reporter) -> Result<Option<Launch>, Failure> {
     let source = &build.sources[0];
     if build.sources.len() > 1 && !build.shared {
-        return Err(Failure::Because(
-            "a program has one source, which can `see` others; \
-             with --run, put the program's arguments after --"
-                .to_owned(),
-        ));
+        return Err(several_sources(source));
     }
     let (products, paths): (Vec<_>, Vec<_>) = plan(build, source)?.into_iter().unzip();
     let started = Instant::now();

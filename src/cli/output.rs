@@ -52,7 +52,10 @@ enum Staged<'a> {
 
 /// Writes all of `outputs`. No file is replaced until every one has been written in full.
 pub fn write_all(outputs: &[Output]) -> Result<(), Failure> {
-    let attempt = |output: &Output| format!("cannot write {}", output.path.display());
+    let attempt = |output: &Output| match output.path == Path::new(STANDARD_STREAM) {
+        true => "cannot write to standard output".to_owned(),
+        false => format!("cannot write {}", output.path.display()),
+    };
     let mut staged = Vec::new();
     for output in outputs {
         staged.push((output, stage(output).context(|| attempt(output))?));

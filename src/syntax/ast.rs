@@ -20,6 +20,8 @@ pub struct Program {
     /// The whole of the file being compiled, without those that it sees.
     pub file: Span,
     pub items: Vec<Item>,
+    /// After a syntax error, the tree may lack some uses of a name.
+    pub has_errors: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -195,6 +197,8 @@ pub enum StatementKind {
     Append {
         value: Box<Expression>,
         destination: Box<Expression>,
+        /// Whether it is written `Append byte VALUE`.
+        as_byte: bool,
     },
     Copy {
         value: Box<Expression>,

@@ -12,6 +12,12 @@ pub fn decode(
     bytes: Vec<u8>,
     sources: &mut Sources,
 ) -> Result<Arc<SourceFile>, Diagnostic> {
+    if bytes.starts_with(b"\x7FELF") {
+        let file = sources.add(path.to_owned(), " ".into());
+        let message = "this file is a compiled program, not a source";
+        let help = "name the `.vox` file that it was built from";
+        return Err(Diagnostic::error(Span::within(file.base, 0..1), message).help(help));
+    }
     let (text, fault) = if is_utf16(&bytes) {
         let message = "this file is saved as UTF-16, and Vox reads only UTF-8".to_owned();
         (" ".to_owned(), Some((0..1, message)))

@@ -24,6 +24,13 @@ const SENTENCES: Table = &[
     ("echo say output puts printf println", "write `Print \"the total is {total}\"`"),
     ("ask prompt scanf", "a line is read with `Read line from standard input into BUFFER`"),
     ("try catch except", "put `On error ACTION.` after the sentence that may fail"),
+    ("split", "write `Set parts to TEXT split by \",\"`"),
+    ("join", "write `Set whole to LIST joined with \", \"`"),
+    ("trim strip", "write `Set TEXT to TEXT trimmed`"),
+    ("replace", "write `Set TEXT to TEXT replacing \"old\" with \"new\"`"),
+    ("prepend", "write `Insert ITEM into LIST at 1`"),
+    ("swap", "keep one of the two in a variable, and `Set` each in turn"),
+    ("kill", "write `Send signal SIGTERM to process NUMBER`"),
     ("throw raise", "nothing is thrown in Vox: return a result, or end the program with `Exit 1`"),
 ];
 
@@ -31,7 +38,12 @@ const SENTENCES: Table = &[
 const VALUES: Table = &[
     ("none undefined", "the absent value is `nothing`"),
     ("len strlen", "write `NAME's length`"),
-    ("item index", "an element is read as `element 1 of LIST`"),
+    ("item index", "an element is read as `element 1 of LIST`, and found by `the position of ITEM in LIST`"),
+    ("character char", "a text's characters are the list `TEXT split into characters`, and a byte is `byte 1 of TEXT`"),
+    ("pop", "read `LIST's last`, then `Remove the last element of LIST`"),
+    ("sum", "add them up in a loop: `For each x in LIST, set total to total add x.`"),
+    ("repeated", "build it in a loop: `Repeat 3 times, append TEXT to whole.`"),
+    ("padded", "a width in a hole pads it: `\"{name:8}\"`"),
     ("str tostring", "write `VALUE as text`"),
     ("atoi parseint", "write `TEXT as a number`"),
     ("sqrt", "write `the square root of AMOUNT`"),
@@ -54,8 +66,18 @@ const TYPES: Table = &[
     ("str word", "write `text`"),
     ("vec vector tuple stack queue", "write `list`"),
     ("dict hash hashmap table object", "write `map`"),
+    ("json", "write `TEXT parsed as JSON`, or `VALUE formatted as JSON`"),
+    ("directory folder link", "ask of the path: `the kind of PATH is \"directory\"`"),
     ("any auto", "a `value` holds any type"),
     ("function", "a function is defined as `To NAME with a TYPE called NAME.`"),
+];
+
+#[rustfmt::skip]
+const PROPERTIES: Table = &[
+    ("count len", "write `NAME's length`"),
+    ("lines words characters", "write `TEXT split into lines`, `words` or `characters`"),
+    ("first last", "a text or a buffer has `byte 1 of NAME` and `the last 1 bytes of NAME`"),
+    ("sorted reversed trimmed uppercased lowercased", "leave out the `'s`, as in `names sorted`"),
 ];
 
 /// For a word that starts a sentence.
@@ -66,6 +88,11 @@ pub fn sentence(word: &str) -> Option<&'static str> {
 /// For a word in an expression.
 pub fn value(word: &str) -> Option<&'static str> {
     advice(VALUES, word)
+}
+
+/// For a word after `'s`.
+pub fn property(word: &str) -> Option<&'static str> {
+    advice(PROPERTIES, word).or_else(|| value(word))
 }
 
 /// For a word that stands for a type.

@@ -52,7 +52,15 @@ impl<'a> Reader<'a> {
             self.items.clear();
         }
         let (file, items) = (Span::within(first.base, 0..first.text.len()), self.items);
-        (Program { file, items }, self.diagnostics)
+        let has_errors = self.diagnostics.iter().any(Diagnostic::is_error);
+        (
+            Program {
+                file,
+                items,
+                has_errors,
+            },
+            self.diagnostics,
+        )
     }
 
     pub fn first_file(&mut self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {

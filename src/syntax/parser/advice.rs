@@ -5,13 +5,15 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{ExpressionKind, Statement, StatementKind};
 use crate::syntax::lexer::Kind;
+use crate::syntax::words::Keyword;
 use crate::syntax::{habits, slips, spelling};
 
-pub(super) const COMPARISONS: &str = "the comparisons are `is`, `is not`, `is greater than` and `is less than`, the last two also with `or equal to`";
+pub(super) const COMPARISONS: &str = "the comparisons are `is`, `is not`, `is greater than`, `is less than`, `is at least` and `is at most`";
 const COMMA_AFTER_HEADER: &str = "a comma follows the header, as in `If x is 1 then, print x.`";
 const NO_BRACES: &str =
     "a clause has no braces: a comma opens it, and a period or a blank line closes it";
 const ONE_VALUE: &str = "to print several values, put them in one text: `Print \"{one} {other}\"`";
+const SEARCH: &str = "to search, write `WHOLE contains PART` or `the position of PART in WHOLE`; or end the sentence before this";
 const SUBSCRIPT: &str = "an element is read as `element 1 of LIST`, and a key as `MAP's \"key\"`";
 
 impl Parser<'_> {
@@ -60,6 +62,15 @@ impl Parser<'_> {
             ("and" | "or", "greater" | "less" | "is") => {
                 "each comparison names its subject: `x is greater than 1 and x is less than 9`"
                     .into()
+            }
+            (_, "a") if self.ahead_is(1, "copy") => {
+                "a list is copied by a slice, `elements 1 onward of LIST`; a buffer or a thing by assigning it".into()
+            }
+            (_, "a") if self.ahead_is(1, "random") => {
+                "write `a random number from 1 to 6`".into()
+            }
+            ("the", "file") if self.starts_operand_at(self.at + 1) => {
+                "a path stands alone, as in `If \"notes.txt\" is available`".into()
             }
             ("element", "of") => {
                 "write `element 1 of LIST`, `LIST's first` or `LIST's last`".into()
@@ -120,9 +131,16 @@ impl Parser<'_> {
 
     pub(super) fn unexpected_after_action(&self) -> Failure {
         let failure = self.expected("the sentence to end");
-        let is_print = (self.outline.starts.last())
-            .is_some_and(|it| self.source(it.span).eq_ignore_ascii_case("print"));
+        let verb =
+            (self.outline.starts.last()).and_then(|it| Keyword::spelled(self.source(it.span)));
+        let verb = verb.map_or("", Keyword::canonical);
+        let is_print = verb == "print";
         failure.help(match self.word {
+            "from" if verb == "delete" => "write `Remove key KEY from MAP`, or `Remove element {the position of ITEM in LIST} of LIST`",
+            "to" if self.previous_word() == "rounded" => "a hole rounds to a count of places: `\"{price:.2}\"`",
+            "to" | "into" if is_print => "`Print` goes to standard output; for another file, `Write \"a line\\n\" to FILE`",
+            "of" if self.previous_word() == "number" => "a count of elements is `LIST's length`",
+            "in" => habits::value(self.word_at(self.at + 1)).unwrap_or(SEARCH),
             "-" if self.ahead_is(1, "-") => "write it in words: `Decrement x`",
             "-" => "subtraction is written `x subtract 1`",
             "[" => SUBSCRIPT,
@@ -139,6 +157,8 @@ impl Parser<'_> {
     pub(super) fn unexpected_after_header(&self) -> Failure {
         let failure = self.expected("a comma and an action");
         match self.word {
+            "not" if self.previous_word() == "does" => failure
+                .help("each test names its subject: `x is not empty and x does not contain \"a\"`"),
             "greater" | "less" | "not" => failure.help(format!(
                 "a comparison starts with `is`: `x is {} ...`",
                 self.word
@@ -237,6 +257,8 @@ impl Parser<'_> {
             return error.help(help).into();
         }
         let joined = format!("{name} {}", self.text_at(self.at));
+        let is_member = self.word_at(index.saturating_sub(1)) == "'s";
+        let is_own = is_own || is_member;
         let unknown = Some(name).filter(|_| !is_own);
         let habit = (unknown.and_then(habits::value))
             .or_else(|| habits::value(self.word))
@@ -245,6 +267,8 @@ impl Parser<'_> {
             format!("a name of several words takes single quotes: `'{joined}'`")
         } else if self.own_names.is_function(name) {
             format!("arguments start with `of`, `with`, `to` or `on`: `{written} of ...`")
+        } else if name == "sorted" && self.is("by") {
+            "to sort by another list, write the sentence `Sort LIST by RANKS`".into()
         } else if self.is("[") {
             SUBSCRIPT.into()
         } else if self.in_hole() {

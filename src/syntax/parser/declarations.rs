@@ -83,7 +83,7 @@ impl Parser<'_> {
     /// `Set` and `Create` mean the same.
     pub(super) fn set(&mut self) -> Parsed<StatementKind> {
         self.advance();
-        let _ = self.eat_article() || self.eat("the");
+        let _ = self.eat_article() || self.property_before_owner() == 0 && self.eat("the");
         if self.is("thing") && self.ahead_is(1, "called") {
             let help = "write `A thing called NAME has a number called FIELD, ...`";
             return fail(self.span(), "a thing is defined, not created", help);

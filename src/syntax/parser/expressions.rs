@@ -208,6 +208,15 @@ impl Parser<'_> {
     }
 
     fn comparison_words(&mut self) -> Comparison {
+        for (bound, comparison) in [
+            ("least", Comparison::GreaterOrEqual),
+            ("most", Comparison::LessOrEqual),
+        ] {
+            if self.is("on") && self.ahead_is(1, bound) {
+                self.go_to(self.at + 2);
+                return comparison;
+            }
+        }
         let (strict, inclusive) = match self.word {
             "greater" => (Comparison::Greater, Comparison::GreaterOrEqual),
             "less" => (Comparison::Less, Comparison::LessOrEqual),

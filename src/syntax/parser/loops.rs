@@ -249,6 +249,10 @@ impl Parser<'_> {
     fn each_clause(&mut self) -> Parsed<Expression> {
         self.advance();
         let variable = self.loop_variable()?;
+        if self.is("'s") {
+            let help = "`each` takes a bare name; for a part of each item, write a `For each` loop";
+            return Err(self.expected("`from`").help(help));
+        }
         if !self.eat("in") {
             self.expect("from", "each NAME from LIST")?;
         }

@@ -66,6 +66,10 @@ pub struct Parser<'a> {
     inherited_destination: Option<Expression>,
     /// Inside an alternative, `but if` starts the next one.
     in_alternative: bool,
+    /// Whether a phrase in this sentence has ended on a word that is one of the program's variables.
+    took_variable_for_word: bool,
+    /// Whether that is ruled out, as it is when such a sentence is read again.
+    variables_win: bool,
 
     outline: Outline,
     clause: Option<ClauseId>,
@@ -95,6 +99,8 @@ impl Stops {
     const AND: Stops = Stops(16);
     const AS: Stops = Stops(32);
     const TIMES: Stops = Stops(64);
+    /// Only after a literal: in `owner of "x"'s name`, the `'s` is about the call's result.
+    const POSSESSIVE: Stops = Stops(128);
 
     fn word(word: &str) -> Stops {
         match word {
@@ -105,6 +111,7 @@ impl Stops {
             "and" => Stops::AND,
             "as" => Stops::AS,
             "times" => Stops::TIMES,
+            "'s" => Stops::POSSESSIVE,
             _ => Stops::NONE,
         }
     }
@@ -140,6 +147,8 @@ impl<'a> Parser<'a> {
             expansions_allowed: false,
             inherited_destination: None,
             in_alternative: false,
+            took_variable_for_word: false,
+            variables_win: false,
             outline: Outline::default(),
             clause: None,
             misplaced: VecDeque::new(),

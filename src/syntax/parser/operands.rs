@@ -49,6 +49,9 @@ impl Parser<'_> {
         let start = self.span();
         let outer = replace(&mut self.deepest, self.depth);
         let mut operand = self.bare_operand()?;
+        if self.kind() == Kind::Possessive && !self.stops.has("'s") {
+            operand = self.possessives(operand)?;
+        }
         while self.kind() != Kind::Symbol {
             let kind = if self.is("as") && !self.stops.has("as") {
                 self.cast(operand)?
@@ -98,6 +101,7 @@ impl Parser<'_> {
             (_, "nothing") => self.taken(ExpressionKind::Nothing),
             (_, "not") => ExpressionKind::Not(self.prefixed()?),
             (_, "bit-not") => ExpressionKind::Complement(self.prefixed()?),
+            (_, "the") if self.property_before_owner() > 0 => self.property_of()?,
             _ => match self.phrase(Position::Value)? {
                 Some(phrase) => ExpressionKind::Phrase(phrase),
                 None => self.noun()?,
@@ -167,6 +171,37 @@ impl Parser<'_> {
         }
     }
 
+    /// How many words name the property in `the length of x` or `the first element of x`, or else 0.
+    pub(super) fn property_before_owner(&self) -> usize {
+        let word = self.word_at(self.at + 1);
+        let length = match (word, self.word_at(self.at + 2)) {
+            ("first" | "last", "element") | ("absolute", "value") => 2,
+            ("keys" | "values", _) if !self.is_misused_word_at(self.at + 1) => 1,
+            ("length", _) if !self.own_names.has(word) && !self.own_names.imports => 1,
+            _ => return 0,
+        };
+        if self.ahead_is(length + 1, "of") {
+            length
+        } else {
+            0
+        }
+    }
+
+    /// Reads such a form as the possessive that means the same.
+    fn property_of(&mut self) -> Parsed<ExpressionKind> {
+        let owner = self.at + self.property_before_owner() + 2;
+        self.advance();
+        let property = property_starting(&[self.word]).map(|found| found.0);
+        let member = self.take_keyword_as_name();
+        self.go_to(owner);
+        Ok(ExpressionKind::Possessive(Box::new(Possessive {
+            owner: self.bare_operand()?,
+            member,
+            property,
+            arguments: Vec::new(),
+        })))
+    }
+
     fn indexed(
         &mut self,
         build: fn(Box<Expression>, Box<Expression>) -> ExpressionKind,
@@ -207,6 +242,10 @@ impl Parser<'_> {
         if !self.eat_preposition() {
             return Ok(Vec::new());
         }
+        self.stopping_at(Stops::POSSESSIVE, Self::argument_list)
+    }
+
+    fn argument_list(&mut self) -> Parsed<Vec<Expression>> {
         let is_grid = self.is("each");
         let mut arguments = vec![self.argument(Self::operand)?];
         while self.eat_and() {
@@ -386,7 +425,7 @@ impl Parser<'_> {
         Ok(ExpressionKind::Map(entries))
     }
 
-    fn close(&mut self, open: Span, closer: &str, expected: &str) -> Parsed<()> {
+    pub(super) fn close(&mut self, open: Span, closer: &str, expected: &str) -> Parsed<()> {
         match self.eat(closer) {
             true => Ok(()),
             false => Err(self

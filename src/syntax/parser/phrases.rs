@@ -4,6 +4,12 @@
 //! the longest match wins. The paths share their slots: each is parsed once for a given place and
 //! set of stops. If nothing matches, either the words were never a phrase, and the caller reads them
 //! in the ordinary way, or they plainly were, and the path that got furthest says what is missing.
+//!
+//! In `Remove the directory sorted`, the path may be `directory sorted` or the variable `sorted`. So a
+//! sentence in which some phrase ended on one of the program's variables is searched a second time
+//! with no phrase allowed to, and a different row that then reads as far wins.
+
+use std::mem::replace;
 
 use smallvec::SmallVec;
 
@@ -94,6 +100,13 @@ struct Search {
 }
 
 impl Search {
+    fn supersedes(&self, earlier: &Search) -> bool {
+        match (&self.best, &earlier.best) {
+            (Some(new), Some(old)) => new.end >= old.end && !std::ptr::eq(new.row, old.row),
+            (new, _) => new.is_some(),
+        }
+    }
+
     fn missed(&mut self, at: usize, wanted: &'static Element, failure: Option<Failure>) {
         if at > self.miss.at {
             self.miss = Miss {
@@ -141,18 +154,46 @@ impl Parser<'_> {
     fn search(
         &mut self,
         position: Position,
-        rows: impl Iterator<Item = &'static Row>,
+        rows: impl Iterator<Item = &'static Row> + Clone,
     ) -> Parsed<Option<(Box<PhraseUse>, bool)>> {
         let start = self.at;
         let head = self.head();
         let is_own = self.may_be_own_name(head, position);
         let yields = self.reads_as_own_name(head, position, is_own);
-        let mut rows = rows
-            .filter(|row| !yields || row.phrase.claims_its_words)
-            .peekable();
-        let Some(&row) = rows.peek() else {
+        let rows = rows.filter(|row| !yields || row.phrase.claims_its_words);
+        if position == Position::Sentence {
+            self.took_variable_for_word = false;
+        }
+        let Some(mut search) = self.try_rows(position, rows.clone(), start) else {
             return Ok(None);
         };
+        if position == Position::Sentence && self.took_variable_for_word {
+            self.variables_win = true;
+            let again = self.try_rows(position, rows, start);
+            self.variables_win = false;
+            search = again.filter(|it| it.supersedes(&search)).unwrap_or(search);
+        }
+
+        let is_enough =
+            |found: &Match| !is_own || found.end > head + 1 || found.row.phrase.claims_its_words;
+        if let Some(found) = search.best.take().filter(is_enough) {
+            return self.build(found, search.slots, start).map(Some);
+        }
+        if !is_own && self.is_plainly_a_phrase(position, start, head, search.miss.at) {
+            return Err(self.explain(search.miss));
+        }
+        self.go_to(start);
+        Ok(None)
+    }
+
+    fn try_rows(
+        &mut self,
+        position: Position,
+        rows: impl Iterator<Item = &'static Row>,
+        start: usize,
+    ) -> Option<Search> {
+        let mut rows = rows.peekable();
+        let row = *rows.peek()?;
         let miss = Miss {
             at: start,
             row,
@@ -178,17 +219,21 @@ impl Parser<'_> {
                 start,
             );
         }
+        Some(search)
+    }
 
-        let is_enough =
-            |found: &Match| !is_own || found.end > head + 1 || found.row.phrase.claims_its_words;
-        if let Some(found) = search.best.take().filter(is_enough) {
-            return self.build(found, search.slots, start).map(Some);
-        }
-        if !is_own && self.is_plainly_a_phrase(position, start, head, search.miss.at) {
-            return Err(self.explain(search.miss));
-        }
-        self.go_to(start);
-        Ok(None)
+    /// Whether a match that ends before token `end` must give way to the variable that it ends on.
+    fn gives_way(&mut self, search: &Search, end: usize) -> bool {
+        let is_captured = search.path.iter().any(|capture| match *capture {
+            Capture::Slot(_, index) => search.slots[index].end == end,
+            Capture::Name(_, at) => at + 1 == end,
+            Capture::Fixed(..) | Capture::Not => false,
+        });
+        let ends_on_variable = !is_captured
+            && self.is_name_at(end - 1)
+            && self.own_names.is_variable(self.text_at(end - 1));
+        self.took_variable_for_word |= ends_on_variable;
+        ends_on_variable && self.variables_win
     }
 
     /// Whether a failed match that reached token `reached` can have been meant as nothing else.
@@ -217,6 +262,7 @@ impl Parser<'_> {
             match rest.outer {
                 Some(outer) => self.follow(search, *outer, at),
                 None if search.best.as_ref().is_some_and(|best| best.end >= at) => {}
+                None if self.gives_way(search, at) => {}
                 None => {
                     search.best = Some(Match {
                         row: search.row,
@@ -282,10 +328,12 @@ impl Parser<'_> {
 
     /// Parses a slot unless another path already has, and gives its index.
     fn slot(&mut self, search: &mut Search, slot: &Slot, rest: Rest<'_>, at: usize) -> usize {
-        let (stops, can_end) = rest.following();
-        let is_operand = can_end
-            && !slot.always_takes_arithmetic
-            && matches!(search.position, Position::Value | Position::Suffix);
+        let (mut stops, can_end) = rest.following();
+        let ends_value = can_end && matches!(search.position, Position::Value | Position::Suffix);
+        let is_operand = ends_value && !slot.always_takes_arithmetic;
+        if ends_value {
+            stops = stops | Stops::POSSESSIVE;
+        }
         let key = (at, stops, is_operand);
         if let Some(index) = search.slots.iter().position(|slot| slot.key == key) {
             return index;
@@ -325,7 +373,7 @@ impl Parser<'_> {
             match capture {
                 Capture::Slot(slot, index) => {
                     let parsed = &mut slots[index];
-                    let value = std::mem::replace(&mut parsed.value, Err(Failure::reported()))?;
+                    let value = replace(&mut parsed.value, Err(Failure::reported()))?;
                     self.expansions.append(&mut parsed.expansions);
                     arguments.push((
                         slot.index,

@@ -123,6 +123,7 @@ impl Parser<'_> {
 
     fn append(&mut self) -> Parsed<StatementKind> {
         self.advance();
+        let as_byte = self.eat_byte_before_amount();
         let value = self.stopping_at(Stops::TO, |parser| parser.sole_argument(Self::value))?;
         let destination = match self.inherited_destination.clone() {
             Some(inherited) if !self.is("to") => {
@@ -145,7 +146,27 @@ impl Parser<'_> {
             }
         };
         let (value, destination) = (Box::new(value), Box::new(destination));
-        Ok(StatementKind::Append { value, destination })
+        Ok(StatementKind::Append {
+            value,
+            destination,
+            as_byte,
+        })
+    }
+
+    /// Steps over the `byte` of `Append byte 65`, but not of `Append byte 3 of word`, nor one that
+    /// is a loop's variable.
+    fn eat_byte_before_amount(&mut self) -> bool {
+        let start = self.at;
+        let amount = start + 1 + usize::from(self.is("the"));
+        let starts_amount = self.starts_operand_at(amount) || self.word_at(amount) == "each";
+        if self.word_at(amount - 1) != "byte" || !starts_amount {
+            return false;
+        }
+        self.go_to(amount);
+        let is_amount = self.is("each")
+            || self.with_only(Stops::TO | Stops::OF, Self::sum).is_ok() && !self.is("of");
+        self.go_to(if is_amount { amount } else { start });
+        is_amount
     }
 
     fn copy(&mut self) -> Parsed<StatementKind> {
@@ -165,10 +186,22 @@ impl Parser<'_> {
         Ok(StatementKind::Step { target, operator })
     }
 
-    /// Something that can be written to: a name, or a field, key, element or byte of one.
+    /// Something that can be written to: a name, or a field, key, element or byte of one. Braces
+    /// group, as in `{element 2 of rows}'s total`.
     pub(super) fn place(&mut self) -> Parsed<Expression> {
         let stops = Stops::TO | Stops::OF | Stops::ON | Stops::WITH;
+        if self.is("the") && self.property_before_owner() > 0 {
+            return self.stopping_at(stops, Self::bare_operand);
+        }
         self.eat("the");
+        if self.is("{") {
+            let open = self.advance();
+            let inner = self.with_only(Stops::NONE, |parser| parser.nested(Self::place))?;
+            self.close(open, "}", "`}`")?;
+            let span = self.since(open);
+            let owner = Expression { span, ..inner };
+            return self.stopping_at(stops, |parser| parser.possessives(owner));
+        }
         let is_part =
             matches!(self.word, "element" | "byte") && self.starts_operand_at(self.at + 1);
         if is_part {

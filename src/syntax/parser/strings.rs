@@ -122,6 +122,11 @@ impl Parser<'_> {
         let is_closed = close < end;
         let unclosed = "this brace starts a hole that is never closed";
         let value = match value {
+            Err(_) if !is_closed && self.text[open..end].trim_end().ends_with("'s") => {
+                let help =
+                    "a text inside a hole has its quotes escaped: `\"{ages's \\\"Ann\\\"}\"`";
+                return fail(brace, unclosed, help);
+            }
             Err(_) if !is_closed => return fail(brace, unclosed, DOUBLE_IT),
             other => other?,
         };

@@ -8,7 +8,7 @@ pub const ROWS: &[Phrase] = &[
     sentence("resize <buffer> [to] <size> [bytes]", &["resize buffer"]),
     sentence("clear <buffer>", &["clear buffer", "clear list", "clear map"]),
     sentence("free <buffer or list>", &["free buffer", "free list"]),
-    sentence("remove element <position> (of|from) <list>", &["remove element"]),
+    sentence("remove [the] element <position> (of|from) <list>", &["remove element"]),
 
     // These tie with `delete <path>`, which could take a slice for a path, and so must come before it.
     sentence("remove the first {1} element (of|from) <list>", &["remove element"]),

@@ -2,6 +2,9 @@
 
 use super::{Phrase, condition, sentence, value};
 
+/// With no word to say what goes, the checker takes a key or an element out of its collection.
+pub const BARE_REMOVAL: &str = "delete [the] <path>";
+
 #[rustfmt::skip]
 pub const ROWS: &[Phrase] = &[
     sentence(
@@ -41,7 +44,8 @@ pub const ROWS: &[Phrase] = &[
     sentence("seek <file> to (byte|bytes) <position>", &["seek to byte"]),
 
     condition("is [not] available", &["path is available"]).claiming_its_words(),
-    sentence("delete [the] [file [called]] <path>", &["delete file"]),
+    sentence("delete [the] file [called] <path>", &["delete file"]),
+    sentence(BARE_REMOVAL, &["delete file"]),
     sentence("create [a|the] directory called <path>", &["make directory"]),
     sentence("create [a|the] directory called <path> with [its] parents", &["make directories"]),
     sentence("remove [the] directory [called] <path>", &["remove directory"]),
@@ -51,7 +55,7 @@ pub const ROWS: &[Phrase] = &[
         "create [a] device node called <path> with type <type> major <major> minor <minor>",
         &["make device node"],
     ),
-    sentence("rename <path> to <other path>", &["rename path"]),
+    sentence("rename [the file] <path> to <other path>", &["rename path"]),
 
     value("[the] current directory", &["current directory"]),
     value("[the] entries of <path>", &["directory entries"]),

@@ -7,12 +7,15 @@ pub const ROWS: &[Phrase] = &[
     sentence("insert <item> (into|in) <list> at [position] <position>", &["insert element"]),
     sentence("remove [the] key <key> (of|from) <map>", &["remove key"]),
 
-    sentence("sort <list> (in descending order {true}|[in ascending order] {false})", &["sort list"]),
     sentence(
-        "sort <list> by <ranks> (in descending order {true}|[in ascending order] {false})",
+        "sort <list> ([in] descending [order] {true}|[[in] ascending [order]] {false})",
+        &["sort list"],
+    ),
+    sentence(
+        "sort <list> by <ranks> ([in] descending [order] {true}|[[in] ascending [order]] {false})",
         &["sort list by"],
     ),
-    suffix("sorted (in descending order {true}|[in ascending order] {false})", &["sorted list"]),
+    suffix("sorted ([in] descending [order] {true}|[[in] ascending [order]] {false})", &["sorted list"]),
     sentence("reverse <list>", &["reverse list", "reverse buffer"]),
     suffix("reversed", &["reversed list"]),
 

@@ -39,6 +39,7 @@ mod table;
 mod texts;
 mod time;
 
+pub use files::BARE_REMOVAL;
 pub(super) use pattern::{Element, Literal, Slot};
 pub use table::properties;
 pub(super) use table::{Row, property_starting, rows_starting};

@@ -256,5 +256,5 @@ pub fn usage(elements: &[Element]) -> String {
         Element::Choice(alternatives) => usage(&alternatives[0]),
     });
     let words: Vec<String> = shown.filter(|word| !word.is_empty()).collect();
-    words.join(" ").replace(" 's", "'s")
+    words.join(" ").replace(" 's", "'s").replace(" - ", "-")
 }

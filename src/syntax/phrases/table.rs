@@ -62,7 +62,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
 pub(in crate::syntax) fn rows_starting(
     position: Position,
     word: &str,
-) -> Option<impl Iterator<Item = &'static Row> + use<>> {
+) -> Option<impl Iterator<Item = &'static Row> + Clone + use<>> {
     let numbers = TABLE.by_first_word.get(&(position, Key::of(word)))?;
     Some(
         numbers

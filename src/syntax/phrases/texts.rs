@@ -32,7 +32,11 @@ const ORDER: Routines = &[
 #[rustfmt::skip]
 pub const ROWS: &[Phrase] = &[
     condition("(contains|does not contain) <part>", CONTAINS),
-    condition("(starts|does not start) with <part>", &["text starts with", "buffer starts with"]),
+    condition("(contains|does not contain) [the] key <key>", &["map contains"]),
+    condition(
+        "(starts|begins|does not (start|begin)) with <part>",
+        &["text starts with", "buffer starts with"],
+    ),
     condition("(ends|does not end) with <part>", &["text ends with", "buffer ends with"]),
     condition("(comes|does not come) (before {-1}|after {1}) <text>", ORDER),
 

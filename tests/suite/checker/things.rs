@@ -269,3 +269,15 @@ For each row in [[1], [cat]], For each item in row, print item.
 "
     );
 }
+
+#[test]
+fn field_of_an_element_without_braces() {
+    assert_diagnostics!(
+        r#"
+A thing called sale has a number called units.
+
+a list called sales is [].
+Print element 1 of sales's units.
+"#
+    );
+}

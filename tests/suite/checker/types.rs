@@ -374,3 +374,51 @@ Copy "x" to fields.
 "#
     );
 }
+
+#[test]
+fn appending_a_byte() {
+    assert_diagnostics!(
+        r#"
+a buffer called out.
+a text called word is "".
+a list called codes is [].
+Append 65 to out.
+Append 'A' to word.
+Append byte 65 to codes.
+Append byte out to out.
+"#
+    );
+}
+
+#[test]
+fn removing_what_is_no_path() {
+    assert_diagnostics!(
+        r#"
+a list called names is [].
+Remove names.
+Remove names's length.
+Remove names's "key".
+"#
+    );
+}
+
+#[test]
+fn a_text_is_no_list() {
+    assert_diagnostics!(
+        r#"
+a text called word is "abc".
+For each letter in word, print letter.
+Print word reversed.
+"#
+    );
+}
+
+#[test]
+fn a_file_and_a_time_have_no_default() {
+    assert_diagnostics!(
+        r#"
+a file called source.
+a time called began.
+"#
+    );
+}

@@ -203,3 +203,13 @@ Close log.
 "
     );
 }
+
+#[test]
+fn bare_number_after_a_search() {
+    assert_diagnostics!(
+        r#"
+a list called rolls is [4].
+If rolls contains 1 or 2 then, print "low".
+"#
+    );
+}

@@ -232,3 +232,15 @@ fn completions_and_man_page_cover_the_commands() {
         assert!(page.contains(part), "{page}");
     }
 }
+
+#[test]
+fn a_mistaken_command_or_an_executable_as_the_source_is_named_as_such() {
+    let folder = Folder::new();
+    folder.write("hello.vox", "Print 1.\n");
+    let message = folder.vox(&["build", "hello.vox"]).run().failure();
+    assert_one_line(&message, &["build is neither a file nor a command"]);
+
+    folder.vox(&["hello.vox"]).run().success();
+    let message = folder.vox(&["check", "hello"]).run().failure();
+    assert!(message.contains("is a compiled program"), "{message}");
+}

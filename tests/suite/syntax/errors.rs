@@ -519,7 +519,7 @@ Print negative 5.
 a buffer called data.
 If data is full then, print 1.
 a list called items is empty.
-Print the first element of items.
+Print element of items.
 Print [,].
 "
     );
@@ -616,4 +616,42 @@ Print "\{total} \xZ".
 #[test]
 fn float_too_large() {
     assert_diagnostics!(&format!("Print 1{}.0.", "0".repeat(309)));
+}
+
+#[test]
+fn quotes_inside_a_hole() {
+    assert_diagnostics!(
+        r#"
+a map called ages is {}.
+Print "{ages's "Ann"}".
+Print "{ages's \"Ann}".
+"#
+    );
+}
+
+#[test]
+fn a_broken_header_leaves_its_function_unremarked() {
+    assert_diagnostics!(
+        r#"
+To greet with a text called.
+    Print "hello".
+
+To do the span around.
+    Print 1.
+"#
+    );
+}
+
+#[test]
+fn places_that_cannot_be_written() {
+    assert_diagnostics!(
+        r#"
+a list called rows is [].
+Set {1 add 2}'s "total" to 3.
+Set {element 1 of rows to 3.
+Set the length of rows to 3.
+Append each row's length from rows to rows.
+Print rows to standard error.
+"#
+    );
 }

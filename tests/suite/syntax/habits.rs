@@ -249,3 +249,132 @@ Print loud.
 "
     );
 }
+
+#[test]
+fn clauses_of_other_languages() {
+    assert_diagnostics!(
+        r#"
+Unless true, print 1.
+
+Switch 1.
+
+Until true, print 1.
+
+Foreach n in [1], print n.
+
+Function greet.
+
+Call greet.
+
+Struct point.
+
+Try print 1.
+
+Throw "failure".
+"#
+    );
+}
+
+#[test]
+fn verbs_that_are_written_another_way() {
+    assert_diagnostics!(
+        r#"
+a text called row is "a,b".
+a list called cells is [].
+a number called n is 1.
+Increase n.
+Echo row.
+Ask row.
+Split row by ",".
+Join cells with ",".
+Trim row.
+Replace "a" with "b" in row.
+Prepend 1 to cells.
+Swap n and n.
+Kill process n.
+Remove "a" from cells.
+Print "failed" to standard error.
+"#
+    );
+}
+
+#[test]
+fn values_that_are_written_another_way() {
+    assert_diagnostics!(
+        r#"
+a text called row is "a,b".
+a list called cells is [].
+a number called n is 1.
+Print None.
+Print the index of 1 in cells.
+Print character 1 of row.
+Print pop cells.
+Print row repeated 3 times.
+Print row padded to 8.
+Print row in uppercase.
+Print n squared.
+Print n divided by 2.
+Print n is divisible by 2.
+Print 2.55 rounded to 1 place.
+Print cells sorted by cells.
+Print the number of elements in cells.
+Print a copy of cells.
+Print a random element of cells.
+Print byte 1 in row.
+Print row as hex.
+"#
+    );
+}
+
+#[test]
+fn functions_of_other_languages() {
+    assert_diagnostics!(
+        r#"
+Print sum of [1].
+Print atoi of "1".
+Print sqrt of 2.
+Print round of 2.5.
+Print maximum of [1].
+Print minimum of [1].
+Print lower of "A".
+Print item of 1.
+"#
+    );
+}
+
+#[test]
+fn types_and_properties_that_are_written_another_way() {
+    assert_diagnostics!(
+        r#"
+a text called row is "a,b".
+a list called cells is [].
+a char called _initial.
+an any called _other.
+Print row as JSON.
+Print row is a directory.
+Print cells's count.
+Print row's lines.
+Print row's first.
+Print cells's sorted.
+"#
+    );
+}
+
+#[test]
+fn tests_that_are_written_another_way() {
+    assert_diagnostics!(
+        r#"
+a list called cells is [].
+
+If cells is not empty and does not contain 1 then, print 1.
+
+If the file "notes" exists then, print 1.
+
+If 2 is between 1 and 3 then, print 1.
+
+If 1 <= 2 then, print 1…
+
+For each n from cells's length down to 1, print n.
+"#
+    );
+}
