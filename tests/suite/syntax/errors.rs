@@ -655,3 +655,19 @@ Print rows to standard error.
 "#
     );
 }
+
+#[test]
+fn an_executable_is_no_source() {
+    assert_diagnostics!("\x7FELF");
+}
+
+#[test]
+fn several_subjects_and_a_hole_that_stop_short() {
+    assert_diagnostics!(
+        r#"
+If 1, 2 3 are even then, print "yes".
+Print "{1 add \"two} and {3}".
+see shapes version "1.0" from shapes.
+"#
+    );
+}
