@@ -36,6 +36,16 @@ fn growth_past_the_memory_limit_raises_the_flag_and_keeps_the_contents() {
 }
 
 #[test]
+fn small_piece_after_one_that_found_no_memory_leaves_the_flag_raised() {
+    let source = "a buffer called vast is 17000000 bytes in size.\n\
+        Set byte 17000000 of vast to 1.\na buffer called pile.\n\
+        Append \"{vast}!\" to pile.\nOn error print \"cut at {pile's size}\".";
+    for outcome in under(LOW_MEMORY, source) {
+        assert_eq!(outcome.success(), "cut at 4096\n");
+    }
+}
+
+#[test]
 fn fixed_buffer_past_the_memory_limit_raises_the_flag() {
     let source = "a buffer called vast is 1000000000 times arguments's count bytes in size.\n\
         On error print \"refused {vast's capacity}\".";
