@@ -6,7 +6,7 @@
 
 use super::checker::Checker;
 use super::elements::{Node, UNKNOWABLE};
-use super::tree::{Expression, Type};
+use super::tree::{Expression, ExpressionKind, Type};
 use super::typed::{Trust, Typed};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -152,12 +152,16 @@ impl Checker<'_> {
         }
     }
 
-    fn picked(&mut self, call: Expression, collection: Option<Node>, span: Span) -> Typed {
+    fn picked(&mut self, mut call: Expression, collection: Option<Node>, span: Span) -> Typed {
         let slot = self.element_slot(collection, span, Type::Value);
         if let Type::Thing(_) = slot.ty {
             let message = format!("{} has no order to compare it by", self.a(slot.ty));
             let help = "collect the field that matters in a list of its own";
             return self.refuse(Diagnostic::error(span, message).help(help));
+        }
+        // An empty list gives the number 0, which would be cast to the text "0".
+        if let (Type::Text, ExpressionKind::Routine { name, .. }) = (slot.ty, &mut call.kind) {
+            *name = "extreme or nothing";
         }
         slot.typed(call.converted(slot.ty).kind, span)
     }
