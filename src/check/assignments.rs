@@ -212,7 +212,7 @@ impl Checker<'_> {
             }
             ExpressionKind::Byte { index, bytes } => self.set_byte(*index, *bytes, value, span),
             ExpressionKind::Field { .. } => {
-                return self.write_within_element(read, declared, value, block);
+                self.write_within_element(read, value, destination, block)
             }
             ExpressionKind::State(name) => {
                 let value = self.convert(value, Type::Number, destination);
@@ -254,33 +254,38 @@ impl Checker<'_> {
         }
     }
 
-    /// Sets a field of a thing that is in a collection: in a copy, which then takes its place.
+    /// Sets a field of a thing that is in a collection.
     fn write_within_element(
         &mut self,
         mut field: Typed,
-        declared: Option<Name>,
-        mut value: Typed,
+        value: Typed,
+        destination: Destination,
         block: &mut Block,
-    ) -> Option<StatementKind> {
-        let (slot, span) = (field.slot(), field.span);
-        self.steady(&mut field.tree, span, block);
-        let (mut element, mut fields) = (field.tree, Vec::new());
-        while let ExpressionKind::Field { thing, field } = element.kind {
-            fields.insert(0, field);
-            element = *thing;
+    ) -> StatementKind {
+        let slot = field.slot();
+        if slot.ty == Type::Buffer && !value.tree.is_nothing() {
+            // Filling works out its target last.
+            self.steady(&mut field.tree, field.span, block);
+            return StatementKind::Fill {
+                buffer: field.tree,
+                parts: self.contents(value),
+                append: false,
+            };
         }
-        // The value comes first, as working it out may change the element.
-        self.keep(&mut value.tree, span, block);
-        let mut copy = element.clone();
-        let variable = self.keep_always(&mut copy, span, block);
-        let read = slot.typed(ExpressionKind::Read(Place { variable, fields }), span);
-        let kind = self.write(Target { read, declared }, value, block)?;
-        block.push(Statement { span, kind });
-        let element = Target {
-            read: Typed::plain(element, span),
-            declared: None,
-        };
-        self.write(element, Typed::plain(copy, span), block)
+        let (mut thing, mut fields) = (field.tree, Vec::new());
+        while let ExpressionKind::Field {
+            thing: outer,
+            field,
+        } = thing.kind
+        {
+            fields.insert(0, field);
+            thing = *outer;
+        }
+        StatementKind::SetInThing {
+            thing,
+            fields,
+            value: self.store(value, slot, destination),
+        }
     }
 
     /// Moves whatever a target works out into temporaries, so that it can be named twice.
@@ -313,19 +318,11 @@ impl Checker<'_> {
         }
     }
 
-    fn keep(&mut self, value: &mut Expression, span: Span, block: &mut Block) {
-        if !value.is_trivial() && !value.is_nothing() {
-            self.keep_always(value, span, block);
-        }
-    }
-
     /// Works `value` out now, and leaves in its place a read of the result.
-    fn keep_always(
-        &mut self,
-        value: &mut Expression,
-        span: Span,
-        block: &mut Block,
-    ) -> super::tree::VariableId {
+    fn keep(&mut self, value: &mut Expression, span: Span, block: &mut Block) {
+        if value.is_trivial() || value.is_nothing() {
+            return;
+        }
         let variable = self.temporary(value.ty, span);
         let read = ExpressionKind::Read(Place::whole(variable)).of(value.ty);
         let value = std::mem::replace(value, read);
@@ -333,6 +330,5 @@ impl Checker<'_> {
             span,
             kind: StatementKind::Declare { variable, value },
         });
-        variable
     }
 }

@@ -222,7 +222,7 @@ impl<'a> Checker<'a> {
 
     /// A variable with no name in the program, which lives in the current body.
     pub fn temporary(&mut self, ty: Type, span: Span) -> VariableId {
-        let name = "temporary".into();
+        let name = String::new();
         self.body.locals.push(Variable { name, ty, span });
         VariableId::Local(self.body.locals.len() as u32 - 1)
     }

@@ -94,6 +94,7 @@ pub struct ThingField {
 /// sentence gives it another.
 #[derive(Clone, Debug)]
 pub struct Variable {
+    /// Empty for a temporary, whose `Declare` is part of the sentence that follows it.
     pub name: String,
     pub ty: Type,
     pub span: Span,
@@ -167,6 +168,13 @@ pub enum StatementKind {
         map: Expression,
         key: Expression,
         item: Expression,
+    },
+    /// Sets a field of a thing that is not in a variable; `fields` is as in a [`Place`]. The value
+    /// is as for [`Self::Assign`].
+    SetInThing {
+        thing: Expression,
+        fields: Vec<u32>,
+        value: Expression,
     },
     SetByte {
         index: Expression,

@@ -94,6 +94,11 @@ pub fn operands<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(&'tre
             to: second,
             ..
         }
+        | SetInThing {
+            thing: first,
+            value: second,
+            ..
+        }
         | SetField {
             block: first,
             value: second,

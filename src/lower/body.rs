@@ -1,7 +1,7 @@
 //! The state of lowering one function, and how the function starts and ends.
 
 use super::builder::{Builder, Label, Slots, Words};
-use super::ownership::Operand;
+use super::ownership::{Hold, Operand};
 use super::pacing::Pace;
 use super::unit::Unit;
 use super::variables::Variables;
@@ -10,7 +10,7 @@ use crate::ir::{self, FunctionId, Terminator, Value};
 
 /// The slot of the error flag: 0, or a reason. In a routine, its failure so far.
 pub const FLAG: usize = 0;
-/// The slot that says whether a cast has failed in the sentence being lowered.
+/// The slot that says why a cast has failed in the sentence being lowered, or holds 0.
 pub const BAD_CAST: usize = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -151,7 +151,11 @@ impl<'unit, 'program> Body<'unit, 'program> {
             ExpressionKind::Read(place)
                 if place.fields.is_empty() && self.variables.is_owned_local(place.variable) =>
             {
-                (operand.words, Some(place.variable))
+                let given_up = Operand {
+                    hold: Hold::Owned,
+                    ..operand
+                };
+                (self.name(given_up), Some(place.variable))
             }
             _ => (self.name(operand), None),
         }

@@ -4,7 +4,8 @@ use super::body::{Body, FLAG};
 use super::builder::Words;
 use super::ownership::{Hold, Nesting, Operand};
 use super::targets::Target;
-use crate::check::tree::{Expression, FunctionId, Type, VariableId};
+use crate::check::tree::{Expression, ExpressionKind, FunctionId, Place, Type, VariableId};
+use crate::check::walk;
 use crate::ir::{self, Binary, Value};
 use crate::runtime::{can_fail, is_lasting};
 
@@ -14,13 +15,18 @@ enum Argument {
 }
 
 impl Body<'_, '_> {
+    /// `replaced` is a place that the result is certain to be stored in.
     pub fn call(
         &mut self,
         function: FunctionId,
         arguments: &[Expression],
         result: Type,
+        replaced: Option<&Place>,
     ) -> Operand {
-        let operands = self.expressions(arguments);
+        let mut operands = self.expressions(arguments);
+        if let Some(place) = replaced {
+            self.give_up(place, arguments, &mut operands);
+        }
         let operands = self.for_callee(function, operands);
         let mut words: Vec<Value> = operands
             .iter()
@@ -45,7 +51,30 @@ impl Body<'_, '_> {
         Operand::new(result, results, Hold::Owned)
     }
 
-    /// Makes the arguments safe for the callee to borrow.
+    /// Moves a thing out of the place that the call replaces, so that `Set pile to pile's push of 3`
+    /// copies nothing.
+    fn give_up(&mut self, place: &Place, arguments: &[Expression], operands: &mut [Operand]) {
+        let names_it = |inner: &Expression| matches!(&inner.kind, ExpressionKind::Read(read) if read.variable == place.variable);
+        let mut borrowers = arguments.iter().zip(operands).filter(|(argument, _)| {
+            self.unit.shapes.is_counted(argument.ty) && walk::holds(argument, names_it)
+        });
+        if let (Some((argument, operand)), None) = (borrowers.next(), borrowers.next())
+            && matches!(&argument.kind, ExpressionKind::Read(read) if read == place)
+            && operand.hold == Hold::Borrowed
+            && self.is_private(place.variable)
+        {
+            operand.hold = Hold::Owned;
+            if operand.nesting == Nesting::None {
+                // A loop may still be walking one of its lists, which must then be copied.
+                operand.nesting = Nesting::Field;
+            }
+            let types = self.unit.shapes.ir_types(operand.ty);
+            let zeros: Words = types.map(|ty| self.code.zero(ty)).collect();
+            self.write(place, &zeros);
+        }
+    }
+
+    /// Makes the arguments safe for the callee to borrow, or to take over.
     fn for_callee(&mut self, function: FunctionId, operands: Vec<Operand>) -> Vec<Operand> {
         let survey = self.unit.survey;
         let disturbs = survey.function(function).disturbs;
@@ -57,14 +86,24 @@ impl Body<'_, '_> {
                 && self.unit.shapes.is_changeable(operand.ty)
         });
         let prepare = |(index, mut operand): (u32, Operand)| {
+            let usage = survey
+                .sharing
+                .usage(Some(function), VariableId::Local(index));
+            if usage.takes_over(operand.ty) {
+                // The callee is the owner now.
+                return Operand::new(
+                    operand.ty,
+                    self.for_variable(usage, operand),
+                    Hold::Borrowed,
+                );
+            }
             if is_thing(&operand) {
                 if passes_field && operand.hold == Hold::Borrowed {
                     operand.hold = Hold::Volatile;
                 }
-            } else if !survey
-                .sharing
-                .only_looks(Some(function), VariableId::Local(index))
-            {
+            } else if usage.keeps && !usage.changes && operand.nesting == Nesting::Field {
+                operand = self.unshare(operand);
+            } else if !usage.only_looks() {
                 operand = self.changeable(operand);
             }
             if disturbs {
@@ -136,7 +175,11 @@ impl Body<'_, '_> {
             Argument::Collection(target) => self.reach(target),
             Argument::Other(other) => other,
         };
-        prepared.into_iter().map(reach).collect()
+        // Reaching a collection a second time leaves a copy in its place. The first argument is the
+        // one that is changed, so it is reached last.
+        let mut operands: Vec<_> = prepared.into_iter().rev().map(reach).collect();
+        operands.reverse();
+        operands
     }
 
     /// Calls a support routine with arguments that it borrows, and notes its failure.

@@ -119,7 +119,7 @@ impl Body<'_, '_> {
     ) -> Operand {
         let words = match ty {
             Type::Value => [tag(self), contents].into(),
-            Type::Thing(_) => self.unbox_thing(ty, contents),
+            Type::Thing(_) => self.load_fields(contents, 0, ty),
             _ => smallvec![contents],
         };
         Operand {

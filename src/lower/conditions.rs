@@ -33,10 +33,7 @@ impl Body<'_, '_> {
                 self.code.jump(no, &[]);
             }
             _ => {
-                let pace = self.pace;
-                let truth = self.scalar(condition);
-                // A flush in a term that is skipped has not happened.
-                self.pace = self.pace.or(pace);
+                let truth = self.perhaps(|body| body.scalar(condition));
                 self.code.branch(truth, yes, no);
             }
         }

@@ -58,7 +58,7 @@ impl Body<'_, '_> {
             Call {
                 function,
                 arguments,
-            } => return self.call(*function, arguments, ty),
+            } => return self.call(*function, arguments, ty, None),
             Routine { name, arguments } => return self.routine(name, arguments, ty),
             Intrinsic {
                 intrinsic,
@@ -186,7 +186,7 @@ impl Body<'_, '_> {
         self.condition(condition, &mut on_yes, &mut on_no);
         let arm = |chosen| {
             move |body: &mut Self| {
-                let operand = body.expression(chosen);
+                let operand = body.perhaps(|body| body.expression(chosen));
                 body.name(operand)
             }
         };

@@ -126,7 +126,12 @@ impl Body<'_, '_> {
             self.note_failure(reason);
             if self.watches_casts {
                 let bad = self.code.slots[BAD_CAST];
-                self.code.slots[BAD_CAST] = self.code.select(bad, bad, reason);
+                // Of two reasons, keep the one that forbids every store.
+                let forbids =
+                    self.code
+                        .compare_word(Condition::Equal, reason, unit::number("not a number"));
+                let worse = self.code.select(forbids, reason, bad);
+                self.code.slots[BAD_CAST] = self.code.select(bad, worse, reason);
             }
         }
         results[0]
@@ -158,7 +163,7 @@ impl Body<'_, '_> {
         let mut after = Label::new(&slots);
         self.code.require(self.code.slots[FLAG], &mut after);
         self.code.mark_cold();
-        self.block(handler);
+        self.perhaps(|body| body.block(handler));
         self.code.jump(&mut after, &[]);
         self.code.place(after);
         self.code.slots[FLAG] = self.code.word(0);

@@ -15,6 +15,17 @@ enum Ready<'tree> {
     Hole(Operand, Specifier),
 }
 
+/// A format string that starts with a text as it is: that text, and the parts after it.
+pub fn as_extension(value: &Expression) -> Option<(&Expression, &[Part])> {
+    let ExpressionKind::Format(parts) = &value.kind else {
+        return None;
+    };
+    let [Part::Hole(first, Specifier { width: 0, .. }), rest @ ..] = &parts[..] else {
+        return None;
+    };
+    (value.ty == Type::Text && first.ty == Type::Text).then_some((first, rest))
+}
+
 impl Body<'_, '_> {
     /// Each part goes out before the next is worked out.
     pub fn print(&mut self, parts: &[Part], newline: bool) {
@@ -54,16 +65,23 @@ impl Body<'_, '_> {
             let operand = self.expression(only);
             return self.convert(operand, ty);
         }
-        let ready = self.make_ready(parts);
         if ty == Type::Buffer {
+            let ready = self.make_ready(parts, None);
             let buffer = self.empty(ty);
             self.put_all(buffer.word(), ready);
             self.support("require no overflow", &[buffer.word()]);
             return buffer;
         }
+        let scratch = self.in_scratch(parts);
+        Operand::fresh(ty, self.support("scratch as text", &[scratch]))
+    }
+
+    /// Writes the parts to the runtime's scratch buffer, and gives that.
+    pub fn in_scratch(&mut self, parts: &[Part]) -> Value {
+        let ready = self.make_ready(parts, None);
         let scratch = self.support_word("scratch", &[]);
         self.put_all(scratch, ready);
-        Operand::fresh(ty, self.support("scratch as text", &[scratch]))
+        scratch
     }
 
     /// One thing as a new text.
@@ -76,21 +94,14 @@ impl Body<'_, '_> {
 
     /// Lowers `Set t to "{t}..."` as adding to the text, if that is what the assignment is.
     pub fn extend_text(&mut self, place: &Place, value: &Expression) -> bool {
-        let ExpressionKind::Format(parts) = &value.kind else {
+        let Some((first, rest)) = as_extension(value) else {
             return false;
         };
-        let [Part::Hole(first, Specifier { width: 0, .. }), rest @ ..] = &parts[..] else {
-            return false;
-        };
-        if value.ty != Type::Text
-            || !matches!(&first.kind, ExpressionKind::Read(read) if read == place)
-        {
+        if !matches!(&first.kind, ExpressionKind::Read(read) if read == place) {
             return false;
         }
         let start = self.expression_before(first, walk::holes(rest));
-        let ready = self.make_ready(rest);
-        let scratch = self.support_word("scratch", &[]);
-        self.put_all(scratch, ready);
+        let scratch = self.in_scratch(rest);
         if start.hold == Hold::Owned {
             // A call may have given the variable something else. If not, this frees it to grow.
             let empty = self.text(b"");
@@ -102,8 +113,18 @@ impl Body<'_, '_> {
     }
 
     pub fn fill(&mut self, buffer: &Expression, parts: &[Part], append: bool) {
-        let mut ready = self.make_ready(parts);
+        let mut ready = self.make_ready(parts, Some(buffer));
         let buffer = self.target(buffer, &[]);
+        if buffer.is_nested() {
+            for part in &mut ready {
+                // A collection may hold the very buffer. Once a copy shares it, it is not changed.
+                if let Ready::Hole(operand, _) = part
+                    && matches!(operand.ty, Type::List | Type::Map | Type::Value)
+                {
+                    *operand = self.unshare(operand.clone());
+                }
+            }
+        }
         let buffer = self.reach(buffer);
         let target = buffer.word();
         if let [
@@ -155,10 +176,19 @@ impl Body<'_, '_> {
     }
 
     /// Works out every hole, so that no code of the program's runs while the parts are written.
-    fn make_ready<'tree>(&mut self, parts: &'tree [Part]) -> Vec<Ready<'tree>> {
-        let disturbs =
-            |part: &Part| matches!(part, Part::Hole(hole, _) if self.unit.survey.disturbs(hole));
-        let last_disturbance = parts.iter().rposition(disturbs).unwrap_or(0);
+    /// They outlast `later`.
+    fn make_ready<'tree>(
+        &mut self,
+        parts: &'tree [Part],
+        later: Option<&Expression>,
+    ) -> Vec<Ready<'tree>> {
+        let survey = self.unit.survey;
+        let disturbs = |part: &Part| matches!(part, Part::Hole(hole, _) if survey.disturbs(hole));
+        let last_disturbance = if later.is_some_and(|later| survey.disturbs(later)) {
+            parts.len()
+        } else {
+            parts.iter().rposition(disturbs).unwrap_or(0)
+        };
         let ready = |(index, part): (usize, &'tree Part)| match part {
             Part::Literal(bytes)
             | Part::Hole(

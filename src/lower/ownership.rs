@@ -2,7 +2,7 @@
 //!
 //! An expression gives an [`Operand`], which says whether it holds a reference of its own. Reading a
 //! variable or an element only borrows, and a count changes only when something is kept. Parameters
-//! borrow from the caller, and results belong to it.
+//! borrow from the caller, but for a thing that the callee changes, and results belong to the caller.
 //!
 //! A copy of a collection shares the collections inside it. One of those is copied only when it is
 //! about to be changed (see `targets`), or gets a name through which it might be.
@@ -38,7 +38,7 @@ pub enum Nesting {
     Fresh,
     /// Variables may share it.
     None,
-    /// It lies in a collection, and must not be changed.
+    /// It lies in a collection, or in a thing that shares its own, and must not be changed.
     Element,
     /// It belongs to a thing, and may be changed there.
     Field,
@@ -182,7 +182,9 @@ impl Body<'_, '_> {
     pub fn secure(&mut self, operand: Operand) -> Operand {
         match (operand.hold, operand.ty) {
             (Hold::Owned | Hold::Borrowed, _) => operand,
-            (Hold::Volatile, Type::Thing(_)) => self.unshare(operand),
+            (Hold::Volatile, Type::Thing(_)) if operand.nesting != Nesting::Element => {
+                self.unshare(operand)
+            }
             (Hold::Volatile, _) => self.own(operand),
         }
     }

@@ -56,6 +56,14 @@ impl Body<'_, '_> {
         }
     }
 
+    /// Lowers code that may be skipped, and with it any flush that it holds.
+    pub fn perhaps<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.pace;
+        let lowered = lower(self);
+        self.pace = self.pace.or(before);
+        lowered
+    }
+
     pub fn note_print(&mut self) {
         self.pace.may_wait = true;
     }

@@ -1,19 +1,40 @@
-//! Which variables are only ever looked through.
+//! What is done, through each variable, to the collections that it holds.
 //!
-//! A collection taken out of another is a copy, and so is a thing that is passed. If the variable
-//! that receives it never changes it and never hands it on, nobody can tell whether it was copied,
-//! so it is not.
+//! A collection taken out of another is a copy, and so is a thing that is assigned or passed. If
+//! the variable that receives it never changes it in place and never hands it on, nobody can tell
+//! whether it was copied, so it is not.
 
 use crate::check::tree::{
-    Expression, ExpressionKind, Function, FunctionId, Program, Statement, StatementKind, Type,
-    VariableId,
+    Expression, ExpressionKind, Function, FunctionId, Place, Program, Statement, StatementKind,
+    Type, VariableId,
 };
 use crate::check::walk;
 
 pub struct Sharing {
     /// For every variable: globals, then each function's locals, then those of the top level.
-    written_through: Vec<bool>,
+    usage: Vec<Usage>,
     first_local: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    /// A sentence sets the variable, or a field of it.
+    pub is_set: bool,
+    /// What it holds may be changed in place.
+    pub changes: bool,
+    /// What it holds may get a name that outlives the call.
+    pub keeps: bool,
+}
+
+impl Usage {
+    pub fn only_looks(self) -> bool {
+        !self.changes && !self.keeps
+    }
+
+    /// Whether a parameter of this type is given the caller's reference. Any other borrows.
+    pub fn takes_over(self, ty: Type) -> bool {
+        matches!(ty, Type::Thing(_)) && (self.is_set || !self.only_looks())
+    }
 }
 
 /// What the place where an expression stands does with a collection.
@@ -23,15 +44,18 @@ enum Use {
     Keeps,
     /// Changes it, or something inside it.
     Changes,
-    /// Whatever this parameter does.
+    /// Whatever this variable does.
+    Names(usize),
+    /// Whatever this parameter does. Unlike a variable, it may change a field in place.
     Passes(usize),
 }
 
 struct Scan<'sharing> {
     sharing: &'sharing mut Sharing,
     first_local: usize,
-    /// For each parameter, the variables that are passed to it.
-    passed: &'sharing mut [Vec<usize>],
+    is_top_level: bool,
+    /// For each variable, the variables whose collections it is given.
+    sources: &'sharing mut [Vec<usize>],
 }
 
 impl Sharing {
@@ -44,40 +68,49 @@ impl Sharing {
         };
         let first_local = bodies().map(&mut place).collect();
         let mut sharing = Sharing {
-            written_through: vec![false; count],
+            usage: vec![Usage::default(); count],
             first_local,
         };
 
-        let mut passed = vec![Vec::new(); count];
+        let mut sources = vec![Vec::new(); count];
         for (index, function) in bodies().enumerate() {
-            let first_local = sharing.first_local[index];
             let mut scan = Scan {
+                first_local: sharing.first_local[index],
+                is_top_level: index == program.functions.len(),
                 sharing: &mut sharing,
-                first_local,
-                passed: &mut passed,
+                sources: &mut sources,
             };
             walk::statements(&function.body, &mut |statement| scan.statement(statement));
         }
         for import in &program.imports {
             let first = sharing.first_local[import.function.0 as usize];
             let parameters = program.functions[import.function.0 as usize].parameters;
-            sharing.written_through[first..first + parameters].fill(true);
-        }
-        let mut pending: Vec<_> = (0..count).filter(|&v| sharing.written_through[v]).collect();
-        while let Some(parameter) = pending.pop() {
-            for &argument in &passed[parameter] {
-                if !std::mem::replace(&mut sharing.written_through[argument], true) {
-                    pending.push(argument);
-                }
+            for usage in &mut sharing.usage[first..first + parameters] {
+                (usage.changes, usage.keeps) = (true, true);
             }
         }
+        sharing.spread(&sources, |usage| &mut usage.changes);
+        sharing.spread(&sources, |usage| &mut usage.keeps);
         sharing
     }
 
+    /// Makes what is true of a variable true of all its sources.
+    fn spread(&mut self, sources: &[Vec<usize>], fact: fn(&mut Usage) -> &mut bool) {
+        let variables = 0..self.usage.len();
+        let mut pending: Vec<_> = variables.filter(|&at| *fact(&mut self.usage[at])).collect();
+        while let Some(variable) = pending.pop() {
+            for &source in &sources[variable] {
+                if !std::mem::replace(fact(&mut self.usage[source]), true) {
+                    pending.push(source);
+                }
+            }
+        }
+    }
+
     /// `function` is `None` for the top level.
-    pub fn only_looks(&self, function: Option<FunctionId>, variable: VariableId) -> bool {
+    pub fn usage(&self, function: Option<FunctionId>, variable: VariableId) -> Usage {
         let owner = function.map_or(self.first_local.len() - 1, |function| function.0 as usize);
-        !self.written_through[position(variable, self.first_local[owner])]
+        self.usage[position(variable, self.first_local[owner])]
     }
 }
 
@@ -91,15 +124,21 @@ fn position(variable: VariableId, first_local: usize) -> usize {
 impl Scan<'_> {
     fn statement(&mut self, statement: &Statement) {
         use StatementKind::*;
+        walk::targets(statement, &mut |variable| {
+            self.sharing.usage[position(variable, self.first_local)].is_set = true;
+        });
         let special = match &statement.kind {
-            Declare { value, .. } | Assign { value, .. } | Return(Some(value)) => {
-                Some((value, Use::Keeps))
+            Declare { variable, value } => Some((value, self.naming(*variable))),
+            Assign { place, value } if place.fields.is_empty() => {
+                Some((value, self.naming(place.variable)))
             }
+            Return(Some(value)) => Some((value, Use::Keeps)),
             Fill { buffer: target, .. }
             | SetByte { buffer: target, .. }
             | Append { list: target, .. }
             | SetElement { list: target, .. }
-            | SetKey { map: target, .. } => Some((target, Use::Changes)),
+            | SetKey { map: target, .. }
+            | SetInThing { thing: target, .. } => Some((target, Use::Changes)),
             _ => None,
         };
         walk::operands(statement, &mut |operand| {
@@ -108,38 +147,57 @@ impl Scan<'_> {
         });
     }
 
+    fn naming(&self, variable: VariableId) -> Use {
+        match variable {
+            VariableId::Global(_) if !self.is_top_level => Use::Keeps,
+            _ => Use::Names(position(variable, self.first_local)),
+        }
+    }
+
     fn expression(&mut self, expression: &Expression, used: Use) {
-        let inner = match &expression.kind {
-            // A whole thing is copied by whoever needs to.
-            ExpressionKind::Read(_) if matches!(expression.ty, Type::Thing(_)) => return,
-            ExpressionKind::Read(place) => {
-                let variable = position(place.variable, self.first_local);
-                let changeable = [Type::List, Type::Map, Type::Buffer, Type::Value];
-                match used {
-                    _ if !changeable.contains(&expression.ty) => {}
-                    Use::Looks => {}
-                    Use::Keeps | Use::Changes => self.sharing.written_through[variable] = true,
-                    Use::Passes(parameter) => self.passed[parameter].push(variable),
-                }
-                return;
-            }
-            ExpressionKind::Call {
-                function,
-                arguments,
-            } => {
+        let inner = match (&expression.kind, expression.ty) {
+            (
+                ExpressionKind::Call {
+                    function,
+                    arguments,
+                },
+                _,
+            ) => {
                 let first = self.sharing.first_local[function.0 as usize];
                 for (index, argument) in arguments.iter().enumerate() {
                     self.expression(argument, Use::Passes(first + index));
                 }
                 return;
             }
-            ExpressionKind::Convert(_) if expression.ty == Type::Text => Use::Looks,
-            ExpressionKind::Convert(_) => used,
-            ExpressionKind::Choose { .. } => Use::Keeps,
-            ExpressionKind::Routine { .. } if expression.ty == Type::Void => Use::Changes,
+            (ExpressionKind::Routine { .. }, Type::Void) => Use::Changes,
+            // A whole thing is copied by whoever needs to.
+            (ExpressionKind::Read(_), Type::Thing(_)) => return,
+            (_, ty) if !may_change_in_place(ty) => Use::Looks,
+            (ExpressionKind::Read(place), _) => return self.read(place, used),
+            (ExpressionKind::Convert(_), _) => used,
+            (ExpressionKind::Choose { .. }, _) => Use::Keeps,
             _ if matches!(used, Use::Changes) => used,
             _ => Use::Looks,
         };
         walk::children(expression, &mut |child| self.expression(child, inner));
     }
+
+    fn read(&mut self, place: &Place, used: Use) {
+        let variable = position(place.variable, self.first_local);
+        match used {
+            Use::Looks => {}
+            // A field that gets a name of its own is copied.
+            Use::Keeps | Use::Names(_) if !place.fields.is_empty() => {}
+            Use::Keeps => self.sharing.usage[variable].keeps = true,
+            Use::Changes => self.sharing.usage[variable].changes = true,
+            Use::Names(other) | Use::Passes(other) => self.sources[other].push(variable),
+        }
+    }
+}
+
+fn may_change_in_place(ty: Type) -> bool {
+    matches!(
+        ty,
+        Type::List | Type::Map | Type::Buffer | Type::Value | Type::Thing(_)
+    )
 }

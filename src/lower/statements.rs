@@ -3,26 +3,36 @@
 use super::body::{Body, Origin};
 use super::builder::Label;
 use super::{failures, regions};
-use crate::check::tree::{Branch, Expression, Statement, StatementKind};
+use crate::check::tree::{Branch, Expression, Statement, StatementKind, VariableId};
 use crate::ir::Terminator;
 
 impl Body<'_, '_> {
     pub fn block(&mut self, block: &[Statement]) {
-        for statement in block {
-            if !self.code.is_reachable() {
-                return;
+        let locals = &self.function.locals;
+        let declares_temporary = |statement: &Statement| {
+            matches!(statement.kind, StatementKind::Declare { variable: VariableId::Local(index), .. }
+                if locals[index as usize].name.is_empty())
+        };
+        for sentence in block.chunk_by(|earlier, _| declares_temporary(earlier)) {
+            // Each condition is a sentence of its own.
+            if !matches!(
+                sentence[0].kind,
+                StatementKind::If { .. } | StatementKind::While { .. }
+            ) {
+                self.begin_sentence(|| sentence.iter().any(failures::sentence_can_fail));
             }
-            self.code.span = statement.span;
-            self.statement(statement);
+            for statement in sentence {
+                if !self.code.is_reachable() {
+                    return;
+                }
+                self.code.span = statement.span;
+                self.statement(statement);
+            }
         }
     }
 
     fn statement(&mut self, statement: &Statement) {
         use StatementKind::*;
-        // Each condition is a sentence of its own.
-        if !matches!(statement.kind, If { .. } | While { .. }) {
-            self.begin_sentence(|| failures::sentence_can_fail(statement));
-        }
         match &statement.kind {
             Declare { variable, value } => self.declare(*variable, value),
             Assign { place, value } => self.assign(place, value),
@@ -39,6 +49,11 @@ impl Body<'_, '_> {
             Append { item, list } => self.append(item, list),
             SetElement { index, list, item } => self.set_element(index, list, item),
             SetKey { map, key, item } => self.set_key(map, key, item),
+            SetInThing {
+                thing,
+                fields,
+                value,
+            } => self.set_in_thing(thing, fields, value),
             SetByte {
                 index,
                 buffer,

@@ -15,7 +15,6 @@ pub struct Survey {
     functions: Vec<Effects>,
     pub globals: Vec<GlobalUse>,
     pub sharing: Sharing,
-    /// Without a handler, nobody can see the error flag.
     /// Whether anything looks at the error flag, or asks why it was raised.
     pub has_handler: bool,
     pub joins_output: bool,
@@ -226,6 +225,7 @@ fn own_effects(block: &[Statement]) -> Effects {
                 | Append { .. }
                 | SetElement { .. }
                 | SetKey { .. }
+                | SetInThing { .. }
                 | SetByte { .. }
                 | Evaluate(Expression {
                     kind: ExpressionKind::Routine { .. },

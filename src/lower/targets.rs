@@ -133,7 +133,43 @@ impl Body<'_, '_> {
     }
 }
 
-fn is_nested(target: &Expression) -> bool {
+/// Whether two expressions that call nothing are sure to name one place.
+pub fn is_same_place(one: &Expression, other: &Expression) -> bool {
+    use ExpressionKind::*;
+    match (&one.kind, &other.kind) {
+        (Read(one), Read(other)) => one == other,
+        (Number(one), Number(other)) => one == other,
+        (Text(one), Text(other)) => one == other,
+        (Last(one), Last(other)) | (Convert(one), Convert(other)) => is_same_place(one, other),
+        (
+            Field { thing: one, field },
+            Field {
+                thing: other,
+                field: twin,
+            },
+        ) => field == twin && is_same_place(one, other),
+        (
+            Element { index, list: one },
+            Element {
+                index: twin,
+                list: other,
+            },
+        )
+        | (
+            Key {
+                key: index,
+                map: one,
+            },
+            Key {
+                key: twin,
+                map: other,
+            },
+        ) => is_same_place(index, twin) && is_same_place(one, other),
+        _ => false,
+    }
+}
+
+pub fn is_nested(target: &Expression) -> bool {
     match &target.kind {
         ExpressionKind::Element { .. } | ExpressionKind::Last(_) | ExpressionKind::Key { .. } => {
             true

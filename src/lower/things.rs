@@ -2,9 +2,11 @@
 
 use super::body::Body;
 use super::builder::Words;
+use super::formats::as_extension;
+use super::targets::{is_nested, is_same_place};
 use super::{regions, shape, unit};
-use crate::check::tree::{Thing, ThingId, Type};
-use crate::ir::Value;
+use crate::check::tree::{Expression, ExpressionKind, Part, Thing, ThingId, Type};
+use crate::ir::{Binary, Condition, Value};
 use crate::runtime::layout::THING_FIELDS;
 
 /// A piece of how a thing prints.
@@ -61,20 +63,74 @@ impl Body<'_, '_> {
         }
         let arguments = [self.text(&template), self.code.word(fields.len() as i64)];
         let block = self.support_word("new thing", &arguments);
-        for (index, &field) in (0..).zip(fields) {
-            self.code.store(
-                8,
-                regions::BOXED_FIELDS,
-                block,
-                THING_FIELDS + index * 8,
-                field,
-            );
-        }
+        self.store_fields(block, 0, fields);
         block
     }
 
-    /// The fields of a boxed thing, borrowed.
-    pub fn unbox_thing(&mut self, ty: Type, block: Value) -> Words {
+    /// Sets a field of a thing in a collection, within its box.
+    pub fn set_in_thing(&mut self, thing: &Expression, fields: &[u32], value: &Expression) {
+        if let Some((first, rest)) = as_extension(value)
+            && is_nested(thing)
+            && is_field_of(first, thing, fields)
+            && !self.unit.survey.disturbs(value)
+        {
+            return self.extend_in_thing(thing, fields, rest);
+        }
+        let target = self.target(thing, &[value]);
+        let (operand, casts_hold) = self.value_to_store(value);
+        let operand = self.unshare(operand);
+        let is_boxed = target.is_nested();
+        let holder = self.reach(target);
+        let block = if is_boxed {
+            holder.word()
+        } else {
+            // Nobody will see this thing again.
+            self.code.word(0)
+        };
+        let (ty, words) = self.unit.shapes.field(thing.ty, fields);
+        let is_there = self.code.compare_word(Condition::NotEqual, block, 0);
+        let is_stored = self.code.binary(Binary::And, is_there, casts_hold);
+        let exchange = |body: &mut Self| {
+            let old = body.load_fields(block, words.start, ty);
+            body.store_fields(block, words.start, &operand.words);
+            old
+        };
+        let unwanted = self.either(is_stored, exchange, |_| operand.words.clone());
+        self.release(ty, &unwanted);
+        self.discard(holder);
+    }
+
+    /// Adds to the text in a field, which can then grow where it lies.
+    fn extend_in_thing(&mut self, thing: &Expression, fields: &[u32], ending: &[Part]) {
+        let target = self.target(thing, &[]);
+        let scratch = self.in_scratch(ending);
+        let holder = self.reach(target);
+        let (block, (_, words)) = (holder.word(), self.unit.shapes.field(thing.ty, fields));
+        let extend = |body: &mut Self| {
+            let text = body.load_fields(block, words.start, Type::Text)[0];
+            let longer = body.support("scratch after text", &[text, scratch]);
+            body.store_fields(block, words.start, &longer);
+            Words::new()
+        };
+        let give_up = |body: &mut Self| {
+            let unwanted = body.support("scratch as text", &[scratch]);
+            body.release(Type::Text, &unwanted);
+            Words::new()
+        };
+        self.either(block, extend, give_up);
+        self.discard(holder);
+    }
+
+    fn store_fields(&mut self, block: Value, first: usize, fields: &[Value]) {
+        for (index, &field) in (first as i32..).zip(fields) {
+            let offset = THING_FIELDS + index * 8;
+            self.code
+                .store(8, regions::BOXED_FIELDS, block, offset, field);
+        }
+    }
+
+    /// Borrows the words of a boxed thing that make up one `ty`, from the `first` on.
+    pub fn load_fields(&mut self, block: Value, first: usize, ty: Type) -> Words {
         let load = |(index, ty)| {
             self.code.load(
                 ty,
@@ -84,6 +140,22 @@ impl Body<'_, '_> {
                 THING_FIELDS + index * 8,
             )
         };
-        (0..).zip(self.unit.shapes.ir_types(ty)).map(load).collect()
+        (first as i32..)
+            .zip(self.unit.shapes.ir_types(ty))
+            .map(load)
+            .collect()
+    }
+}
+
+fn is_field_of(read: &Expression, thing: &Expression, fields: &[u32]) -> bool {
+    match (&read.kind, fields.split_last()) {
+        (
+            ExpressionKind::Field {
+                thing: outer,
+                field,
+            },
+            Some((last, before)),
+        ) => field == last && is_field_of(outer, thing, before),
+        (_, last) => last.is_none() && is_same_place(read, thing),
     }
 }

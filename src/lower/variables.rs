@@ -2,12 +2,14 @@
 //!
 //! A local, or a top-level variable that no function names, is a run of slots. Other top-level
 //! variables are IR globals. A variable owns what it holds, except for a parameter that is never
-//! given anything else: that one borrows from the caller.
+//! given anything else: that one borrows from the caller. A thing that the function changes is copied
+//! by the caller, which may know that no copy is needed.
 
 use super::body::{Body, FLAG, Origin};
-use super::builder::{Builder, Slots, Words};
+use super::builder::{Builder, Slots};
 use super::early_reads;
 use super::ownership::{Hold, Nesting, Operand};
+use super::sharing::Usage;
 use super::unit::Unit;
 use crate::check::tree::{Function, Place, Statement, StatementKind, Type, VariableId};
 use crate::check::walk;
@@ -72,6 +74,10 @@ impl Variables {
         }
     }
 
+    pub fn is_borrowed(&self, id: VariableId) -> bool {
+        matches!(id, VariableId::Local(_)) && !self.all[self.position(id)].owned
+    }
+
     pub fn is_owned_local(&self, id: VariableId) -> bool {
         matches!(id, VariableId::Local(_)) && self.all[self.position(id)].owned
     }
@@ -97,12 +103,27 @@ impl Body<'_, '_> {
             .unwrap_or_else(|| self.variables.all[self.variables.position(id)].home)
     }
 
-    /// Whether the program never changes or hands on a collection through this variable.
-    pub fn only_looks(&self, id: VariableId) -> bool {
+    pub fn usage(&self, id: VariableId) -> Usage {
         match self.origin {
-            Origin::Program(function) => self.unit.survey.sharing.only_looks(function, id),
-            Origin::Routine { .. } => false,
+            Origin::Program(function) => self.unit.survey.sharing.usage(function, id),
+            Origin::Routine { .. } => Usage {
+                is_set: true,
+                changes: true,
+                keeps: true,
+            },
         }
+    }
+
+    /// Whether it is a thing that never changes its collections, and so may share them with others.
+    pub fn is_frozen(&self, id: VariableId) -> bool {
+        matches!(self.variable_type(id), Type::Thing(_))
+            && !self.variables.is_borrowed(id)
+            && self.usage(id).only_looks()
+    }
+
+    /// Whether no other function can see it.
+    pub fn is_private(&self, id: VariableId) -> bool {
+        matches!(self.home(id), Home::Slots(_))
     }
 
     pub fn read(&mut self, place: &Place) -> Operand {
@@ -129,7 +150,9 @@ impl Body<'_, '_> {
         } else {
             Hold::Borrowed
         };
-        let nesting = if place.fields.is_empty() {
+        let nesting = if self.is_frozen(place.variable) {
+            Nesting::Element
+        } else if place.fields.is_empty() {
             Nesting::None
         } else {
             Nesting::Field
@@ -206,13 +229,12 @@ impl Body<'_, '_> {
             let Variable { id, ty, .. } = self.variables.all[index];
             let (own, rest) = values.split_at(self.unit.shapes.width(ty));
             values = rest;
-            let owned = assigned || matches!(ty, Type::Thing(_)) && !self.only_looks(id);
-            let mut words = Words::from(own);
-            if owned {
-                words = self.name(Operand::new(ty, words, Hold::Borrowed));
+            let is_taken_over = self.usage(id).takes_over(ty);
+            if assigned && !is_taken_over {
+                self.own(Operand::new(ty, own, Hold::Borrowed));
             }
-            self.variables.all[index].owned = owned;
-            self.write(&whole(id), &words);
+            self.variables.all[index].owned = assigned || is_taken_over;
+            self.write(&whole(id), own);
         }
         values
     }

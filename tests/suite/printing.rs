@@ -44,6 +44,14 @@ fn print_arrives_before_work_of_unbounded_length() {
 }
 
 #[test]
+fn loop_in_a_handler_that_does_not_run_flushes_nothing() {
+    assert_prompt_arrives_before(
+        "a number called n is 1.\nOn error while n is less than 9, increment n.\n\n\
+         While n is not 0, set n to n times 3 add 2.\nPrint n.",
+    );
+}
+
+#[test]
 fn print_in_a_long_loop_arrives_while_the_loop_runs() {
     let source = "a number called n is arguments's count.\nWhile n is not 0,\n\
         If n is 1 then, print \"found\".\nSet n to n add 1.";
