@@ -15,8 +15,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
     let mut names = Vec::new();
-    for entry in fs::read_dir(FOLDER)? {
-        names.push(entry?.file_name().to_string_lossy().into_owned());
+    for topic in fs::read_dir(FOLDER)? {
+        let topic = topic?.path();
+        if topic.is_dir() {
+            for file in fs::read_dir(topic)? {
+                names.push(file?.path().strip_prefix(FOLDER)?.display().to_string());
+            }
+        }
     }
     names.retain(|name| name.ends_with(".vox"));
     names.sort();

@@ -1,7 +1,19 @@
 //! The support routines, written in Vox, and what only they may name.
 //!
-//! The `.vox` files beside this one are compiled with each program, a routine at a time and only
-//! when reached. Their top level holds four kinds of definition, each starting at the left margin:
+//! | Folder | Holds |
+//! |---|---|
+//! | `heap/` | The allocator, reference counts, and the checking allocator |
+//! | `bytes/` | Texts and buffers: formatting, searching, slicing, splitting |
+//! | `collections/` | Lists, maps, `value`s and boxed things, and their order |
+//! | `numbers/` | Casts, reading and writing floats, mathematics, random numbers |
+//! | `json/` | Parsing and formatting JSON |
+//! | `program/` | What every program has: output, arguments, environment, failures, the stack |
+//! | `files/` | Files, paths, directories, pipes and sockets |
+//! | `system/` | The kernel's numbers; clocks, processes, signals, mounts and the machine |
+//!
+//! All the `.vox` files share one space of names. They are compiled with each program, a routine at
+//! a time and only when reached. Their top level holds four kinds of definition, each starting at
+//! the left margin:
 //!
 //! | Written | Is |
 //! |---|---|

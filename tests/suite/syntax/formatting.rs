@@ -108,9 +108,11 @@ fn keeps_its_promises(source: &str) -> bool {
 
 #[test]
 fn every_program_of_the_project_keeps_its_tree_and_gets_no_layout_warning() {
-    let topics = fs::read_dir(project("tests/programs")).unwrap();
+    let entries = |parent| fs::read_dir(project(parent)).unwrap();
+    let topics = entries("tests/programs").chain(entries("src/runtime"));
     let topics = topics.map(|entry| entry.unwrap().path());
-    let folders = topics.chain(["examples", "src/runtime"].map(project));
+    let folders = topics.filter(|path| path.is_dir());
+    let folders = folders.chain([project("examples")]);
     let mut count = 0;
     for path in folders.flat_map(|folder| sources_in(&folder)) {
         let source = fs::read_to_string(&path).unwrap_or_default();
