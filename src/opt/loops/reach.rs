@@ -165,7 +165,15 @@ pub struct Trip<'a> {
     pub lengths_stay: bool,
 }
 
-impl Trip<'_> {
+impl<'a> Trip<'a> {
+    pub fn new(invariance: &'a Invariance, this: Loop) -> Self {
+        Self {
+            invariance,
+            this,
+            lengths_stay: false,
+        }
+    }
+
     /// Gives nothing unless the value is made only from invariants and, steadily, from the counter.
     pub fn slope(
         &self,

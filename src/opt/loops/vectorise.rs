@@ -51,11 +51,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         return Change::Nothing;
     }
     let invariance = Invariance::new(function, context.shape);
-    let trips = loops.into_iter().map(|this| Trip {
-        invariance: &invariance,
-        this,
-        lengths_stay: false,
-    });
+    let trips = loops.into_iter().map(|this| Trip::new(&invariance, this));
     let plans: Vec<_> = trips
         .filter_map(|trip| Plan::new(function, context, trip))
         .collect();
