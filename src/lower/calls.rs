@@ -54,7 +54,10 @@ impl Body<'_, '_> {
     /// Moves a thing out of the place that the call replaces, so that `Set pile to pile's push of 3`
     /// copies nothing.
     fn give_up(&mut self, place: &Place, arguments: &[Expression], operands: &mut [Operand]) {
-        let names_it = |inner: &Expression| matches!(&inner.kind, ExpressionKind::Read(read) if read.variable == place.variable);
+        let names_it = |inner: &Expression| match &inner.kind {
+            ExpressionKind::Read(read) => read.variable == place.variable,
+            _ => false,
+        };
         let mut borrowers = arguments.iter().zip(operands).filter(|(argument, _)| {
             self.unit.shapes.is_counted(argument.ty) && walk::holds(argument, names_it)
         });
@@ -64,7 +67,7 @@ impl Body<'_, '_> {
             && self.is_private(place.variable)
         {
             operand.hold = Hold::Owned;
-            if operand.nesting == Nesting::None {
+            if operand.nesting == Nesting::Named {
                 // A loop may still be walking one of its lists, which must then be copied.
                 operand.nesting = Nesting::Field;
             }

@@ -61,7 +61,7 @@ impl Body<'_, '_> {
         // A collection that a value held is the same collection, wherever it lay.
         let nesting = match operand.nesting {
             Nesting::Element | Nesting::Field => operand.nesting,
-            Nesting::Fresh | Nesting::None => Nesting::None,
+            Nesting::Fresh | Nesting::Named => Nesting::Named,
         };
         self.discard(operand);
         Operand {

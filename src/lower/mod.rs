@@ -2,7 +2,8 @@
 //!
 //! The program is surveyed first (`survey`, `sharing`). Then each function is lowered, and each
 //! support routine as it is first called (`unit`). One [`body::Body`] lowers one function; the
-//! files named for parts of the language are its methods.
+//! files named for parts of the language are its methods. Read `ownership` and `targets` first:
+//! the rest keep to their rules.
 
 mod arithmetic;
 mod assignment;

@@ -22,6 +22,7 @@ pub struct Operand {
     pub nesting: Nesting,
 }
 
+/// What keeps an operand alive.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hold {
     /// It must be kept or discarded.
@@ -32,12 +33,13 @@ pub enum Hold {
     Volatile,
 }
 
+/// Who else may see a collection, and so whether it is copied before it is kept or changed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Nesting {
     /// Nothing else refers to it.
     Fresh,
     /// Variables may share it.
-    None,
+    Named,
     /// It lies in a collection, or in a thing that shares its own, and must not be changed.
     Element,
     /// It belongs to a thing, and may be changed there.
@@ -50,7 +52,7 @@ impl Operand {
             ty,
             words: words.into(),
             hold,
-            nesting: Nesting::None,
+            nesting: Nesting::Named,
         }
     }
 
@@ -163,7 +165,7 @@ impl Body<'_, '_> {
     pub fn enclose(&mut self, operand: Operand) -> Words {
         match operand.nesting {
             Nesting::Element => self.own(operand).words,
-            Nesting::Fresh | Nesting::None | Nesting::Field => self.unshare(operand).words,
+            Nesting::Fresh | Nesting::Named | Nesting::Field => self.unshare(operand).words,
         }
     }
 

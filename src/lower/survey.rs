@@ -127,10 +127,10 @@ impl Survey {
 
     /// Whether working this out may pull a borrowed value away.
     pub fn disturbs(&self, expression: &Expression) -> bool {
-        walk::holds(
-            expression,
-            |inner| matches!(inner.kind, ExpressionKind::Call { function, .. } if self.function(function).disturbs),
-        )
+        walk::holds(expression, |inner| match inner.kind {
+            ExpressionKind::Call { function, .. } => self.function(function).disturbs,
+            _ => false,
+        })
     }
 
     fn prints_much(&self, main: &Function) -> bool {

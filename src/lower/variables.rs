@@ -153,7 +153,7 @@ impl Body<'_, '_> {
         let nesting = if self.is_frozen(place.variable) {
             Nesting::Element
         } else if place.fields.is_empty() {
-            Nesting::None
+            Nesting::Named
         } else {
             Nesting::Field
         };
