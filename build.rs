@@ -34,7 +34,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let line_starts = text.match_indices('\n').map(|(end, _)| end + 1);
         definitions.extend(line_starts.filter_map(|start| definition_at(file, &text, start)));
     }
-    definitions.sort_by_key(|(name, _)| (name.len(), name.clone()));
+    definitions.sort();
     if let Some(pair) = definitions.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         return Err(format!("the runtime defines '{}' twice", pair[0].0).into());
     }

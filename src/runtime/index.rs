@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
+
 use crate::check::tree::Type;
 use crate::source::Sources;
 
@@ -56,9 +58,9 @@ pub fn definitions() -> impl Iterator<Item = &'static Definition> {
 }
 
 pub fn definition(name: &str) -> Option<&'static Definition> {
-    let key = |name: &'static str| (name.len(), name);
-    let found = DEFINITIONS.binary_search_by(|other| key(other.name).cmp(&(name.len(), name)));
-    found.ok().map(|index| &DEFINITIONS[index])
+    static BY_NAME: LazyLock<FxHashMap<&str, &Definition>> =
+        LazyLock::new(|| definitions().map(|found| (found.name, found)).collect());
+    BY_NAME.get(name).copied()
 }
 
 pub fn routine(name: &str) -> Option<&'static Routine> {

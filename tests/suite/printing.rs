@@ -126,3 +126,17 @@ fn prints_with_nothing_between_them_share_writes() {
     assert!(traced.stderr.lines().count() < 100, "{traced:?}");
     assert_eq!(traced.success().lines().count(), 10_000);
 }
+
+#[test]
+#[ignore = "needs strace"]
+fn print_arrives_before_a_long_sort_or_parse() {
+    let source = "a list called marks is [].\nAppend each n from 1 to 100000 to marks.\n\
+        a text called written is marks formatted as JSON.\n\
+        Print marks's length.\nSort marks.\nPrint marks's first.\n\
+        a list called again is written parsed as JSON.\nPrint again's last.";
+    let folder = Folder::new();
+    drop(folder.build(source, &[]));
+    let strace = folder.tool("strace");
+    let traced = strace.args(["-e", "trace=write", "./main"]).run();
+    assert_eq!(traced.stderr.matches("write(1").count(), 3, "{traced:?}");
+}
