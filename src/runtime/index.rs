@@ -1,4 +1,4 @@
-//! Finds a definition of the runtime by name. `build.rs` makes the tables.
+//! Finds a definition of the runtime by name. `build/index.rs` makes the tables.
 
 use std::ops::Range;
 use std::sync::LazyLock;

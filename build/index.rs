@@ -3,17 +3,13 @@
 
 use std::error::Error;
 use std::fmt::Write;
+use std::fs;
 use std::path::Path;
-use std::{env, fs};
 
 const FOLDER: &str = "src/runtime";
 
-fn main() -> Result<(), Box<dyn Error>> {
+pub fn write(output: &Path) -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={FOLDER}");
-    if env::var("CARGO_CFG_TARGET_ENV")? == "gnu" {
-        // Relocating the compiler would take a twentieth of a short compile.
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-    }
     let mut names = Vec::new();
     for topic in fs::read_dir(FOLDER)? {
         let topic = topic?.path();
@@ -53,8 +49,7 @@ fn main() -> Result<(), Box<dyn Error>> {
          static DEFINITIONS: [Definition; DEFINITION_COUNT] = [\n{rows}];\n",
         definitions.len()
     );
-    let path = Path::new(&env::var("OUT_DIR")?).join("runtime_index.rs");
-    Ok(fs::write(path, index)?)
+    Ok(fs::write(output.join("runtime_index.rs"), index)?)
 }
 
 /// Stands for a definition's place in the index, until that is known.
