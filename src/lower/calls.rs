@@ -104,8 +104,6 @@ impl Body<'_, '_> {
                 if passes_field && operand.hold == Hold::Borrowed {
                     operand.hold = Hold::Volatile;
                 }
-            } else if usage.keeps && !usage.changes && operand.nesting == Nesting::Field {
-                operand = self.unshare(operand);
             } else if !usage.only_looks() {
                 operand = self.changeable(operand);
             }

@@ -20,15 +20,13 @@ pub struct Sharing {
 pub struct Usage {
     /// A sentence sets the variable, or a field of it.
     pub is_set: bool,
-    /// What it holds may be changed in place.
-    pub changes: bool,
-    /// What it holds may get a name that outlives the call.
-    pub keeps: bool,
+    /// What it holds may be changed in place, or get a name that outlives the call.
+    pub escapes: bool,
 }
 
 impl Usage {
     pub fn only_looks(self) -> bool {
-        !self.changes && !self.keeps
+        !self.escapes
     }
 
     /// Whether a parameter of this type is given the caller's reference. Any other borrows.
@@ -86,21 +84,20 @@ impl Sharing {
             let first = sharing.first_local[import.function.0 as usize];
             let parameters = program.functions[import.function.0 as usize].parameters;
             for usage in &mut sharing.usage[first..first + parameters] {
-                (usage.changes, usage.keeps) = (true, true);
+                usage.escapes = true;
             }
         }
-        sharing.spread(&sources, |usage| &mut usage.changes);
-        sharing.spread(&sources, |usage| &mut usage.keeps);
+        sharing.spread_escapes(&sources);
         sharing
     }
 
-    /// Makes what is true of a variable true of all its sources.
-    fn spread(&mut self, sources: &[Vec<usize>], fact: fn(&mut Usage) -> &mut bool) {
+    /// What escapes through a variable escapes through all its sources.
+    fn spread_escapes(&mut self, sources: &[Vec<usize>]) {
         let variables = 0..self.usage.len();
-        let mut pending: Vec<_> = variables.filter(|&at| *fact(&mut self.usage[at])).collect();
+        let mut pending: Vec<_> = variables.filter(|&at| self.usage[at].escapes).collect();
         while let Some(variable) = pending.pop() {
             for &source in &sources[variable] {
-                if !std::mem::replace(fact(&mut self.usage[source]), true) {
+                if !std::mem::replace(&mut self.usage[source].escapes, true) {
                     pending.push(source);
                 }
             }
@@ -188,8 +185,7 @@ impl Scan<'_> {
             Use::Looks => {}
             // A field that gets a name of its own is copied.
             Use::Keeps | Use::Names(_) if !place.fields.is_empty() => {}
-            Use::Keeps => self.sharing.usage[variable].keeps = true,
-            Use::Changes => self.sharing.usage[variable].changes = true,
+            Use::Keeps | Use::Changes => self.sharing.usage[variable].escapes = true,
             Use::Names(other) | Use::Passes(other) => self.sources[other].push(variable),
         }
     }

@@ -108,8 +108,7 @@ impl Body<'_, '_> {
             Origin::Program(function) => self.unit.survey.sharing.usage(function, id),
             Origin::Routine { .. } => Usage {
                 is_set: true,
-                changes: true,
-                keeps: true,
+                escapes: true,
             },
         }
     }
