@@ -10,12 +10,11 @@ use crate::opt::{Change, Context};
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let shape = context.shape;
-    let loops = context.hot_inner_loops(function);
-    if loops.is_empty() {
+    let Some((invariance, loops)) = Invariance::for_hot_loops(function, context) else {
         return Change::Nothing;
-    }
+    };
     let mut regrouper = Regrouper {
-        invariance: Invariance::new(function, shape),
+        invariance,
         is_compared: function.values.beside(false),
         change: Change::Nothing,
     };

@@ -20,11 +20,9 @@ struct Carry<'a> {
 }
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let loops = context.hot_inner_loops(function);
-    if loops.is_empty() {
+    let Some((invariance, loops)) = Invariance::for_hot_loops(function, context) else {
         return Change::Nothing;
-    }
-    let invariance = Invariance::new(function, context.shape);
+    };
     let trips = loops.into_iter().map(|this| Trip::new(&invariance, this));
     let carries: Vec<_> = trips
         .filter_map(|trip| find(function, context, trip))

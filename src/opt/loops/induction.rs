@@ -2,7 +2,7 @@
 
 use crate::ir::{Block, Function, Loop, Loops, Table, Value};
 use crate::opt::analysis::Shape;
-use crate::opt::edit;
+use crate::opt::{Context, edit};
 
 pub struct Invariance<'a> {
     loops: &'a Loops,
@@ -20,6 +20,12 @@ impl<'a> Invariance<'a> {
         }
         let loops = shape.loops();
         Self { loops, homes }
+    }
+
+    /// With the hot inner loops. It is worked out only if there are any.
+    pub fn for_hot_loops(function: &Function, context: &Context<'a>) -> Option<(Self, Vec<Loop>)> {
+        let loops = context.hot_inner_loops(function);
+        (!loops.is_empty()).then(|| (Self::new(function, context.shape), loops))
     }
 
     /// Of a value made since, nothing is known, unless it is a constant.

@@ -49,11 +49,9 @@ struct Plan {
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let shape = context.shape;
-    let loops = context.hot_inner_loops(function);
-    if loops.is_empty() {
+    let Some((invariance, loops)) = Invariance::for_hot_loops(function, context) else {
         return Change::Nothing;
-    }
-    let invariance = Invariance::new(function, shape);
+    };
     let plan = |this: Loop| {
         let preheader = shape
             .preheader(function, this)
