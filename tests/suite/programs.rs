@@ -5,15 +5,20 @@
 //! | File | Holds |
 //! |---|---|
 //! | `NAME.expected` | its exact standard output |
-//! | `NAME.refused` | nothing: the compiler must refuse it, naming a line and column |
+//! | `NAME.refused` | text in the error with which the compiler must refuse it |
+//! | `NAME.stderr` | text in its standard error, a piece a line; if empty, it writes nothing there |
+//! | `NAME.warns` | the numbers of exactly the lines that draw a warning |
 //! | `NAME.exit` | its exit status, if not 0 |
 //! | `NAME.args` | its arguments, one a line |
 //! | `NAME.stdin` | its standard input |
 //! | `NAME.maxrss` | the KiB of memory that it is given |
 //!
+//! With no `.stderr`, a program that exits 0 must write nothing to standard error.
+//!
 //! `PROGRAM=word cargo test programs` runs only those whose names hold the word.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::harness::{Folder, MODES, project, sources_in};
@@ -56,46 +61,92 @@ fn every_folder_is_a_topic() {
     }
 }
 
-fn run_topic(topic: &str) {
+/// The programs of a topic that `PROGRAM` selects.
+fn selected(topic: &str) -> Vec<PathBuf> {
     let wanted = env::var("PROGRAM").unwrap_or_default();
-    let sources = sources_in(&project("tests/programs").join(topic));
+    let mut sources = sources_in(&project("tests/programs").join(topic));
     assert!(!sources.is_empty());
+    sources.retain(|source| name(source).contains(&wanted));
+    sources
+}
+
+fn name(source: &Path) -> &str {
+    source.file_name().unwrap().to_str().unwrap()
+}
+
+fn sidecar(source: &Path, extension: &str) -> Option<Vec<u8>> {
+    fs::read(source.with_extension(extension)).ok()
+}
+
+fn sidecar_text(source: &Path, extension: &str) -> Option<String> {
+    sidecar(source, extension).map(|bytes| String::from_utf8(bytes).unwrap())
+}
+
+fn run_topic(topic: &str) {
+    let sources = selected(topic);
+    assert!(
+        !sources.is_empty() || TOPICS.iter().any(|other| !selected(other).is_empty()),
+        "no program's name holds the word in PROGRAM"
+    );
     let mut failures = String::new();
     for source in sources {
-        let name = source.file_name().unwrap().to_string_lossy();
-        if name.contains(&wanted)
-            && let Err(why) = check(&source)
-        {
-            failures += &format!("\n=== {topic}/{name} {why}\n");
+        if let Err(why) = check(&source) {
+            failures += &format!("\n=== {topic}/{} {why}\n", name(&source));
         }
     }
     assert!(failures.is_empty(), "{failures}");
 }
 
 fn check(source: &Path) -> Result<(), String> {
-    if source.with_extension("refused").exists() {
-        return check_refusal(source);
+    if let Some(message) = sidecar_text(source, "refused") {
+        return check_refusal(source, message.trim());
+    }
+    if let Some(lines) = sidecar_text(source, "warns") {
+        check_warnings(source, &lines)?;
     }
     MODES.iter().try_for_each(|flags| {
         check_run(source, flags).map_err(|why| format!("with {}: {why}", flags.join(" ")))
     })
 }
 
-fn check_refusal(source: &Path) -> Result<(), String> {
+/// The line number and the message of each diagnostic of one severity, in the short format.
+fn reported<'a>(stderr: &'a str, severity: &str) -> Vec<(&'a str, &'a str)> {
+    let located = |line: &'a str| {
+        let (place, message) = line.split_once(&format!(": {severity}: "))?;
+        let (line, _column) = place.split_once(".vox:")?.1.split_once(':')?;
+        Some((line, message))
+    };
+    stderr.lines().filter_map(located).collect()
+}
+
+fn check_refusal(source: &Path, expected: &str) -> Result<(), String> {
+    if expected.is_empty() {
+        return Err("has no message in its .refused".into());
+    }
     let folder = Folder::new();
     let built = folder.vox(&["--message-format=short"]).arg(source).run();
-    let is_located = |line: &str| line.contains(".vox:") && line.contains(": error: ");
-    let refused = built.status.code() == Some(1) && built.stderr.lines().any(is_located);
-    if refused && folder.names().is_empty() {
+    let errors = reported(&built.stderr, "error");
+    let is_said = errors.iter().any(|(_, said)| said.contains(expected));
+    if built.status.code() == Some(1) && is_said && folder.names().is_empty() {
         return Ok(());
     }
-    Err(format!("must be refused, but: {built:?}"))
+    Err(format!("must be refused with {expected:?}, but: {built:?}"))
+}
+
+fn check_warnings(source: &Path, lines: &str) -> Result<(), String> {
+    let job = Folder::new().vox(&["check", "--message-format=short"]);
+    let checked = job.arg(source).run();
+    let warnings = reported(&checked.stderr, "warning");
+    let warned: BTreeSet<_> = warnings.into_iter().map(|(line, _)| line).collect();
+    if warned == lines.split_whitespace().collect() {
+        return Ok(());
+    }
+    Err(format!("must warn on lines {lines:?}, but: {checked:?}"))
 }
 
 fn check_run(source: &Path, flags: &[&str]) -> Result<(), String> {
-    let sidecar = |extension| fs::read(source.with_extension(extension)).ok();
-    let text = |extension| sidecar(extension).map(|bytes| String::from_utf8(bytes).unwrap());
-    let expected = sidecar("expected").ok_or("has no .expected or .refused")?;
+    let text = |extension| sidecar_text(source, extension);
+    let expected = sidecar(source, "expected").ok_or("has no .expected or .refused")?;
     let status = text("exit").map_or(0, |status| status.trim().parse().unwrap());
 
     let folder = Folder::new();
@@ -113,14 +164,24 @@ fn check_run(source: &Path, flags: &[&str]) -> Result<(), String> {
     };
     let ran = job
         .args(text("args").unwrap_or_default().lines())
-        .stdin(sidecar("stdin").unwrap_or_default())
+        .stdin(sidecar(source, "stdin").unwrap_or_default())
         .time_limit(30)
         .run();
-    if ran.status.code() == Some(status) && ran.stdout == expected {
-        return Ok(());
+    if ran.status.code() != Some(status) || ran.stdout != expected {
+        let expected = String::from_utf8_lossy(&expected);
+        return Err(format!(
+            "{ran:?}--- expected status {status} and\n{expected:.2000}"
+        ));
     }
-    let expected = String::from_utf8_lossy(&expected);
-    Err(format!(
-        "{ran:?}--- expected status {status} and\n{expected:.2000}"
-    ))
+    let Some(pieces) = text("stderr").or((status == 0).then(String::new)) else {
+        return Ok(());
+    };
+    let is_as_expected = match pieces.trim() {
+        "" => ran.stderr.is_empty(),
+        pieces => pieces.lines().all(|piece| ran.stderr.contains(piece)),
+    };
+    match is_as_expected {
+        true => Ok(()),
+        false => Err(format!("{ran:?}--- expected standard error {pieces:?}")),
+    }
 }
