@@ -1,7 +1,6 @@
 //! The build script.
 
 mod index;
-mod linking;
 
 use std::env;
 use std::error::Error;
@@ -9,6 +8,5 @@ use std::path::PathBuf;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let output = PathBuf::from(env::var("OUT_DIR")?);
-    index::write(&output)?;
-    linking::link_statically(&output)
+    index::write(&output)
 }

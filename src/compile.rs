@@ -69,20 +69,6 @@ pub struct Compilation {
     pub outputs: Option<Vec<Vec<u8>>>,
 }
 
-/// Does the work that nearly every compile needs and that a process does only once, so that a thread
-/// with nothing to do can spare another the wait.
-pub fn warm_up() {
-    check::prepare_routines(&[
-        "bytes as number",
-        "put number",
-        "exit with",
-        "release text",
-        "append uniform",
-        "set byte beyond",
-    ]);
-    x86_64::warm_up();
-}
-
 /// Compiles the program at `path`. With no `products`, it is only checked.
 pub fn compile(
     path: &Path,

@@ -45,7 +45,7 @@ mod warnings;
 mod wording;
 
 pub use libraries::{Borders, Imported};
-pub use routines::{prepare_routines, support_routine};
+pub use routines::support_routine;
 
 use std::ops::RangeInclusive;
 

@@ -4,8 +4,7 @@ use std::sync::OnceLock;
 
 use super::checker::{Checker, Mode};
 use super::elements::Answers;
-use super::tree::{ExpressionKind, Function};
-use super::walk;
+use super::tree::Function;
 use crate::diagnostic::Diagnostic;
 use crate::runtime::{self, DEFINITION_COUNT, Routine};
 use crate::syntax;
@@ -29,23 +28,6 @@ fn check(routine: &Routine) -> Checked {
     match checker.diagnostics.iter().any(Diagnostic::is_error) {
         true => Err(checker.diagnostics),
         false => Ok(function),
-    }
-}
-
-/// Checks these routines and all that they may call, before anyone asks.
-pub fn prepare_routines(names: &[&'static str]) {
-    let mut found = names.to_vec();
-    let mut next = 0;
-    while let Some(routine) = found.get(next).and_then(|name| runtime::routine(name)) {
-        next += 1;
-        let body = support_routine(routine).map_or(&[][..], |function| &function.body);
-        walk::expressions(body, &mut |expression| {
-            if let ExpressionKind::Routine { name, .. } = expression.kind
-                && !found.contains(&name)
-            {
-                found.push(name);
-            }
-        });
     }
 }
 

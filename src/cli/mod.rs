@@ -27,12 +27,9 @@ use report::Reporter;
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 /// The work is done on a thread with the stack that the nesting limit needs, whatever `ulimit -s`
-/// says. Meanwhile this one, if it has a core to itself, prepares what later stages will want.
+/// says.
 pub fn main() -> ! {
     let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
-    if thread::available_parallelism().is_ok_and(|cores| cores.get() > 1) {
-        vox::compile::warm_up();
-    }
     let failure = match worker.map(JoinHandle::join) {
         Ok(Ok((launch, reporter))) => fail(&reporter, launch.replace_this_process()),
         Ok(Err(panic)) => panic::resume_unwind(panic),

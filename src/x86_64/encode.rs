@@ -33,11 +33,6 @@ struct Mark {
     gap: u32,
 }
 
-/// The first encoder of a process builds tables that the rest share.
-pub fn warm_up() {
-    drop(Encoder::new(64));
-}
-
 fn encode(
     encoder: &mut Encoder,
     instruction: &Instruction,

@@ -36,7 +36,6 @@ use std::ops::Range;
 pub use self::assembler::assemble;
 use self::call_graph::CallGraph;
 use self::convention::Summary;
-pub use self::encode::warm_up;
 use self::flow::Flow;
 use self::image::Image;
 use self::instruction::Routine;
