@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::check::tree::Program;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::Module;
-use crate::library::{self, Importer, Links, stamp};
+use crate::library::{self, Importer, Links, abi_hash};
 use crate::source::{Loader, Sources, Span};
 use crate::{check, elf, lower, opt, runtime, syntax, x86_64};
 
@@ -178,7 +178,7 @@ impl Pipeline<'_> {
                 interface: String::new(),
             });
         };
-        let layout_version = stamp::layout_version(checked_heap);
+        let layout_version = abi_hash::layout_version(checked_heap);
         let exports = self.require(library::exports(programs, &soname, layout_version))?;
         let library = elf::Library {
             soname,

@@ -28,7 +28,7 @@ pub struct Borders {
 pub struct Imported {
     pub entry: Entry,
     pub symbol: String,
-    pub stamp: i64,
+    pub abi_hash: i64,
     /// The `see` that brought it in.
     pub seen: Span,
 }
@@ -41,7 +41,7 @@ impl Checker<'_> {
         for Imported {
             entry,
             symbol,
-            stamp,
+            abi_hash,
             seen,
         } in imports
         {
@@ -79,7 +79,7 @@ impl Checker<'_> {
                 Foreign {
                     function: id,
                     symbol: symbol.clone(),
-                    stamp: *stamp,
+                    abi_hash: *abi_hash,
                 },
                 function,
             ));

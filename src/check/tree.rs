@@ -65,7 +65,7 @@ pub struct Program {
 pub struct Foreign {
     pub function: FunctionId,
     pub symbol: String,
-    pub stamp: i64,
+    pub abi_hash: i64,
 }
 
 #[derive(Clone, Debug)]

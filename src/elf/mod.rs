@@ -11,8 +11,8 @@ use std::ops::Range;
 pub use layout::{Layout, Part, Shape};
 pub use read::{ReadError, SharedObject};
 
-/// Where the stamp of an export of ours lies, counted from its symbol.
-pub const STAMP_OFFSET: u8 = 4;
+/// Where the ABI hash of an export of ours lies, counted from its symbol.
+pub const ABI_HASH_OFFSET: u8 = 4;
 
 /// How a file meets the dynamic loader. The default is a static executable.
 #[derive(Clone, Debug, Default)]

@@ -8,13 +8,13 @@ use goblin::elf::program_header::PT_LOAD;
 use goblin::elf::sym::{STB_LOCAL, STT_FUNC, STT_GNU_IFUNC, STT_NOTYPE};
 use goblin::elf::{Elf, Sym};
 
-use super::STAMP_OFFSET;
+use super::ABI_HASH_OFFSET;
 use super::dynamic::{NOTE_OWNER, NOTE_TYPE};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SharedObject {
     pub soname: Option<String>,
-    /// The functions that it defines, each with the word where ours keep their stamp.
+    /// The functions that it defines, each with the word where ours keep their ABI hash.
     pub exports: BTreeMap<String, i64>,
     /// Only a library of ours has one.
     pub layout_version: Option<u32>,
@@ -73,7 +73,7 @@ impl SharedObject {
         let names = elf.dynsyms.iter().filter(is_export);
         let exports = names.filter_map(|symbol| {
             let name = elf.dynstrtab.get_at(symbol.st_name)?.to_owned();
-            Some((name, stamp(&elf, bytes, &symbol).unwrap_or(0)))
+            Some((name, abi_hash(&elf, bytes, &symbol).unwrap_or(0)))
         });
         let notes = elf.iter_note_headers(bytes).into_iter().flatten();
         let mut notes = notes.map_while(Result::ok);
@@ -86,8 +86,8 @@ impl SharedObject {
     }
 }
 
-fn stamp(elf: &Elf, bytes: &[u8], symbol: &Sym) -> Option<i64> {
-    let address = symbol.st_value.checked_add(STAMP_OFFSET.into())?;
+fn abi_hash(elf: &Elf, bytes: &[u8], symbol: &Sym) -> Option<i64> {
+    let address = symbol.st_value.checked_add(ABI_HASH_OFFSET.into())?;
     let mut loaded = elf
         .program_headers
         .iter()

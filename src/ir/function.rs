@@ -29,21 +29,20 @@ pub enum Linkage {
     Export,
     /// Taken from a shared library by the function's name, likewise. It has no blocks.
     Import,
-    /// The other function of a [`Seal`]. It has no symbol, and the platform's C convention.
+    /// The other function of an [`AbiCheck`]. It has no symbol, and the platform's C convention.
     Foreign,
 }
 
 /// The assembly routine that takes a target, a source and a count, and copies bytes that may overlap.
 pub const COPY_BYTES: &str = "copy_bytes";
 
-/// Makes an export a function that only code of the same stamp enters by a second way, and makes an
-/// import take that way.
+/// Gives an export a Vox-to-Vox entry point, guarded by the ABI hash, and makes an import call that.
 #[derive(Clone, Copy, Debug)]
-pub struct Seal {
+pub struct AbiCheck {
     /// It does not fit in 32 bits.
-    pub stamp: i64,
-    /// Of an export, where the second way leads. Of an import, what is called instead, with no
-    /// arguments and never to return, if the export's stamp is not this one.
+    pub hash: i64,
+    /// Of an export, where that entry point leads. Of an import, what is called instead, with no
+    /// arguments and never to return, if the export's hash is not this one.
     pub other: FunctionId,
 }
 
@@ -52,7 +51,7 @@ pub struct Function {
     /// For people, and not unique, unless the linkage says otherwise.
     pub name: String,
     pub linkage: Linkage,
-    pub seal: Option<Seal>,
+    pub abi_check: Option<AbiCheck>,
     pub span: Span,
     /// The types of the entry block's parameters. There may be any number, as of results.
     pub parameters: Vec<Type>,
@@ -192,7 +191,7 @@ impl Function {
         Self {
             name,
             linkage,
-            seal: None,
+            abi_check: None,
             span: Span::default(),
             parameters,
             results,

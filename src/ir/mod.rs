@@ -17,7 +17,7 @@ mod verify;
 
 pub use dominators::Dominators;
 pub use function::{
-    Block, BlockData, COPY_BYTES, Edge, Function, Instruction, Linkage, Seal, Terminator, Value,
+    AbiCheck, Block, BlockData, COPY_BYTES, Edge, Function, Instruction, Linkage, Terminator, Value,
 };
 pub use graph::{Graph, Predecessor};
 pub use inlining::{InlinedCall, Inlinings, Trace};

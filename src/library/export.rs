@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::abi_hash;
 use super::interface::symbol;
-use super::stamp;
 use crate::check::tree::{Export, Foreign, Program};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{Interface, Quoted};
@@ -42,7 +42,7 @@ pub fn exports(
     let foreign = |export: &Export| Foreign {
         function: export.function,
         symbol: symbol(&export.library, &export.entry.name.text),
-        stamp: stamp::of(&export.entry, layout_version),
+        abi_hash: abi_hash::of(&export.entry, layout_version),
     };
     let symbols = |program: &Program| program.exports.iter().map(foreign).collect();
     let blocks: Vec<_> = interfaces.iter().map(Interface::to_string).collect();

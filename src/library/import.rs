@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::interface::symbol;
-use super::{Links, stamp};
+use super::{Links, abi_hash};
 use crate::check::Imported;
 use crate::diagnostic::Diagnostic;
 use crate::elf::SharedObject;
@@ -105,7 +105,7 @@ impl Importer<'_> {
             Diagnostic::error(interface.location.span, format!("{file} {why}")).help(REBUILD)
         };
         let object = SharedObject::read(&loaded.bytes).map_err(|why| unusable(&why))?;
-        let layout_version = stamp::layout_version(self.checked_heap);
+        let layout_version = abi_hash::layout_version(self.checked_heap);
         match object.layout_version {
             None => {
                 return Err(unusable(
@@ -129,17 +129,17 @@ impl Importer<'_> {
                 Diagnostic::error(entry.name.span, format!("this .lib is stale: {file} {why}"))
                     .help(REBUILD)
             };
-            let stamp = *object
+            let abi_hash = *object
                 .exports
                 .get(&symbol)
                 .ok_or_else(|| stale(format!("does not export `{symbol}`")))?;
-            if !stamp::suits(stamp::of(&entry, layout_version), stamp) {
+            if !abi_hash::suits(abi_hash::of(&entry, layout_version), abi_hash) {
                 return Err(stale(format!("exports `{symbol}` with other types")));
             }
             Ok(Imported {
                 entry,
                 symbol,
-                stamp,
+                abi_hash,
                 seen,
             })
         });

@@ -1,14 +1,14 @@
 //! Shared libraries: writing a `.lib`, and finding and checking the libraries that a program sees.
 //!
 //! A `.lib` holds the types and a `.so` the code. What ties them together is each export's
-//! [`stamp`], which is compared when a program is compiled and again whenever it calls.
+//! [`abi_hash`], which is compared when a program is compiled and again whenever it calls.
 //! `docs/libraries.md` gives the formats and the calling convention.
 
+pub mod abi_hash;
 mod export;
 mod import;
 mod interface;
 mod link;
-pub mod stamp;
 
 pub use export::{Exports, exports};
 pub use import::Importer;

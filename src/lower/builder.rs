@@ -74,7 +74,7 @@ impl Builder {
             results.clone(),
         );
         function.span = *span;
-        function.seal = signature.seal;
+        function.abi_check = signature.abi_check;
         let entry = function.add_block();
         let parameters = parameters
             .iter()

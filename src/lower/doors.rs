@@ -10,7 +10,7 @@ use super::ownership::{Hold, Operand};
 use super::unit::Unit;
 use crate::check::tree::{self, Foreign, Type};
 use crate::ir::{
-    self, Binary, Condition, Function, FunctionId, Global, Linkage, Op, Seal, Terminator, Value,
+    self, AbiCheck, Binary, Condition, Function, FunctionId, Global, Linkage, Op, Terminator, Value,
 };
 use crate::runtime::context::PROCESS_START;
 use crate::runtime::layout;
@@ -53,8 +53,8 @@ pub fn export(unit: &mut Unit, export: &Foreign, publishes_result: bool) -> Func
     );
 
     let mut outer = inner_signature(unit, function, result, Linkage::Export);
-    outer.seal = Some(Seal {
-        stamp: export.stamp,
+    outer.abi_check = Some(AbiCheck {
+        hash: export.abi_hash,
         other: inner,
     });
     outer.name.clone_from(&export.symbol);
@@ -173,8 +173,8 @@ impl Body<'_, '_> {
             body.support("refuse library", &[name]);
             body.code.terminate(Terminator::Unreachable);
         });
-        signature.seal = Some(Seal {
-            stamp: import.stamp,
+        signature.abi_check = Some(AbiCheck {
+            hash: import.abi_hash,
             other,
         });
         let callee = self.unit.import(signature);

@@ -5,7 +5,7 @@ use super::survey::{Survey, on_cycles, reversed};
 use super::unit::{Role, Unit};
 use crate::check::tree::{Foreign, Program};
 use crate::ir::{self, Function, Id, Linkage, Module, Op, StackGuard, Terminator};
-use crate::library::stamp::SHARES_DESCRIPTORS;
+use crate::library::abi_hash::SHARES_DESCRIPTORS;
 use crate::runtime::context::PROCESS_START;
 
 /// The first function prepares what the program turned out to need, runs the top level, and exits.
@@ -67,8 +67,8 @@ pub fn lower_libraries<'all>(
             .functions
             .values_mut()
             .filter(|function| function.linkage == Linkage::Export);
-        for seal in exports.filter_map(|export| export.seal.as_mut()) {
-            seal.stamp |= SHARES_DESCRIPTORS;
+        for check in exports.filter_map(|export| export.abi_check.as_mut()) {
+            check.hash |= SHARES_DESCRIPTORS;
         }
     }
 }
@@ -82,7 +82,7 @@ fn shares_descriptors<'all>(
     let starts_programs = ["fork process", "table of words"]
         .iter()
         .any(|name| unit.has_feature(name));
-    starts_programs || imports.any(|import| import.stamp & SHARES_DESCRIPTORS != 0)
+    starts_programs || imports.any(|import| import.abi_hash & SHARES_DESCRIPTORS != 0)
 }
 
 fn recurses(module: &Module) -> bool {

@@ -1,10 +1,10 @@
 //! The way out to a shared library's function, which may expect a stack aligned to 16.
 
+use super::abi_check;
 use super::convention::Signature;
 use super::instruction::{Instruction, Item, Line, Memory, Mnemonic, Width};
 use super::label::{Label, Labels};
 use super::register::{RAX, RBP, RSP};
-use super::seal;
 use crate::ir::Function;
 
 /// Aligns the stack, pushes the arguments that lie on it again, and calls the address in `slot`.
@@ -18,9 +18,9 @@ pub fn bridge(function: &Function, slot: Label, labels: &mut Labels) -> Vec<Item
     )];
     code.extend(
         function
-            .seal
+            .abi_check
             .into_iter()
-            .flat_map(|seal| seal::check(seal, labels)),
+            .flat_map(|check| abi_check::check(check, labels)),
     );
     code.extend([
         Instruction::unary(Mnemonic::Push, RBP),

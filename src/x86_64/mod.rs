@@ -4,6 +4,7 @@
 //! `peephole` and `tails`, and leaves `layout` as a routine of the instruction stream. `image` encodes
 //! the stream and places the data; `nasm` prints it, and `debug` describes it.
 
+mod abi_check;
 mod allocate;
 mod assembler;
 mod call_graph;
@@ -24,7 +25,6 @@ mod machine;
 mod nasm;
 mod peephole;
 mod register;
-mod seal;
 mod select;
 mod spelling;
 mod system_calls;
@@ -153,7 +153,7 @@ impl Context<'_> {
                 self.generate(&mut routine, flow)?;
                 routine
                     .items
-                    .splice(..0, seal::opening(function, &mut self.labels));
+                    .splice(..0, abi_check::opening(function, &mut self.labels));
             }
             None if function.linkage == Linkage::Import => {
                 let slot = self.labels.of(Target::Import(id));

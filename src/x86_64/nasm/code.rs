@@ -17,7 +17,7 @@ use crate::x86_64::{assembler, encode, is_program, system_calls};
 type Constants<'a> = FxHashMap<Label, &'a Constant<'a>>;
 
 const EXPORT: &str = "\
-; C enters here. Vox compares the stamp in the `mov`, which never runs, and enters after it.";
+; C enters here. Vox compares the ABI hash in the `mov`, which never runs, and enters after it.";
 
 impl Listing<'_> {
     pub(super) fn code(&self, out: &mut Formatter) -> fmt::Result {

@@ -1,8 +1,8 @@
-//! The second way into an export, and its stamp. A sealed export starts:
+//! An export's Vox-to-Vox entry point, and the ABI hash that guards it. The export starts:
 //!
 //! ```text
 //! symbol: jmp body         ; C goes this way
-//!         mov rax, STAMP   ; never run: it holds the stamp, where any reader can find it
+//!         mov rax, HASH    ; never run: it holds the ABI hash, where any reader can find it
 //!         jmp other        ; Vox calls here
 //! body:
 //! ```
@@ -10,13 +10,13 @@
 use super::instruction::{Flag, Instruction, Item, Line, Memory, Mnemonic, Operand, Width};
 use super::label::{Labels, Target};
 use super::register::{R11, RAX};
-use crate::elf::STAMP_OFFSET;
-use crate::ir::{Function, Seal};
+use crate::elf::ABI_HASH_OFFSET;
+use crate::ir::{AbiCheck, Function};
 
-const SECOND_WAY: i64 = STAMP_OFFSET as i64 + 8;
+const VOX_ENTRY: i64 = ABI_HASH_OFFSET as i64 + 8;
 
 pub fn opening(function: &Function, labels: &mut Labels) -> Vec<Item> {
-    let Some(Seal { stamp, other }) = function.seal else {
+    let Some(AbiCheck { hash, other }) = function.abi_check else {
         return Vec::new();
     };
     let (body, other) = (
@@ -25,7 +25,7 @@ pub fn opening(function: &Function, labels: &mut Labels) -> Vec<Item> {
     );
     let code = [
         Instruction::unary(Mnemonic::Jmp, Operand::label(body)),
-        Instruction::new(Mnemonic::Mov, Width::Qword, RAX, stamp),
+        Instruction::new(Mnemonic::Mov, Width::Qword, RAX, hash),
         Instruction::unary(Mnemonic::Jmp, Operand::label(other)),
     ];
     let span = function.span;
@@ -33,18 +33,18 @@ pub fn opening(function: &Function, labels: &mut Labels) -> Vec<Item> {
     lines.into_iter().chain([Item::Label(body)]).collect()
 }
 
-/// Turns an export's address, in `rax`, into that of its second way, if its stamp is the right one.
-pub fn check(Seal { stamp, other }: Seal, labels: &mut Labels) -> [Instruction; 4] {
+/// Turns an export's address, in `rax`, into that of its Vox entry point, if its hash is the right one.
+pub fn check(AbiCheck { hash, other }: AbiCheck, labels: &mut Labels) -> [Instruction; 4] {
     let refusal = Operand::label(labels.of(Target::Function(other)));
     [
-        Instruction::new(Mnemonic::Mov, Width::Qword, R11, stamp),
+        Instruction::new(Mnemonic::Mov, Width::Qword, R11, hash),
         Instruction::new(
             Mnemonic::Cmp,
             Width::Qword,
-            Memory::at(RAX, STAMP_OFFSET.into()),
+            Memory::at(RAX, ABI_HASH_OFFSET.into()),
             R11,
         ),
         Instruction::unary(Mnemonic::Jump(Flag::NotEqual), refusal),
-        Instruction::new(Mnemonic::Add, Width::Qword, RAX, SECOND_WAY),
+        Instruction::new(Mnemonic::Add, Width::Qword, RAX, VOX_ENTRY),
     ]
 }

@@ -1,11 +1,11 @@
-//! The word that lies at the start of each export, and says what its callers must agree with.
+//! The ABI hash: the word at the start of each export that says what its callers must agree with.
 //!
 //! | Bits | Hold |
 //! |---|---|
 //! | 0 | whether the library forks or executes |
 //! | 8 to 15 | a hash of the element type of the list that it returns, or 0 |
 //! | 16 to 61 | a hash of its types and of the layout version |
-//! | 62 | 1, so that the stamp is never a short immediate |
+//! | 62 | 1, so that the hash is never a short immediate |
 
 use super::interface::noun;
 use crate::runtime::context;
