@@ -3,48 +3,17 @@
 //! One [`Checker`] makes one pass over a program. A program whose collections are read takes a
 //! further pass with the element types that the first one found; `elements` explains why.
 
-mod appends;
-mod arithmetic;
-mod assignments;
-mod calls;
-mod casts;
-mod checker;
-mod collections;
-mod comparisons;
-mod constants;
-mod control;
-mod conversions;
-mod declarations;
-mod effects;
 mod elements;
-mod expressions;
-mod flags;
-mod functions;
-mod libraries;
-mod mismatches;
-mod names;
-mod phrases;
-mod proofs;
-mod properties;
-mod reach;
-mod removals;
-mod rendering;
+mod infer;
+mod lint;
+mod resolve;
 mod routines;
-mod scope;
-mod statements;
-mod support;
-mod system_call;
-mod things;
-mod treating;
 pub mod tree;
-mod type_names;
 mod typed;
-mod unknown_names;
 pub mod walk;
-mod warnings;
 mod wording;
 
-pub use libraries::{Borders, Imported};
+pub use infer::definitions::libraries::{Borders, Imported};
 pub use routines::support_routine;
 
 use std::ops::RangeInclusive;
@@ -52,8 +21,8 @@ use std::ops::RangeInclusive;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Sources, Span};
 use crate::syntax::ast;
-use checker::{Checker, Mode};
 use elements::{Answers, Solution};
+use infer::{Checker, Mode};
 
 /// Each pass after the second finds things one level deeper in lists of things, or little at all.
 /// A program gets as many passes as it takes to read this much source, within [`PASSES`].
@@ -94,7 +63,7 @@ fn conclude(
         diagnostics.retain(|diagnostic| diagnostic.primary.span.start < span.start);
         diagnostics.push(too_deep(span));
     } else if !diagnostics.iter().any(Diagnostic::is_error) {
-        diagnostics.extend(solution.clash.map(collections::clash));
+        diagnostics.extend(solution.clash.map(infer::expressions::collections::clash));
     }
     diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span.start);
     diagnostics.dedup();

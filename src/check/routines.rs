@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::checker::{Checker, Mode};
 use super::elements::Answers;
 use super::tree::Function;
+use crate::check::infer::{Checker, Mode};
 use crate::diagnostic::Diagnostic;
 use crate::runtime::{self, DEFINITION_COUNT, Routine};
 use crate::syntax;

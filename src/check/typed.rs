@@ -1,8 +1,8 @@
 //! An expression as the checker holds it: its typed tree, and how far its type can be relied on.
 
 use super::elements::Node;
-use super::proofs::Proof;
 use super::tree::{Comparison, Expression, ExpressionKind, FunctionId, Place, Type, VariableId};
+use crate::check::infer::proofs::Proof;
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

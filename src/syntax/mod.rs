@@ -5,8 +5,8 @@
 
 pub mod ast;
 mod decode;
+pub mod foreign_hints;
 mod formatter;
-pub mod habits;
 mod indentation;
 mod lexer;
 pub mod limits;
@@ -14,7 +14,7 @@ mod outline;
 mod parser;
 pub mod phrases;
 mod see;
-pub mod slips;
+pub mod typo_hints;
 mod words;
 
 use std::ops::Range;

@@ -6,7 +6,7 @@ use crate::source::Span;
 use crate::syntax::ast::{ExpressionKind, Statement, StatementKind};
 use crate::syntax::lexer::Kind;
 use crate::syntax::words::Keyword;
-use crate::syntax::{habits, slips, spelling};
+use crate::syntax::{foreign_hints, spelling, typo_hints};
 
 pub(super) const COMPARISONS: &str = "the comparisons are `is`, `is not`, `is greater than`, `is less than`, `is at least` and `is at most`";
 const COMMA_AFTER_HEADER: &str = "a comma follows the header, as in `If x is 1 then, print x.`";
@@ -140,14 +140,14 @@ impl Parser<'_> {
             "to" if self.previous_word() == "rounded" => "a hole rounds to a count of places: `\"{price:.2}\"`",
             "to" | "into" if is_print => "`Print` goes to standard output; for another file, `Write \"a line\\n\" to FILE`",
             "of" if self.previous_word() == "number" => "a count of elements is `LIST's length`",
-            "in" => habits::value(self.word_at(self.at + 1)).unwrap_or(SEARCH),
+            "in" => foreign_hints::value(self.word_at(self.at + 1)).unwrap_or(SEARCH),
             "-" if self.ahead_is(1, "-") => "write it in words: `Decrement x`",
             "-" => "subtraction is written `x subtract 1`",
             "[" => SUBSCRIPT,
             "and" => "actions are joined by commas inside a clause, and by periods outside one",
             "treating" => "`treating` follows its `each` clause directly: `append each x from xs treating 1 as 2 to ys`",
             _ if self.is("by") && self.is_name_at(self.at) => "to step by more than 1, write `Set x to x add 2`",
-            word => habits::value(word).unwrap_or(match is_print && self.starts_operand() {
+            word => foreign_hints::value(word).unwrap_or(match is_print && self.starts_operand() {
                 true => ONE_VALUE,
                 false => "end it with a period before this",
             }),
@@ -169,8 +169,9 @@ impl Parser<'_> {
             "[" => failure.help(SUBSCRIPT),
             "-" => failure.help("subtraction is written `x subtract 1`"),
             word => {
-                let habit = habits::sentence(word).or_else(|| habits::value(word));
-                failure.help(habit.unwrap_or(COMMA_AFTER_HEADER))
+                let foreign_hint =
+                    foreign_hints::sentence(word).or_else(|| foreign_hints::value(word));
+                failure.help(foreign_hint.unwrap_or(COMMA_AFTER_HEADER))
             }
         }
     }
@@ -178,7 +179,7 @@ impl Parser<'_> {
     /// Refuses `Repeat until ...` and `Repeat forever`.
     pub(super) fn refuse_foreign_repeat(&self) -> Parsed<()> {
         let is_foreign = matches!(self.word, "until" | "forever") && !self.own_names.has(self.word);
-        match habits::sentence(self.word).filter(|_| is_foreign) {
+        match foreign_hints::sentence(self.word).filter(|_| is_foreign) {
             Some(advice) => Err(self.expected("a count").help(advice)),
             None => Ok(()),
         }
@@ -250,7 +251,7 @@ impl Parser<'_> {
         let starts_sentence = self.outline.starts.last().is_some_and(|it| it.span == span);
         let is_own = self.own_names.has(name);
         if starts_sentence && !is_own {
-            let help = slips::opening_word(name).unwrap_or_else(|| {
+            let help = typo_hints::opening_word(name).unwrap_or_else(|| {
                 "a sentence starts with an action such as `Print` or `Set`, or calls a function: `NAME of ARGUMENT`".into()
             });
             let error = Diagnostic::error(span, format!("no sentence starts with `{written}`"));
@@ -260,9 +261,9 @@ impl Parser<'_> {
         let is_member = self.word_at(index.saturating_sub(1)) == "'s";
         let is_own = is_own || is_member;
         let unknown = Some(name).filter(|_| !is_own);
-        let habit = (unknown.and_then(habits::value))
-            .or_else(|| habits::value(self.word))
-            .or_else(|| habits::sentence(unknown.unwrap_or(self.word)));
+        let foreign_hint = (unknown.and_then(foreign_hints::value))
+            .or_else(|| foreign_hints::value(self.word))
+            .or_else(|| foreign_hints::sentence(unknown.unwrap_or(self.word)));
         let help = if self.own_names.has(&joined) {
             format!("a name of several words takes single quotes: `'{joined}'`")
         } else if self.own_names.is_function(name) {
@@ -273,8 +274,8 @@ impl Parser<'_> {
             SUBSCRIPT.into()
         } else if self.in_hole() {
             "a hole holds one expression; for a brace that starts no hole, write `{{`".into()
-        } else if let Some(habit) = habit {
-            habit.into()
+        } else if let Some(foreign_hint) = foreign_hint {
+            foreign_hint.into()
         } else if starts_sentence {
             format!("to give it a value, write `Set {written} to ...`")
         } else if !is_own && self.kind() == Kind::Text {

@@ -4,7 +4,7 @@ use super::Parser;
 use crate::source::Span;
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::lexer::Kind;
-use crate::syntax::slips;
+use crate::syntax::typo_hints;
 
 impl Parser<'_> {
     /// Skips to the punctuation that ends the action which began at token `start`. A comma inside
@@ -32,7 +32,7 @@ impl Parser<'_> {
         // Any short word is close to some other.
         let is_slip = self.kind() == Kind::Word
             && word.len() > 3
-            && slips::nearest(self.word, [word]).is_some();
+            && typo_hints::nearest(self.word, [word]).is_some();
         if is_slip {
             self.report(
                 self.expected(&format!("`{word}`"))

@@ -3,8 +3,8 @@
 mod clauses;
 mod errors;
 mod expressions;
+mod foreign_hints;
 mod formatting;
-mod habits;
 mod indentation;
 mod limits;
 mod source_text;

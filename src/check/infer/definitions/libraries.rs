@@ -1,0 +1,272 @@
+//! The functions that a program takes from shared libraries, and those that a library offers.
+//!
+//! Neither side sees the other's code, so a collection that crosses may hold anything. The one
+//! exception is a list that a library makes and returns: its element type is proven, and published.
+
+use crate::check::elements::UNKNOWABLE;
+use crate::check::infer::Checker;
+use crate::check::resolve::type_names::built_in;
+use crate::check::tree::{
+    self, Export, ExpressionKind, Foreign, FunctionId, StatementKind, Type, Variable, VariableId,
+};
+use crate::check::typed::{Slot, Trust};
+use crate::check::wording::code;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::{self, Entry, EntryType, Item, TypeKind};
+
+/// How a program meets shared libraries and the kernel.
+#[derive(Default)]
+pub struct Borders {
+    pub imports: Vec<Imported>,
+    /// Whether it is itself being built as one.
+    pub is_library: bool,
+    /// Whether it may use the raw system call.
+    pub allows_system_calls: bool,
+}
+
+pub struct Imported {
+    pub entry: Entry,
+    pub symbol: String,
+    pub abi_hash: i64,
+    /// The `see` that brought it in.
+    pub seen: Span,
+}
+
+impl Checker<'_> {
+    /// Gives each import a signature, and a function with no body. The program's own names win.
+    pub fn declare_imports(&mut self, imports: &[Imported]) -> Vec<(Foreign, tree::Function)> {
+        let own = self.functions.len();
+        let mut declared: Vec<(Foreign, tree::Function)> = Vec::new();
+        for Imported {
+            entry,
+            symbol,
+            abi_hash,
+            seen,
+        } in imports
+        {
+            if let Some(&FunctionId(first)) = self.function_names.get(&entry.name.text) {
+                let rival = (first as usize)
+                    .checked_sub(own)
+                    .map(|index| &declared[index]);
+                if let Some((_, first_function)) =
+                    rival.filter(|(first, _)| first.symbol != *symbol)
+                {
+                    self.functions[first as usize].rivals = Some([first_function.span, *seen]);
+                }
+                continue;
+            }
+            let parameter =
+                |(name, ty): &(ast::Name, EntryType)| (name.clone(), open_slot(&ty.kind));
+            let parameters: Vec<_> = entry.parameters.iter().map(parameter).collect();
+            let result = self.imported_result(entry.result.as_ref());
+            let variable = |(name, slot): &(ast::Name, Slot)| Variable {
+                name: name.text.to_string(),
+                ty: slot.ty,
+                span: name.span,
+            };
+            let function = tree::Function {
+                name: entry.name.text.to_string(),
+                span: *seen,
+                parameters: parameters.len(),
+                locals: parameters.iter().map(variable).collect(),
+                result: result.ty,
+                body: Vec::new(),
+            };
+            let id = self.sign_import(&entry.name, parameters, result);
+            self.function_names.insert(entry.name.text.clone(), id);
+            declared.push((
+                Foreign {
+                    function: id,
+                    symbol: symbol.clone(),
+                    abi_hash: *abi_hash,
+                },
+                function,
+            ));
+        }
+        declared
+    }
+
+    fn imported_result(&mut self, result: Option<&EntryType>) -> Slot {
+        let Some(EntryType { kind, elements }) = result else {
+            return self.stated_slot(Type::Void);
+        };
+        let elements = elements
+            .as_ref()
+            .and_then(built_in)
+            .filter(|ty| ty.is_scalar());
+        let Some(elements) = elements else {
+            return open_slot(kind);
+        };
+        let node = self.graph.node();
+        let items = self.graph.items(node);
+        self.graph.add(items, elements);
+        Slot {
+            node: Some(node),
+            ..open_slot(kind)
+        }
+    }
+
+    pub fn report_rivals(&mut self, id: FunctionId, call: Span) {
+        let signature = &self.functions[id.0 as usize];
+        if let Some([one, other]) = signature.rivals {
+            let message = format!(
+                "two libraries have a function called {}",
+                code(&signature.name.text)
+            );
+            let diagnostic = Diagnostic::error(call, message)
+                .related(one, "this one")
+                .related(other, "and this one");
+            self.report(diagnostic.help("see only one of them"));
+        }
+    }
+
+    /// `functions` holds the program's definitions, in order.
+    pub fn exports(&mut self, program: &ast::Program, functions: &[tree::Function]) -> Vec<Export> {
+        let mut libraries = program.items.iter().filter_map(|item| match item {
+            Item::Library(library) => Some(library),
+            _ => None,
+        });
+        let start = Span {
+            end: program.file.start,
+            ..program.file
+        };
+        let Some(mut library) = libraries.next() else {
+            let diagnostic =
+                Diagnostic::error(start, "a shared library needs a name and a version");
+            self.report(diagnostic.help("start the file with `Library NAME version \"1.0\".`"));
+            return Vec::new();
+        };
+        let mut exports = Vec::new();
+        for item in &program.items {
+            match item {
+                Item::Library(next) if program.file.to(next.span) == program.file => library = next,
+                Item::Statement(statement) => {
+                    let diagnostic = Diagnostic::error(
+                        statement.span,
+                        "nothing would run this sentence of a shared library",
+                    );
+                    self.report(diagnostic.help(
+                        "move it into a function; a library's top level holds only definitions",
+                    ));
+                }
+                Item::Function(_) => {
+                    let function = FunctionId(exports.len() as u32);
+                    let entry = self.entry(function, &functions[exports.len()]);
+                    exports.push(Export {
+                        function,
+                        library: library.clone(),
+                        entry,
+                    });
+                }
+                Item::Library(_) | Item::Thing(_) | Item::Import(_) => {}
+            }
+        }
+        if exports.is_empty() {
+            let diagnostic =
+                Diagnostic::error(library.span, "this library has no function to export");
+            self.report(diagnostic.help("define one: `To greet. Print \"hello\".`"));
+        }
+        exports
+    }
+
+    fn entry(&mut self, id: FunctionId, function: &tree::Function) -> Entry {
+        let signature = &self.functions[id.0 as usize];
+        let (name, result) = (signature.name.clone(), signature.result);
+        let mut parameters = Vec::new();
+        for (index, (parameter, slot)) in (0..).zip(signature.parameters.clone()) {
+            if let Some(node) = slot.node {
+                self.graph.share(node, UNKNOWABLE);
+                if slot.is_inferred() {
+                    self.graph.add(node, Type::Value);
+                }
+            }
+            let kind = self.published(slot.ty, "takes", parameter.span);
+            let elements =
+                appended_type(&function.body, VariableId::Local(index)).and_then(scalar_kind);
+            parameters.push((parameter, EntryType { kind, elements }));
+        }
+        let is_published = result.trust == Trust::Stated && result.ty != Type::Void;
+        let result = is_published.then(|| {
+            let items = result
+                .node
+                .filter(|_| result.ty == Type::List)
+                .map(|list| self.graph.items(list));
+            let elements = items.map(|items| self.graph.assume(function.span, items, Type::Value));
+            let kind = self.published(result.ty, "returns", name.span);
+            EntryType {
+                kind,
+                elements: elements.and_then(scalar_kind),
+            }
+        });
+        Entry {
+            name,
+            parameters,
+            result,
+        }
+    }
+
+    fn published(&mut self, ty: Type, verb: &str, span: Span) -> TypeKind {
+        match ty {
+            Type::Number => TypeKind::Number,
+            Type::Float => TypeKind::Float,
+            Type::Boolean => TypeKind::Boolean,
+            Type::Text => TypeKind::Text,
+            Type::Buffer => TypeKind::Buffer,
+            Type::List => TypeKind::List,
+            Type::Map => TypeKind::Map,
+            Type::File => TypeKind::File,
+            Type::Time => TypeKind::Time,
+            Type::Timer => TypeKind::Timer,
+            Type::Value | Type::Void => TypeKind::Value,
+            Type::Thing(_) => {
+                let message = format!(
+                    "this export {verb} {}, which a .lib cannot describe",
+                    self.a(ty)
+                );
+                self.report(
+                    Diagnostic::error(span, message)
+                        .help("pass the thing's fields across one by one"),
+                );
+                TypeKind::Value
+            }
+        }
+    }
+}
+
+/// A slot whose collections may hold anything.
+fn open_slot(kind: &TypeKind) -> Slot {
+    let ty = built_in(kind).unwrap_or(Type::Value);
+    Slot {
+        ty,
+        trust: Trust::Stated,
+        node: ty.may_hold_collection().then_some(UNKNOWABLE),
+    }
+}
+
+fn scalar_kind(ty: Type) -> Option<TypeKind> {
+    let kinds = [
+        TypeKind::Number,
+        TypeKind::Float,
+        TypeKind::Boolean,
+        TypeKind::Text,
+    ];
+    kinds.into_iter().find(|kind| built_in(kind) == Some(ty))
+}
+
+/// The one type that a body appends to a list. It is for the reader of the `.lib`, and proves nothing.
+fn appended_type(body: &[tree::Statement], list: VariableId) -> Option<Type> {
+    let mut types = Vec::new();
+    crate::check::walk::statements(body, &mut |statement| {
+        if let StatementKind::Append { item, list: target } = &statement.kind
+            && matches!(&target.kind, ExpressionKind::Read(place) if place.variable == list)
+        {
+            types.push(match &item.kind {
+                ExpressionKind::Convert(inner) if item.ty == Type::Value => inner.ty,
+                _ => item.ty,
+            });
+        }
+    });
+    types.dedup();
+    types.pop().filter(|_| types.is_empty())
+}

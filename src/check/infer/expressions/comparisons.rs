@@ -1,0 +1,220 @@
+//! Types comparisons, and the tests such as `is even` and `is a text`.
+
+use super::arithmetic::chained;
+use crate::check::infer::conversions::{Destination, storable};
+use crate::check::infer::phrases::routine;
+use crate::check::infer::{Checker, Mode};
+use crate::check::tree::{Comparison, Expression, ExpressionKind, Operator, Type};
+use crate::check::typed::Typed;
+use crate::check::wording::code;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::{self, Quality};
+
+impl Checker<'_> {
+    pub fn comparison(
+        &mut self,
+        comparison: Comparison,
+        left: &ast::Expression,
+        right: &ast::Expression,
+    ) -> Expression {
+        let (left, right) = (self.value(left), self.value(right));
+        if left.is_broken() || right.is_broken() {
+            return Expression::boolean(false);
+        }
+        match comparison {
+            Comparison::Equal | Comparison::NotEqual => self.equality(comparison, left, right),
+            _ => {
+                let left = self.ordered(left);
+                let right = if left.is_broken() {
+                    right
+                } else {
+                    self.ordered(right)
+                };
+                numerically(comparison, left.tree, right.tree)
+            }
+        }
+    }
+
+    pub fn equality(&mut self, comparison: Comparison, left: Typed, right: Typed) -> Expression {
+        let (one, other) = (left.ty(), right.ty());
+        if let Some(diagnostic) = self.incomparable(&left, &right) {
+            return self.refuse(diagnostic).tree;
+        }
+        if left.tree.is_nothing() || right.tree.is_nothing() {
+            let tested = if left.tree.is_nothing() { right } else { left };
+            let test = self.holding(tested, Type::Void);
+            return if comparison == Comparison::Equal {
+                test
+            } else {
+                test.negated()
+            };
+        }
+        if one.is_numeric() && other.is_numeric() {
+            return numerically(comparison, left.tree, right.tree);
+        }
+        if one == other || (one.is_bytes() && other.is_bytes()) {
+            return left.tree.compared(comparison, right.tree);
+        }
+        self.warn_of_unlike_sides(&left, &right);
+        self.boxed(left).compared(comparison, self.boxed(right))
+    }
+
+    fn incomparable(&self, left: &Typed, right: &Typed) -> Option<Diagnostic> {
+        let is_whole =
+            |side: &&Typed| matches!(side.ty(), Type::File | Type::Timer | Type::Thing(_));
+        let whole = [left, right].into_iter().find(is_whole)?;
+        let span = left.span.to(right.span);
+        let diagnostic = match (left.ty(), right.ty()) {
+            (Type::Thing(id), other) if other == left.ty() => {
+                let field = self.thing(id).collection_field.as_ref()?;
+                let message = format!("{} cannot be compared whole", self.a(other));
+                let holds = format!("{} is a list, a map or a buffer", code(&field.text));
+                Diagnostic::error(span, message).related(field.span, holds)
+            }
+            _ => {
+                let (one, other) = (self.described(left), self.described(right));
+                Diagnostic::error(span, format!("{one} cannot be compared with {other}"))
+            }
+        };
+        Some(diagnostic.help(self.parts_help(whole, "compare")))
+    }
+
+    /// One side of an ordering, as something numeric or a `Value`.
+    fn ordered(&mut self, mut value: Typed) -> Typed {
+        let ty = value.ty();
+        if ty.is_numeric() || (ty == Type::Value && self.mode == Mode::Support) {
+            return value;
+        }
+        if !(value.is_inferred() && value.is_dynamic()) {
+            return self.refuse(self.unordered(&value));
+        }
+        if ty != Type::Value || value.proof.is_some_and(|proof| proof.looped) {
+            self.doubt_element(&value, |this| this.unordered(&value));
+        }
+        value.tree = value.tree.tagged();
+        value
+    }
+
+    fn unordered(&self, value: &Typed) -> Diagnostic {
+        let spelled = self.spelled(value);
+        let help = match value.ty() {
+            Type::Value => format!("say which type to take: `{spelled} as a number`"),
+            Type::Text | Type::Buffer => {
+                format!(
+                    "use `comes before`, or compare `{spelled} as a number` or `{spelled}'s length`"
+                )
+            }
+            _ => self.parts_help(value, "compare"),
+        };
+        let message = format!("{} has no order to compare it by", self.described(value));
+        Diagnostic::error(value.span, message)
+            .label(self.this_is(value))
+            .help(help)
+    }
+
+    pub fn test(&mut self, value: Typed, quality: Quality, span: Span) -> Typed {
+        let zero = || Expression::number(0);
+        let ty = value.ty();
+        let tree = match quality {
+            _ if value.is_broken() => return Typed::broken(span),
+            Quality::Empty if ty == Type::Value => {
+                routine("value is empty", value.tree, Type::Boolean)
+            }
+            Quality::Empty if ty.has_length() => {
+                value.tree.length().compared(Comparison::Equal, zero())
+            }
+            Quality::Empty if !ty.is_numeric() => {
+                let message = format!("{} is never empty or full", self.described(&value));
+                let help = self.parts_help(&value, "test");
+                return self.refuse(Diagnostic::error(value.span, message).help(help));
+            }
+            _ if !ty.is_numeric() && !value.is_dynamic() => {
+                let role = Destination::Operand("the subject of this test");
+                return self.refuse(self.mismatch(&value, Type::Number, role));
+            }
+            Quality::Even | Quality::Odd => {
+                let whole = match ty {
+                    Type::Float => value.tree.converted(Type::Number),
+                    _ => self.convert(
+                        value,
+                        Type::Number,
+                        Destination::Operand("the subject of this test"),
+                    ),
+                };
+                let odd = Expression::number(i64::from(quality == Quality::Odd));
+                chained(whole, Operator::And, Expression::number(1))
+                    .compared(Comparison::Equal, odd)
+            }
+            Quality::Positive | Quality::Negative | Quality::Zero | Quality::Empty => {
+                let comparison = match quality {
+                    Quality::Positive => Comparison::Greater,
+                    Quality::Negative => Comparison::Less,
+                    _ => Comparison::Equal,
+                };
+                let tested = if ty.is_numeric() {
+                    value.tree
+                } else {
+                    value.tree.tagged()
+                };
+                numerically(comparison, tested, zero())
+            }
+        };
+        Typed::plain(tree, span)
+    }
+
+    pub fn holds(&mut self, source: &ast::Expression, ty: &ast::Type) -> Expression {
+        let value = self.value(source);
+        self.inspect(source);
+        match self.resolve_type(ty) {
+            Some(ty) => self.holding(value, ty),
+            None => Expression::boolean(false),
+        }
+    }
+
+    /// Whether `value` is of this type; `Void` asks for `nothing`.
+    fn holding(&mut self, value: Typed, ty: Type) -> Expression {
+        let stated = value.ty();
+        let value = storable(value);
+        let known = ty == stated || ty == value.ty() || ty == Type::Value;
+        let asks_tag = (ty.has_tag() || ty == Type::Void) && stated != ty;
+        let has_tag = value.ty().has_tag() || value.ty() == Type::Value;
+        match value.ty() {
+            Type::Value if asks_tag => value.tree.holds(ty),
+            _ if value.tree.is_trivial() || !has_tag => Expression::boolean(known),
+            // The answer is known, but the operand may fail or call a function.
+            Type::Value => {
+                let parts = vec![value.tree.holds(Type::Void), Expression::boolean(known)];
+                let all_or_any = if known {
+                    ExpressionKind::Any
+                } else {
+                    ExpressionKind::All
+                };
+                all_or_any(parts).of(Type::Boolean)
+            }
+            held => {
+                let asked = if known { held } else { Type::Void };
+                value.tree.converted(Type::Value).holds(asked)
+            }
+        }
+    }
+}
+
+/// Compares numbers, floats, booleans, times and `Value`s in the narrowest type that holds both.
+fn numerically(comparison: Comparison, left: Expression, right: Expression) -> Expression {
+    let either = |ty: &Type| left.ty == *ty || right.ty == *ty;
+    let widest = [Type::Value, Type::Float].into_iter().find(either);
+    let common = widest.unwrap_or(if left.ty == right.ty {
+        left.ty
+    } else {
+        Type::Number
+    });
+    let widened = |side: Expression| match side.ty {
+        Type::Time => side.converted(Type::Number).converted(common),
+        _ => side.converted(common),
+    };
+    if common == Type::Time {
+        return left.compared(comparison, right);
+    }
+    widened(left).compared(comparison, widened(right))
+}

@@ -1,0 +1,221 @@
+//! Types `OWNER's MEMBER`: a field, a member function, a property, or a key held in a variable.
+
+use crate::check::infer::conversions::Destination;
+use crate::check::infer::phrases::routine;
+use crate::check::infer::{Checker, Mode};
+use crate::check::resolve::scope::Origin;
+use crate::check::tree::{Expression, ExpressionKind, Type};
+use crate::check::typed::Typed;
+use crate::check::wording::{code, listed};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::{Name, Possessive, Quality};
+use crate::syntax::{foreign_hints, phrases};
+
+/// The properties that are nodes of the typed tree. The phrase table has those that are routines.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Property {
+    Length,
+    First,
+    Last,
+    Type,
+    Quality(Quality),
+}
+
+const PROPERTIES: [(&str, Property); 11] = [
+    ("length", Property::Length),
+    ("size", Property::Length),
+    ("empty", Property::Quality(Quality::Empty)),
+    ("first", Property::First),
+    ("last", Property::Last),
+    ("even", Property::Quality(Quality::Even)),
+    ("odd", Property::Quality(Quality::Odd)),
+    ("positive", Property::Quality(Quality::Positive)),
+    ("negative", Property::Quality(Quality::Negative)),
+    ("zero", Property::Quality(Quality::Zero)),
+    ("type", Property::Type),
+];
+
+impl Property {
+    pub fn called(name: &str) -> Option<Property> {
+        let spelled = |(spelling, _): &(&str, _)| spelling.eq_ignore_ascii_case(name);
+        PROPERTIES.into_iter().find(spelled).map(|found| found.1)
+    }
+
+    /// The property of this name that `owner` has.
+    pub fn of(owner: &Typed, name: &str) -> Option<Property> {
+        let (property, ty) = (Property::called(name)?, owner.ty());
+        let suits = match property {
+            Property::Type => true,
+            _ if ty == Type::Value => true,
+            Property::Length | Property::Quality(Quality::Empty) => ty.has_length(),
+            Property::First | Property::Last => ty == Type::List,
+            Property::Quality(_) => ty.is_numeric(),
+        };
+        suits.then_some(property)
+    }
+}
+
+impl Checker<'_> {
+    pub fn possessive(&mut self, source: &Possessive, span: Span) -> Typed {
+        let owner = self.value(&source.owner);
+        self.member_of(owner, source, span)
+    }
+
+    /// As [`Self::possessive`], with the owner already checked.
+    pub fn member_of(&mut self, owner: Typed, source: &Possessive, span: Span) -> Typed {
+        let name = &source.member;
+        if owner.is_broken() {
+            self.discard(&source.arguments);
+            return Typed::broken(span);
+        }
+        if let Some(field) = self.block_field(&owner, name) {
+            let block = Box::new(owner.tree);
+            return Typed::plain(
+                ExpressionKind::BlockField { block, field }.of(Type::Number),
+                span,
+            );
+        }
+        if let Type::Thing(id) = owner.ty()
+            && (self.thing(id).has(&name.text) || Property::of(&owner, &name.text).is_none())
+        {
+            return self.thing_member(id, owner, source, span);
+        }
+        self.guess_thing(&owner, name);
+        if let Some(extra) = source.arguments.first() {
+            let message = format!(
+                "{} is not a function of {}",
+                code(&name.text),
+                self.a(owner.ty())
+            );
+            let help = "only a thing's functions take arguments after `'s`";
+            self.discard(&source.arguments);
+            return self.refuse(Diagnostic::error(extra.span, message).help(help));
+        }
+        if let Some(property) = Property::of(&owner, &name.text) {
+            return self.property(property, owner, source, span);
+        }
+        let row = source
+            .property
+            .and_then(|row| self.overload(row, &[Some(&owner)]));
+        if row.is_none()
+            && let Some(key) = self.variable_key(&owner, name)
+        {
+            return self.read_key(&source.owner, owner, key, span);
+        }
+        match row {
+            Some(signature) => {
+                self.inspect(&source.owner);
+                self.call_routine(signature, vec![owner], span)
+            }
+            None => self.no_such_property(&owner, name),
+        }
+    }
+
+    /// `MAP's NAME` takes its key from the variable.
+    pub fn variable_key(&mut self, owner: &Typed, name: &Name) -> Option<Expression> {
+        if !matches!(owner.ty(), Type::Map | Type::Value) {
+            return None;
+        }
+        let id = self.visible(name)?;
+        let key = self.read(id, name.span);
+        Some(self.convert(key, Type::Text, Destination::Operand("a map's key")))
+    }
+
+    fn property(
+        &mut self,
+        property: Property,
+        owner: Typed,
+        source: &Possessive,
+        span: Span,
+    ) -> Typed {
+        if !matches!(property, Property::First | Property::Last) {
+            self.inspect(&source.owner);
+        }
+        match property {
+            Property::Length if owner.ty() == Type::Value => {
+                Typed::plain(routine("length of value", owner.tree, Type::Number), span)
+            }
+            Property::Length => Typed::plain(owner.tree.length(), span),
+            Property::First => {
+                self.read_element(&source.owner, owner, Some(Expression::number(1)), span)
+            }
+            Property::Last => self.read_element(&source.owner, owner, None, span),
+            Property::Quality(quality) => self.test(owner, quality, span),
+            Property::Type => Typed::plain(self.type_name(owner, source), span),
+        }
+    }
+
+    fn type_name(&self, owner: Typed, source: &Possessive) -> Expression {
+        let origin = self
+            .named_by(&source.owner)
+            .map(|id| self.binding(id).origin);
+        let dynamic = owner.is_inferred() && origin != Some(Origin::Assignment);
+        let mut noun = match owner.ty() {
+            Type::Value => return routine("type name", owner.tree, Type::Text),
+            Type::Thing(id) => {
+                return Expression::text(format!("{} (static)", self.thing(id).name.text));
+            }
+            _ if origin == Some(Origin::FractionalNumber) => self.noun(Type::Number),
+            ty => self.noun(ty),
+        };
+        noun[..1].make_ascii_uppercase();
+        Expression::text(format!(
+            "{noun} ({})",
+            if dynamic { "dynamic" } else { "static" }
+        ))
+    }
+
+    /// If a list is never filled, a field that is read from its element says what it would hold.
+    pub fn guess_thing(&mut self, owner: &Typed, field: &Name) {
+        if let (Type::Value, Some(node), Mode::Program) = (owner.ty(), owner.node, self.mode)
+            && let Some(&id) = self.member_owners.get(&field.text)
+        {
+            self.graph.guess(node, Type::Thing(id));
+        }
+    }
+
+    pub fn no_such_property(&mut self, owner: &Typed, name: &Name) -> Typed {
+        let built_in = PROPERTIES.into_iter().map(|(spelling, _)| spelling);
+        let mut known: Vec<_> = built_in
+            .filter(|name| Property::of(owner, name).is_some())
+            .collect();
+        let rows: Vec<_> = phrases::properties().collect();
+        for (spelling, row) in &rows {
+            if self.overload(row, &[Some(owner)]).is_some() && !known.contains(&&**spelling) {
+                known.push(spelling);
+            }
+        }
+        let help = match self.nearest(&name.text, known.iter().copied()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if matches!(owner.ty(), Type::Map | Type::Value) => {
+                format!(
+                    "a key goes in double quotes: `{}'s \"{}\"`",
+                    self.spelled(owner),
+                    name.text
+                )
+            }
+            None if owner.ty() == Type::List && self.member_owners.contains_key(&name.text) => {
+                format!(
+                    "to read an element's field, brace the element: `{{element 1 of {}}}'s {}`",
+                    self.spelled(owner),
+                    name.text
+                )
+            }
+            None if &*name.text == "exists" => {
+                "ask of the path: `\"notes.txt\" is available`".into()
+            }
+            None => match foreign_hints::property(&name.text).filter(|_| owner.ty().has_length()) {
+                Some(advice) => advice.into(),
+                None => format!(
+                    "it has {}",
+                    listed(known.iter().map(|name| format!("`{name}`")), "and")
+                ),
+            },
+        };
+        let message = format!("{} has no property `{}`", self.a(owner.ty()), name.text);
+        let diagnostic =
+            Diagnostic::error(name.span, message).related(owner.span, self.this_is(owner));
+        self.refuse(diagnostic.help(help))
+    }
+}

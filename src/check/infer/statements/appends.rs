@@ -1,0 +1,158 @@
+//! `Append` and `Copy`: adding to a list or a text, and filling a buffer.
+
+use super::assignments::Target;
+use crate::check::infer::Checker;
+use crate::check::infer::conversions::with_destination;
+use crate::check::infer::phrases::effect;
+use crate::check::tree::{Block, Expression, ExpressionKind, Part, Specifier, StatementKind, Type};
+use crate::check::typed::Typed;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::ast;
+
+fn extension(buffer: Expression, byte: Expression) -> StatementKind {
+    StatementKind::Evaluate(effect("extend with byte", vec![buffer, byte]))
+}
+
+impl Checker<'_> {
+    /// What a buffer is filled with.
+    pub fn contents(&mut self, value: Typed) -> Vec<Part> {
+        self.rendered(with_destination(value))
+    }
+
+    pub fn append(
+        &mut self,
+        source: &ast::Expression,
+        destination: &ast::Expression,
+        block: &mut Block,
+    ) -> Option<StatementKind> {
+        let (value, target) = (self.value(source), self.value(destination));
+        self.note_change(destination);
+        let is_place = matches!(
+            target.tree.kind,
+            ExpressionKind::Read(_) | ExpressionKind::Field { .. }
+        );
+        if target.ty() == Type::Buffer && matches!(source.kind, ast::ExpressionKind::Byte { .. }) {
+            return Some(extension(target.tree, value.tree));
+        }
+        if target.ty() == Type::Buffer {
+            return Some(self.fill(target.tree, value, true));
+        }
+        if target.ty() == Type::Text && is_place {
+            if let Some(variable) = self.named_by(destination) {
+                self.facts(variable).writes += 1;
+            }
+            return self.append_to_text(value, target, block);
+        }
+        if target.ty() != Type::List && !target.is_dynamic() && !target.is_broken() {
+            self.report(self.not_appendable(&target));
+            return None;
+        }
+        let list = self.collection(target, Type::List, "elements");
+        if list.is_broken() {
+            return None;
+        }
+        let item = self.insert(value, list.node, source.span.to(destination.span));
+        Some(StatementKind::Append {
+            item,
+            list: list.tree,
+        })
+    }
+
+    pub fn append_byte(
+        &mut self,
+        source: &ast::Expression,
+        destination: &ast::Expression,
+    ) -> StatementKind {
+        let byte = self.operand(source, Type::Number, "a byte");
+        let buffer = self.operand(destination, Type::Buffer, "what a byte is appended to");
+        extension(buffer, byte)
+    }
+
+    fn append_to_text(
+        &mut self,
+        value: Typed,
+        mut text: Typed,
+        block: &mut Block,
+    ) -> Option<StatementKind> {
+        self.steady(&mut text.tree, text.span, block);
+        let mut parts = vec![Part::Hole(text.tree.clone(), Specifier::default())];
+        parts.extend(self.added_bytes(value, Type::Text)?);
+        let joined = Typed::plain(ExpressionKind::Format(parts).of(Type::Text), text.span);
+        self.write(
+            Target {
+                read: text,
+                declared: None,
+            },
+            joined,
+            block,
+        )
+    }
+
+    fn not_appendable(&self, target: &Typed) -> Diagnostic {
+        let message = format!(
+            "only a list, a buffer or a text variable can be appended to, not {}",
+            self.a(target.ty())
+        );
+        let help = match target.ty() {
+            Type::Map => format!(
+                "give the item a key: `Set {}'s \"key\" to ...`",
+                self.spelled(target)
+            ),
+            _ => "declare a list to collect things in: `a list called items is [].`".into(),
+        };
+        Diagnostic::error(target.span, message)
+            .label(self.this_is(target))
+            .help(help)
+    }
+
+    pub fn copy(
+        &mut self,
+        source: &ast::Expression,
+        destination: &ast::Expression,
+    ) -> StatementKind {
+        let value = self.value(source);
+        let buffer = self.operand(destination, Type::Buffer, "the destination of `Copy`");
+        self.fill(buffer, value, false)
+    }
+
+    fn fill(&mut self, buffer: Expression, value: Typed, append: bool) -> StatementKind {
+        match self.added_bytes(value, Type::Buffer) {
+            Some(parts) => StatementKind::Fill {
+                buffer,
+                parts,
+                append,
+            },
+            None => StatementKind::Evaluate(buffer),
+        }
+    }
+
+    /// What is appended or copied to a buffer or a text, unless it is refused.
+    fn added_bytes(&mut self, value: Typed, target: Type) -> Option<Vec<Part>> {
+        let unsuitable = |this: &Self| {
+            let message = format!(
+                "{} takes a text or a buffer, not {}",
+                this.a(target),
+                this.described(&value)
+            );
+            let rendered = this.in_a_hole(&value);
+            let help = match (value.ty(), target) {
+                (Type::Number, Type::Buffer) => format!(
+                    "to add it as one byte, write `Append byte {} to ...`; as a text, it is {rendered}",
+                    this.spelled(&value)
+                ),
+                _ => format!("render it first: {rendered}"),
+            };
+            Diagnostic::error(value.span, message)
+                .label(this.this_is(&value))
+                .help(help)
+        };
+        if !value.ty().is_bytes() && !value.is_broken() {
+            if !value.is_inferred() {
+                self.report(unsuitable(self));
+                return None;
+            }
+            self.doubt_element(&value, unsuitable);
+        }
+        Some(self.contents(value))
+    }
+}

@@ -1,0 +1,240 @@
+//! Sentences that bring a variable into being. A name keeps one type for as long as it is visible.
+
+use crate::check::infer::conversions::Destination;
+use crate::check::infer::proofs::Literal;
+use crate::check::infer::{Checker, Mode};
+use crate::check::resolve::scope::{BindingId, Lookup, Origin};
+use crate::check::tree::{Expression, ExpressionKind, Operator, Part, StatementKind, Type};
+use crate::check::typed::{Slot, Trust, Typed};
+use crate::check::wording::code;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::{self, Initial, Name};
+use crate::syntax::phrases::Bounds;
+use crate::syntax::spelling;
+
+const BUFFER_SIZES: Bounds = Bounds {
+    noun: "buffer size",
+    least: 1,
+    greatest: 1 << 30,
+};
+
+impl Checker<'_> {
+    pub fn declaration(&mut self, source: &ast::Declaration) -> StatementKind {
+        let (name, ty) = (&source.name, self.resolve_type(&source.ty));
+        let (value, constant) = match &source.initial {
+            Initial::Value(value) => {
+                if matches!(ty, Some(Type::Number | Type::Float)) {
+                    self.declare_if_self_counting(name, ty, value);
+                }
+                (self.value(value), self.constant(value))
+            }
+            Initial::Capacity(size) => (Typed::plain(self.fixed_buffer(size), size.span), None),
+            Initial::Default => (self.default_value(ty, name), None),
+        };
+        let (id, value) = match (ty, value.ty()) {
+            (None, _) => (
+                self.introduce(name, Slot::BROKEN, Origin::Declaration),
+                value,
+            ),
+            (Some(Type::Number), Type::Float) if !value.is_inferred() => (
+                self.declare(name, Type::Float, Origin::FractionalNumber),
+                value,
+            ),
+            (Some(Type::File), from) if from != Type::File && !value.is_broken() => {
+                let file = self.open_for_reading(value);
+                (self.declare(name, Type::File, Origin::Declaration), file)
+            }
+            (Some(ty), _) => (self.declare(name, ty, Origin::Declaration), value),
+        };
+        self.facts(id).constant = constant;
+        self.initialise(id, value, name)
+    }
+
+    /// `Set total to total add 1`, where the name is new, counts from 0.
+    pub fn declare_if_self_counting(
+        &mut self,
+        name: &Name,
+        ty: Option<Type>,
+        value: &ast::Expression,
+    ) {
+        let is_new = self.mode == Mode::Program
+            && matches!(self.body.scope.lookup(&name.text), Lookup::Absent)
+            && self.visible(name).is_none()
+            && !self.function_names.contains_key(&name.text);
+        let ast::ExpressionKind::Arithmetic { .. } = value.kind else {
+            return;
+        };
+        let Some(read) = is_new.then(|| operand_called(name, value)).flatten() else {
+            return;
+        };
+        let (quoted, spelled) = (code(&name.text), spelling(&name.text));
+        let help = match self.nearest_name(&name.text) {
+            Some(meant) => format!("did you mean {}?", code(meant)),
+            None => format!("declare it first: `a number called {spelled} is 0.`"),
+        };
+        let message = format!("{quoted} is read before it has a value, so it starts as 0");
+        self.report(Diagnostic::warning(read, message).help(help));
+        let slot = match ty {
+            Some(ty) => self.stated_slot(ty),
+            None => self.inferred_slot(name.span),
+        };
+        let id = self.introduce(name, slot, Origin::Assignment);
+        self.facts(id).writes += 1;
+    }
+
+    fn default_value(&mut self, ty: Option<Type>, name: &Name) -> Typed {
+        let example = match ty {
+            Some(Type::File) => "open a file for reading called NAME at \"path\"",
+            Some(Type::Time) => "a time called NAME is current time",
+            Some(ty) => return Typed::plain(ExpressionKind::Empty.of(ty), name.span),
+            None => return Typed::broken(name.span),
+        };
+        let message = format!("{} needs a value to start with", code(&name.text));
+        let example = example.replace("NAME", &spelling(&name.text));
+        self.refuse(Diagnostic::error(name.span, message).help(format!("write `{example}.`")))
+    }
+
+    pub fn fixed_buffer(&mut self, size: &ast::Expression) -> Expression {
+        self.doubt_bounds(size, BUFFER_SIZES);
+        let size = self.operand(size, Type::Number, "a buffer's size");
+        ExpressionKind::FixedBuffer(Box::new(size)).of(Type::Buffer)
+    }
+
+    /// Gives a variable its first value.
+    pub fn initialise(&mut self, id: BindingId, value: Typed, name: &Name) -> StatementKind {
+        let binding = self.binding(id);
+        let (variable, slot) = (binding.variable, binding.slot);
+        let value = self.initial_value(value, slot, name);
+        let literal = Literal::of(&value).filter(|_| self.mode == Mode::Program);
+        let facts = self.facts(id);
+        facts.writes += 1;
+        facts.literal = literal;
+        facts.declared_for_effect |= !is_inert(&value);
+        StatementKind::Declare { variable, value }
+    }
+
+    /// What a variable or field starts as. A buffer starts as the printed form of anything.
+    pub fn initial_value(&mut self, value: Typed, slot: Slot, name: &Name) -> Expression {
+        match (slot.ty, value.ty()) {
+            (Type::Buffer, from) if from != Type::Buffer && !value.tree.is_nothing() => {
+                ExpressionKind::Format(self.contents(value)).of(Type::Buffer)
+            }
+            _ => self.store(value, slot, Destination::Declaration(name)),
+        }
+    }
+
+    /// The variable for a declaration: the one that the name already has, if its type is the same.
+    pub fn declare(&mut self, name: &Name, ty: Type, origin: Origin) -> BindingId {
+        let (Lookup::Visible(id) | Lookup::Hidden(id, _)) = self.body.scope.lookup(&name.text)
+        else {
+            let slot = self.stated_slot(ty);
+            return self.introduce(name, slot, origin);
+        };
+        let old = self.binding(id);
+        if old.slot.trust == Trust::Stated && old.slot.ty == ty {
+            if old.origin == Origin::Loop {
+                self.bindings[id.0 as usize].origin = origin;
+            }
+            self.bind(&name.text, id);
+            return id;
+        }
+        let noun = |ty, origin| {
+            if origin == Origin::FractionalNumber {
+                Type::Number
+            } else {
+                ty
+            }
+        };
+        let (was, is) = (noun(old.slot.ty, old.origin), noun(ty, origin));
+        let binds = match self.body.scope.lookup(&name.text) {
+            Lookup::Hidden(_, header) => {
+                self.body.sibling_branches.contains(&header)
+                    && old.origin != Origin::Loop
+                    && origin != Origin::Loop
+            }
+            Lookup::Visible(_) | Lookup::Absent => true,
+        };
+        let yields = origin == Origin::Loop && was == Type::Value;
+        if binds && old.slot.trust == Trust::Stated && was != is && !yields {
+            let (quoted, was, is) = (code(&name.text), self.a(was), self.a(is));
+            let diagnostic = Diagnostic::error(name.span, format!("{quoted} is already {was}"))
+                .label(format!("this would make it {is}"))
+                .related(old.name.span, "its type is fixed here")
+                .help("a variable keeps its type, even inside a clause, so choose another name");
+            self.report(diagnostic);
+            return self.introduce(name, Slot::BROKEN, origin);
+        }
+        let slot = self.stated_slot(ty);
+        self.introduce(name, slot, origin)
+    }
+
+    /// `Set NAME to ...` where the name is new: the variable takes the value's type.
+    pub fn declare_by_assignment(&mut self, name: &Name, value: Typed) -> StatementKind {
+        let hidden = match self.body.scope.lookup(&name.text) {
+            Lookup::Hidden(id, _) => Some((id, self.binding(id).slot)),
+            Lookup::Visible(_) | Lookup::Absent => None,
+        };
+        let id = match hidden {
+            _ if value.is_broken() => self.introduce(name, Slot::BROKEN, Origin::Assignment),
+            Some((id, old)) if old.is_inferred() || (value.is_inferred() && old.ty.has_tag()) => {
+                self.bind(&name.text, id);
+                id
+            }
+            _ if value.is_inferred() => {
+                let slot = self.inferred_slot(name.span);
+                self.introduce(name, slot, Origin::Assignment)
+            }
+            _ => self.declare(name, value.ty(), Origin::Assignment),
+        };
+        let slot = self.binding(id).slot;
+        if slot.ty == Type::Buffer {
+            return self.initialise(id, value, name);
+        }
+        let value = self.store(value, slot, Destination::Declaration(name));
+        let variable = self.binding(id).variable;
+        let facts = self.facts(id);
+        facts.writes += 1;
+        facts.declared_for_effect |= !is_inert(&value);
+        StatementKind::Declare { variable, value }
+    }
+}
+
+/// Where arithmetic has the name itself as an operand.
+fn operand_called(name: &Name, source: &ast::Expression) -> Option<Span> {
+    match &source.kind {
+        ast::ExpressionKind::Name(read) => (read.text == name.text).then_some(read.span),
+        ast::ExpressionKind::Arithmetic { first, steps } => {
+            operand_called(name, first).or_else(|| {
+                steps
+                    .iter()
+                    .find_map(|it| operand_called(name, &it.operand))
+            })
+        }
+        _ => None,
+    }
+}
+
+/// Whether a first value plainly cannot fail, call anything or reserve anything.
+fn is_inert(value: &Expression) -> bool {
+    match &value.kind {
+        ExpressionKind::Empty => value.ty != Type::Buffer,
+        ExpressionKind::List(items) => items.iter().all(is_inert),
+        ExpressionKind::Map(entries) => entries.iter().all(|(_, item)| is_inert(item)),
+        ExpressionKind::Convert(inner) => value.ty == Type::Value && is_inert(inner),
+        ExpressionKind::Length(inner) => is_inert(inner),
+        ExpressionKind::Format(parts) => parts.iter().all(|part| match part {
+            Part::Literal(_) => true,
+            Part::Hole(hole, _) => is_inert(hole),
+        }),
+        ExpressionKind::Arithmetic { first, steps } => {
+            let safe = |operator| !matches!(operator, Operator::Divide | Operator::Modulo);
+            value.ty != Type::Value
+                && is_inert(first)
+                && steps
+                    .iter()
+                    .all(|(operator, operand)| safe(*operator) && is_inert(operand))
+        }
+        _ => value.is_trivial(),
+    }
+}

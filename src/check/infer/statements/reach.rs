@@ -1,0 +1,70 @@
+//! Whether control can get from one sentence to the next, and the warning where it cannot.
+
+use crate::check::infer::Checker;
+use crate::check::tree::{Block, StatementKind};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast;
+
+/// Whether control can reach the next sentence of a block.
+#[derive(Default, PartialEq, Eq)]
+pub enum Reach {
+    #[default]
+    Reached,
+    /// It always leaves at this sentence, in this way.
+    Left(Span, &'static str),
+    Reported,
+}
+
+impl Checker<'_> {
+    pub fn block(&mut self, source: &[ast::Statement]) -> Block {
+        self.block_and_reach(source).0
+    }
+
+    /// A block, and whether control can reach its end.
+    pub fn block_and_reach(&mut self, source: &[ast::Statement]) -> (Block, Reach) {
+        let mut block = Vec::with_capacity(source.len());
+        let mut reach = Reach::default();
+        self.body.depth += 1;
+        for statement in source {
+            self.reached_statement(statement, &mut block, &mut reach);
+        }
+        self.body.depth -= 1;
+        (block, reach)
+    }
+
+    /// Checks the next sentence of a block, and warns of the first that can never run.
+    pub fn reached_statement(
+        &mut self,
+        source: &ast::Statement,
+        block: &mut Block,
+        reach: &mut Reach,
+    ) {
+        if let Reach::Left(span, how) = *reach
+            && !self.incomplete
+        {
+            let diagnostic =
+                Diagnostic::warning(source.span, "this can never run").related(span, how);
+            self.report(
+                diagnostic.help("remove it, or check which clause the periods above it close"),
+            );
+            *reach = Reach::Reported;
+        }
+        let before = block.len();
+        self.statement(source, block);
+        let (Reach::Reached, Some(last)) = (&reach, block[before..].last()) else {
+            return;
+        };
+        let how = match last.kind {
+            StatementKind::Exit(_) => "the program always ends here",
+            StatementKind::Return(_) => "the function always returns here",
+            StatementKind::Break => "the loop always ends here",
+            StatementKind::Continue => "the loop always goes on to its next round here",
+            StatementKind::If { .. } if !self.body.last_if_carries_on => {
+                "no branch of this carries on"
+            }
+            _ => return,
+        };
+        *reach = Reach::Left(last.span, how);
+    }
+}

@@ -1,0 +1,60 @@
+//! Finds the type that a noun stands for.
+
+use crate::check::infer::Checker;
+use crate::check::tree::{ThingId, Type};
+use crate::check::wording::code;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::ast::{self, Name, TypeKind};
+use crate::syntax::foreign_hints;
+
+const BUILT_IN_TYPES: [&str; 11] = [
+    "number", "float", "boolean", "text", "buffer", "list", "map", "file", "time", "timer", "value",
+];
+
+impl Checker<'_> {
+    pub fn resolve_type(&mut self, source: &ast::Type) -> Option<Type> {
+        match &source.kind {
+            TypeKind::Named(text) => {
+                let (text, span) = (text.clone(), source.span);
+                self.resolve_thing(&Name { text, span }).map(Type::Thing)
+            }
+            kind => built_in(kind),
+        }
+    }
+
+    pub fn resolve_thing(&mut self, name: &Name) -> Option<ThingId> {
+        if let Some(&id) = self.thing_names.get(&name.text) {
+            return self.require_defined(id, name.span).then_some(id);
+        }
+        let things = self.things.iter().map(|thing| &*thing.name.text);
+        let meant = self.nearest(&name.text, things.chain(BUILT_IN_TYPES));
+        let help = match (meant, foreign_hints::type_name(&name.text)) {
+            (Some(meant), _) => format!("did you mean `{meant}`?"),
+            (None, Some(advice)) => advice.into(),
+            (None, None) => format!(
+                "a type is {}, or a thing defined above",
+                BUILT_IN_TYPES.join(", ")
+            ),
+        };
+        let message = format!("there is no type called {}", code(&name.text));
+        self.report(Diagnostic::error(name.span, message).help(help));
+        None
+    }
+}
+
+pub fn built_in(kind: &TypeKind) -> Option<Type> {
+    Some(match kind {
+        TypeKind::Number => Type::Number,
+        TypeKind::Float => Type::Float,
+        TypeKind::Boolean => Type::Boolean,
+        TypeKind::Text => Type::Text,
+        TypeKind::Buffer => Type::Buffer,
+        TypeKind::List => Type::List,
+        TypeKind::Map => Type::Map,
+        TypeKind::File => Type::File,
+        TypeKind::Time => Type::Time,
+        TypeKind::Timer => Type::Timer,
+        TypeKind::Value => Type::Value,
+        TypeKind::Named(_) => return None,
+    })
+}

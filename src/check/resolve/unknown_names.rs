@@ -1,0 +1,154 @@
+//! Explains a name that is not there: misspelled, declared too late, or out of reach.
+
+use super::scope::Lookup;
+use crate::check::infer::Checker;
+use crate::check::tree::Type;
+use crate::check::typed::Slot;
+use crate::check::wording::code;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::ast::{self, Ending, Name, StatementKind};
+use crate::syntax::{foreign_hints, spelling};
+
+impl Checker<'_> {
+    /// Reports a name that is no variable, once in each body.
+    pub fn report_unknown(&mut self, name: &Name) {
+        if self.body.scope.unknown.contains_key(&name.text) {
+            return;
+        }
+        if self
+            .function_above
+            .is_some_and(|(_, above)| self.declares(above, name))
+        {
+            let message = format!("{} exists only inside its function", code(&name.text));
+            self.report_outside_function(Diagnostic::error(name.span, message));
+            return;
+        }
+        let diagnostic = self.unknown(name);
+        let index = self.diagnostics.len();
+        self.body.scope.unknown.insert(name.text.clone(), index);
+        self.report(diagnostic);
+    }
+
+    fn unknown(&self, name: &Name) -> Diagnostic {
+        let quoted = code(&name.text);
+        if let Lookup::Hidden(id, header) = self.body.scope.lookup(&name.text) {
+            return Diagnostic::error(name.span, format!("{quoted} may not exist here"))
+                .related(self.binding(id).name.span, "it is declared here")
+                .related(header, "but only in this branch")
+                .help(format!(
+                    "declare {quoted} above the `If`, or in every branch of it"
+                ));
+        }
+        if let Some(&id) = self.thing_names.get(&name.text) {
+            let thing = self.a(Type::Thing(id));
+            return Diagnostic::error(name.span, format!("{quoted} is a type, not a variable"))
+                .related(self.thing(id).name.span, "it is defined here")
+                .help(format!("make one first: `{thing} called mine.`"));
+        }
+        if self.function_names.contains_key(&name.text) {
+            return Diagnostic::error(name.span, format!("{quoted} is a function, not a variable"))
+                .help("keep its result in a variable, and change that");
+        }
+        self.unshared_global(name).unwrap_or_else(|| {
+            let message = format!("there is no variable called {quoted}");
+            Diagnostic::error(name.span, message).help(self.unknown_help(name))
+        })
+    }
+
+    fn unknown_help(&self, name: &Name) -> String {
+        let (text, spelled) = (&*name.text, spelling(&name.text));
+        let is_variable = |text: &str| !matches!(self.body.scope.lookup(text), Lookup::Absent);
+        let difference = text.split_once('-').filter(|sides| is_variable(sides.0));
+        let foreign_hint = foreign_hints::value(text)
+            .filter(|_| self.has_parentheses(name.span) || text == "None");
+        if let Some((left, right)) = difference {
+            format!("a hyphen is part of a name; to subtract, write `{left} subtract {right}`")
+        } else if let Some(meant) = self.nearest_name(text) {
+            format!("did you mean {}?", code(meant))
+        } else if let Some(advice) = foreign_hint {
+            advice.into()
+        } else if text == "number" {
+            "`the number` stands for the variable of a `For each` loop".into()
+        } else if text.contains([',', '!', '?', ':', '.']) {
+            format!("single quotes make a name; a text takes double quotes: `\"{text}\"`")
+        } else {
+            format!(
+                "declare it first, as in `a number called {spelled} is 0.`, \
+                 or write \"{text}\" if you meant a text"
+            )
+        }
+    }
+
+    /// The variable or function that `name` is most likely a typo for.
+    pub fn nearest_name(&self, name: &str) -> Option<&str> {
+        let others = self.global_names.keys().chain(self.function_names.keys());
+        self.nearest(
+            name,
+            self.body.scope.names().chain(others.map(|name| &**name)),
+        )
+    }
+
+    /// For a function that names a top-level variable which is declared inside a clause.
+    fn unshared_global(&self, name: &Name) -> Option<Diagnostic> {
+        self.body.function?;
+        let mut searched = self.globals.iter().take_while(|_| self.may_search());
+        let global = searched.find(|global| global.name == *name.text)?;
+        let message = format!("a function cannot see {}", code(&name.text));
+        let diagnostic = Diagnostic::error(name.span, message)
+            .related(global.span, "it belongs to a loop, a branch or a handler");
+        Some(diagnostic.help("pass it as an argument, or declare it outside every clause"))
+    }
+
+    /// Rewords the error about an unknown name, now that its declaration has turned up.
+    pub fn explain_early_use(&mut self, name: &Name) {
+        let Some(index) = self.body.scope.unknown.remove(&name.text) else {
+            return;
+        };
+        let earlier = &mut self.diagnostics[index];
+        if earlier.related.is_empty() {
+            let message = format!("{} is used before it is declared", code(&name.text));
+            *earlier = Diagnostic::error(earlier.primary.span, message)
+                .related(name.span, "it is declared here")
+                .help("sentences run in order, so move the declaration above this one");
+        }
+    }
+
+    /// Whether a function has a parameter or variable of this name.
+    fn declares(&self, function: &ast::Function, name: &Name) -> bool {
+        let mut parameters = function.parameters.iter().take_while(|_| self.may_search());
+        let mut found = parameters.any(|parameter| parameter.name.text == name.text);
+        if self.may_search() {
+            ast::each_statement(&function.body, &mut |statement| {
+                if self.may_search()
+                    && let StatementKind::Declare(declaration) = &statement.kind
+                {
+                    found |= declaration.name.text == name.text;
+                }
+            });
+        }
+        found
+    }
+
+    /// Reports a sentence that seems to belong to the function above it, with why it does not.
+    /// One report covers the function, whose result is not to be trusted either.
+    pub fn report_outside_function(&mut self, diagnostic: Diagnostic) {
+        let Some((id, function)) = self.function_above else {
+            return self.report(diagnostic);
+        };
+        let result = &mut self.functions[id.0 as usize].result;
+        if std::mem::replace(result, Slot::BROKEN).is_broken() {
+            return;
+        }
+        let name = code(&function.name.text);
+        let diagnostic = diagnostic.label(format!("this is outside {name}"));
+        self.report(match function.ending {
+            Ending::BlankLine(span) => diagnostic
+                .related(span, format!("this blank line ends {name}"))
+                .help("remove the blank line if this sentence belongs to the function"),
+            Ending::Return(span) => diagnostic
+                .related(span, format!("this `Return` ends {name}"))
+                .help("move this sentence above the `Return` if it belongs to the function"),
+            Ending::Definition(_) | Ending::EndOfFile => diagnostic,
+        });
+    }
+}

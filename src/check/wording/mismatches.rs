@@ -1,0 +1,122 @@
+//! Words for a value of the wrong type, and for the way to the right one.
+
+use crate::check::infer::Checker;
+use crate::check::infer::conversions::Destination;
+use crate::check::tree::{ExpressionKind, Type};
+use crate::check::typed::Typed;
+use crate::check::wording::{code, listed};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::spelling;
+
+impl Checker<'_> {
+    /// Says how to use a part of something that cannot be used whole.
+    pub fn parts_help(&self, value: &Typed, verb: &str) -> String {
+        let owner = self.spelled(value);
+        let parts = match value.ty() {
+            Type::Thing(id) => {
+                let fields = self.thing(id).fields.iter().take(4);
+                fields.map(|field| spelling(&field.name.text)).collect()
+            }
+            Type::File => vec!["size".into(), "descriptor".into()],
+            Type::Timer => vec!["elapsed in seconds".into(), "running".into()],
+            _ => vec!["length".to_string()],
+        };
+        let parts = parts.iter().map(|part| format!("`{owner}'s {part}`"));
+        format!("{verb} {} instead", listed(parts, "or"))
+    }
+
+    pub fn mismatch(&self, value: &Typed, ty: Type, destination: Destination) -> Diagnostic {
+        let (wanted, found) = (self.a(ty), self.described(value));
+        let (message, declared) = match destination {
+            Destination::Declaration(name) => {
+                let quoted = code(&name.text);
+                (
+                    format!("{quoted} is {wanted}, so it cannot start as {found}"),
+                    None,
+                )
+            }
+            Destination::Assignment(name) => (
+                format!(
+                    "{} is {wanted}, so it cannot be set to {found}",
+                    code(&name.text)
+                ),
+                Some((name.span, "its type is fixed here")),
+            ),
+            Destination::Parameter(name) => (
+                format!("{} must be {wanted}, not {found}", code(&name.text)),
+                Some((name.span, "the parameter is declared here")),
+            ),
+            Destination::Result(name, stated) => (
+                format!("{} returns {wanted}, not {found}", code(&name.text)),
+                Some((stated, "its result is declared here")),
+            ),
+            Destination::Owner(parts) => (format!("{found} has no {parts}"), None),
+            Destination::Operand(role) => (format!("{role} must be {wanted}, not {found}"), None),
+        };
+        let mut diagnostic = Diagnostic::error(value.span, message).label(self.this_is(value));
+        if let Some((span, text)) = declared {
+            diagnostic = diagnostic.related(span, text);
+        }
+        diagnostic.help(match (destination, ty) {
+            (Destination::Owner(parts), Type::Text) => {
+                format!("only a text or a buffer has {parts}")
+            }
+            (Destination::Owner(_), Type::Map) if value.ty() == Type::List => format!(
+                "only a map has keys; for an element's, brace the element: `{{element 1 of {}}}'s \"key\"`",
+                self.spelled(value)
+            ),
+            (Destination::Owner(parts), _) if value.ty() != Type::Map => {
+                format!("only {wanted} has {parts}")
+            }
+            _ => self.conversion_help(value, ty),
+        })
+    }
+
+    pub fn conversion_help(&self, value: &Typed, ty: Type) -> String {
+        let (spelled, wanted) = (self.spelled(value), self.a(ty));
+        match (value.ty(), ty) {
+            _ if value.tree.is_nothing() => "only a `value` or an element can be `nothing`".into(),
+            (Type::Number, Type::Float) if matches!(value.tree.kind, ExpressionKind::Number(_)) => {
+                format!("write `{spelled}.0`")
+            }
+            (Type::Text, Type::Number | Type::Float)
+                if crate::check::infer::expressions::casts::is_no_number(&value.tree) =>
+            {
+                format!("give it {wanted}; this text is not one, so no cast would help")
+            }
+            (Type::Float, Type::Number) => {
+                format!("`{spelled} as a number` drops the fraction; a float would keep it")
+            }
+            (from, _) if (from.is_scalar() || from == Type::Buffer) && ty.is_scalar() => {
+                format!("convert it: `{spelled} as {wanted}`")
+            }
+            (Type::List | Type::Map | Type::Thing(_), Type::Text) => {
+                format!("render it: {}", self.in_a_hole(value))
+            }
+            (Type::Time, _) => format!("read one of its properties, such as `{spelled}'s unix`"),
+            (Type::List | Type::Map | Type::File | Type::Timer | Type::Thing(_), Type::Number) => {
+                self.parts_help(value, "use")
+            }
+            (Type::Text, Type::Buffer) => {
+                format!("put it in one first: `a buffer called data is {spelled}.`")
+            }
+            (Type::Map, Type::List) => {
+                format!("its parts are `{spelled}'s keys` and `{spelled}'s values`")
+            }
+            (Type::Text | Type::Buffer, Type::List) => format!(
+                "split it, as in `{spelled} split into characters`; a list of one item is `[{spelled}]`"
+            ),
+            (from, Type::List) if from.has_tag() => format!("a list of one item is `[{spelled}]`"),
+            (Type::Value, Type::Thing(_)) => {
+                format!("only a collection that holds nothing else can give {wanted}")
+            }
+            (_, Type::File) => {
+                "open one first: `open a file for reading called source at \"path\".`".into()
+            }
+            (Type::Map, Type::Thing(_)) => {
+                "declare it with no value, then `Set` each of its fields".into()
+            }
+            _ => format!("use {wanted} here"),
+        }
+    }
+}

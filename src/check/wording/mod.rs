@@ -1,0 +1,160 @@
+//! The words that diagnostics share.
+
+pub mod mismatches;
+
+use crate::check::infer::Checker;
+use crate::check::tree::{ExpressionKind, Type};
+use crate::check::typed::Typed;
+use crate::source::Span;
+use crate::syntax::{spelling, typo_hints};
+
+/// Searches for suggestions stop after this many names, so that many faults do not take long.
+const MOST_SEARCHED: usize = 200_000;
+
+/// A name as a program would write it, between backticks.
+pub fn code(name: &str) -> String {
+    format!("`{}`", spelling(name))
+}
+
+/// "`a`", "`a` and `b`", "`a`, `b` and `c`".
+pub fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    let items: Vec<_> = items.into_iter().collect();
+    match items.as_slice() {
+        [] => String::new(),
+        [only] => only.clone(),
+        [most @ .., last] => format!("{} {conjunction} {last}", most.join(", ")),
+    }
+}
+
+/// The first few of what may be very many, with an ellipsis for the rest.
+pub fn few(items: impl Iterator<Item = String>) -> Vec<String> {
+    const MOST: usize = 12;
+    let mut items: Vec<_> = items.take(MOST + 1).collect();
+    if let Some(rest) = items.get_mut(MOST) {
+        *rest = "...".into();
+    }
+    items
+}
+
+/// "no arguments", "1 argument", "2 arguments".
+pub fn counted(count: usize, noun: &str) -> String {
+    match count {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
+    }
+}
+
+impl Checker<'_> {
+    /// Whether a search may look at one more name.
+    pub fn may_search(&self) -> bool {
+        self.searched.set(self.searched.get() + 1);
+        self.searched.get() <= MOST_SEARCHED
+    }
+
+    /// The candidate that `name` is most likely a typo for.
+    pub fn nearest<'n>(
+        &self,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'n str>,
+    ) -> Option<&'n str> {
+        typo_hints::nearest(
+            name,
+            candidates.into_iter().take_while(|_| self.may_search()),
+        )
+    }
+
+    /// The noun for a type, as a program writes it.
+    pub fn noun(&self, ty: Type) -> String {
+        let noun = match ty {
+            Type::Number => "number",
+            Type::Float => "float",
+            Type::Boolean => "boolean",
+            Type::Text => "text",
+            Type::Buffer => "buffer",
+            Type::List => "list",
+            Type::Map => "map",
+            Type::File => "file",
+            Type::Time => "time",
+            Type::Timer => "timer",
+            Type::Value => "value",
+            Type::Void => "nothing",
+            Type::Thing(id) => return spelling(&self.thing(id).name.text),
+        };
+        noun.into()
+    }
+
+    /// The noun with its article.
+    pub fn a(&self, ty: Type) -> String {
+        let noun = self.noun(ty);
+        let initial = noun.trim_start_matches('\'').to_ascii_lowercase();
+        let vowel = initial.starts_with(['a', 'e', 'i', 'o', 'u']);
+        format!("{} {noun}", if vowel { "an" } else { "a" })
+    }
+
+    /// What an expression is, such as "a text".
+    pub fn described(&self, value: &Typed) -> String {
+        if value.tree.is_nothing() {
+            "`nothing`".into()
+        } else {
+            self.a(value.ty())
+        }
+    }
+
+    pub fn this_is(&self, value: &Typed) -> String {
+        format!("this is {}", self.described(value))
+    }
+
+    /// The program's own words, if they are short enough to quote in a fix; otherwise a gap.
+    pub fn quoted(&self, span: Span) -> &str {
+        let words = self.sources.file(span).map(|file| file.slice(span));
+        let short = |words: &&str| (1..=40).contains(&words.len()) && !words.contains('\n');
+        words.filter(short).unwrap_or("...")
+    }
+
+    /// Whether parentheses touch the end of `span`, as those of a call do in other languages.
+    pub fn has_parentheses(&self, span: Span) -> bool {
+        let (start, end) = (span.end, span.end + 1);
+        self.quoted(Span { start, end }) == "("
+    }
+
+    /// An expression as a fix would spell it before `as` or `'s`.
+    pub fn spelled(&self, value: &Typed) -> String {
+        use ExpressionKind::{All, Any, Arithmetic, Call, Compare, Not};
+        let words = self.quoted(value.span);
+        let compound = match &value.tree.kind {
+            Arithmetic { .. } | Compare { .. } | Not(_) | All(_) | Any(_) => !words.contains("'s "),
+            Call { arguments, .. } => !arguments.is_empty(),
+            _ => words.starts_with("element ") || words.starts_with("byte "),
+        };
+        let braced =
+            words.starts_with('{') && words.matches('{').count() == 1 && words.ends_with('}');
+        if compound && !braced {
+            format!("{{{words}}}")
+        } else {
+            words.into()
+        }
+    }
+
+    /// A format string that renders an expression.
+    pub fn in_a_hole(&self, value: &Typed) -> String {
+        let words = self.quoted(value.span);
+        if matches!(
+            value.tree.kind,
+            ExpressionKind::Number(_) | ExpressionKind::Float(_)
+        ) {
+            let character = words
+                .strip_prefix('\'')
+                .and_then(|it| it.strip_suffix('\''));
+            return format!("`\"{}\"`", character.unwrap_or(words));
+        }
+        format!(
+            "`\"{{{}}}\"`",
+            if words.contains(['"', '{']) {
+                "..."
+            } else {
+                words
+            }
+        )
+    }
+}
