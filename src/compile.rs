@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::check::tree::Program;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::ir::Module;
+use crate::ir::{Cfgs, Module};
 use crate::library::{self, Importer, Links, abi_hash};
 use crate::source::{Loader, Sources, Span};
 use crate::{check, elf, lower, opt, runtime, syntax, x86_64};
@@ -19,6 +19,8 @@ pub struct Options {
     pub optimise: bool,
     /// Run the IR verifier after every pass.
     pub verify: bool,
+    /// Keep the text of the IR after this pass.
+    pub dump_after: Option<opt::DumpAfter>,
     /// Add symbols and line tables, in which relative paths start from this folder.
     pub debug_folder: Option<PathBuf>,
     /// Use the allocator that reports leaks and misuse.
@@ -38,6 +40,7 @@ impl Default for Options {
         Self {
             optimise: true,
             verify: false,
+            dump_after: None,
             debug_folder: None,
             checked_heap: false,
             allow_system_calls: false,
@@ -67,6 +70,8 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
     /// The bytes of each product asked for, or `None` if a diagnostic is an error.
     pub outputs: Option<Vec<Vec<u8>>>,
+    /// What [`Options::dump_after`] asked for, even if a pass then failed.
+    pub dump: String,
 }
 
 /// Compiles the program at `path`. With no `products`, it is only checked.
@@ -90,6 +95,7 @@ pub fn compile_together(
         options,
         sources: runtime::sources().clone(),
         diagnostics: Vec::new(),
+        dump: options.dump_after.map(opt::Dump::new),
     };
     let outputs = pipeline.run(paths, loader, products);
     let mut diagnostics = pipeline.diagnostics;
@@ -98,6 +104,7 @@ pub fn compile_together(
         sources: pipeline.sources,
         diagnostics,
         outputs,
+        dump: pipeline.dump.map(|dump| dump.text).unwrap_or_default(),
     }
 }
 
@@ -113,6 +120,7 @@ struct Pipeline<'a> {
     options: &'a Options,
     sources: Sources,
     diagnostics: Vec<Diagnostic>,
+    dump: Option<opt::Dump>,
 }
 
 impl Pipeline<'_> {
@@ -143,10 +151,7 @@ impl Pipeline<'_> {
         }
         let mut unit = self.lower(&programs, links)?;
 
-        let (optimise, verify) = (options.optimise, options.verify);
-        let optimised = opt::optimise(&mut unit.module, opt::Options { optimise, verify });
-        let internal = |fault| unplaced(format!("internal compiler error: {fault}"));
-        self.require(optimised.map_err(internal))?;
+        self.optimise(&mut unit.module)?;
 
         let outputs = self.emit(unit, products);
         self.require(outputs.map_err(unplaced))
@@ -189,6 +194,21 @@ impl Pipeline<'_> {
             linking: links.into_linking(Some(library)),
             interface: exports.interface,
         })
+    }
+
+    fn optimise(&mut self, module: &mut Module) -> Option<Cfgs> {
+        let options = opt::Options {
+            optimise: self.options.optimise,
+            verify: self.options.verify,
+            vector_registers: 13,
+        };
+        let optimised = opt::optimise_watched(module, options, &mut |pass, module, function| {
+            if let Some(dump) = &mut self.dump {
+                dump.watch(pass, module, function);
+            }
+        });
+        let internal = |fault| unplaced(format!("internal compiler error: {fault}"));
+        self.require(optimised.map_err(internal))
     }
 
     fn emit(&self, unit: Unit, products: &[Product]) -> Result<Vec<Vec<u8>>, x86_64::Error> {

@@ -8,6 +8,7 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use clap_complete::Shell;
 use vox::compile::{Options, Product};
+use vox::opt::DumpAfter;
 
 use super::initramfs::Addition;
 
@@ -217,6 +218,10 @@ pub struct Code {
     #[arg(long)]
     verify: bool,
 
+    /// Write the IR to standard error after this pass, or after every change with `all`
+    #[arg(long, value_name = "PASS")]
+    dump_after: Option<DumpAfter>,
+
     /// Make the program report a leak, a double release or a use after release, and exit 99
     #[arg(long)]
     check_heap: bool,
@@ -228,6 +233,7 @@ impl Code {
             optimise: self.level != Some(0),
             debug_folder: self.debug.then(|| env::current_dir().unwrap_or_default()),
             verify: self.verify,
+            dump_after: self.dump_after,
             checked_heap: self.check_heap,
             link: self.link.clone(),
             ..self.rules.options()

@@ -119,6 +119,7 @@ fn compile(
     reporter: &Reporter,
 ) -> Result<Vec<Vec<u8>>, Failure> {
     let compilation = vox::compile::compile_together(sources, loader, options, products);
+    reporter.dump(&compilation.dump);
     reporter.diagnostics(&compilation.sources, &compilation.diagnostics);
     compilation.outputs.ok_or(Failure::Reported)
 }

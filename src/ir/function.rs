@@ -281,9 +281,20 @@ impl Function {
         }
     }
 
-    /// Every constant that was ever asked for, in no order.
-    pub fn constants(&self) -> impl Iterator<Item = &Op> {
-        self.constants.keys()
+    /// Adds the functions whose addresses are used in these blocks.
+    pub fn add_addressed_functions(&self, blocks: &[Block], found: &mut Vec<FunctionId>) {
+        let addressed = |op: &Op| match *op {
+            Op::Address {
+                symbol: Symbol::Function(id),
+                ..
+            } => Some(id),
+            _ => None,
+        };
+        if self.constants.keys().any(|op| addressed(op).is_some()) {
+            for &block in blocks {
+                self.each_use_in(block, |operand| found.extend(addressed(self.op(operand))));
+            }
+        }
     }
 
     /// The operations in these blocks' bodies.

@@ -1,5 +1,7 @@
 //! The control-flow graph of a function: which blocks are reached, in what order, and from where.
 
+use std::ops::Range;
+
 use super::{Block, Edge, Function, Id, Table};
 
 /// An edge, named by where it starts.
@@ -26,6 +28,7 @@ pub struct Graph {
     order: Vec<Block>,
     nodes: Table<Block, Node>,
     predecessors: Vec<Predecessor>,
+    successors: Vec<Block>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +40,8 @@ struct Node {
     entries: u32,
     latches: u32,
     end: u32,
+    /// Its part of `successors`.
+    exits: (u32, u32),
 }
 
 const UNREACHED: u32 = u32::MAX;
@@ -49,44 +54,52 @@ impl Graph {
             entries: 0,
             latches: 0,
             end: 0,
+            exits: (0, 0),
         };
         let mut graph = Graph {
             order: Vec::with_capacity(function.blocks.len()),
             nodes: function.blocks.beside(unreached),
             predecessors: Vec::new(),
+            successors: Vec::with_capacity(2 * function.blocks.len()),
         };
         graph.search(function);
-        graph.find_predecessors(function);
+        graph.find_predecessors();
         graph
     }
 
     /// Finds the order, and leaves the number of edges to each block as its `end`. Edges are
     /// searched last to first, so that a block's first successor tends to follow it.
     fn search(&mut self, function: &Function) {
-        let edges = |block: Block| function.blocks[block].terminator.edges().iter();
-        let entry = function.entry();
         let mut stack = Vec::with_capacity(function.blocks.len());
-        stack.push((entry, edges(entry)));
-        self.nodes[entry].position = 0;
+        stack.push(self.discover(function, Block::ENTRY));
         while let Some((block, pending)) = stack.last_mut() {
-            let Some(edge) = pending.next_back() else {
+            let Some(place) = pending.next_back() else {
                 self.order.push(*block);
                 stack.pop();
                 continue;
             };
-            let node = &mut self.nodes[edge.block];
-            node.end += 1;
-            if node.position == UNREACHED {
-                node.position = 0;
-                stack.push((edge.block, edges(edge.block)));
+            let target = self.successors[place as usize];
+            self.nodes[target].end += 1;
+            if !self.is_reached(target) {
+                stack.push(self.discover(function, target));
             }
         }
         self.order.reverse();
     }
 
+    fn discover(&mut self, function: &Function, block: Block) -> (Block, Range<u32>) {
+        let start = self.successors.len() as u32;
+        for edge in function.blocks[block].terminator.edges() {
+            self.successors.push(edge.block);
+        }
+        let end = self.successors.len() as u32;
+        (self.nodes[block].position, self.nodes[block].exits) = (0, (start, end));
+        (block, start..end)
+    }
+
     /// A counting sort of the edges by target. Those that are in when a block's own turn comes are
     /// the ones that lead forwards to it.
-    fn find_predecessors(&mut self, function: &Function) {
+    fn find_predecessors(&mut self) {
         let mut total = 0;
         for (position, &block) in (0..).zip(&self.order) {
             let node = &mut self.nodes[block];
@@ -97,8 +110,9 @@ impl Graph {
         self.predecessors = vec![Predecessor { block, edge: 0 }; total as usize];
         for &block in &self.order {
             self.nodes[block].latches = self.nodes[block].end;
-            for (edge, target) in (0..).zip(function.blocks[block].terminator.edges()) {
-                let end = &mut self.nodes[target.block].end;
+            let (first, last) = self.nodes[block].exits;
+            for (edge, &target) in (0..).zip(&self.successors[first as usize..last as usize]) {
+                let end = &mut self.nodes[target].end;
                 self.predecessors[*end as usize] = Predecessor { block, edge };
                 *end += 1;
             }
@@ -137,6 +151,12 @@ impl Graph {
     pub fn predecessors(&self, block: Block) -> &[Predecessor] {
         let Node { entries, end, .. } = self.nodes[block];
         &self.predecessors[entries as usize..end as usize]
+    }
+
+    /// Where each of a reached block's edges leads.
+    pub fn successors(&self, block: Block) -> &[Block] {
+        let (start, end) = self.nodes[block].exits;
+        &self.successors[start as usize..end as usize]
     }
 
     /// The edges into a block, parted into those that lead forwards and those that close a loop.

@@ -4,9 +4,12 @@
 //! interned, so equal constants are one value, and the target makes each where it is used. A call
 //! yields nothing itself; each of its results is read by an [`Op::Result`].
 
+mod calls;
+mod cfg;
 mod dominators;
 mod function;
 mod graph;
+mod hotness;
 mod inlining;
 mod loops;
 mod module;
@@ -15,17 +18,18 @@ mod print;
 mod table;
 mod verify;
 
+pub use calls::CallGraph;
+pub use cfg::{Cfg, Cfgs};
 pub use dominators::Dominators;
 pub use function::{
     AbiCheck, Block, BlockData, COPY_BYTES, Edge, Function, Instruction, Linkage, Terminator, Value,
 };
 pub use graph::{Graph, Predecessor};
+pub use hotness::{HOT, Hotness};
 pub use inlining::{InlinedCall, Inlinings, Trace};
 pub use loops::{Loop, Loops};
 pub use module::{Data, DataContents, DataId, FunctionId, Global, GlobalId, Module, StackGuard};
-pub use op::{
-    Binary, Condition, Lane, MOST_VECTORS, Op, Regions, Symbol, Type, Unary, VECTOR_BYTES,
-};
+pub use op::{Access, Binary, Condition, Lane, Op, Regions, Symbol, Type, Unary, VECTOR_BYTES};
 pub(crate) use table::id;
 pub use table::{Id, Table};
 pub use verify::VerifyError;

@@ -1,7 +1,7 @@
 //! A whole program: functions, data and global variables.
 
 use super::table::id;
-use super::{Function, Table, Type};
+use super::{CallGraph, Cfg, Cfgs, Function, Op, Table, Type};
 
 id!(FunctionId);
 id!(DataId);
@@ -20,7 +20,34 @@ pub struct Module {
     pub stack_guard: Option<StackGuard>,
 }
 
-/// What stands between deep recursion and a signal.
+impl Module {
+    /// The functions that are entered from outside the module.
+    pub fn roots(&self) -> impl Iterator<Item = FunctionId> {
+        let is_root = |&id: &_| self.functions[id].linkage.is_entered_from_outside();
+        (self.entry.into_iter()).chain(self.functions.ids().filter(is_root))
+    }
+
+    /// Taking a function's address counts as calling it. Each reached function that has a body is
+    /// given its [`Cfg`], unless it has one.
+    pub fn call_graph(&self, cfgs: &mut Cfgs) -> CallGraph<FunctionId> {
+        while cfgs.len() < self.functions.len() {
+            cfgs.push(None);
+        }
+        CallGraph::new(self.functions.len(), self.roots(), |id, callees| {
+            let function = &self.functions[id];
+            if function.has_body() {
+                let blocks = cfgs[id].get_or_insert_with(|| Cfg::new(function)).order();
+                callees.extend(function.operations(blocks).filter_map(|op| match *op {
+                    Op::Call { function, .. } => Some(function),
+                    _ => None,
+                }));
+                function.add_addressed_functions(blocks, callees);
+            }
+        })
+    }
+}
+
+/// How a program reports that it has run out of stack, rather than die of a signal.
 #[derive(Clone, Copy, Debug)]
 pub struct StackGuard {
     /// Says that the stack is exhausted, and never returns. A pass that turns recursion into a loop
@@ -37,7 +64,7 @@ pub struct Data {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum DataContents {
-    /// Read-only, with no alignment: the words, then the bytes.
+    /// Read-only: the words, aligned as the target needs, and then the bytes.
     Constant { words: Vec<i64>, bytes: Vec<u8> },
     /// So many writable bytes, zero at the start, aligned to 16.
     Zeroed(u32),

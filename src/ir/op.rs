@@ -11,15 +11,14 @@ pub enum Type {
     /// IEEE 754 binary64.
     Float,
     /// [`VECTOR_BYTES`] of lanes. Only the optimiser's last passes see one. It is no block's
-    /// parameter and outlives no call, and at most [`MOST_VECTORS`] are live at once, so a target
-    /// can keep every one in a register.
+    /// parameter and outlives no call, and no more are live at once than the target has
+    /// registers for, so none is ever spilled.
     Vector(Lane),
     /// What an instruction that yields nothing has.
     Void,
 }
 
 pub const VECTOR_BYTES: u8 = 16;
-pub const MOST_VECTORS: usize = 13;
 
 /// Lanes of floats have the operations of floats. The others have `Add`, `Subtract`, `And`, `Or`
 /// and `Xor`.
@@ -92,6 +91,44 @@ pub enum Op {
     SystemCall(Vec<Value>),
 }
 
+/// The fields of a load or a store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Access {
+    pub width: u8,
+    pub regions: Regions,
+    pub address: Value,
+    pub offset: i32,
+    /// What a store writes.
+    pub stored: Option<Value>,
+}
+
+impl From<Access> for Op {
+    fn from(access: Access) -> Op {
+        let Access {
+            width,
+            regions,
+            address,
+            offset,
+            stored,
+        } = access;
+        match stored {
+            None => Op::Load {
+                width,
+                regions,
+                address,
+                offset,
+            },
+            Some(value) => Op::Store {
+                width,
+                regions,
+                address,
+                offset,
+                value,
+            },
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     /// The position of the highest set bit. Any word at all for 0.
@@ -102,7 +139,7 @@ pub enum Unary {
     SquareRoot,
     /// A signed word to the nearest float.
     ToFloat,
-    /// A float's whole part, or `i64::MIN` if it has none that fits.
+    /// A float's whole part, or any word at all if it has none that fits.
     Truncate,
     FloatBits,
     FloatFromBits,
@@ -280,6 +317,36 @@ impl Op {
     /// Of a function or of the kernel.
     pub fn is_call(&self) -> bool {
         matches!(self, Op::Call { .. } | Op::SystemCall(_))
+    }
+
+    pub fn access(&self) -> Option<Access> {
+        let (Op::Load {
+            width,
+            regions,
+            address,
+            offset,
+        }
+        | Op::Store {
+            width,
+            regions,
+            address,
+            offset,
+            ..
+        }) = *self
+        else {
+            return None;
+        };
+        let stored = match *self {
+            Op::Store { value, .. } => Some(value),
+            _ => None,
+        };
+        Some(Access {
+            width,
+            regions,
+            address,
+            offset,
+            stored,
+        })
     }
 
     pub fn each_operand(&self, mut visit: impl FnMut(Value)) {

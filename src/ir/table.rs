@@ -8,6 +8,16 @@ pub trait Id: Copy {
     fn index(self) -> usize;
 }
 
+impl Id for usize {
+    fn new(index: usize) -> Self {
+        index
+    }
+
+    fn index(self) -> usize {
+        self
+    }
+}
+
 macro_rules! id {
     ($(#[$attribute:meta])* $name:ident) => {
         $(#[$attribute])*
@@ -34,6 +44,16 @@ pub struct Table<I, T> {
 }
 
 impl<I: Id, T> Table<I, T> {
+    pub fn filled(count: usize, fill: T) -> Self
+    where
+        T: Clone,
+    {
+        Table {
+            items: vec![fill; count],
+            id: PhantomData,
+        }
+    }
+
     pub fn push(&mut self, item: T) -> I {
         self.items.push(item);
         I::new(self.items.len() - 1)
@@ -77,10 +97,7 @@ impl<I: Id, T> Table<I, T> {
 
     /// A table with the same handles, to hold one more fact about each item.
     pub fn beside<U: Clone>(&self, fill: U) -> Table<I, U> {
-        Table {
-            items: vec![fill; self.items.len()],
-            id: PhantomData,
-        }
+        Table::filled(self.items.len(), fill)
     }
 }
 

@@ -3,9 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::Change;
-use super::analysis::Shape;
 use super::ssa::{Variable, Variables};
-use crate::ir::{Block, BlockData, Function, Table, Value};
+use crate::ir::{Block, BlockData, Cfg, Function, Table, Value};
 
 /// Any number of copies are made first, and mended together by [`Copier::finish`].
 #[derive(Default)]
@@ -63,8 +62,8 @@ impl Copier {
         block
     }
 
-    /// `before` is the function's shape before the first copy.
-    pub fn finish(self, function: &mut Function, before: &Shape) -> Change {
+    /// `before` is the function's cfg before the first copy.
+    pub fn finish(self, function: &mut Function, before: &Cfg) -> Change {
         if self.origins.is_empty() {
             return Change::Nothing;
         }
@@ -72,13 +71,13 @@ impl Copier {
         Change::Edges
     }
 
-    fn mend(self, function: &mut Function, before: &Shape) {
-        let shape = Shape::new(function);
+    fn mend(self, function: &mut Function, before: &Cfg) {
+        let cfg = Cfg::new(function);
         let mut variables = Variables::default();
         let mut homes: Table<Variable, Block> = Table::default();
         let mut names = function.values.beside(None);
         let mut set_here = function.blocks.beside(Vec::new());
-        let escapes = self.escaping(function, &shape);
+        let escapes = self.escaping(function, &cfg);
         for copied in self.copied.iter().filter(|copied| escapes[copied.original]) {
             let mut set = |variables: &mut Variables, variable, block, value| {
                 variables.set_in(variable, block);
@@ -96,12 +95,12 @@ impl Copier {
             return;
         }
         // A value was live only in the blocks that its own strictly dominated.
-        let mut renamer = variables.place(function, &shape, |variable, block| {
+        let mut renamer = variables.place(function, &cfg, |variable, block| {
             let block = self.origins.get(&block).copied().unwrap_or(block);
             block != homes[variable] && before.dominators().dominates(homes[variable], block)
         });
-        for &block in shape.dominators().order() {
-            renamer.enter(block, shape.dominators());
+        for &block in cfg.dominators().order() {
+            renamer.enter(block, cfg.dominators());
             for &(variable, value) in &set_here[block] {
                 renamer.write(variable, value);
             }
@@ -115,13 +114,13 @@ impl Copier {
     }
 
     /// Which of the originals are used outside their own blocks.
-    fn escaping(&self, function: &Function, shape: &Shape) -> Table<Value, bool> {
+    fn escaping(&self, function: &Function, cfg: &Cfg) -> Table<Value, bool> {
         let mut homes = function.values.beside(None);
         for copied in &self.copied {
             homes[copied.original] = Some(copied.home);
         }
         let mut escapes = function.values.beside(false);
-        for &block in shape.order() {
+        for &block in cfg.order() {
             function.each_use_in(block, |operand| {
                 escapes[operand] |= homes[operand].is_some_and(|home| home != block);
             });

@@ -1,8 +1,10 @@
 //! Runs a table of passes, and keeps the analyses that they share up to date.
 
-use super::analysis::{Shape, Survey};
-use super::{TIDY, Watcher};
-use crate::ir::{Block, Function, FunctionId, Linkage, Loop, Module, Table, VerifyError};
+use super::analysis::Summaries;
+use super::{Options, TIDY, Watcher};
+use crate::ir::{
+    Block, Cfg, Cfgs, Function, FunctionId, Hotness, Linkage, Loop, Module, Table, VerifyError,
+};
 
 pub enum Stage {
     Whole(&'static str, fn(&mut Program)),
@@ -23,7 +25,7 @@ pub enum Change {
     Nothing,
     /// Instructions, parameters or arguments.
     Instructions,
-    /// Blocks, edges or cold marks too, so the function's [`Shape`] is out of date.
+    /// Blocks, edges or cold marks too, so the function's [`Cfg`] is out of date.
     Edges,
     /// As `Edges`, by a tidying pass that has left work for the ones before it.
     Unfinished,
@@ -38,39 +40,34 @@ impl Change {
 /// What a pass on the whole program works on.
 pub struct Program<'a> {
     pub module: &'a mut Module,
-    /// Just the functions with bodies have one.
-    pub shapes: Table<FunctionId, Option<Shape>>,
-    pub survey: Survey,
+    pub cfgs: Cfgs,
+    pub summaries: Summaries,
     is_untidy: Table<FunctionId, bool>,
-    is_survey_stale: bool,
+    has_changed: bool,
 }
 
 /// What a pass on one function may look at.
 pub struct Context<'a> {
     pub id: FunctionId,
-    pub shape: &'a Shape,
+    pub cfg: &'a Cfg,
     /// The function itself is out of it while the pass runs.
     pub module: &'a Module,
-    pub shapes: &'a Table<FunctionId, Option<Shape>>,
-    pub survey: &'a Survey,
+    pub cfgs: &'a Cfgs,
+    pub summaries: &'a Summaries,
+    pub hotness: &'a Hotness,
+    pub options: Options,
 }
 
 impl Context<'_> {
     /// Whether the block would be hot if it were not cold.
     pub fn is_repeated(&self, function: &Function, block: Block) -> bool {
-        match self.shape.depth(block) {
-            0 => self.survey.summaries[self.id].is_hot,
-            _ => self
-                .shape
-                .busy_loop(function, &self.survey.effects, block)
-                .is_some(),
-        }
+        self.hotness.is_repeated(self.id, function, self.cfg, block)
     }
 
     /// The hot loops that hold no other.
     pub fn hot_inner_loops(&self, function: &Function) -> Vec<Loop> {
-        let mut loops = self.shape.inner_loops();
-        loops.retain(|&this| self.is_hot(function, self.shape.loops().header(this)));
+        let mut loops = self.cfg.inner_loops();
+        loops.retain(|&this| self.is_hot(function, self.cfg.loops().header(this)));
         loops
     }
 
@@ -80,31 +77,32 @@ impl Context<'_> {
     }
 
     pub fn is_hot(&self, function: &Function, block: Block) -> bool {
-        !self.shape.cold[block] && self.is_repeated(function, block)
+        self.hotness.weight(self.id, function, self.cfg, block) > 0
     }
 }
 
 impl Program<'_> {
     /// The functions with bodies, callees first.
-    pub fn bodies(&self) -> impl Iterator<Item = (FunctionId, &Function, &Shape)> {
-        let order = self.survey.calls.order.iter();
-        order.filter_map(|&id| Some((id, &self.module.functions[id], self.shapes[id].as_ref()?)))
+    pub fn bodies(&self) -> impl Iterator<Item = (FunctionId, &Function, &Cfg)> {
+        let order = self.summaries.calls.order().iter();
+        order.filter_map(|&id| Some((id, &self.module.functions[id], self.cfgs[id].as_ref()?)))
     }
 
     /// Must be told of every change to a function.
     pub fn note(&mut self, id: FunctionId, change: Change) {
         if change >= Change::Edges {
-            self.shapes[id] = Some(Shape::new(&self.module.functions[id]));
+            self.cfgs[id] = Some(Cfg::new(&self.module.functions[id]));
         }
         if change != Change::Nothing {
             self.is_untidy[id] = true;
-            self.is_survey_stale = true;
+            self.has_changed = true;
+            self.summaries.invalidate(id);
         }
     }
 
-    fn resurvey(&mut self) {
-        if std::mem::take(&mut self.is_survey_stale) {
-            self.survey = Survey::new(self.module, &mut self.shapes);
+    fn update(&mut self) {
+        if std::mem::take(&mut self.has_changed) {
+            self.summaries.update(self.module, &mut self.cfgs);
         }
     }
 }
@@ -112,28 +110,32 @@ impl Program<'_> {
 pub fn run(
     module: &mut Module,
     stages: &[Stage],
-    verify: bool,
+    options: Options,
     watcher: &mut Watcher,
-) -> Result<(), VerifyError> {
-    let mut shapes = module.functions.ids().map(|_| None).collect();
-    let program = Program {
-        survey: Survey::new(module, &mut shapes),
-        shapes,
+) -> Result<Cfgs, VerifyError> {
+    let mut program = Program {
+        summaries: Summaries::new(module),
+        cfgs: module.functions.beside(None),
         is_untidy: module.functions.beside(true),
-        is_survey_stale: false,
+        has_changed: true,
         module,
     };
+    program.update();
     let mut driver = Driver {
         program,
-        verify,
+        hotness: Hotness::default(),
+        options,
         watcher,
     };
-    stages.iter().try_for_each(|stage| driver.stage(stage))
+    stages.iter().try_for_each(|stage| driver.stage(stage))?;
+    Ok(driver.program.cfgs)
 }
 
 struct Driver<'a, 'w> {
     program: Program<'a>,
-    verify: bool,
+    /// As it was when the stage began.
+    hotness: Hotness,
+    options: Options,
     watcher: &'a mut Watcher<'w>,
 }
 
@@ -142,44 +144,47 @@ impl Driver<'_, '_> {
         match *stage {
             Stage::Whole(name, run) => {
                 run(&mut self.program);
-                self.program.resurvey();
+                self.program.update();
                 (self.watcher)(name, self.program.module, None);
-                if self.verify {
+                if self.options.verify {
                     self.program.module.verify(name)?;
                 }
             }
             Stage::Each(steps) => {
-                for id in self.program.survey.calls.order.clone() {
+                let Program {
+                    module,
+                    summaries,
+                    cfgs,
+                    ..
+                } = &self.program;
+                self.hotness = Hotness::new(module, &summaries.calls, cfgs);
+                for id in summaries.calls.order().to_vec() {
                     self.steps(id, steps)?;
                 }
-                self.program.resurvey();
+                self.program.update();
             }
         }
         Ok(())
     }
 
     fn steps(&mut self, id: FunctionId, steps: &[Step]) -> Result<(), VerifyError> {
-        if self.program.shapes[id].is_none() {
+        if self.program.cfgs[id].is_none() {
             return Ok(());
         }
-        let mut change = Change::Nothing;
         for step in steps {
-            change = change.max(match *step {
+            match *step {
                 Step::Run(pass) => self.pass(id, pass)?,
                 Step::Tidy => self.tidy(id)?,
-            });
+            };
         }
         let program = &mut self.program;
-        if let Some(shape) = program.shapes[id]
-            .as_ref()
-            .filter(|_| change != Change::Nothing)
-        {
+        if let Some(cfg) = &program.cfgs[id] {
             for uncalled in program
-                .survey
-                .refresh(id, &program.module.functions[id], shape)
+                .summaries
+                .refresh(id, &program.module.functions[id], cfg)
             {
                 program.module.functions[uncalled].drop_body();
-                program.shapes[uncalled] = None;
+                program.cfgs[uncalled] = None;
             }
         }
         Ok(())
@@ -196,7 +201,7 @@ impl Driver<'_, '_> {
             }
             rounds += 1;
             // In a vast function something is always left, and is not worth a round.
-            let is_vast = self.program.shapes[id].as_ref().is_some_and(Shape::is_vast);
+            let is_vast = self.program.cfgs[id].as_ref().is_some_and(Cfg::is_vast);
             self.program.is_untidy[id] =
                 round == Change::Unfinished && rounds < MOST_ROUNDS && !is_vast;
             total = total.max(round);
@@ -206,23 +211,25 @@ impl Driver<'_, '_> {
 
     fn pass(&mut self, id: FunctionId, (name, run): Pass) -> Result<Change, VerifyError> {
         let program = &mut self.program;
-        let Some(shape) = &program.shapes[id] else {
+        let Some(cfg) = &program.cfgs[id] else {
             return Ok(Change::Nothing);
         };
         let absent = Function::new(String::new(), Linkage::Support, Vec::new(), Vec::new());
         let mut function = std::mem::replace(&mut program.module.functions[id], absent);
         let context = Context {
             id,
-            shape,
+            cfg,
             module: program.module,
-            shapes: &program.shapes,
-            survey: &program.survey,
+            cfgs: &program.cfgs,
+            summaries: &program.summaries,
+            hotness: &self.hotness,
+            options: self.options,
         };
         let change = run(&mut function, &context);
         program.module.functions[id] = function;
         program.note(id, change);
         (self.watcher)(name, program.module, Some(id));
-        if self.verify {
+        if self.options.verify {
             program
                 .module
                 .verify_function(&program.module.functions[id], name)?;

@@ -108,10 +108,9 @@ fn unary(operation: Unary, operand: Constant) -> Option<Constant> {
         (Unary::SwapBytes, Word(word)) => Word(word.swap_bytes()),
         (Unary::SquareRoot, Float(bits)) => Constant::float(f64::from_bits(bits).sqrt())?,
         (Unary::ToFloat, Word(word)) => Constant::float(word as f64)?,
-        (Unary::Truncate, Float(bits)) => match f64::from_bits(bits) {
-            float if WHOLE_PARTS.contains(&float) => Word(float as i64),
-            _ => Word(i64::MIN),
-        },
+        (Unary::Truncate, Float(bits)) if WHOLE_PARTS.contains(&f64::from_bits(bits)) => {
+            Word(f64::from_bits(bits) as i64)
+        }
         (Unary::FloatBits, Float(bits)) => Word(bits as i64),
         (Unary::FloatFromBits, Word(word)) => Float(word as u64),
         (Unary::Guarded, Constant::Address(..)) => operand,

@@ -1,15 +1,13 @@
 //! The optimiser: IR in, better IR out. This file is the order of the passes.
 //!
 //! A pass leaves its litter, such as dead instructions and needless blocks, to [`TIDY`]. Every pass
-//! takes time about linear in what it is given, and none recurses on the shape of its input.
-//!
-//! Code is *hot* if it is in a loop, or in a function that recurses or that hot code calls, and is
-//! not on a cold path. A loop or function that calls the kernel every time is not hot, since that is
-//! where its time goes. Only hot code may be made larger for speed.
+//! takes time about linear in what it is given, and none recurses on the cfg of its input.
+//! Only code that [`Hotness`](crate::ir::Hotness) finds hot may be made larger for speed.
 
 mod analysis;
 mod copy;
 mod driver;
+mod dump;
 mod edit;
 mod evaluate;
 mod local;
@@ -26,15 +24,17 @@ use loops::{
     addresses, carry, counters, hoist, preheaders, promote, recursion, rotate, strength, unroll,
     vectorise, version,
 };
-use whole::{constants, foresee, globals, inline, recursive, signatures};
+use whole::{constants, evaluate_calls, globals, inline, recursive, signatures};
 
-use crate::ir::{FunctionId, Module, VerifyError};
+pub use dump::{Dump, DumpAfter};
+
+use crate::ir::{Cfgs, FunctionId, Module, VerifyError};
 
 const OPTIMISED: &[Stage] = &[
     Stage::Whole("constants", constants::run),
     Stage::Whole("signatures", signatures::run),
     Stage::Each(&[
-        Step::Run(("foresee", foresee::run)),
+        Step::Run(("evaluate-calls", evaluate_calls::run)),
         Step::Run(("inline", inline::run)),
         Step::Tidy,
         Step::Run(("recursion", recursion::run)),
@@ -45,7 +45,7 @@ const OPTIMISED: &[Stage] = &[
     Stage::Whole("constants", constants::run),
     Stage::Whole("signatures", signatures::run),
     Stage::Each(&[
-        Step::Run(("foresee", foresee::run)),
+        Step::Run(("evaluate-calls", evaluate_calls::run)),
         Step::Run(("inline", inline::run)),
         Step::Tidy,
     ]),
@@ -100,16 +100,37 @@ const TIDY: &[Pass] = &[
     ("threading", threading::run),
 ];
 
+/// The name of what made the optimiser's input.
+const LOWERING: &str = "lowering";
+
+/// In the order in which they first run.
+fn pass_names() -> Vec<&'static str> {
+    let mut names = vec![LOWERING];
+    let mut add = |name| names.extend((!names.contains(&name)).then_some(name));
+    for stage in OPTIMISED {
+        match *stage {
+            Stage::Whole(name, _) => add(name),
+            Stage::Each(steps) => steps.iter().for_each(|step| match *step {
+                Step::Run((name, _)) => add(name),
+                Step::Tidy => TIDY.iter().for_each(|&(name, _)| add(name)),
+            }),
+        }
+    }
+    names
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     /// Whether to do more than the target needs.
     pub optimise: bool,
     /// Whether to run the verifier on the input and after every pass.
     pub verify: bool,
+    /// How many vectors the target can hold at once. With none, no loop is vectorised.
+    pub vector_registers: usize,
 }
 
-/// Afterwards, only the functions that are reached have bodies.
-pub fn optimise(module: &mut Module, options: Options) -> Result<(), VerifyError> {
+/// Afterwards, only the functions that are reached have bodies. Gives the [`Cfgs`] of those.
+pub fn optimise(module: &mut Module, options: Options) -> Result<Cfgs, VerifyError> {
     optimise_watched(module, options, &mut |_, _, _| {})
 }
 
@@ -121,14 +142,15 @@ pub fn optimise_watched(
     module: &mut Module,
     options: Options,
     watcher: &mut Watcher,
-) -> Result<(), VerifyError> {
+) -> Result<Cfgs, VerifyError> {
+    watcher(LOWERING, module, None);
     if options.verify {
-        module.verify("lowering")?;
+        module.verify(LOWERING)?;
     }
     let stages = if options.optimise {
         OPTIMISED
     } else {
         UNOPTIMISED
     };
-    driver::run(module, stages, options.verify, watcher)
+    driver::run(module, stages, options, watcher)
 }

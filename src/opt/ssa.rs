@@ -6,9 +6,8 @@
 
 use smallvec::SmallVec;
 
-use super::analysis::Shape;
 use super::edit;
-use crate::ir::{Block, Dominators, Function, Table, Type, Value, id};
+use crate::ir::{Block, Cfg, Dominators, Function, Table, Type, Value, id};
 
 id!(Variable);
 
@@ -34,10 +33,10 @@ impl Variables {
     pub fn place(
         mut self,
         function: &mut Function,
-        shape: &Shape,
+        cfg: &Cfg,
         may_be_live: impl Fn(Variable, Block) -> bool,
     ) -> Renamer {
-        let frontiers = frontiers(function, shape);
+        let frontiers = frontiers(function, cfg);
         let mut added = function.blocks.beside(Vec::new());
         let mut queued = function.blocks.beside(None);
         for variable in self.variables.ids() {
@@ -70,11 +69,11 @@ impl Variables {
     }
 }
 
-fn frontiers(function: &Function, shape: &Shape) -> Table<Block, SmallVec<[Block; 4]>> {
-    let dominators = shape.dominators();
+fn frontiers(function: &Function, cfg: &Cfg) -> Table<Block, SmallVec<[Block; 4]>> {
+    let dominators = cfg.dominators();
     let mut frontiers = function.blocks.beside(SmallVec::new());
-    for &join in shape.order() {
-        for from in shape.graph.predecessors(join) {
+    for &join in cfg.order() {
+        for from in cfg.graph.predecessors(join) {
             let mut runner = Some(from.block);
             while runner != dominators.immediate(join)
                 && let Some(block) = runner

@@ -45,6 +45,11 @@ impl Reporter {
         }
     }
 
+    /// The text that `--dump-after` asked for.
+    pub fn dump(&self, text: &str) {
+        let _ = io::stderr().write_all(text.as_bytes());
+    }
+
     /// A line of progress for `--verbose`.
     pub fn note(&self, line: &str) {
         let _ = writeln!(io::stderr(), "vox: {}", printable(line));

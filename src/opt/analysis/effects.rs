@@ -4,8 +4,6 @@ use std::ops::{BitOr, BitOrAssign};
 
 use crate::ir::{Function, FunctionId, GlobalId, Id, Linkage, Op, Regions, Table, Terminator};
 
-use super::Shape;
-
 /// A set of regions and globals in one word. Globals share bits, so the set may be too large, but
 /// it costs the same however many there are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,22 +63,26 @@ pub struct Effects {
     /// It may loop or recurse for ever, or end the process.
     pub may_not_return: bool,
     pub never_returns: bool,
-    /// It calls the kernel on every way to a return.
-    pub always_waits: bool,
 }
 
 impl Effects {
     pub fn of(op: &Op, functions: &Table<FunctionId, Effects>) -> Effects {
+        match *op {
+            Op::Call { function, .. } => functions[function],
+            _ => Effects::without_callee(op),
+        }
+    }
+
+    pub fn without_callee(op: &Op) -> Effects {
         let mut effects = Effects::default();
         match *op {
             Op::Load { regions, .. } => effects.reads = Places::of_regions(regions),
             Op::Store { regions, .. } => effects.writes = Places::of_regions(regions),
             Op::ReadGlobal(global) => effects.reads = Places::of_global(global),
             Op::WriteGlobal(global, _) => effects.writes = Places::of_global(global),
-            Op::Call { function, .. } => effects = functions[function],
             Op::SystemCall(_) => {
                 effects = Effects::on_contents();
-                (effects.calls_out, effects.always_waits) = (true, true);
+                effects.calls_out = true;
             }
             _ => {}
         }
@@ -112,44 +114,16 @@ impl Effects {
         }
     }
 
-    /// `functions` holds the effects of its callees.
-    pub fn of_body(
-        function: &Function,
-        shape: &Shape,
-        functions: &Table<FunctionId, Effects>,
-    ) -> Effects {
-        let mut total = Effects {
-            may_not_return: shape.has_cycle,
-            never_returns: true,
-            always_waits: true,
-            ..Effects::default()
-        };
-        let mut has_waited = function.blocks.beside(false);
-        for &block in shape.order() {
-            let (entries, _) = shape.graph.entries_and_latches(block);
-            has_waited[block] =
-                !entries.is_empty() && entries.iter().all(|from| has_waited[from.block]);
-            let data = &function.blocks[block];
-            let mut own = Effects::default();
-            let mut is_dead_end = data.terminator == Terminator::Unreachable;
-            for &value in &data.body {
-                let effects = Effects::of(function.op(value), functions);
-                own.include(effects);
-                is_dead_end |= effects.never_returns;
-                has_waited[block] |= effects.always_waits;
-            }
-            if is_dead_end {
-                total.reads |= own.reads;
-                total.may_not_return = true;
-            } else {
-                total.include(own);
-                if matches!(data.terminator, Terminator::Return(_)) {
-                    total.never_returns = false;
-                    total.always_waits &= has_waited[block];
-                }
-            }
+    /// What a caller can see of these effects, if they come in a block that ends so.
+    pub fn before(self, terminator: &Terminator) -> Effects {
+        match terminator {
+            Terminator::Unreachable => Effects {
+                reads: self.reads,
+                may_not_return: true,
+                ..Effects::default()
+            },
+            _ => self,
         }
-        total
     }
 
     /// Adds all that `other` may do.

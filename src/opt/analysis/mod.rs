@@ -1,11 +1,7 @@
-//! What the passes need to know, about one function and about the whole module.
+//! What the passes need to know about instructions and about the functions that they call.
 
-mod calls;
 mod effects;
-mod shape;
-mod survey;
+mod summaries;
 
-pub use calls::{Calls, Site};
 pub use effects::{Effects, Places};
-pub use shape::Shape;
-pub use survey::{Survey, size_of_block, size_of_call};
+pub use summaries::{Site, Summaries, size_of_block, size_of_call};

@@ -4,7 +4,7 @@
 //! `x - 5` is `x + -5`, and a constant added to an address is the access's offset. Every identity on
 //! floats gives the very same bits.
 
-use crate::ir::{Binary, Condition, Function, Op, Type, Unary, Value};
+use crate::ir::{Access, Binary, Condition, Function, Op, Type, Unary, Value};
 use crate::opt::edit::{Builder, as_binary_with_word, split_offset};
 use crate::opt::evaluate::{compare_words, on_words};
 
@@ -36,8 +36,7 @@ pub fn rewrite(build: &mut Builder, value: Value) -> Option<Rewrite> {
             compare(build, condition, left, right)
         }
         Op::Select { condition, yes, no } => select(build, condition, yes, no),
-        Op::Load { .. } | Op::Store { .. } => access(function, function.op(value).clone()),
-        _ => None,
+        ref op => access(function, op.access()?),
     }
 }
 
@@ -339,25 +338,18 @@ fn shared_arm(
     is_truth(function, condition).then_some((joiner, condition, yes, no))
 }
 
-fn access(function: &Function, mut op: Op) -> Option<Rewrite> {
-    if let Op::Store { width, value, .. } = &mut op
-        && let Some((whole, mask)) = as_binary_with_word(function, *value, Binary::And)
-        && mask.trailing_ones() >= 8 * u32::from(*width)
+fn access(function: &Function, mut access: Access) -> Option<Rewrite> {
+    if let Some(stored) = access.stored
+        && let Some((whole, mask)) = as_binary_with_word(function, stored, Binary::And)
+        && mask.trailing_ones() >= 8 * u32::from(access.width)
     {
-        *value = whole;
-        return Some(Rewrite::Op(op));
+        access.stored = Some(whole);
+        return Some(Rewrite::Op(access.into()));
     }
-    let (Op::Load {
-        address, offset, ..
-    }
-    | Op::Store {
-        address, offset, ..
-    }) = &mut op
-    else {
-        return None;
-    };
-    let (base, more) = as_binary_with_word(function, *address, Binary::Add)?;
-    *offset = offset.checked_add(i16::try_from(more).ok()?.into())?;
-    *address = base;
-    Some(Rewrite::Op(op))
+    let (base, more) = as_binary_with_word(function, access.address, Binary::Add)?;
+    access.offset = access
+        .offset
+        .checked_add(i16::try_from(more).ok()?.into())?;
+    access.address = base;
+    Some(Rewrite::Op(access.into()))
 }

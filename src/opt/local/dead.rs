@@ -2,17 +2,17 @@
 //!
 //! Every branch counts as an effect, so a loop that may not end stays.
 
-use crate::ir::{Block, Function, Op, Table, Terminator, Value};
-use crate::opt::analysis::{Effects, Shape};
+use crate::ir::{Block, Cfg, Function, Op, Table, Terminator, Value};
+use crate::opt::analysis::Effects;
 use crate::opt::{Change, Context, edit};
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let shape = context.shape;
-    let mut liveness = Liveness::new(function, shape);
-    for &block in shape.order() {
+    let cfg = context.cfg;
+    let mut liveness = Liveness::new(function, cfg);
+    for &block in cfg.order() {
         let data = &function.blocks[block];
         for &value in &data.body {
-            if Effects::must_run(function.op(value), &context.survey.effects) {
+            if Effects::must_run(function.op(value), &context.summaries.effects) {
                 liveness.mark(value);
             }
         }
@@ -24,9 +24,9 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         }
     }
     while let Some(value) = liveness.pending.pop() {
-        liveness.mark_sources(function, shape, value);
+        liveness.mark_sources(function, cfg, value);
     }
-    liveness.sweep(function, shape)
+    liveness.sweep(function, cfg)
 }
 
 pub struct Liveness {
@@ -38,9 +38,9 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    pub fn new(function: &Function, shape: &Shape) -> Self {
+    pub fn new(function: &Function, cfg: &Cfg) -> Self {
         let mut homes = function.values.beside(None);
-        for &block in shape.order() {
+        for &block in cfg.order() {
             for (place, &parameter) in (0..).zip(&function.blocks[block].parameters) {
                 homes[parameter] = Some((block, place));
             }
@@ -67,21 +67,21 @@ impl Liveness {
     }
 
     /// Marks an instruction's operands, or a parameter's arguments.
-    pub fn mark_sources(&mut self, function: &Function, shape: &Shape, value: Value) {
+    pub fn mark_sources(&mut self, function: &Function, cfg: &Cfg, value: Value) {
         let op = function.op(value);
         if *op != Op::Parameter {
             op.each_operand(|operand| self.mark(operand));
         } else if let Some((block, place)) = self.homes[value] {
-            for &from in shape.graph.predecessors(block) {
+            for &from in cfg.graph.predecessors(block) {
                 self.mark(function.edge(from).arguments[place as usize]);
             }
         }
     }
 
     /// Removes all that is not marked, but for the entry's parameters.
-    pub fn sweep(&self, function: &mut Function, shape: &Shape) -> Change {
+    pub fn sweep(&self, function: &mut Function, cfg: &Cfg) -> Change {
         let (mut lost_instruction, mut lost_parameter) = (false, false);
-        for &block in shape.order() {
+        for &block in cfg.order() {
             let is_entry = block == function.entry();
             let data = &mut function.blocks[block];
             let before = data.body.len();
@@ -90,7 +90,7 @@ impl Liveness {
             lost_parameter |= !is_entry && data.parameters.iter().any(|&value| !self.live[value]);
         }
         if lost_parameter {
-            edit::retain_parameters(function, shape.order(), |value| self.live[value]);
+            edit::retain_parameters(function, cfg.order(), |value| self.live[value]);
         }
         Change::Instructions.only_if(lost_instruction || lost_parameter)
     }

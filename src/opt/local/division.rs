@@ -27,7 +27,7 @@ pub fn expand_all(
     dividend_of: impl Fn(Value) -> Option<Dividend>,
 ) -> Change {
     let mut replacements = Replacements::new(function);
-    for &block in context.shape.order() {
+    for &block in context.cfg.order() {
         let divides = |&value: &Value| constant_divisor(function, value).is_some();
         if !function.blocks[block].body.iter().any(divides) {
             continue;
@@ -54,7 +54,7 @@ pub fn expand_all(
         }
         function.blocks[block].body = body;
     }
-    replacements.apply(function, context.shape.order());
+    replacements.apply(function, context.cfg.order());
     Change::Instructions.only_if(!replacements.is_empty())
 }
 

@@ -4,38 +4,37 @@
 //! block that alone leads to another is joined with it. Afterwards, a block is marked cold only if
 //! some branch can avoid it, and blocks that are not reached are empty.
 
-use crate::ir::{Block, BlockData, Edge, Function, Predecessor, Table, Terminator};
-use crate::opt::analysis::Shape;
+use crate::ir::{Block, BlockData, Cfg, Edge, Function, Predecessor, Table, Terminator};
 use crate::opt::edit::{self, Replacements};
 use crate::opt::{Change, Context};
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let shape = context.shape;
+    let cfg = context.cfg;
     if function.blocks.len() == 1 {
         return Change::Nothing;
     }
-    let bypassed = bypass(function, shape);
-    let mut entries = count_entries(function, shape);
-    let joined = join(function, shape, &mut entries);
+    let bypassed = bypass(function, cfg);
+    let mut entries = count_entries(function, cfg);
+    let joined = join(function, cfg, &mut entries);
     for block in function.blocks.ids().filter(|&block| entries[block] == 0) {
         function.blocks[block] = BlockData::default();
     }
-    let remarked = settle_cold_marks(function, shape, &entries);
+    let remarked = settle_cold_marks(function, cfg, &entries);
     bypassed.max(Change::Edges.only_if(joined || remarked))
 }
 
 /// Goes backwards, so that a block's own edges are final before any edge is led past it.
-fn bypass(function: &mut Function, shape: &Shape) -> Change {
+fn bypass(function: &mut Function, cfg: &Cfg) -> Change {
     let mut is_passable = function.blocks.beside(false);
-    for &block in &shape.order()[1..] {
-        is_passable[block] = only_passes_on(function, shape, block);
+    for &block in &cfg.order()[1..] {
+        is_passable[block] = only_passes_on(function, cfg, block);
     }
     let mut change = Change::Nothing;
-    for &block in shape.order().iter().rev() {
+    for &block in cfg.order().iter().rev() {
         let count = function.blocks[block].terminator.edges().len();
         // An empty cold block stays, as the mark on its edge, unless the edge is not chosen.
         // So does one that makes a single edge's moves for many cases of a switch.
-        let keeps_marks = count > 1 && !shape.cold[block];
+        let keeps_marks = count > 1 && !cfg.cold[block];
         for from in (0..count as u32).map(|edge| Predecessor { block, edge }) {
             let edge = function.edge(from);
             let target = &function.blocks[edge.block];
@@ -59,7 +58,7 @@ fn bypass(function: &mut Function, shape: &Shape) -> Change {
 
 /// Whether the block does nothing, and its parameters are used only by its jump. A loop keeps its
 /// header, and the block before it.
-fn only_passes_on(function: &Function, shape: &Shape, block: Block) -> bool {
+fn only_passes_on(function: &Function, cfg: &Cfg, block: Block) -> bool {
     /// More would multiply the arguments by the edges.
     const MOST_ADDED_ARGUMENTS: usize = 4;
     let data = &function.blocks[block];
@@ -67,15 +66,15 @@ fn only_passes_on(function: &Function, shape: &Shape, block: Block) -> bool {
         return false;
     };
     let is_preheader =
-        shape.graph.is_header(next.block) && !shape.graph.leads_backwards(block, next.block);
-    if !data.body.is_empty() || shape.graph.is_header(block) || is_preheader {
+        cfg.graph.is_header(next.block) && !cfg.graph.leads_backwards(block, next.block);
+    if !data.body.is_empty() || cfg.graph.is_header(block) || is_preheader {
         return false;
     }
-    let dominates_nothing = shape.graph.leads_backwards(block, next.block)
-        || shape.graph.entries_and_latches(next.block).0.len() > 1;
+    let dominates_nothing = cfg.graph.leads_backwards(block, next.block)
+        || cfg.graph.entries_and_latches(next.block).0.len() > 1;
     (data.parameters.is_empty() || dominates_nothing)
         && (next.arguments.len() <= data.parameters.len() + MOST_ADDED_ARGUMENTS
-            || shape.only_predecessor(block).is_some())
+            || cfg.only_predecessor(block).is_some())
 }
 
 /// The edge that does what `edge` and then `next`, the jump of `passed`, do.
@@ -112,10 +111,10 @@ fn only_real_edge(
 }
 
 /// How many edges from reached blocks lead to each block. The entry counts as led to twice.
-fn count_entries(function: &Function, shape: &Shape) -> Table<Block, u32> {
+fn count_entries(function: &Function, cfg: &Cfg) -> Table<Block, u32> {
     let mut entries = function.blocks.beside(0);
     entries[function.entry()] = 2;
-    for &block in shape.order() {
+    for &block in cfg.order() {
         if entries[block] > 0 {
             for edge in function.blocks[block].terminator.edges() {
                 entries[edge.block] += 1;
@@ -125,10 +124,10 @@ fn count_entries(function: &Function, shape: &Shape) -> Table<Block, u32> {
     entries
 }
 
-fn join(function: &mut Function, shape: &Shape, entries: &mut Table<Block, u32>) -> bool {
+fn join(function: &mut Function, cfg: &Cfg, entries: &mut Table<Block, u32>) -> bool {
     let mut replacements = None;
     let mut changed = false;
-    for &block in shape.order() {
+    for &block in cfg.order() {
         while entries[block] > 0
             && let Terminator::Jump(edge) = &mut function.blocks[block].terminator
             && entries[edge.block] == 1
@@ -148,20 +147,20 @@ fn join(function: &mut Function, shape: &Shape, entries: &mut Table<Block, u32>)
         }
     }
     if let Some(mut replacements) = replacements {
-        replacements.apply(function, shape.order());
+        replacements.apply(function, cfg.order());
     }
     changed
 }
 
 /// Marks the ways out of the process, and unmarks a block that a warm one cannot avoid.
-fn settle_cold_marks(function: &mut Function, shape: &Shape, entries: &Table<Block, u32>) -> bool {
+fn settle_cold_marks(function: &mut Function, cfg: &Cfg, entries: &Table<Block, u32>) -> bool {
     let entry = function.entry();
     let mut changed = std::mem::take(&mut function.blocks[entry].cold);
     let mut is_warm = function.blocks.beside(false);
     is_warm[entry] = true;
     let returns = |data: &BlockData| matches!(data.terminator, Terminator::Return(_));
     let can_return = function.blocks.values().any(returns);
-    for &block in shape.order().iter().filter(|&&block| entries[block] > 0) {
+    for &block in cfg.order().iter().filter(|&&block| entries[block] > 0) {
         if !is_warm[block] {
             continue;
         }

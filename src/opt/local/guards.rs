@@ -6,13 +6,13 @@ use crate::opt::{Change, Context};
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let mut replacements = Replacements::new(function);
-    for &block in context.shape.order() {
+    for &block in context.cfg.order() {
         for &value in &function.blocks[block].body {
             if let Op::Unary(Unary::Guarded, operand) = *function.op(value) {
                 replacements.set(value, operand);
             }
         }
     }
-    replacements.apply(function, context.shape.order());
+    replacements.apply(function, context.cfg.order());
     Change::Instructions.only_if(!replacements.is_empty())
 }

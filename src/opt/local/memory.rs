@@ -7,8 +7,8 @@
 
 use std::rc::Rc;
 
-use crate::ir::{Block, Function, FunctionId, Loop, Table};
-use crate::opt::analysis::{Effects, Places, Shape};
+use crate::ir::{Block, Cfg, Function, FunctionId, Loop, Table};
+use crate::opt::analysis::{Effects, Places};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Time(u32);
@@ -24,7 +24,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(function: &Function, shape: &Shape, effects: &Table<FunctionId, Effects>) -> Self {
+    pub fn new(function: &Function, cfg: &Cfg, effects: &Table<FunctionId, Effects>) -> Self {
         let written = Rc::new([Time::default(); Places::COUNT]);
         let mut arriving = function.blocks.beside(None);
         arriving[function.entry()] = Some(Rc::clone(&written));
@@ -32,18 +32,18 @@ impl Memory {
             now: Time::default(),
             written,
             arriving,
-            loop_writes: loop_writes(function, shape, effects),
+            loop_writes: loop_writes(function, cfg, effects),
         }
     }
 
     /// Says whether any edge to the block has been followed.
-    pub fn enter(&mut self, block: Block, shape: &Shape) -> bool {
+    pub fn enter(&mut self, block: Block, cfg: &Cfg) -> bool {
         let Some(written) = self.arriving[block].take() else {
             return false;
         };
         self.written = written;
-        if shape.has_cycle
-            && let Some(this) = shape.loops().headed_by(block)
+        if cfg.has_cycle
+            && let Some(this) = cfg.loops().headed_by(block)
         {
             self.write(self.loop_writes[this]);
         }
@@ -80,15 +80,15 @@ impl Memory {
 /// What each loop may write, its inner loops included.
 pub fn loop_writes(
     function: &Function,
-    shape: &Shape,
+    cfg: &Cfg,
     effects: &Table<FunctionId, Effects>,
 ) -> Table<Loop, Places> {
-    if !shape.has_cycle {
+    if !cfg.has_cycle {
         return Table::default();
     }
-    let loops = shape.loops();
+    let loops = cfg.loops();
     let mut writes = loops.beside(Places::NONE);
-    for &block in shape.order() {
+    for &block in cfg.order() {
         if let Some(this) = loops.innermost(block) {
             for &value in &function.blocks[block].body {
                 writes[this] |= Effects::of(function.op(value), effects).writes;

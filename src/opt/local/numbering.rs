@@ -17,7 +17,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::algebra::{self, Rewrite};
 use super::memory::{Memory, Time};
 use crate::ir::{
-    Binary, Block, Condition, Function, Op, Predecessor, Regions, Table, Terminator, Type, Value,
+    Access, Binary, Block, Condition, Function, Op, Predecessor, Regions, Table, Terminator, Type,
+    Value,
 };
 use crate::opt::analysis::{Effects, Places};
 use crate::opt::edit::{self, Builder, Replacements};
@@ -25,19 +26,19 @@ use crate::opt::evaluate::{Constant, evaluate};
 use crate::opt::{Change, Context};
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let shape = context.shape;
+    let cfg = context.cfg;
     let bodies = function.blocks.values().map(|block| block.body.len());
     let mut walk = Walk {
         context,
         table: FxHashMap::with_capacity_and_hasher(bodies.sum(), FxBuildHasher),
-        memory: Memory::new(function, shape, &context.survey.effects),
+        memory: Memory::new(function, cfg, &context.summaries.effects),
         replacements: Replacements::new(function),
         arrivals: function.blocks.beside(Arrivals::None),
         block: function.entry(),
         change: Change::Nothing,
     };
-    for &block in shape.dominators().order() {
-        if walk.memory.enter(block, shape) {
+    for &block in cfg.dominators().order() {
+        if walk.memory.enter(block, cfg) {
             walk.block = block;
             walk.enter(function);
             walk.body(function);
@@ -77,7 +78,7 @@ impl Walk<'_> {
         let Arrivals::One(from) = self.arrivals[self.block] else {
             return;
         };
-        if !self.context.shape.graph.is_header(self.block) {
+        if !self.context.cfg.graph.is_header(self.block) {
             let parameters = &function.blocks[self.block].parameters;
             for (&parameter, &argument) in parameters.iter().zip(&function.edge(from).arguments) {
                 self.replacements.set(parameter, argument);
@@ -108,7 +109,7 @@ impl Walk<'_> {
 
     fn recall(&self, op: &Op, reads: Places) -> Option<Value> {
         let known = self.table.get(op)?;
-        let dominators = self.context.shape.dominators();
+        let dominators = self.context.cfg.dominators();
         (dominators.dominates(known.from, self.block)
             && self.memory.is_unchanged(reads, known.since))
         .then_some(known.value)
@@ -129,7 +130,7 @@ impl Walk<'_> {
             if let Op::Call {
                 function: callee, ..
             } = *function.op(value)
-                && self.context.survey.effects[callee].never_returns
+                && self.context.summaries.effects[callee].never_returns
             {
                 let terminator = &mut function.blocks[self.block].terminator;
                 if std::mem::take(terminator) != Terminator::Unreachable {
@@ -179,7 +180,7 @@ impl Walk<'_> {
 
     fn number(&mut self, function: &Function, value: Value) -> Option<Value> {
         let op = function.op(value);
-        let effects = Effects::of(op, &self.context.survey.effects);
+        let effects = Effects::of(op, &self.context.summaries.effects);
         match *op {
             Op::Store { value: stored, .. } | Op::WriteGlobal(_, stored) => {
                 let read_back = key(op, Type::Void);
@@ -221,7 +222,7 @@ impl Walk<'_> {
                 let known = *entry.get();
                 if self
                     .context
-                    .shape
+                    .cfg
                     .dominators()
                     .dominates(known.from, self.block)
                     && self.memory.is_unchanged(reads, known.since)
@@ -236,8 +237,8 @@ impl Walk<'_> {
     }
 
     fn is_repeatable(&self, callee: crate::ir::FunctionId) -> bool {
-        self.context.survey.effects[callee].only_reads()
-            && self.context.survey.summaries[callee].echoes.len() == 1
+        self.context.summaries.effects[callee].only_reads()
+            && self.context.summaries[callee].returned_parameters.len() == 1
     }
 
     /// A call that was replaced has been replaced by its one result.
@@ -255,7 +256,7 @@ impl Walk<'_> {
         else {
             return Some(call);
         };
-        let echoes = &self.context.survey.summaries[*callee].echoes;
+        let echoes = &self.context.summaries[*callee].returned_parameters;
         if let Some(&Some(parameter)) = echoes.get(index as usize) {
             return Some(arguments[parameter as usize]);
         }
@@ -292,12 +293,7 @@ impl Walk<'_> {
             self.change = Change::Edges;
         }
         for (edge, target) in (0..).zip(function.blocks[block].terminator.edges()) {
-            if !self
-                .context
-                .shape
-                .graph
-                .leads_backwards(block, target.block)
-            {
+            if !self.context.cfg.graph.leads_backwards(block, target.block) {
                 self.memory.leave_for(target.block);
                 self.arrivals[target.block] = match self.arrivals[target.block] {
                     Arrivals::None => Arrivals::One(Predecessor { block, edge }),
@@ -316,28 +312,17 @@ fn key(op: &Op, ty: Type) -> Op {
         {
             Op::Binary(binary, right, left)
         }
-        Op::Load {
-            width,
-            address,
-            offset,
-            ..
-        }
-        | Op::Store {
-            width,
-            address,
-            offset,
-            ..
-        } => {
-            let regions = Regions::NONE;
-            Op::Load {
-                width,
-                regions,
-                address,
-                offset,
-            }
-        }
         Op::WriteGlobal(global, _) => Op::ReadGlobal(global),
-        _ => op.clone(),
+        _ => op.access().map_or_else(
+            || op.clone(),
+            |access| {
+                Op::from(Access {
+                    regions: Regions::NONE,
+                    stored: None,
+                    ..access
+                })
+            },
+        ),
     }
 }
 

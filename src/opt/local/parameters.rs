@@ -11,9 +11,9 @@ use crate::opt::{Change, Context};
 const MOST_SWEEPS: usize = 4;
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let shape = context.shape;
+    let cfg = context.cfg;
     let has_parameters = |block: &Block| !function.blocks[*block].parameters.is_empty();
-    let joins: Vec<_> = shape.order()[1..]
+    let joins: Vec<_> = cfg.order()[1..]
         .iter()
         .copied()
         .filter(has_parameters)
@@ -27,13 +27,13 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         let headers = joins
             .iter()
             .rev()
-            .filter(|&&block| shape.graph.is_header(block));
+            .filter(|&&block| cfg.graph.is_header(block));
         for &block in joins.iter().chain(headers) {
             for (place, &parameter) in function.blocks[block].parameters.iter().enumerate() {
                 if replacements.resolve(parameter) != parameter {
                     continue;
                 }
-                let edges = shape.graph.predecessors(block).iter();
+                let edges = cfg.graph.predecessors(block).iter();
                 let arguments = edges.map(|&from| function.edge(from).arguments[place]);
                 let resolved = arguments.map(|argument| replacements.resolve(argument));
                 if let Some(only) = only_value(resolved.filter(|&value| value != parameter)) {
@@ -41,17 +41,15 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
                 }
             }
         }
-        if replacements.len() == before || !shape.has_cycle {
+        if replacements.len() == before || !cfg.has_cycle {
             break;
         }
     }
     if replacements.is_empty() {
         return Change::Nothing;
     }
-    edit::retain_parameters(function, shape.order(), |value| {
-        !replacements.replaces(value)
-    });
-    replacements.apply(function, shape.order());
+    edit::retain_parameters(function, cfg.order(), |value| !replacements.replaces(value));
+    replacements.apply(function, cfg.order());
     Change::Instructions
 }
 

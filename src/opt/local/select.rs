@@ -6,8 +6,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Block, Condition, Edge, Function, Op, Table, Terminator, Type, Value};
-use crate::opt::analysis::Shape;
+use crate::ir::{Block, Cfg, Condition, Edge, Function, Op, Table, Terminator, Type, Value};
 use crate::opt::edit::{self, Builder, extend_block};
 use crate::opt::loops::hoist::is_slow;
 use crate::opt::loops::{Counter, Invariance};
@@ -29,11 +28,11 @@ struct Arm {
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let mut change = Change::Nothing;
     let sources = sources(function, context);
-    for &block in context.shape.order().iter().rev() {
+    for &block in context.cfg.order().iter().rev() {
         if let Terminator::Branch { condition, .. } = function.blocks[block].terminator
             && context.is_hot(function, block)
             && sources.get(condition) != Some(&Source::LoadAtPosition)
-            && let Some(arms) = meeting_arms(function, context.shape, block)
+            && let Some(arms) = meeting_arms(function, context.cfg, block)
             && cost(function, condition, &arms).is_some_and(|cost| cost <= BUDGET)
         {
             let target = arms[0].edge.block;
@@ -55,17 +54,17 @@ enum Source {
 }
 
 fn sources(function: &Function, context: &Context) -> Table<Value, Source> {
-    let shape = context.shape;
+    let cfg = context.cfg;
     let loops = context.hot_inner_loops(function);
     if loops.is_empty() {
         return Table::default();
     }
     let mut sources = function.values.beside(Source::Other);
-    let invariance = Invariance::new(function, shape);
+    let invariance = Invariance::new(function, cfg);
     for this in loops {
-        let blocks = shape.loops().blocks(this);
+        let blocks = cfg.loops().blocks(this);
         for (place, &parameter) in function.blocks[blocks[0]].parameters.iter().enumerate() {
-            if Counter::at(function, shape, blocks[0], place).is_none() {
+            if Counter::at(function, cfg, blocks[0], place).is_none() {
                 sources[parameter] = Source::Position;
             }
         }
@@ -91,7 +90,7 @@ fn sources(function: &Function, context: &Context) -> Table<Value, Source> {
                 .terminator
                 .edges()
                 .iter()
-                .filter(|edge| !shape.graph.is_header(edge.block))
+                .filter(|edge| !cfg.graph.is_header(edge.block))
             {
                 for (&parameter, &argument) in function.blocks[edge.block]
                     .parameters
@@ -106,11 +105,11 @@ fn sources(function: &Function, context: &Context) -> Table<Value, Source> {
     sources
 }
 
-fn meeting_arms(function: &Function, shape: &Shape, block: Block) -> Option<[Arm; 2]> {
+fn meeting_arms(function: &Function, cfg: &Cfg, block: Block) -> Option<[Arm; 2]> {
     let [yes, no] = function.blocks[block].terminator.edges() else {
         return None;
     };
-    if shape.cold[yes.block] || shape.cold[no.block] {
+    if cfg.cold[yes.block] || cfg.cold[no.block] {
         return None;
     }
     let through = |edge: &Edge| {
@@ -119,13 +118,13 @@ fn meeting_arms(function: &Function, shape: &Shape, block: Block) -> Option<[Arm
             |&value: &Value| edit::is_speculable(function, value) && !is_slow(function.op(value));
         let is_arm = data.parameters.is_empty()
             && data.body.len() < BUDGET
-            && !shape.graph.is_header(edge.block)
+            && !cfg.graph.is_header(edge.block)
             && data.body.iter().all(is_harmless);
         match &data.terminator {
             Terminator::Jump(next) if is_arm => Some(Arm {
                 body: data.body.clone(),
                 edge: next.clone(),
-                is_shared: shape.only_predecessor(edge.block).is_none(),
+                is_shared: cfg.only_predecessor(edge.block).is_none(),
             }),
             _ => None,
         }

@@ -10,7 +10,7 @@ const LONGEST: i64 = 16;
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let mut change = Change::Nothing;
-    for &block in context.shape.order() {
+    for &block in context.cfg.order() {
         let mut values = function.blocks[block].body.iter();
         if !values.any(|&value| short_copy(function, context, value).is_some())
             || !context.is_hot(function, block)

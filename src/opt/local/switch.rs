@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Binary, Block, Condition, Edge, Function, Op, Terminator, Value};
-use crate::opt::analysis::Shape;
+use crate::ir::{Binary, Block, Cfg, Condition, Edge, Function, Op, Terminator, Value};
 use crate::opt::edit::{self, extend_block};
 use crate::opt::{Change, Context};
 
@@ -24,11 +23,11 @@ struct Case<'a> {
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let mut change = Change::Nothing;
     let mut is_in_chain = function.blocks.beside(false);
-    for &block in context.shape.order() {
+    for &block in context.cfg.order() {
         if is_in_chain[block] {
             continue;
         }
-        let cases = chain(function, context.shape, block);
+        let cases = chain(function, context.cfg, block);
         cases.iter().for_each(|case| is_in_chain[case.block] = true);
         let spread = if context.is_hot(function, block) {
             HOT_SPREAD
@@ -65,7 +64,7 @@ fn case(function: &Function, block: Block) -> Option<Case<'_>> {
     })
 }
 
-fn chain<'a>(function: &'a Function, shape: &Shape, first: Block) -> Vec<Case<'a>> {
+fn chain<'a>(function: &'a Function, cfg: &Cfg, first: Block) -> Vec<Case<'a>> {
     let next = |previous: &Case| {
         let block = previous.otherwise.block;
         let data = &function.blocks[block];
@@ -73,8 +72,7 @@ fn chain<'a>(function: &'a Function, shape: &Shape, first: Block) -> Vec<Case<'a
             .body
             .iter()
             .all(|&value| Some(value) == edit::selector(&data.terminator));
-        shape
-            .only_predecessor(block)
+        cfg.only_predecessor(block)
             .filter(|_| only_tests && data.parameters.is_empty())?;
         case(function, block).filter(|case| case.tested == previous.tested)
     };

@@ -18,12 +18,12 @@ const HOT_LIMIT: u32 = 8;
 const LIMIT: u32 = 3;
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let shape = context.shape;
+    let cfg = context.cfg;
     let mut copier = Copier::default();
-    for &block in shape.order() {
-        let entries = shape.graph.predecessors(block);
+    for &block in cfg.order() {
+        let entries = cfg.graph.predecessors(block);
         if entries.len() < 2
-            || shape.graph.is_header(block)
+            || cfg.graph.is_header(block)
             || !is_small_test(function, context, block)
         {
             continue;
@@ -42,7 +42,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
             });
         }
     }
-    Change::Unfinished.only_if(copier.finish(function, shape) == Change::Edges)
+    Change::Unfinished.only_if(copier.finish(function, cfg) == Change::Edges)
 }
 
 fn is_small_test(function: &Function, context: &Context, block: Block) -> bool {
@@ -91,8 +91,7 @@ fn decided_edge(
     }
 
     // A run of such tests would become a ladder, with every value a parameter of every later rung.
-    let (earlier, held) =
-        last_test(function, context, from).filter(|_| !context.shape.is_vast())?;
+    let (earlier, held) = last_test(function, context, from).filter(|_| !context.cfg.is_vast())?;
     let (mut test, earlier) = (
         Test::of(function, incoming(condition)),
         Test::of(function, earlier),
@@ -108,7 +107,7 @@ fn decided_edge(
 /// The condition of the branch that last led to this edge, and whether it held.
 fn last_test(function: &Function, context: &Context, from: Predecessor) -> Option<(Value, bool)> {
     let chosen = match function.blocks[from.block].terminator {
-        Terminator::Jump(_) => context.shape.only_predecessor(from.block)?,
+        Terminator::Jump(_) => context.cfg.only_predecessor(from.block)?,
         _ => from,
     };
     match function.blocks[chosen.block].terminator {

@@ -4,12 +4,12 @@
 //! -8, and the first part is then hoisted. An index that is still checked is needed anyway, and stays.
 
 use super::Invariance;
-use crate::ir::{Binary, Function, Loop, Op, Table, Value};
+use crate::ir::{Access, Binary, Function, Loop, Op, Table, Value};
 use crate::opt::edit::{Builder, as_binary_with_word, split_offset};
 use crate::opt::{Change, Context};
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let shape = context.shape;
+    let cfg = context.cfg;
     let Some((invariance, loops)) = Invariance::for_hot_loops(function, context) else {
         return Change::Nothing;
     };
@@ -19,13 +19,13 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         change: Change::Nothing,
     };
     for this in loops {
-        let blocks = shape.loops().blocks(this);
+        let blocks = cfg.loops().blocks(this);
         for op in function.operations(blocks) {
             if let Op::Compare(_, left, _) = *op {
                 regrouper.is_compared[left] = true;
             }
         }
-        for &block in blocks.iter().filter(|&&block| !shape.cold[block]) {
+        for &block in blocks.iter().filter(|&&block| !cfg.cold[block]) {
             let mut body = Vec::new();
             for value in std::mem::take(&mut function.blocks[block].body) {
                 let span = function.values[value].span;
@@ -53,18 +53,10 @@ struct Regrouper<'a> {
 }
 
 impl Regrouper<'_> {
-    fn access(&mut self, build: &mut Builder, this: Loop, access: Value) -> Option<()> {
+    fn access(&mut self, build: &mut Builder, this: Loop, value: Value) -> Option<()> {
         let function = &*build.function;
-        let (Op::Load {
-            address, offset, ..
-        }
-        | Op::Store {
-            address, offset, ..
-        }) = *function.op(access)
-        else {
-            return None;
-        };
-        let Op::Binary(Binary::Add, mut storage, scaled) = *function.op(address) else {
+        let access = function.op(value).access()?;
+        let Op::Binary(Binary::Add, mut storage, scaled) = *function.op(access.address) else {
             return None;
         };
         let (index, scale) =
@@ -74,7 +66,9 @@ impl Regrouper<'_> {
             return None;
         }
         let (mut varying, constant) = split_offset(function, index);
-        let new_offset = offset.checked_add(i32::from(i16::try_from(constant).ok()?) << scale)?;
+        let offset = access
+            .offset
+            .checked_add(i32::from(i16::try_from(constant).ok()?) << scale)?;
         let is_header_word = matches!(*function.op(storage), Op::Load { regions, address, .. } if regions.is_sure() && is_fixed(address));
         let fixed = match *function.op(varying) {
             _ if self.is_compared[varying] || !(is_fixed(storage) || is_header_word) => None,
@@ -95,16 +89,12 @@ impl Regrouper<'_> {
             return None;
         }
         let distance = build.with_word(Binary::ShiftLeft, varying, scale);
-        let new_address = build.binary(Binary::Add, storage, distance);
-        if let Op::Load {
-            address, offset, ..
-        }
-        | Op::Store {
-            address, offset, ..
-        } = &mut build.function.values[access].op
-        {
-            (*address, *offset) = (new_address, new_offset);
-        }
+        let address = build.binary(Binary::Add, storage, distance);
+        build.function.values[value].op = Op::from(Access {
+            address,
+            offset,
+            ..access
+        });
         self.change = Change::Instructions;
         Some(())
     }

@@ -34,20 +34,20 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     for carry in carries {
         replacements.set(carry.load, carry.apply(function));
     }
-    replacements.apply(function, context.shape.order());
+    replacements.apply(function, context.cfg.order());
     Change::Instructions
 }
 
 /// The load opens every trip, so the first can be made before the loop. The store comes in every
 /// trip that goes on, and nothing else in the loop writes there.
 fn find<'a>(function: &Function, context: &Context, trip: Trip<'a>) -> Option<Carry<'a>> {
-    let shape = context.shape;
-    let blocks = shape.loops().blocks(trip.this);
-    let preheader = shape.preheader(function, trip.this)?;
-    let (_, &[latch]) = shape.graph.entries_and_latches(blocks[0]) else {
+    let cfg = context.cfg;
+    let blocks = cfg.loops().blocks(trip.this);
+    let preheader = cfg.preheader(function, trip.this)?;
+    let (_, &[latch]) = cfg.graph.entries_and_latches(blocks[0]) else {
         return None;
     };
-    let effects = |op| Effects::of(op, &context.survey.effects);
+    let effects = |op| Effects::of(op, &context.summaries.effects);
     let all = blocks.iter().flat_map(|&block| {
         let operations = function.blocks[block].body.iter();
         operations.map(move |&value| (block, function.op(value)))
@@ -73,7 +73,7 @@ fn find<'a>(function: &Function, context: &Context, trip: Trip<'a>) -> Option<Ca
         Slope::Constant(slope) => Some((counter, slope.checked_mul(counter.step)?)),
         Slope::Invariant => None,
     };
-    let counters = Counter::all(function, shape, blocks[0]);
+    let counters = Counter::all(function, cfg, blocks[0]);
     let (counter, stride) = counters.into_iter().find_map(steps)?;
     let opening = function.blocks[blocks[0]].body.iter();
     let mut opening = opening.take_while(|&&value| {
@@ -84,7 +84,7 @@ fn find<'a>(function: &Function, context: &Context, trip: Trip<'a>) -> Option<Ca
             if from == address && i64::from(offset) - i64::from(behind) == stride)
             && function.ty(value) == function.ty(stored)
     })?;
-    let always_stores = shape.dominators().dominates(home, latch.block);
+    let always_stores = cfg.dominators().dominates(home, latch.block);
     always_stores.then_some(Carry {
         trip,
         preheader,

@@ -4,8 +4,7 @@
 //! works it out from the new. Value numbering would undo this, so it comes last.
 
 use super::Counter;
-use crate::ir::{Binary, Block, Edge, Function, Predecessor, Table, Terminator, Value};
-use crate::opt::analysis::Shape;
+use crate::ir::{Binary, Block, Cfg, Edge, Function, Predecessor, Table, Terminator, Value};
 use crate::opt::edit::Builder;
 use crate::opt::{Change, Context};
 
@@ -21,7 +20,7 @@ struct Advance {
 }
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let shape = context.shape;
+    let cfg = context.cfg;
     let mut advances = find_advances(function, context);
     if advances.is_empty() {
         return Change::Nothing;
@@ -31,11 +30,11 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     for (place, advance) in advances.iter().enumerate() {
         (places[advance.counter.parameter], places[advance.next]) = (Some(place), Some(place));
     }
-    for &block in shape.order() {
+    for &block in cfg.order() {
         function.each_use_in(block, |operand| {
             if let Some(advance) = places[operand].map(|place| &mut advances[place]) {
                 advance.can_sink &=
-                    operand != advance.next || shape.dominators().dominates(advance.latch, block);
+                    operand != advance.next || cfg.dominators().dominates(advance.latch, block);
             }
         });
     }
@@ -43,11 +42,11 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         sink(function, advance);
     }
     let recounter = Recounter {
-        shape,
+        cfg,
         advances,
         places,
     };
-    let changes = shape
+    let changes = cfg
         .order()
         .iter()
         .map(|&block| recounter.block(function, block));
@@ -56,16 +55,16 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
 
 fn find_advances(function: &Function, context: &Context) -> Vec<Advance> {
     const MOST_COUNTERS: usize = 4;
-    let shape = context.shape;
+    let cfg = context.cfg;
     let mut advances = Vec::new();
     for this in context.hot_inner_loops(function) {
-        let blocks = shape.loops().blocks(this);
-        let (_, &[latch]) = shape.graph.entries_and_latches(blocks[0]) else {
+        let blocks = cfg.loops().blocks(this);
+        let (_, &[latch]) = cfg.graph.entries_and_latches(blocks[0]) else {
             continue;
         };
         let nexts = function.edge(latch).arguments.iter().enumerate();
         let found = nexts.filter_map(|(place, &next)| {
-            let counter = Counter::at(function, shape, blocks[0], place)?;
+            let counter = Counter::at(function, cfg, blocks[0], place)?;
             let &home = blocks
                 .iter()
                 .find(|&&block| function.blocks[block].body.contains(&next))?;
@@ -106,7 +105,7 @@ fn sink(function: &mut Function, advance: &mut Advance) {
 }
 
 struct Recounter<'a> {
-    shape: &'a Shape,
+    cfg: &'a Cfg,
     advances: Vec<Advance>,
     places: Table<Value, Option<usize>>,
 }
@@ -117,9 +116,9 @@ impl Recounter<'_> {
     fn outrun(&self, value: Value, from: Block, to: Block) -> Option<&Advance> {
         let advance = &self.advances[(*self.places.get(value)?)?];
         let is_outrun = value == advance.counter.parameter
-            && self.shape.depth(to) < self.shape.depth(advance.latch)
-            && !self.shape.cold[to]
-            && self.shape.dominators().dominates(advance.home, from);
+            && self.cfg.depth(to) < self.cfg.depth(advance.latch)
+            && !self.cfg.cold[to]
+            && self.cfg.dominators().dominates(advance.home, from);
         is_outrun.then_some(advance)
     }
 

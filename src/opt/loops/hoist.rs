@@ -4,8 +4,8 @@
 //! work stays in a loop that makes calls, where a value kept across them costs as much.
 
 use super::Invariance;
-use crate::ir::{Binary, Block, Function, Loop, Op, Table, Unary, Value};
-use crate::opt::analysis::{Effects, Places, Shape};
+use crate::ir::{Binary, Block, Cfg, Function, Loop, Op, Table, Unary, Value};
+use crate::opt::analysis::{Effects, Places};
 use crate::opt::local::memory;
 use crate::opt::{Change, Context, edit};
 
@@ -13,23 +13,23 @@ use crate::opt::{Change, Context, edit};
 const MOST_LEVELS: usize = 4;
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let shape = context.shape;
-    if !shape.has_cycle {
+    let cfg = context.cfg;
+    if !cfg.has_cycle {
         return Change::Nothing;
     }
     let mut hoister = Hoister {
         context,
-        invariance: Invariance::new(function, shape),
-        writes: memory::loop_writes(function, shape, &context.survey.effects),
-        makes_calls: loops_with_warm_calls(function, shape),
+        invariance: Invariance::new(function, cfg),
+        writes: memory::loop_writes(function, cfg, &context.summaries.effects),
+        makes_calls: loops_with_warm_calls(function, cfg),
     };
     let mut change = Change::Nothing;
-    for &block in shape.order() {
-        if shape.cold[block] || shape.depth(block) == 0 {
+    for &block in cfg.order() {
+        if cfg.cold[block] || cfg.depth(block) == 0 {
             continue;
         }
         let mut body = std::mem::take(&mut function.blocks[block].body);
-        let mut always_runs = shape.graph.is_header(block);
+        let mut always_runs = cfg.graph.is_header(block);
         body.retain(|&value| {
             always_runs &= !function.op(value).is_call();
             let Some(preheader) = hoister.destination(function, block, value, always_runs) else {
@@ -46,10 +46,10 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
 }
 
 /// Which loops make a call, other than on a cold path or in an inner loop.
-pub fn loops_with_warm_calls(function: &Function, shape: &Shape) -> Table<Loop, bool> {
-    let mut makes_calls = shape.loops().beside(false);
-    for &block in shape.order().iter().filter(|&&block| !shape.cold[block]) {
-        if let Some(this) = shape.loops().innermost(block) {
+pub fn loops_with_warm_calls(function: &Function, cfg: &Cfg) -> Table<Loop, bool> {
+    let mut makes_calls = cfg.loops().beside(false);
+    for &block in cfg.order().iter().filter(|&&block| !cfg.cold[block]) {
+        if let Some(this) = cfg.loops().innermost(block) {
             makes_calls[this] |= function.operations(&[block]).any(Op::is_call);
         }
     }
@@ -72,7 +72,7 @@ impl Hoister<'_> {
         value: Value,
         always_runs: bool,
     ) -> Option<Block> {
-        let (shape, op) = (self.context.shape, function.op(value));
+        let (cfg, op) = (self.context.cfg, function.op(value));
         let levels = match op {
             Op::ReadGlobal(_) => MOST_LEVELS,
             Op::Load { regions, .. } if regions.is_sure() => MOST_LEVELS,
@@ -80,9 +80,9 @@ impl Hoister<'_> {
             _ if edit::is_speculable(function, value) => MOST_LEVELS,
             _ => return None,
         };
-        let reads = Effects::of(op, &self.context.survey.effects).reads;
-        let around = std::iter::successors(shape.loops().innermost(block), |&this| {
-            shape.loops().parent(this)
+        let reads = Effects::of(op, &self.context.summaries.effects).reads;
+        let around = std::iter::successors(cfg.loops().innermost(block), |&this| {
+            cfg.loops().parent(this)
         });
         let can_leave = |&this: &Loop| {
             let mut is_invariant = !self.writes[this].meets(reads);
@@ -92,7 +92,7 @@ impl Hoister<'_> {
             is_invariant && (!self.makes_calls[this] || is_slow(op))
         };
         let outermost = around.take(levels).take_while(can_leave).last()?;
-        shape.preheader(function, outermost)
+        cfg.preheader(function, outermost)
     }
 }
 

@@ -1,7 +1,6 @@
 //! Which values stay the same round a loop, and which count.
 
-use crate::ir::{Block, Function, Loop, Loops, Table, Value};
-use crate::opt::analysis::Shape;
+use crate::ir::{Block, Cfg, Function, Loop, Loops, Table, Value};
 use crate::opt::{Context, edit};
 
 pub struct Invariance<'a> {
@@ -10,22 +9,22 @@ pub struct Invariance<'a> {
 }
 
 impl<'a> Invariance<'a> {
-    pub fn new(function: &Function, shape: &'a Shape) -> Self {
+    pub fn new(function: &Function, cfg: &'a Cfg) -> Self {
         let mut homes = function.values.beside(None);
-        for &block in shape.order() {
+        for &block in cfg.order() {
             let data = &function.blocks[block];
             for &value in data.parameters.iter().chain(&data.body) {
                 homes[value] = Some(block);
             }
         }
-        let loops = shape.loops();
+        let loops = cfg.loops();
         Self { loops, homes }
     }
 
     /// With the hot inner loops. It is worked out only if there are any.
     pub fn for_hot_loops(function: &Function, context: &Context<'a>) -> Option<(Self, Vec<Loop>)> {
         let loops = context.hot_inner_loops(function);
-        (!loops.is_empty()).then(|| (Self::new(function, context.shape), loops))
+        (!loops.is_empty()).then(|| (Self::new(function, context.cfg), loops))
     }
 
     /// Of a value made since, nothing is known, unless it is a constant.
@@ -51,9 +50,9 @@ pub struct Counter {
 }
 
 impl Counter {
-    pub fn at(function: &Function, shape: &Shape, header: Block, place: usize) -> Option<Counter> {
+    pub fn at(function: &Function, cfg: &Cfg, header: Block, place: usize) -> Option<Counter> {
         let parameter = function.blocks[header].parameters[place];
-        let (entries, latches) = shape.graph.entries_and_latches(header);
+        let (entries, latches) = cfg.graph.entries_and_latches(header);
         let argument = |&from: &_| function.edge(from).arguments[place];
         let mut nexts = latches
             .iter()
@@ -68,10 +67,10 @@ impl Counter {
         })
     }
 
-    pub fn all(function: &Function, shape: &Shape, header: Block) -> Vec<Counter> {
+    pub fn all(function: &Function, cfg: &Cfg, header: Block) -> Vec<Counter> {
         let places = 0..function.blocks[header].parameters.len();
         places
-            .filter_map(|place| Counter::at(function, shape, header, place))
+            .filter_map(|place| Counter::at(function, cfg, header, place))
             .collect()
     }
 }

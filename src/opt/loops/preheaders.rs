@@ -4,18 +4,18 @@ use crate::ir::Function;
 use crate::opt::{Change, Context, edit};
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let shape = context.shape;
-    if !shape.has_cycle {
+    let cfg = context.cfg;
+    if !cfg.has_cycle {
         return Change::Nothing;
     }
     let mut change = Change::Nothing;
-    for this in shape.loops().all() {
-        let header = shape.loops().header(this);
-        if shape.cold[header] || shape.preheader(function, this).is_some() {
+    for this in cfg.loops().all() {
+        let header = cfg.loops().header(this);
+        if cfg.cold[header] || cfg.preheader(function, this).is_some() {
             continue;
         }
         let preheader = function.add_block();
-        let (entries, _) = shape.graph.entries_and_latches(header);
+        let (entries, _) = cfg.graph.entries_and_latches(header);
         let arguments = if let [only] = *entries {
             std::mem::take(&mut function.edge_mut(only).arguments)
         } else {

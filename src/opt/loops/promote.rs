@@ -48,34 +48,17 @@ impl Kept {
                 (true, Some(written))
             }
             (_, Op::WriteGlobal(..)) => return Touch::None,
-            (
-                &Op::Load {
-                    address, offset, ..
-                },
-                &Op::Load {
-                    width: 8,
-                    address: other,
-                    offset: at,
-                    ..
-                },
-            ) => ((address, offset) == (other, at), None),
-            (
-                &Op::Load {
-                    address, offset, ..
-                },
-                &Op::Store {
-                    width: 8,
-                    address: other,
-                    offset: at,
-                    value,
-                    ..
-                },
-            ) => ((address, offset) == (other, at), Some(value)),
-            _ => (false, None),
+            (read, _) => match (read.access(), op.access()) {
+                (Some(own), Some(other)) if other.width == 8 => (
+                    (own.address, own.offset) == (other.address, other.offset),
+                    other.stored,
+                ),
+                _ => (false, None),
+            },
         };
         if is_same_word && function.ty(written.unwrap_or(value)) == self.ty {
             written.map_or(Touch::Reads, Touch::Writes)
-        } else if Effects::of(op, &context.survey.effects)
+        } else if Effects::of(op, &context.summaries.effects)
             .writes
             .meets(self.places)
         {
@@ -87,26 +70,26 @@ impl Kept {
 }
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let shape = context.shape;
-    if !shape.has_cycle {
+    let cfg = context.cfg;
+    if !cfg.has_cycle {
         return Change::Nothing;
     }
-    let loops = shape.loops();
+    let loops = cfg.loops();
     let mut chooser = Chooser {
         function,
         context,
-        invariance: Invariance::new(function, shape),
+        invariance: Invariance::new(function, cfg),
         variables: Variables::default(),
         owners: Table::default(),
     };
-    let makes_calls = loops_with_warm_calls(function, shape);
+    let makes_calls = loops_with_warm_calls(function, cfg);
     let mut kept = loops.beside(Vec::new());
     let mut entered = FxHashMap::default();
     for this in loops.all().rev() {
         if let Some(parent) = loops.parent(this) {
             kept[this] = kept[parent].clone();
         }
-        if let Some(preheader) = shape.preheader(function, this)
+        if let Some(preheader) = cfg.preheader(function, this)
             && !makes_calls[this]
             && loops.blocks(this).len() <= LARGEST_LOOP
         {
@@ -124,12 +107,12 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     let mut rewriter = Rewriter {
         context,
         replacements: Replacements::new(function),
-        renamer: variables.place(function, shape, |variable, block| {
+        renamer: variables.place(function, cfg, |variable, block| {
             loops.contains(owners[variable], block)
         }),
     };
-    for &block in shape.dominators().order() {
-        rewriter.renamer.enter(block, shape.dominators());
+    for &block in cfg.dominators().order() {
+        rewriter.renamer.enter(block, cfg.dominators());
         if let Some(this) = loops
             .innermost(block)
             .filter(|&this| !kept[this].is_empty())
@@ -143,7 +126,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         }
         rewriter.renamer.leave(function, block);
     }
-    rewriter.replacements.apply(function, shape.order());
+    rewriter.replacements.apply(function, cfg.order());
     Change::Instructions
 }
 
@@ -158,10 +141,10 @@ struct Chooser<'a> {
 impl Chooser<'_> {
     /// Adds to those that the loops around it keep.
     fn choose(&mut self, this: Loop, preheader: Block, kept: &mut Vec<Kept>) {
-        let (function, shape) = (self.function, self.context.shape);
-        let blocks = shape.loops().blocks(this);
+        let (function, cfg) = (self.function, self.context.cfg);
+        let blocks = cfg.loops().blocks(this);
         let is_own =
-            |block: &&Block| !shape.cold[**block] && shape.loops().innermost(**block) == Some(this);
+            |block: &&Block| !cfg.cold[**block] && cfg.loops().innermost(**block) == Some(this);
         let mut tried: SmallVec<[&Op; 2 * MOST_KEPT]> = SmallVec::new();
         for &value in blocks
             .iter()
@@ -192,7 +175,7 @@ impl Chooser<'_> {
             let word = Kept {
                 read: read.clone(),
                 ty: function.ty(value),
-                places: Effects::of(read, &self.context.survey.effects).reads,
+                places: Effects::of(read, &self.context.summaries.effects).reads,
                 variable: self.owners.next_id(),
                 owner: this,
             };
@@ -213,7 +196,7 @@ impl Chooser<'_> {
         for &block in blocks {
             for &value in &self.function.blocks[block].body {
                 match word.touch(self.function, self.context, value) {
-                    Touch::MayWrite if !self.context.shape.cold[block] => return None,
+                    Touch::MayWrite if !self.context.cfg.cold[block] => return None,
                     Touch::MayWrite | Touch::Writes(_) => writers.push(block),
                     Touch::None | Touch::Reads => {}
                 }

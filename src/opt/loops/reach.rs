@@ -2,8 +2,9 @@
 //! out before the loop.
 
 use super::Invariance;
-use crate::ir::{Binary, Block, Condition, Function, Loop, Op, Regions, Terminator, Type, Value};
-use crate::opt::analysis::Shape;
+use crate::ir::{
+    Binary, Block, Cfg, Condition, Function, Loop, Op, Regions, Terminator, Type, Value,
+};
 use crate::opt::edit::{Builder, split_offset};
 
 /// Sums and products of a few words below this do not wrap.
@@ -26,43 +27,43 @@ impl Reach {
     /// One for each test of a counter that every trip must pass.
     pub fn all(
         function: &Function,
-        shape: &Shape,
+        cfg: &Cfg,
         invariance: &Invariance,
         this: Loop,
         block: Block,
     ) -> Vec<Reach> {
-        let ([_], latches) = shape.graph.entries_and_latches(shape.loops().header(this)) else {
+        let ([_], latches) = cfg.graph.entries_and_latches(cfg.loops().header(this)) else {
             return Vec::new();
         };
-        let dominators = shape.dominators();
+        let dominators = cfg.dominators();
         let is_passed = |&test: &Block| {
             latches
                 .iter()
                 .all(|latch| dominators.dominates(test, latch.block))
         };
-        let tests = shape.loops().blocks(this).iter().copied().filter(is_passed);
+        let tests = cfg.loops().blocks(this).iter().copied().filter(is_passed);
         tests
-            .filter_map(|test| Reach::by_test(function, shape, invariance, this, test, block))
+            .filter_map(|test| Reach::by_test(function, cfg, invariance, this, test, block))
             .collect()
     }
 
     fn by_test(
         function: &Function,
-        shape: &Shape,
+        cfg: &Cfg,
         invariance: &Invariance,
         this: Loop,
         test: Block,
         block: Block,
     ) -> Option<Reach> {
         let is_fixed = |value| invariance.holds(function, this, value);
-        let (condition, tested, limit) = match condition_to_stay(function, shape, this, test)? {
+        let (condition, tested, limit) = match condition_to_stay(function, cfg, this, test)? {
             (condition, left, right) if is_fixed(right) => (condition, left, right),
             (condition, left, right) => {
                 is_fixed(left).then(|| (condition.swapped(), right, left))?
             }
         };
-        let header = shape.loops().header(this);
-        let (entries, latches) = shape.graph.entries_and_latches(header);
+        let header = cfg.loops().header(this);
+        let (entries, latches) = cfg.graph.entries_and_latches(header);
         let parameters = &function.blocks[header].parameters;
         let nexts = &function.edge(latches[0]).arguments;
         let place = parameters
@@ -87,7 +88,7 @@ impl Reach {
             _ => return None,
         };
         // Before the test, the counter may be one step past the last that passed.
-        if tested == counter && (block == test || !shape.dominators().dominates(test, block)) {
+        if tested == counter && (block == test || !cfg.dominators().dominates(test, block)) {
             slack += constant_step?;
         }
         let initial = function.edge(entries[0]).arguments[place];
@@ -127,7 +128,7 @@ impl Reach {
 /// The comparison of words that must hold for the block's branch not to leave the loop.
 fn condition_to_stay(
     function: &Function,
-    shape: &Shape,
+    cfg: &Cfg,
     this: Loop,
     block: Block,
 ) -> Option<(Condition, Value, Value)> {
@@ -139,7 +140,7 @@ fn condition_to_stay(
     };
     let test = match edges
         .each_ref()
-        .map(|edge| shape.loops().contains(this, edge.block))
+        .map(|edge| cfg.loops().contains(this, edge.block))
     {
         [true, false] => test,
         [false, true] => test.negated(),

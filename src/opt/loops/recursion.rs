@@ -36,17 +36,17 @@ struct Pending {
 }
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let (survey, shape) = (context.survey, context.shape);
+    let (summaries, cfg) = (context.summaries, context.cfg);
     let Some(guard) = context.module.stack_guard else {
         return Change::Nothing;
     };
-    if !survey.calls.nodes[context.id].is_recursive
-        || survey.summaries[context.id].size > LARGEST
+    if !summaries.calls.is_recursive(context.id)
+        || summaries[context.id].size > LARGEST
         || !has_short_trips(function, context)
     {
         return Change::Nothing;
     }
-    let mut calls: Vec<_> = shape
+    let mut calls: Vec<_> = cfg
         .order()
         .iter()
         .filter_map(|&block| tail_call(function, context.id, block))
@@ -70,7 +70,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         add_loop_variable(function, header, i64::from(operation == Binary::Multiply))
     });
     let depth_left = is_counted.then(|| add_loop_variable(function, header, DEEPEST));
-    let mut blocks: Vec<_> = shape.order().iter().map(|&block| moved(block)).collect();
+    let mut blocks: Vec<_> = cfg.order().iter().map(|&block| moved(block)).collect();
     for call in &calls {
         let block = moved(call.block);
         let as_written = close_loop(function, call, block, header, accumulator);
@@ -94,16 +94,16 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
 }
 
 fn has_short_trips(function: &Function, context: &Context) -> bool {
-    let shape = context.shape;
+    let cfg = context.cfg;
     let is_short = |block: Block, op: &Op| match *op {
         Op::Call {
             function: callee, ..
-        } => callee == context.id || shape.cold[block],
+        } => callee == context.id || cfg.cold[block],
         Op::SystemCall(_) | Op::StackArea(_) => false,
         _ => true,
     };
-    let mut blocks = shape.order().iter();
-    !shape.has_cycle
+    let mut blocks = cfg.order().iter();
+    !cfg.has_cycle
         && blocks.all(|&block| function.operations(&[block]).all(|op| is_short(block, op)))
 }
 
@@ -213,8 +213,8 @@ fn is_bounded_by_other_call(function: &Function, context: &Context, calls: &[Tai
     function
         .as_word(bound)
         .is_some_and(|bound| bound > i64::MIN + LITTLE)
-        && context.shape.only_predecessor(onward).is_some()
-        && context.shape.dominators().dominates(onward, call.block)
+        && context.cfg.only_predecessor(onward).is_some()
+        && context.cfg.dominators().dominates(onward, call.block)
         && descends(&body[call.place])
         && body[..call.place].iter().any(descends)
 }
@@ -222,7 +222,7 @@ fn is_bounded_by_other_call(function: &Function, context: &Context, calls: &[Tai
 /// The place of a parameter that each of the calls lowers. It is sought only in a function that will
 /// recurse anyway, since a real call is kept for it.
 fn falling_parameter(function: &Function, context: &Context, calls: &[TailCall]) -> Option<usize> {
-    let sites = Site::all(function, context.shape).into_iter();
+    let sites = Site::all(function, context.cfg).into_iter();
     let own_calls = sites.filter(|site| site.callee == context.id).count();
     let falls = |(place, &parameter): (usize, &Value)| {
         calls

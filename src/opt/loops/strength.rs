@@ -6,8 +6,7 @@
 use smallvec::SmallVec;
 
 use super::{Counter, Invariance};
-use crate::ir::{Binary, Block, Function, Loop, Op, Predecessor, Type, Value};
-use crate::opt::analysis::Shape;
+use crate::ir::{Binary, Block, Cfg, Function, Loop, Op, Predecessor, Type, Value};
 use crate::opt::edit::{Builder, Replacements, extend_block};
 use crate::opt::{Change, Context};
 
@@ -25,9 +24,9 @@ struct Progression {
 }
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let shape = context.shape;
+    let cfg = context.cfg;
     let multiplies = |function: &Function, this| {
-        let mut operations = function.operations(shape.loops().blocks(this));
+        let mut operations = function.operations(cfg.loops().blocks(this));
         operations.any(|op| matches!(*op, Op::Binary(Binary::Multiply, left, _) if function.ty(left) == Type::Word))
     };
     let mut loops = context.hot_inner_loops(function);
@@ -35,17 +34,17 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     if loops.is_empty() {
         return Change::Nothing;
     }
-    let invariance = Invariance::new(function, shape);
+    let invariance = Invariance::new(function, cfg);
     let mut replacements = Replacements::new(function);
     for this in loops {
-        let header = shape.loops().header(this);
+        let header = cfg.loops().header(this);
         let (Some(preheader), (&[entry], &[latch])) = (
-            shape.preheader(function, this),
-            shape.graph.entries_and_latches(header),
+            cfg.preheader(function, this),
+            cfg.graph.entries_and_latches(header),
         ) else {
             continue;
         };
-        let found = find_progressions(function, shape, &invariance, this, preheader, latch);
+        let found = find_progressions(function, cfg, &invariance, this, preheader, latch);
         for progression in found.iter().filter(|progression| progression.is_product) {
             let parameter = function.add_parameter(header, Type::Word);
             let next = extend_block(function, latch.block, |build| {
@@ -56,21 +55,21 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
             replacements.set(progression.value, parameter);
         }
     }
-    replacements.apply(function, shape.order());
+    replacements.apply(function, cfg.order());
     Change::Instructions
 }
 
 /// Works out each one's first value and step in the preheader. Those not used will be swept.
 fn find_progressions(
     function: &mut Function,
-    shape: &Shape,
+    cfg: &Cfg,
     invariance: &Invariance,
     this: Loop,
     preheader: Block,
     latch: Predecessor,
 ) -> SmallVec<[Progression; 8]> {
     let mut found = SmallVec::<[Progression; 8]>::new();
-    for counter in Counter::all(function, shape, shape.loops().header(this)) {
+    for counter in Counter::all(function, cfg, cfg.loops().header(this)) {
         found.extend(counter.initial.map(|first| Progression {
             value: counter.parameter,
             first,
@@ -78,8 +77,8 @@ fn find_progressions(
             is_product: false,
         }));
     }
-    let blocks = shape.loops().blocks(this).iter();
-    let on_every_trip = blocks.filter(|&&block| shape.dominators().dominates(block, latch.block));
+    let blocks = cfg.loops().blocks(this).iter();
+    let on_every_trip = blocks.filter(|&&block| cfg.dominators().dominates(block, latch.block));
     let values: Vec<_> = on_every_trip
         .flat_map(|&block| function.blocks[block].body.clone())
         .collect();

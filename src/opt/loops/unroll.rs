@@ -4,8 +4,8 @@
 //! leaves nothing that leads to the loop itself.
 
 use super::Counter;
-use crate::ir::{Block, Function, Loop, Op, Predecessor, Terminator};
-use crate::opt::analysis::{Shape, size_of_block};
+use crate::ir::{Block, Cfg, Function, Loop, Op, Predecessor, Terminator};
+use crate::opt::analysis::size_of_block;
 use crate::opt::copy::Copier;
 use crate::opt::evaluate::compare_words;
 use crate::opt::{Change, Context, edit};
@@ -14,12 +14,12 @@ const MOST_TESTS: u32 = 9;
 const LARGEST_RESULT: u32 = 56;
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let shape = context.shape;
+    let cfg = context.cfg;
     let mut copier = Copier::default();
     for this in context.hot_inner_loops(function) {
-        let blocks = shape.loops().blocks(this);
+        let blocks = cfg.loops().blocks(this);
         let header = blocks[0];
-        let (&[entry], &[latch]) = shape.graph.entries_and_latches(header) else {
+        let (&[entry], &[latch]) = cfg.graph.entries_and_latches(header) else {
             continue;
         };
         let size: u32 = blocks
@@ -35,8 +35,8 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         }
         let on_every_trip = blocks
             .iter()
-            .filter(|&&block| shape.dominators().dominates(block, latch.block));
-        let counts = on_every_trip.filter_map(|&block| count_tests(function, shape, this, block));
+            .filter(|&&block| cfg.dominators().dominates(block, latch.block));
+        let counts = on_every_trip.filter_map(|&block| count_tests(function, cfg, this, block));
         let Some(count) = counts.min().filter(|count| count * size <= LARGEST_RESULT) else {
             continue;
         };
@@ -54,11 +54,11 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
             };
         }
     }
-    copier.finish(function, shape)
+    copier.finish(function, cfg)
 }
 
 /// How many times the block's branch runs, if it leaves the loop by comparing a counter's constants.
-fn count_tests(function: &Function, shape: &Shape, this: Loop, block: Block) -> Option<u32> {
+fn count_tests(function: &Function, cfg: &Cfg, this: Loop, block: Block) -> Option<u32> {
     let Terminator::Branch { condition, edges } = &function.blocks[block].terminator else {
         return None;
     };
@@ -66,16 +66,16 @@ fn count_tests(function: &Function, shape: &Shape, this: Loop, block: Block) -> 
         return None;
     };
     let ((base, offset), limit) = (edit::split_offset(function, left), function.as_word(right)?);
-    let header = shape.loops().header(this);
+    let header = cfg.loops().header(this);
     let place = function.blocks[header]
         .parameters
         .binary_search(&base)
         .ok()?;
-    let counter = Counter::at(function, shape, header, place)?;
+    let counter = Counter::at(function, cfg, header, place)?;
     let first = function.as_word(counter.initial?)?.wrapping_add(offset);
     (1..=MOST_TESTS).find(|&count| {
         let tested = first.wrapping_add(counter.step.wrapping_mul((count - 1).into()));
         let edge = &edges[usize::from(!compare_words(test, tested, limit))];
-        !shape.loops().contains(this, edge.block)
+        !cfg.loops().contains(this, edge.block)
     })
 }

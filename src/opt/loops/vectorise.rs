@@ -12,8 +12,8 @@ use rustc_hash::FxHashMap;
 use super::reach::{Slope, Trip};
 use super::{Counter, Invariance};
 use crate::ir::{
-    Binary, Block, Condition, Edge, Function, Lane, MOST_VECTORS, Op, Regions, Terminator, Type,
-    Unary, VECTOR_BYTES, Value,
+    Access, Binary, Block, Condition, Edge, Function, Lane, Op, Terminator, Type, Unary,
+    VECTOR_BYTES, Value,
 };
 use crate::opt::edit::{self, Builder};
 use crate::opt::{Change, Context};
@@ -37,14 +37,6 @@ struct Plan<'a> {
     rivals: Vec<[Access; 2]>,
 }
 
-#[derive(Clone, Copy)]
-struct Access {
-    address: Value,
-    offset: i32,
-    regions: Regions,
-    is_store: bool,
-}
-
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let Some((invariance, loops)) = Invariance::for_hot_loops(function, context) else {
         return Change::Nothing;
@@ -59,8 +51,8 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
 
 impl<'a> Plan<'a> {
     fn new(function: &Function, context: &Context, trip: Trip<'a>) -> Option<Self> {
-        let shape = context.shape;
-        let &[header] = shape.loops().blocks(trip.this) else {
+        let cfg = context.cfg;
+        let &[header] = cfg.loops().blocks(trip.this) else {
             return None;
         };
         let data = &function.blocks[header];
@@ -80,7 +72,7 @@ impl<'a> Plan<'a> {
             (Condition::Less, false) if tested == counter => 0,
             _ => return None,
         };
-        let counts = Counter::at(function, shape, header, 0)?.step == 1;
+        let counts = Counter::at(function, cfg, header, 0)?.step == 1;
         let width = function.operations(&[header]).find_map(|op| match *op {
             Op::Store { width, .. } => Some(width),
             _ => None,
@@ -88,7 +80,7 @@ impl<'a> Plan<'a> {
         let mut plan = Plan {
             trip,
             header,
-            preheader: shape.preheader(function, trip.this)?,
+            preheader: cfg.preheader(function, trip.this)?,
             counter,
             limit,
             short,
@@ -98,7 +90,7 @@ impl<'a> Plan<'a> {
             rivals: Vec::new(),
         };
         (counts && matches!(width, 1 | 8) && plan.is_fixed(function, limit)).then_some(())?;
-        plan.find_work(function)?;
+        plan.find_work(function, context.options.vector_registers)?;
         plan.find_rivals(function)?;
         Some(plan)
     }
@@ -108,7 +100,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Goes backwards from the stores. Gives nothing if one needs what no vector can do.
-    fn find_work(&mut self, function: &Function) -> Option<()> {
+    fn find_work(&mut self, function: &Function, registers: usize) -> Option<()> {
         use Binary::{Add, And, Or, Subtract, Xor};
         let mut needed = Vec::new();
         for &value in function.blocks[self.header].body.iter().rev() {
@@ -127,7 +119,7 @@ impl<'a> Plan<'a> {
                 _ => return None,
             }
             self.work.push(value);
-            (self.work.len() <= MOST_VECTORS).then_some(())?;
+            (self.work.len() <= registers).then_some(())?;
         }
         self.work.reverse();
         needed.retain(|value| !self.work.contains(value));
@@ -135,7 +127,7 @@ impl<'a> Plan<'a> {
         needed.dedup();
         self.invariants = needed;
         let mut invariants = self.invariants.iter();
-        (self.work.len() + self.invariants.len() <= MOST_VECTORS
+        (self.work.len() + self.invariants.len() <= registers
             && invariants.all(|&value| self.is_fixed(function, value)))
         .then_some(())
     }
@@ -144,13 +136,16 @@ impl<'a> Plan<'a> {
     fn find_rivals(&mut self, function: &Function) -> Option<()> {
         let mut accesses: Vec<Access> = Vec::new();
         for &value in &self.work {
-            let Some((later, width)) = Access::of(function.op(value)) else {
+            let Some(later) = function.op(value).access() else {
                 continue;
             };
             let slope = self.trip.slope(function, later.address, Some(self.counter));
-            (width == self.width && slope == Some(Slope::Constant(width.into()))).then_some(())?;
+            (later.width == self.width && slope == Some(Slope::Constant(later.width.into())))
+                .then_some(())?;
             for &earlier in &accesses {
-                if !(earlier.is_store || later.is_store) || !earlier.regions.meets(later.regions) {
+                if earlier.stored.or(later.stored).is_none()
+                    || !earlier.regions.meets(later.regions)
+                {
                     continue;
                 }
                 let distance = i64::from(later.offset) - i64::from(earlier.offset);
@@ -286,35 +281,5 @@ impl<'a> Plan<'a> {
             };
             vectors.insert(value, build.add(instruction.op, ty));
         }
-    }
-}
-
-impl Access {
-    /// Also gives its width.
-    fn of(op: &Op) -> Option<(Access, u8)> {
-        let (Op::Load {
-            width,
-            regions,
-            address,
-            offset,
-        }
-        | Op::Store {
-            width,
-            regions,
-            address,
-            offset,
-            ..
-        }) = *op
-        else {
-            return None;
-        };
-        let is_store = matches!(op, Op::Store { .. });
-        let access = Access {
-            address,
-            offset,
-            regions,
-            is_store,
-        };
-        Some((access, width))
     }
 }

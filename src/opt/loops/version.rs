@@ -48,15 +48,15 @@ struct Plan {
 }
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let shape = context.shape;
+    let cfg = context.cfg;
     let Some((invariance, loops)) = Invariance::for_hot_loops(function, context) else {
         return Change::Nothing;
     };
     let plan = |this: Loop| {
-        let preheader = shape
+        let preheader = cfg
             .preheader(function, this)
             .filter(|&block| context.is_hot(function, block))?;
-        let size: u32 = shape
+        let size: u32 = cfg
             .loops()
             .blocks(this)
             .iter()
@@ -77,7 +77,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     let plans: Vec<_> = loops.into_iter().filter_map(plan).collect();
     let mut copier = Copier::default();
     for (trip, preheader, plan) in plans {
-        let blocks = shape.loops().blocks(trip.this);
+        let blocks = cfg.loops().blocks(trip.this);
         let slow = copier.copy(function, blocks);
         for &block in &slow {
             let edges = function.blocks[block].terminator.edges_mut().iter_mut();
@@ -103,25 +103,20 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
             edit::take_edge(function, failure.block, 1 - failure.edge as usize);
         }
     }
-    copier.finish(function, shape)
+    copier.finish(function, cfg)
 }
 
 fn make_plan(function: &Function, context: &Context, trip: Trip) -> Option<Plan> {
-    let shape = context.shape;
-    let blocks = shape.loops().blocks(trip.this);
-    let effects = |op: &Op| Effects::of(op, &context.survey.effects);
+    let cfg = context.cfg;
+    let blocks = cfg.loops().blocks(trip.this);
+    let effects = |op: &Op| Effects::of(op, &context.summaries.effects);
     let mut plan = Plan::default();
     // For each block that the fast loop reaches, whether its trip may have had an effect by its end.
     let mut reached: Vec<(Block, bool)> = Vec::new();
     for &block in blocks {
         let stays =
             |from: &&Predecessor| !plan.removed.contains(from) && !plan.restarted.contains(from);
-        let entries = shape
-            .graph
-            .entries_and_latches(block)
-            .0
-            .iter()
-            .filter(stays);
+        let entries = cfg.graph.entries_and_latches(block).0.iter().filter(stays);
         let befores =
             entries.filter_map(|from| reached.iter().find(|before| before.0 == from.block));
         let Some(mut has_acted) = befores
@@ -148,9 +143,9 @@ fn make_plan(function: &Function, context: &Context, trip: Trip) -> Option<Plan>
         let failed = function.edge(check.failure).block;
         let only_fails = function.blocks[failed].terminator.edges().len() < 2
             && !function.operations(&[failed]).any(Op::is_call);
-        if plan.foresee(function, context, trip, check) {
+        if plan.move_before_loop(function, context, trip, check) {
             plan.removed.push(check.failure);
-        } else if !has_acted && only_fails && shape.loops().contains(trip.this, failed) {
+        } else if !has_acted && only_fails && cfg.loops().contains(trip.this, failed) {
             plan.restarted.push(check.failure);
         }
     }
@@ -161,7 +156,7 @@ fn check_at(function: &Function, context: &Context, block: Block) -> Option<Chec
     let Terminator::Branch { condition, edges } = &function.blocks[block].terminator else {
         return None;
     };
-    let edge = match edges.each_ref().map(|edge| context.shape.cold[edge.block]) {
+    let edge = match edges.each_ref().map(|edge| context.cfg.cold[edge.block]) {
         [true, false] => 0,
         [false, true] => 1,
         _ => return None,
@@ -174,7 +169,7 @@ fn check_at(function: &Function, context: &Context, block: Block) -> Option<Chec
 
 impl Plan {
     /// Says whether the check can be made before the loop, and notes how.
-    fn foresee(
+    fn move_before_loop(
         &mut self,
         function: &Function,
         context: &Context,
@@ -196,7 +191,7 @@ impl Plan {
         }
         let reaches = Reach::all(
             function,
-            context.shape,
+            context.cfg,
             trip.invariance,
             trip.this,
             check.failure.block,

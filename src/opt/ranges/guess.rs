@@ -1,8 +1,7 @@
 //! Guesses at what holds of a loop's variable on every trip, from how the loop is written.
 
 use super::interval::Interval;
-use crate::ir::{Binary, Block, Condition, Function, Op, Terminator, Type, Value};
-use crate::opt::analysis::Shape;
+use crate::ir::{Binary, Block, Cfg, Condition, Function, Op, Terminator, Type, Value};
 use crate::opt::edit::split_offset;
 use crate::opt::loops::{Counter, Invariance};
 
@@ -27,14 +26,14 @@ const NEVER_RISES: i64 = i64::MIN;
 impl Guess {
     pub fn new(
         function: &Function,
-        shape: &Shape,
+        cfg: &Cfg,
         invariance: &Invariance,
         header: Block,
         place: usize,
     ) -> Guess {
         let parameter = function.blocks[header].parameters[place];
-        let counter = Counter::at(function, shape, header, place);
-        let latch = shape.graph.entries_and_latches(header).1[0];
+        let counter = Counter::at(function, cfg, header, place);
+        let latch = cfg.graph.entries_and_latches(header).1[0];
         let next = function.edge(latch).arguments[place];
         let (floor, ceiling) = match *function.op(next) {
             _ if counter.is_some_and(|counter| counter.step < 0) => (0, NEVER_RISES),
@@ -48,12 +47,12 @@ impl Guess {
             ..0 => Some((counter.initial?, 0)),
             _ => {
                 let last_test = match function.blocks[latch.block].terminator {
-                    Terminator::Jump(_) => shape.only_predecessor(latch.block)?.block,
+                    Terminator::Jump(_) => cfg.only_predecessor(latch.block)?.block,
                     _ => latch.block,
                 };
                 let (limit, slack) = tested_limit(function, last_test, parameter, next)?;
                 invariance
-                    .holds(function, shape.loops().headed_by(header)?, limit)
+                    .holds(function, cfg.loops().headed_by(header)?, limit)
                     .then_some((limit, slack))
             }
         });

@@ -1,14 +1,14 @@
 //! Range analysis: removes the tests that cannot fail, bounds checks above all, and the sign
 //! corrections of divisions whose dividends cannot be negative.
 //!
-//! One walk down the dominator tree gathers [`Facts`] from definitions and from the branches passed.
+//! One walk down the dominator tree gathers [`KnownRanges`] from definitions and from the branches passed.
 //! At a loop's header it assumes a [`Guess`] about each variable, and it checks the guess on every
 //! edge back. If all hold, they hold by induction, and so does all that the walk found. If not, the
 //! failed guesses are weakened and the walk is made again; the last walk guesses nothing.
 
-mod facts;
 mod guess;
 mod interval;
+mod known;
 mod walk;
 
 use rustc_hash::FxHashMap;
@@ -42,7 +42,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         if walks_left == 0 {
             guesses.values_mut().for_each(Guess::give_up);
         }
-        if let Some(findings) = walk::walk(function, context.shape, &mut guesses) {
+        if let Some(findings) = walk::walk(function, context.cfg, &mut guesses) {
             return apply(function, context, findings);
         }
     }
@@ -50,18 +50,18 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
 }
 
 fn guess_all(function: &Function, context: &Context) -> Guesses {
-    let shape = context.shape;
+    let cfg = context.cfg;
     let mut guesses = Guesses::default();
-    if !shape.has_cycle {
+    if !cfg.has_cycle {
         return guesses;
     }
-    let invariance = Invariance::new(function, shape);
-    for header in shape.loops().all().map(|this| shape.loops().header(this)) {
+    let invariance = Invariance::new(function, cfg);
+    for header in cfg.loops().all().map(|this| cfg.loops().header(this)) {
         for (place, &parameter) in function.blocks[header].parameters.iter().enumerate() {
             if function.ty(parameter) == Type::Word {
                 guesses.insert(
                     parameter,
-                    Guess::new(function, shape, &invariance, header, place),
+                    Guess::new(function, cfg, &invariance, header, place),
                 );
             }
         }
@@ -86,7 +86,7 @@ fn apply(function: &mut Function, context: &Context, findings: Findings) -> Chan
     for (value, operand) in findings.copies {
         replacements.set(value, operand);
     }
-    replacements.apply(function, context.shape.order());
+    replacements.apply(function, context.cfg.order());
     for &(block, edge) in &findings.edges {
         edit::take_edge(function, block, edge);
     }

@@ -1,24 +1,24 @@
 //! One walk of the range analysis.
 
-use super::facts::{Facts, Mark};
 use super::interval::{Interval, low_bits_covering};
+use super::known::{KnownRanges, Mark};
 use super::{Findings, Guesses};
 use crate::ir::{
-    Binary, Block, Condition, Edge, Function, Op, Regions, Table, Terminator, Type, Unary, Value,
+    Binary, Block, Cfg, Condition, Edge, Function, Op, Regions, Table, Terminator, Type, Unary,
+    Value,
 };
-use crate::opt::analysis::Shape;
 use crate::opt::edit::split_offset;
 use crate::opt::local::division::{Dividend, constant_divisor};
 
 const LENGTHS: Interval = Interval::new(0, 1 << 48);
 
 /// Gives nothing if a guess failed, and weakens each that did.
-pub(super) fn walk(function: &Function, shape: &Shape, guesses: &mut Guesses) -> Option<Findings> {
+pub(super) fn walk(function: &Function, cfg: &Cfg, guesses: &mut Guesses) -> Option<Findings> {
     let mut walk = Walk {
         function,
-        shape,
+        cfg,
         guesses,
-        facts: Facts::new(function),
+        known: KnownRanges::new(function),
         is_reached: function.blocks.beside(false),
         incoming: function.values.beside(None),
         findings: Findings::default(),
@@ -26,16 +26,16 @@ pub(super) fn walk(function: &Function, shape: &Shape, guesses: &mut Guesses) ->
     };
     walk.is_reached[Block::ENTRY] = true;
     let mut scopes: Vec<(Block, Mark)> = Vec::new();
-    for &block in shape.dominators().order() {
+    for &block in cfg.dominators().order() {
         if !walk.is_reached[block] {
             continue;
         }
         while let Some((_, mark)) =
-            scopes.pop_if(|scope| !shape.dominators().dominates(scope.0, block))
+            scopes.pop_if(|scope| !cfg.dominators().dominates(scope.0, block))
         {
-            walk.facts.forget_since(mark);
+            walk.known.forget_since(mark);
         }
-        scopes.push((block, walk.facts.mark()));
+        scopes.push((block, walk.known.mark()));
         walk.enter(block);
         for &value in &function.blocks[block].body {
             if function.ty(value) == Type::Word {
@@ -49,9 +49,9 @@ pub(super) fn walk(function: &Function, shape: &Shape, guesses: &mut Guesses) ->
 
 struct Walk<'a> {
     function: &'a Function,
-    shape: &'a Shape,
+    cfg: &'a Cfg,
     guesses: &'a mut Guesses,
-    facts: Facts<'a>,
+    known: KnownRanges<'a>,
     is_reached: Table<Block, bool>,
     /// For a parameter, the hull of the arguments that forward edges have brought.
     incoming: Table<Value, Option<Interval>>,
@@ -62,51 +62,51 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn enter(&mut self, block: Block) {
         let function = self.function;
-        if let ([from], _) = self.shape.graph.entries_and_latches(block)
+        if let ([from], _) = self.cfg.graph.entries_and_latches(block)
             && let Terminator::Branch { condition, .. } = function.blocks[from.block].terminator
         {
-            self.facts.assume(condition, from.edge == 0);
+            self.known.assume(condition, from.edge == 0);
         }
-        let is_header = self.shape.graph.is_header(block);
+        let is_header = self.cfg.graph.is_header(block);
         for &parameter in &function.blocks[block].parameters {
             let Some(first) = self.incoming[parameter] else {
                 continue;
             };
             if !is_header {
-                self.facts.define(parameter, first);
+                self.known.define(parameter, first);
             } else if let Some(guess) = self.guesses.get(&parameter) {
-                self.facts.define(parameter, guess.interval(first).0);
+                self.known.define(parameter, guess.interval(first).0);
                 if let Some((limit, slack)) = guess.limit {
-                    self.facts.learn_at_most(parameter, limit, slack);
+                    self.known.learn_at_most(parameter, limit, slack);
                 }
             }
         }
     }
 
     fn instruction(&mut self, value: Value) {
-        let (function, facts) = (self.function, &self.facts);
+        let (function, known) = (self.function, &self.known);
         let interval = match *function.op(value) {
-            Op::Compare(..) => facts
+            Op::Compare(..) => known
                 .decide(value)
                 .map_or(Interval::new(0, 1), |holds| Interval::only(holds.into())),
-            Op::Select { yes, no, .. } => facts.interval(yes).hull(facts.interval(no)),
+            Op::Select { yes, no, .. } => known.interval(yes).hull(known.interval(no)),
             Op::Load {
                 width: width @ ..8, ..
             } => Interval::new(0, (1 << (8 * width)) - 1),
             Op::Load { regions, .. } if regions.memory() == Regions::LENGTH => LENGTHS,
             Op::Binary(operation, left, right) => self.binary(operation, left, right),
-            Op::Unary(Unary::Guarded, only) => facts.interval(only),
+            Op::Unary(Unary::Guarded, only) => known.interval(only),
             _ => Interval::ANY,
         };
-        self.facts.define(value, interval);
+        self.known.define(value, interval);
         if let Some(word) = interval.as_word() {
             self.findings.constants.push((value, word));
         } else if let Some(operand) = self.unchanged_operand(value) {
             self.findings.copies.push((value, operand));
         } else if let Some((_, dividend, _)) = constant_divisor(function, value) {
             let (interval, low_zeros) = (
-                self.facts.interval(dividend),
-                self.facts.low_zeros(dividend),
+                self.known.interval(dividend),
+                self.known.low_zeros(dividend),
             );
             let most = interval.is_natural().then_some(interval.high);
             if most.is_some() || low_zeros > 0 {
@@ -122,14 +122,14 @@ impl Walk<'_> {
 
     fn binary(&self, operation: Binary, left: Value, right: Value) -> Interval {
         let (left_interval, right_interval) =
-            (self.facts.interval(left), self.facts.interval(right));
+            (self.known.interval(left), self.known.interval(right));
         let interval =
             Interval::binary(operation, left_interval, right_interval).unwrap_or(Interval::ANY);
         if operation == Binary::Subtract
             && right_interval.is_natural()
             && let Some(least) = [1, 0]
                 .into_iter()
-                .find(|&least| self.facts.is_at_most(right, left, -least))
+                .find(|&least| self.known.is_at_most(right, left, -least))
         {
             return interval
                 .meet(Interval::new(least, left_interval.high))
@@ -141,31 +141,31 @@ impl Walk<'_> {
     /// Learns which operand the result of an operation on natural numbers cannot exceed.
     fn bound_result(&mut self, value: Value, operation: Binary, left: Value, right: Value) {
         use Binary::*;
-        let right_interval = self.facts.interval(right);
-        if !self.facts.interval(left).is_natural() || !right_interval.is_natural() {
+        let right_interval = self.known.interval(right);
+        if !self.known.interval(left).is_natural() || !right_interval.is_natural() {
             return;
         }
         match operation {
-            Remainder | UnsignedRemainder => self.facts.learn_at_most(value, right, -1),
-            Subtract => self.facts.learn_at_most(value, left, -right_interval.low),
+            Remainder | UnsignedRemainder => self.known.learn_at_most(value, right, -1),
+            Subtract => self.known.learn_at_most(value, left, -right_interval.low),
             Divide | UnsignedDivide | ShiftRight | SignedShiftRight => {
-                self.facts.learn_at_most(value, left, 0)
+                self.known.learn_at_most(value, left, 0)
             }
-            And => self.facts.learn_at_most(value, right, 0),
+            And => self.known.learn_at_most(value, right, 0),
             _ => {}
         }
     }
 
     fn unchanged_operand(&self, value: Value) -> Option<Value> {
         match *self.function.op(value) {
-            Op::Select { condition, yes, no } => Some(if self.facts.decide(condition)? {
+            Op::Select { condition, yes, no } => Some(if self.known.decide(condition)? {
                 yes
             } else {
                 no
             }),
             Op::Binary(operation @ (Binary::And | Binary::Remainder), left, right) => {
                 let (interval, constant) =
-                    (self.facts.interval(left), self.function.as_word(right)?);
+                    (self.known.interval(left), self.function.as_word(right)?);
                 let is_within = match operation {
                     Binary::And => low_bits_covering(interval.high) & !constant == 0,
                     _ => interval.high < constant,
@@ -184,13 +184,13 @@ impl Walk<'_> {
                 .iter()
                 .for_each(|edge| self.follow(block, edge));
         };
-        let outcome = self.facts.decide(*condition);
+        let outcome = self.known.decide(*condition);
         self.findings
             .edges
             .extend(outcome.map(|holds| (block, usize::from(!holds))));
         if let Op::Compare(Condition::Less, counter, limit) = *self.function.op(*condition)
-            && self.shape.graph.leads_backwards(block, edges[0].block)
-            && self.facts.interval(counter).high < i64::MAX
+            && self.cfg.graph.leads_backwards(block, edges[0].block)
+            && self.known.interval(counter).high < i64::MAX
         {
             let is_next = |next: &&Value| split_offset(self.function, **next) == (counter, 1);
             let next = edges[0].arguments.iter().find(is_next);
@@ -200,26 +200,26 @@ impl Walk<'_> {
         }
         for (edge, holds) in edges.iter().zip([true, false]) {
             if outcome != Some(!holds) {
-                let mark = self.facts.mark();
+                let mark = self.known.mark();
                 if !edge.arguments.is_empty() {
-                    self.facts.assume(*condition, holds);
+                    self.known.assume(*condition, holds);
                 }
                 self.follow(block, edge);
-                self.facts.forget_since(mark);
+                self.known.forget_since(mark);
             }
         }
     }
 
     fn follow(&mut self, block: Block, edge: &Edge) {
         self.is_reached[edge.block] = true;
-        let closes_loop = self.shape.graph.leads_backwards(block, edge.block);
-        let is_header = self.shape.graph.is_header(edge.block);
+        let closes_loop = self.cfg.graph.leads_backwards(block, edge.block);
+        let is_header = self.cfg.graph.is_header(edge.block);
         for (&parameter, &argument) in self.function.blocks[edge.block]
             .parameters
             .iter()
             .zip(&edge.arguments)
         {
-            let found = self.facts.interval(argument);
+            let found = self.known.interval(argument);
             let first = &mut self.incoming[parameter];
             if !closes_loop {
                 *first = Some(first.map_or(found, |first| first.hull(found)));
@@ -231,7 +231,7 @@ impl Walk<'_> {
             };
             // A limit that fails on the way in has not been assumed yet.
             let fails =
-                |&mut (limit, slack): &mut _| !self.facts.is_at_most(argument, limit, slack);
+                |&mut (limit, slack): &mut _| !self.known.is_at_most(argument, limit, slack);
             if guess.limit.take_if(fails).is_some() && closes_loop {
                 self.guesses_hold = false;
             }

@@ -1,7 +1,7 @@
 //! Sparse conditional constant propagation over the whole program.
 //!
-//! Every value, result and global starts as [`Fact::Unset`] and only ever falls, to one constant
-//! and then to [`Fact::Varies`]. A block counts only once an edge that can be taken leads to it, and
+//! Every value, result and global starts as [`Lattice::Unset`] and only ever falls, to one constant
+//! and then to [`Lattice::Varies`]. A block counts only once an edge that can be taken leads to it, and
 //! a function only once such a block calls it. So a support routine is cut down to the cases that
 //! this program uses, and an error number that is always 0 vanishes with all its tests.
 
@@ -19,9 +19,9 @@ pub fn run(program: &mut Program) {
     let module = &*program.module;
     let starts_set = globals::set_before_read(program);
     let initial = |(id, global): (GlobalId, &Global)| match global.ty {
-        _ if starts_set[id] => Fact::Unset,
-        Type::Float => Fact::Is(Constant::Float(0)),
-        Type::Word | Type::Vector(_) | Type::Void => Fact::Is(Constant::Word(0)),
+        _ if starts_set[id] => Lattice::Unset,
+        Type::Float => Lattice::Is(Constant::Float(0)),
+        Type::Word | Type::Vector(_) | Type::Void => Lattice::Is(Constant::Word(0)),
     };
     let mut solver = Solver {
         module,
@@ -30,11 +30,11 @@ pub fn run(program: &mut Program) {
         readers: module.globals.beside(Vec::new()),
         pending: VecDeque::new(),
     };
-    for &id in &program.survey.calls.order {
-        if program.survey.calls.nodes[id].is_exposed && module.functions[id].has_body() {
+    for &id in program.summaries.calls.order() {
+        if program.summaries[id].is_exposed && module.functions[id].has_body() {
             solver.reach_function(id);
             for &parameter in parameters(&module.functions[id]) {
-                solver.lower(id, parameter, Fact::Varies);
+                solver.lower(id, parameter, Lattice::Varies);
             }
         }
     }
@@ -53,22 +53,22 @@ fn parameters(function: &Function) -> &[Value] {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Fact {
+enum Lattice {
     /// No run has been found that gives it a value.
     Unset,
     Is(Constant),
     Varies,
 }
 
-impl Fact {
+impl Lattice {
     /// Lowers it to allow for `other` too, and says whether it fell.
-    fn allow(&mut self, other: Fact) -> bool {
-        let falls = other != Fact::Unset && other != *self && *self != Fact::Varies;
+    fn allow(&mut self, other: Lattice) -> bool {
+        let falls = other != Lattice::Unset && other != *self && *self != Lattice::Varies;
         if falls {
-            *self = if *self == Fact::Unset {
+            *self = if *self == Lattice::Unset {
                 other
             } else {
-                Fact::Varies
+                Lattice::Varies
             };
         }
         falls
@@ -76,8 +76,8 @@ impl Fact {
 
     fn constant(self) -> Option<Constant> {
         match self {
-            Fact::Is(constant) => Some(constant),
-            Fact::Unset | Fact::Varies => None,
+            Lattice::Is(constant) => Some(constant),
+            Lattice::Unset | Lattice::Varies => None,
         }
     }
 }
@@ -95,10 +95,10 @@ enum Task {
 /// Empty until its function is reached.
 #[derive(Default)]
 struct State {
-    facts: Table<Value, Fact>,
+    values: Table<Value, Lattice>,
     is_reached: Table<Block, bool>,
     /// Each result, with the instructions that read it.
-    results: Vec<(Fact, Vec<(FunctionId, Value)>)>,
+    results: Vec<(Lattice, Vec<(FunctionId, Value)>)>,
     /// Each value's visited users, as a list linked through `users`.
     last_user: Table<Value, Option<u32>>,
     users: Vec<(Task, Option<u32>)>,
@@ -110,7 +110,7 @@ struct State {
 struct Solver<'a> {
     module: &'a Module,
     states: Table<FunctionId, State>,
-    globals: Table<GlobalId, Fact>,
+    globals: Table<GlobalId, Lattice>,
     readers: Table<GlobalId, Vec<(FunctionId, Value)>>,
     pending: VecDeque<(FunctionId, Task)>,
 }
@@ -138,15 +138,15 @@ impl Solver<'_> {
             return;
         }
         let function = &self.module.functions[id];
-        let fact = |op| Constant::of(op).map_or(Fact::Unset, Fact::Is);
+        let fact = |op| Constant::of(op).map_or(Lattice::Unset, Lattice::Is);
         self.states[id] = State {
-            facts: function
+            values: function
                 .values
                 .values()
                 .map(|value| fact(&value.op))
                 .collect(),
             is_reached: function.blocks.beside(false),
-            results: vec![(Fact::Unset, Vec::new()); function.results.len()],
+            results: vec![(Lattice::Unset, Vec::new()); function.results.len()],
             last_user: function.values.beside(None),
             users: Vec::with_capacity(function.values.len()),
             is_instruction_pending: function.values.beside(false),
@@ -193,9 +193,9 @@ impl Solver<'_> {
         self.terminator(id, block);
     }
 
-    fn lower(&mut self, id: FunctionId, value: Value, fact: Fact) {
+    fn lower(&mut self, id: FunctionId, value: Value, fact: Lattice) {
         let state = &mut self.states[id];
-        if !state.facts[value].allow(fact) {
+        if !state.values[value].allow(fact) {
             return;
         }
         let mut next = state.last_user[value];
@@ -227,7 +227,7 @@ impl Solver<'_> {
                 for (&parameter, &argument) in
                     parameters(&module.functions[callee]).iter().zip(arguments)
                 {
-                    self.lower(callee, parameter, self.states[id].facts[argument]);
+                    self.lower(callee, parameter, self.states[id].values[argument]);
                 }
                 return;
             }
@@ -235,11 +235,11 @@ impl Solver<'_> {
                 let results = &self.states[function.callee(call)].results;
                 results
                     .get(index as usize)
-                    .map_or(Fact::Varies, |result| result.0)
+                    .map_or(Lattice::Varies, |result| result.0)
             }
             Op::ReadGlobal(global) => self.globals[global],
             Op::WriteGlobal(global, written) => {
-                if self.globals[global].allow(self.states[id].facts[written]) {
+                if self.globals[global].allow(self.states[id].values[written]) {
                     for place in 0..self.readers[global].len() {
                         let (reader, read) = self.readers[global][place];
                         self.lower(reader, read, self.globals[global]);
@@ -248,7 +248,7 @@ impl Solver<'_> {
                 return;
             }
             Op::Store { .. } | Op::Call { .. } => return,
-            Op::SystemCall(_) => Fact::Varies,
+            Op::SystemCall(_) => Lattice::Varies,
             ref op => self.states[id].compute(op, function.ty(value), module),
         };
         self.lower(id, value, fact);
@@ -260,7 +260,7 @@ impl Solver<'_> {
         if possible.contains(&(from.edge as usize)) {
             let edge = function.edge(from);
             let parameter = function.blocks[edge.block].parameters[place];
-            self.lower(id, parameter, state.facts[edge.arguments[place]]);
+            self.lower(id, parameter, state.values[edge.arguments[place]]);
         }
     }
 
@@ -269,7 +269,7 @@ impl Solver<'_> {
         let terminator = &function.blocks[block].terminator;
         if let Terminator::Return(results) = terminator {
             for (index, &result) in results.iter().enumerate() {
-                let fact = self.states[id].facts[result];
+                let fact = self.states[id].values[result];
                 if self.states[id].results[index].0.allow(fact) {
                     for place in 0..self.states[id].results[index].1.len() {
                         let (reader, read) = self.states[id].results[index].1[place];
@@ -281,7 +281,7 @@ impl Solver<'_> {
         for edge in &terminator.edges()[self.states[id].possible_edges(terminator)] {
             let parameters = &function.blocks[edge.block].parameters;
             for (&parameter, &argument) in parameters.iter().zip(&edge.arguments) {
-                self.lower(id, parameter, self.states[id].facts[argument]);
+                self.lower(id, parameter, self.states[id].values[argument]);
             }
             self.reach_block(id, edge.block);
         }
@@ -291,30 +291,30 @@ impl Solver<'_> {
 impl State {
     /// Has the task done again whenever the value's fact falls.
     fn watch(&mut self, value: Value, task: Task) {
-        if self.facts[value] != Fact::Varies {
+        if self.values[value] != Lattice::Varies {
             let previous = self.last_user[value].replace(self.users.len() as u32);
             self.users.push((task, previous));
         }
     }
 
-    fn compute(&self, op: &Op, ty: Type, module: &Module) -> Fact {
+    fn compute(&self, op: &Op, ty: Type, module: &Module) -> Lattice {
         let mut is_unset = false;
-        op.each_operand(|operand| is_unset |= self.facts[operand] == Fact::Unset);
+        op.each_operand(|operand| is_unset |= self.values[operand] == Lattice::Unset);
         if is_unset {
-            return Fact::Unset;
+            return Lattice::Unset;
         }
-        let known = |operand: Value| self.facts[operand].constant();
-        evaluate(op, ty, &module.data, known).map_or(Fact::Varies, Fact::Is)
+        let known = |operand: Value| self.values[operand].constant();
+        evaluate(op, ty, &module.data, known).map_or(Lattice::Varies, Lattice::Is)
     }
 
     fn possible_edges(&self, terminator: &Terminator) -> std::ops::Range<usize> {
-        match edit::selector(terminator).map(|selector| self.facts[selector]) {
-            Some(Fact::Unset) => 0..0,
-            Some(Fact::Is(constant)) => {
+        match edit::selector(terminator).map(|selector| self.values[selector]) {
+            Some(Lattice::Unset) => 0..0,
+            Some(Lattice::Is(constant)) => {
                 let edge = edit::selected_edge(terminator, constant.as_selector());
                 edge..edge + 1
             }
-            Some(Fact::Varies) | None => 0..terminator.edges().len(),
+            Some(Lattice::Varies) | None => 0..terminator.edges().len(),
         }
     }
 
@@ -337,8 +337,8 @@ impl State {
                 change = Change::Edges;
             }
         }
-        for (value, &fact) in self.facts.iter() {
-            if let Fact::Is(constant) = fact
+        for (value, &fact) in self.values.iter() {
+            if let Lattice::Is(constant) = fact
                 && !function.op(value).is_constant()
             {
                 replacements.set(value, constant.intern(function));

@@ -12,20 +12,19 @@ pub fn localise(program: &mut Program) {
         return;
     };
     let mut is_shared = program.module.globals.beside(false);
-    for (_, function, shape) in program.bodies().filter(|&(id, ..)| id != entry) {
-        for op in function.operations(shape.order()) {
+    for (_, function, cfg) in program.bodies().filter(|&(id, ..)| id != entry) {
+        for op in function.operations(cfg.order()) {
             if let Op::ReadGlobal(global) | Op::WriteGlobal(global, _) = *op {
                 is_shared[global] = true;
             }
         }
     }
-    let (function, Some(shape)) = (&mut program.module.functions[entry], &program.shapes[entry])
-    else {
+    let (function, Some(cfg)) = (&mut program.module.functions[entry], &program.cfgs[entry]) else {
         return;
     };
     let mut variables = Variables::default();
     let mut names = program.module.globals.beside(None);
-    for &block in shape.order() {
+    for &block in cfg.order() {
         for &value in &function.blocks[block].body {
             let op = function.op(value);
             if let Op::ReadGlobal(global) | Op::WriteGlobal(global, _) = *op
@@ -43,9 +42,9 @@ pub fn localise(program: &mut Program) {
         return;
     }
     let mut replacements = Replacements::new(function);
-    let mut renamer = variables.place(function, shape, |_, _| true);
-    for &block in shape.dominators().order() {
-        renamer.enter(block, shape.dominators());
+    let mut renamer = variables.place(function, cfg, |_, _| true);
+    for &block in cfg.dominators().order() {
+        renamer.enter(block, cfg.dominators());
         for &value in &function.blocks[block].body {
             if let Op::ReadGlobal(global) | Op::WriteGlobal(global, _) = *function.op(value)
                 && let Some(variable) = names[global]
@@ -58,7 +57,7 @@ pub fn localise(program: &mut Program) {
         }
         renamer.leave(function, block);
     }
-    replacements.apply(function, shape.order());
+    replacements.apply(function, cfg.order());
     program.note(entry, Change::Instructions);
 }
 
@@ -82,15 +81,14 @@ fn widen(period: &mut Option<Period>, other: Period) {
 pub fn set_before_read(program: &Program) -> Table<GlobalId, bool> {
     let module = &*program.module;
     let mut is_set = module.globals.beside(false);
-    let Some((entry, Some(shape))) = module.entry.map(|entry| (entry, &program.shapes[entry]))
-    else {
+    let Some((entry, Some(cfg))) = module.entry.map(|entry| (entry, &program.cfgs[entry])) else {
         return is_set;
     };
     let function = &module.functions[entry];
     let mut running: Table<FunctionId, Option<Period>> = module.functions.beside(None);
     let mut reads = module.globals.beside(None);
     let mut first_writes = module.globals.beside(None);
-    let blocks = shape.dominators().order().iter();
+    let blocks = cfg.dominators().order().iter();
     let instructions = blocks.flat_map(|&block| {
         function.blocks[block]
             .body
@@ -107,12 +105,12 @@ pub fn set_before_read(program: &Program) -> Table<GlobalId, bool> {
         }
     }
 
-    let calls = &program.survey.calls;
+    let calls = &program.summaries.calls;
     let start = (0, function.entry());
-    for group in calls.groups().rev().filter(|&group| group != [entry]) {
+    for group in calls.components().rev().filter(|&group| group != [entry]) {
         let mut period = None;
         for &id in group {
-            let at_any_time = calls.nodes[id].is_exposed.then_some(Period {
+            let at_any_time = program.summaries[id].is_exposed.then_some(Period {
                 first: start,
                 last: start,
             });
@@ -121,10 +119,10 @@ pub fn set_before_read(program: &Program) -> Table<GlobalId, bool> {
             }
         }
         for &id in group {
-            let (Some(period), Some(shape)) = (period, &program.shapes[id]) else {
+            let (Some(period), Some(cfg)) = (period, &program.cfgs[id]) else {
                 continue;
             };
-            for op in module.functions[id].operations(shape.order()) {
+            for op in module.functions[id].operations(cfg.order()) {
                 match *op {
                     Op::Call { function, .. } => widen(&mut running[function], period),
                     Op::ReadGlobal(global) => widen(&mut reads[global], period),
@@ -135,8 +133,7 @@ pub fn set_before_read(program: &Program) -> Table<GlobalId, bool> {
     }
     for global in module.globals.ids() {
         if let (Some(write), Some(read)) = (first_writes[global], reads[global]) {
-            is_set[global] =
-                write < read.first && shape.dominators().dominates(write.1, read.last.1);
+            is_set[global] = write < read.first && cfg.dominators().dominates(write.1, read.last.1);
         }
     }
     is_set

@@ -36,12 +36,12 @@ const HOT_PROGRAM: Limit = Limit {
 };
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let mut size = context.survey.summaries[context.id].size;
+    let mut size = context.summaries[context.id].size;
     let mut chosen = function.values.beside(false);
     let mut blocks = Vec::new();
-    for site in Site::all(function, context.shape) {
+    for site in Site::all(function, context.cfg) {
         if is_worthwhile(function, context, site, size) {
-            size += context.survey.summaries[site.callee].size;
+            size += context.summaries[site.callee].size;
             chosen[site.call] = true;
             blocks.push(site.block);
         }
@@ -52,7 +52,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
             let callee = chosen[value].then(|| function.callee(value))?;
             Some((
                 &context.module.functions[callee],
-                context.shapes[callee].as_ref()?,
+                context.cfgs[callee].as_ref()?,
             ))
         });
     }
@@ -60,14 +60,14 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
 }
 
 fn is_worthwhile(function: &Function, context: &Context, site: Site, caller_size: u32) -> bool {
-    let nodes = &context.survey.calls.nodes;
+    let calls = &context.summaries.calls;
     let (callee, summary) = (
         &context.module.functions[site.callee],
-        &context.survey.summaries[site.callee],
+        &context.summaries[site.callee],
     );
     // An area in a recursive function's frame would multiply the stack that it needs.
-    let burdens_frame = summary.has_stack_area && nodes[context.id].is_recursive;
-    if !callee.has_body() || nodes[site.callee].is_recursive || burdens_frame {
+    let burdens_frame = summary.has_stack_area && calls.is_recursive(context.id);
+    if !callee.has_body() || calls.is_recursive(site.callee) || burdens_frame {
         return false;
     }
     let call_size = size_of_call(callee.parameters.len());
@@ -75,11 +75,11 @@ fn is_worthwhile(function: &Function, context: &Context, site: Site, caller_size
         return true;
     }
     // The way to an exit counts as cold, but the program's main work may lie on it.
-    let has_loop = context.shapes[site.callee]
+    let has_loop = context.cfgs[site.callee]
         .as_ref()
-        .is_some_and(|shape| shape.has_cycle);
+        .is_some_and(|cfg| cfg.has_cycle);
     let would_chill =
-        has_loop && callee.linkage != Linkage::Support && context.shape.cold[site.block];
+        has_loop && callee.linkage != Linkage::Support && context.cfg.cold[site.block];
     if would_chill || caller_size + summary.size > LARGEST_CALLER {
         return false;
     }
@@ -91,14 +91,12 @@ fn is_worthwhile(function: &Function, context: &Context, site: Site, caller_size
             && (summary.moves < MOST_MOVES || summary.size <= SMALL)
             && !would_burden_caller(function, context, site.block, site.callee);
     }
-    if context.survey.effects[site.callee].always_waits && summary.size > call_size + OVERHEAD {
+    if context.hotness.is_slow(site.callee) && summary.size > call_size + OVERHEAD {
         return false;
     }
     let copies = summary.size.saturating_mul(summary.callers - 1);
-    if !nodes[site.callee].is_exposed
-        && copies <= call_size.saturating_mul(summary.callers) + OVERHEAD
-    {
-        return !context.shape.cold[site.block] || !context.is_repeated(function, site.block);
+    if !summary.is_exposed && copies <= call_size.saturating_mul(summary.callers) + OVERHEAD {
+        return !context.cfg.cold[site.block] || !context.is_repeated(function, site.block);
     }
     let limit = match callee.linkage {
         Linkage::Support => HOT_SUPPORT,
@@ -121,15 +119,13 @@ fn would_burden_caller(
     block: Block,
     callee: FunctionId,
 ) -> bool {
-    let (own, summary) = (
-        &context.survey.summaries[context.id],
-        &context.survey.summaries[callee],
-    );
-    if context.shape.cold[block] {
+    let (own, summary) = (&context.summaries[context.id], &context.summaries[callee]);
+    if context.cfg.cold[block] {
         return context.is_repeated(function, block) || own.callers > 1;
     }
     // The caller is a fast path that its own callers will want to copy.
-    let is_fast_path = own.is_hot && own.callers > 1 && own.size <= HOT_SUPPORT.size;
+    let is_fast_path =
+        context.hotness.is_hot(context.id) && own.callers > 1 && own.size <= HOT_SUPPORT.size;
     is_fast_path && block != function.entry() && summary.size > HOT_SUPPORT.size
 }
 

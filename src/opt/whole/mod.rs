@@ -1,7 +1,7 @@
 //! Passes that work across calls.
 
 pub mod constants;
-pub mod foresee;
+pub mod evaluate_calls;
 pub mod globals;
 pub mod inline;
 pub mod recursive;

@@ -1,8 +1,8 @@
 //! Inlines a recursive function into itself, so that it makes a fraction of its calls.
 
 use super::splice;
-use crate::ir::{Block, Edge, Function, Op, Terminator, Type};
-use crate::opt::analysis::{Shape, Site, size_of_block};
+use crate::ir::{Block, Cfg, Edge, Function, Op, Terminator, Type};
+use crate::opt::analysis::{Site, size_of_block};
 use crate::opt::edit::{self, extend_block};
 use crate::opt::{Change, Context};
 
@@ -14,7 +14,7 @@ const MOST_LEVELS: usize = 3;
 
 /// Makes the test for the base case before each call, since most calls are of that case.
 pub fn peel_base_case(function: &mut Function, context: &Context) -> Change {
-    let sites = own_calls(function, context, context.shape);
+    let sites = own_calls(function, context, context.cfg);
     if !(1..=MOST_PEELED_CALLS).contains(&sites.len()) {
         return Change::Nothing;
     }
@@ -42,7 +42,7 @@ pub fn peel_base_case(function: &mut Function, context: &Context) -> Change {
     });
     test.blocks[block].terminator = Terminator::Return(results);
     test.blocks[Block::ENTRY].terminator.edges_mut()[onward] = Edge::to(block);
-    inline_at(function, &sites, &test, &Shape::new(&test));
+    inline_at(function, &sites, &test, &Cfg::new(&test));
     Change::Edges
 }
 
@@ -71,12 +71,12 @@ fn edge_past_base_case(function: &Function) -> Option<usize> {
 }
 
 pub fn inline_itself(function: &mut Function, context: &Context) -> Change {
-    let calls = own_calls(function, context, context.shape).len() as u32;
+    let calls = own_calls(function, context, context.cfg).len() as u32;
     if calls == 0 {
         return Change::Nothing;
     }
     let size: u32 = context
-        .shape
+        .cfg
         .order()
         .iter()
         .map(|&block| size_of_block(function, block))
@@ -92,30 +92,30 @@ pub fn inline_itself(function: &mut Function, context: &Context) -> Change {
     }
     let original = function.clone();
     for _ in 0..levels {
-        let sites = own_calls(function, context, &Shape::new(function));
-        inline_at(function, &sites, &original, context.shape);
+        let sites = own_calls(function, context, &Cfg::new(function));
+        inline_at(function, &sites, &original, context.cfg);
     }
     Change::Edges
 }
 
 /// None, if the frame holds an area that copies would multiply.
-fn own_calls(function: &Function, context: &Context, shape: &Shape) -> Vec<Site> {
-    let survey = context.survey;
-    if !survey.calls.nodes[context.id].is_recursive || survey.summaries[context.id].has_stack_area {
+fn own_calls(function: &Function, context: &Context, cfg: &Cfg) -> Vec<Site> {
+    let summaries = context.summaries;
+    if !summaries.calls.is_recursive(context.id) || summaries[context.id].has_stack_area {
         return Vec::new();
     }
-    let mut sites = Site::all(function, shape);
-    sites.retain(|site| site.callee == context.id && !shape.cold[site.block]);
+    let mut sites = Site::all(function, cfg);
+    sites.retain(|site| site.callee == context.id && !cfg.cold[site.block]);
     sites
 }
 
-fn inline_at(function: &mut Function, sites: &[Site], body: &Function, shape: &Shape) {
+fn inline_at(function: &mut Function, sites: &[Site], body: &Function, cfg: &Cfg) {
     for group in sites.chunk_by(|one, other| one.block == other.block) {
         splice::inline_calls(function, group[0].block, |_, value| {
             group
                 .iter()
                 .any(|site| site.call == value)
-                .then_some((body, shape))
+                .then_some((body, cfg))
         });
     }
 }

@@ -3,8 +3,8 @@
 //!
 //! This is how the error flag comes to cost nothing in a program that never tests it.
 
-use crate::ir::{Function, FunctionId, GlobalId, Module, Op, Table, Terminator, Value};
-use crate::opt::analysis::{Effects, Shape};
+use crate::ir::{Cfg, Function, FunctionId, GlobalId, Module, Op, Table, Terminator, Value};
+use crate::opt::analysis::Effects;
 use crate::opt::local::dead::Liveness;
 use crate::opt::{Change, Program, edit};
 
@@ -12,17 +12,17 @@ pub fn run(program: &mut Program) {
     let module = &*program.module;
     let mut marker = Marker {
         module,
-        shapes: &program.shapes,
+        cfgs: &program.cfgs,
         states: module.functions.ids().map(|_| None).collect(),
         writes: module.globals.beside(Vec::new()),
         pending: Vec::new(),
     };
-    for (id, function, shape) in program.bodies() {
-        marker.states[id] = Some(State::new(function, shape));
+    for (id, function, cfg) in program.bodies() {
+        marker.states[id] = Some(State::new(function, cfg));
     }
-    for (id, function, shape) in program.bodies() {
-        marker.mark_roots(id, function, shape, &program.survey.effects);
-        if program.survey.calls.nodes[id].is_exposed {
+    for (id, function, cfg) in program.bodies() {
+        marker.mark_roots(id, function, cfg, &program.summaries.effects);
+        if program.summaries[id].is_exposed {
             (0..function.results.len()).for_each(|index| marker.need_result(id, index));
             let parameters = &function.blocks[function.entry()].parameters;
             parameters
@@ -34,10 +34,10 @@ pub fn run(program: &mut Program) {
 
     let states = marker.states;
     for (id, state) in states.iter() {
-        if let (Some(state), Some(shape)) = (state, &program.shapes[id]) {
+        if let (Some(state), Some(cfg)) = (state, &program.cfgs[id]) {
             let function = &mut program.module.functions[id];
-            let swept = state.liveness.sweep(function, shape);
-            let trimmed = trim(function, shape, state, &states);
+            let swept = state.liveness.sweep(function, cfg);
+            let trimmed = trim(function, cfg, state, &states);
             program.note(id, swept.max(trimmed));
         }
     }
@@ -53,22 +53,22 @@ struct State {
 }
 
 impl State {
-    fn new(function: &Function, shape: &Shape) -> Self {
+    fn new(function: &Function, cfg: &Cfg) -> Self {
         let returns =
             |&block: &_| matches!(function.blocks[block].terminator, Terminator::Return(_));
         Self {
-            liveness: Liveness::new(function, shape),
+            liveness: Liveness::new(function, cfg),
             needs_parameter: vec![false; function.parameters.len()],
             needs_result: vec![false; function.results.len()],
             callers: Vec::new(),
-            returns: shape.order().iter().copied().filter(returns).collect(),
+            returns: cfg.order().iter().copied().filter(returns).collect(),
         }
     }
 }
 
 struct Marker<'a> {
     module: &'a Module,
-    shapes: &'a Table<FunctionId, Option<Shape>>,
+    cfgs: &'a Table<FunctionId, Option<Cfg>>,
     /// A function without a body has none, and needs all its arguments.
     states: Table<FunctionId, Option<State>>,
     /// The writes of each global, until a read of it is found live.
@@ -82,10 +82,10 @@ impl Marker<'_> {
         &mut self,
         id: FunctionId,
         function: &Function,
-        shape: &Shape,
+        cfg: &Cfg,
         effects: &Table<FunctionId, Effects>,
     ) {
-        for &block in shape.order() {
+        for &block in cfg.order() {
             let data = &function.blocks[block];
             for &value in &data.body {
                 match function.op(value) {
@@ -111,7 +111,7 @@ impl Marker<'_> {
 
     fn solve(&mut self) {
         while let Some(id) = self.pending.pop() {
-            let (function, Some(shape)) = (&self.module.functions[id], &self.shapes[id]) else {
+            let (function, Some(cfg)) = (&self.module.functions[id], &self.cfgs[id]) else {
                 continue;
             };
             while let Some(state) = &mut self.states[id]
@@ -125,7 +125,7 @@ impl Marker<'_> {
                     self.need_call(id, value, callee, arguments);
                     continue;
                 }
-                state.liveness.mark_sources(function, shape, value);
+                state.liveness.mark_sources(function, cfg, value);
                 match *function.op(value) {
                     Op::Parameter => match state.liveness.home(value) {
                         Some((block, place)) if block == function.entry() => {
@@ -197,7 +197,7 @@ impl Marker<'_> {
 /// Removes what is not needed from the function's own signature and from its calls.
 fn trim(
     function: &mut Function,
-    shape: &Shape,
+    cfg: &Cfg,
     own: &State,
     states: &Table<FunctionId, Option<State>>,
 ) -> Change {
@@ -206,7 +206,7 @@ fn trim(
     edit::retain_places(&mut function.results, |index| own.needs_result[index]);
     let parameters = &mut function.blocks[entry].parameters;
     parameters.retain(|&parameter| own.liveness.is_live(parameter));
-    for &block in shape.order() {
+    for &block in cfg.order() {
         let data = &mut function.blocks[block];
         if let Terminator::Return(results) = &mut data.terminator {
             edit::retain_places(results, |index| own.needs_result[index]);

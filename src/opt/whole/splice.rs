@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::ir::{Block, BlockData, Function, InlinedCall, Linkage, Op, Table, Terminator, Value};
-use crate::opt::analysis::Shape;
+use crate::ir::{
+    Block, BlockData, Cfg, Function, InlinedCall, Linkage, Op, Table, Terminator, Value,
+};
 use crate::opt::edit;
 use crate::source::Span;
 
@@ -12,13 +13,13 @@ use crate::source::Span;
 pub fn inline_calls<'a>(
     function: &mut Function,
     mut block: Block,
-    mut callee_of: impl FnMut(&Function, Value) -> Option<(&'a Function, &'a Shape)>,
+    mut callee_of: impl FnMut(&Function, Value) -> Option<(&'a Function, &'a Cfg)>,
 ) {
     let data = &mut function.blocks[block];
     let (terminator, span) = (std::mem::take(&mut data.terminator), data.span);
     let mut rest = std::mem::take(&mut data.body).into_iter().peekable();
     while let Some(value) = rest.next() {
-        let Some((callee, shape)) = callee_of(function, value) else {
+        let Some((callee, cfg)) = callee_of(function, value) else {
             function.blocks[block].body.push(value);
             continue;
         };
@@ -38,7 +39,7 @@ pub fn inline_calls<'a>(
             values: callee.values.beside(None),
             call: value,
         };
-        splice.copy(function, shape, block, after, &results);
+        splice.copy(function, cfg, block, after, &results);
         block = after;
     }
     let data = &mut function.blocks[block];
@@ -57,7 +58,7 @@ impl Splice<'_> {
     fn copy(
         &mut self,
         function: &mut Function,
-        shape: &Shape,
+        cfg: &Cfg,
         before: Block,
         after: Block,
         results: &[(Value, u32)],
@@ -75,7 +76,7 @@ impl Splice<'_> {
                 self.values[parameter] = Some(argument);
             }
         }
-        for &block in &shape.order()[1..] {
+        for &block in &cfg.order()[1..] {
             blocks[block] = function.blocks.push(BlockData {
                 cold: callee.blocks[block].cold,
                 ..BlockData::default()
@@ -85,7 +86,7 @@ impl Splice<'_> {
                     Some(function.add_parameter(blocks[block], callee.ty(parameter)));
             }
         }
-        for &block in shape.order() {
+        for &block in cfg.order() {
             let data = &callee.blocks[block];
             function.blocks[blocks[block]].body.reserve(data.body.len());
             for &value in &data.body {

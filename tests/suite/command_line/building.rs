@@ -1,5 +1,7 @@
 //! Options, and what a build makes.
 
+use std::collections::BTreeSet;
+
 use goblin::elf::Elf;
 use goblin::elf::program_header::{PT_DYNAMIC, PT_GNU_STACK, PT_INTERP};
 
@@ -107,6 +109,36 @@ fn optimiser_can_be_turned_off() {
     };
     assert!(ir("-O0").contains("square"));
     assert!(!ir("-O2").contains("square"));
+}
+
+#[test]
+fn the_ir_can_be_dumped_after_any_pass() {
+    let folder = Folder::new();
+    folder.write(
+        "main.vox",
+        "To square of a number called n.\n    Return a number, n multiply n.\n\n\
+         Print square of arguments's count.",
+    );
+    let dump = |pass| folder.vox(&["main.vox", "--dump-after", pass]).run();
+    let passes = |pass| {
+        let dump = dump(pass).stderr;
+        let named = dump
+            .lines()
+            .filter_map(|line| line.strip_prefix("; after "));
+        named.map(str::to_owned).collect::<BTreeSet<_>>()
+    };
+    assert_eq!(passes("inline"), ["inline".to_owned()].into());
+    assert!(dump("lowering").stderr.contains("call 'square'"));
+    assert!(!dump("ranges").stderr.contains("call 'square'"));
+    let changing = passes("all");
+    assert!(changing.contains("lowering") && changing.contains("inline"));
+    assert!(!changing.contains("recursion"), "{changing:?}");
+    assert_eq!(folder.program("main").run().success(), "1\n");
+
+    let refused = dump("inlime");
+    assert!(!refused.status.success());
+    assert!(refused.stderr.contains("all, or one of: lowering, "));
+    assert!(refused.stderr.contains(", inline, "));
 }
 
 #[test]

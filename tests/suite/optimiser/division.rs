@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use vox::ir::{Binary, Edge, Function, Linkage, Module, Op, Terminator, Type};
-use vox::opt::{self, Options};
+use vox::opt;
 use vox::source::Span;
 
 use super::interpreter::{Interpreter, binary};
@@ -45,14 +45,7 @@ fn dividing(operation: Binary, mask: i64, divisor: i64) -> Function {
 fn check(operation: Binary, mask: i64, divisor: i64, dividend: i64) {
     let mut module = Module::default();
     let id = module.functions.push(dividing(operation, mask, divisor));
-    opt::optimise(
-        &mut module,
-        Options {
-            optimise: true,
-            verify: true,
-        },
-    )
-    .unwrap();
+    opt::optimise(&mut module, super::OPTIONS).unwrap();
     if divisor > 0 {
         let text = module.to_string();
         assert!(

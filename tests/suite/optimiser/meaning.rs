@@ -1,16 +1,13 @@
 //! Random modules make the same system calls optimised as not.
 
 use vox::ir::Module;
-use vox::opt::{self, Options};
+use vox::opt;
 
+use super::OPTIONS;
 use super::interpreter::{Interpreter, Stop};
 use super::random::{self, EDGES};
 
 const STEPS: u64 = 5000;
-const OPTIONS: Options = Options {
-    optimise: true,
-    verify: true,
-};
 
 /// The system calls made with each of a few inputs, and whether the run ended.
 fn behaviour(module: &Module, seed: u64, steps: u64) -> Vec<(Vec<Vec<i64>>, bool)> {

@@ -5,3 +5,9 @@ mod interpreter;
 mod meaning;
 mod passes;
 mod random;
+
+const OPTIONS: vox::opt::Options = vox::opt::Options {
+    optimise: true,
+    verify: true,
+    vector_registers: 13,
+};

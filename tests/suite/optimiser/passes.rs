@@ -11,11 +11,9 @@ use vox::ir::{Function, Linkage, Module};
 use vox::source::{Loaded, Loader};
 use vox::{lower, opt, syntax};
 
+use super::OPTIONS;
+
 const TIDYING: [&str; 5] = ["parameters", "numbering", "dead", "flow", "threading"];
-const OPTIONS: opt::Options = opt::Options {
-    optimise: true,
-    verify: true,
-};
 
 struct Only<'a>(&'a str);
 
@@ -128,7 +126,7 @@ To subject of a number called n.
 
 Print subject of 1."
 
-    calls_on_constants_are_made_while_compiling: "foresee" on "
+    calls_on_constants_are_made_while_compiling: "evaluate-calls" on "
 To digits of a number called n.
     a number called count is 1.
     While n is greater than 9,

@@ -13,7 +13,7 @@ const PROOF_DEPTH: u32 = 2;
 const PROOF_BREADTH: usize = 3;
 
 #[derive(Clone, Copy)]
-struct Fact {
+struct Range {
     interval: Interval,
     low_zeros: u32,
     latest_bound: Option<u32>,
@@ -26,20 +26,20 @@ struct Bound {
     earlier: Option<u32>,
 }
 
-pub struct Facts<'a> {
+pub struct KnownRanges<'a> {
     function: &'a Function,
-    facts: Table<Value, Fact>,
+    ranges: Table<Value, Range>,
     bounds: Vec<Bound>,
-    overwritten: Vec<(Value, Fact)>,
+    overwritten: Vec<(Value, Range)>,
 }
 
-/// A point to which [`Facts::forget_since`] can go back.
+/// A point to which [`KnownRanges::forget_since`] can go back.
 #[derive(Clone, Copy)]
 pub struct Mark(usize);
 
-impl<'a> Facts<'a> {
+impl<'a> KnownRanges<'a> {
     pub fn new(function: &'a Function) -> Self {
-        let fact = |value| Fact {
+        let range = |value| Range {
             interval: function
                 .as_word(value)
                 .map_or(Interval::ANY, Interval::only),
@@ -48,7 +48,7 @@ impl<'a> Facts<'a> {
         };
         Self {
             function,
-            facts: function.values.ids().map(fact).collect(),
+            ranges: function.values.ids().map(range).collect(),
             bounds: Vec::new(),
             overwritten: Vec::new(),
         }
@@ -59,31 +59,31 @@ impl<'a> Facts<'a> {
     }
 
     pub fn forget_since(&mut self, mark: Mark) {
-        for (value, fact) in self.overwritten.drain(mark.0..).rev() {
-            self.facts[value] = fact;
+        for (value, range) in self.overwritten.drain(mark.0..).rev() {
+            self.ranges[value] = range;
         }
     }
 
-    fn change(&mut self, value: Value) -> &mut Fact {
-        self.overwritten.push((value, self.facts[value]));
-        &mut self.facts[value]
+    fn change(&mut self, value: Value) -> &mut Range {
+        self.overwritten.push((value, self.ranges[value]));
+        &mut self.ranges[value]
     }
 
     /// Takes in what has been learnt about `x` since `x + 1` was made.
     pub fn interval(&self, value: Value) -> Interval {
-        let own = self.facts[value].interval;
+        let own = self.ranges[value].interval;
         let (base, offset) = split_offset(self.function, value);
-        let derived = self.facts[base].interval.shifted(offset);
+        let derived = self.ranges[base].interval.shifted(offset);
         derived.and_then(|derived| derived.meet(own)).unwrap_or(own)
     }
 
     pub fn low_zeros(&self, value: Value) -> u32 {
-        self.facts[value].low_zeros
+        self.ranges[value].low_zeros
     }
 
     /// For a value that has just been made.
     pub fn define(&mut self, value: Value, interval: Interval) {
-        self.facts[value].interval = interval;
+        self.ranges[value].interval = interval;
     }
 
     /// A contradiction, which only a block that never runs can give, is ignored.
@@ -94,7 +94,7 @@ impl<'a> Facts<'a> {
         self.change(value).interval = met;
         let (base, offset) = split_offset(self.function, value);
         if let Some(undone) = offset.checked_neg().and_then(|back| met.shifted(back))
-            && let Some(met) = self.facts[base].interval.meet(undone)
+            && let Some(met) = self.ranges[base].interval.meet(undone)
             && base != value
         {
             self.change(base).interval = met;
@@ -104,7 +104,7 @@ impl<'a> Facts<'a> {
     /// A word as another plus a constant, without wrapping.
     fn split(&self, value: Value) -> (Value, i128) {
         let (base, offset) = split_offset(self.function, value);
-        match self.facts[base].interval.shifted(offset) {
+        match self.ranges[base].interval.shifted(offset) {
             Some(_) => (base, offset.into()),
             None => (value, 0),
         }
@@ -144,7 +144,10 @@ impl<'a> Facts<'a> {
         }
         let at = |place: Option<u32>| Some(self.bounds[place? as usize]);
         let bounds =
-            std::iter::successors(at(self.facts[base].latest_bound), |bound| at(bound.earlier));
+            std::iter::successors(
+                at(self.ranges[base].latest_bound),
+                |bound| at(bound.earlier),
+            );
         let suffices =
             |bound: Bound| self.prove(bound.limit, limit, slack - offset - bound.slack, depth - 1);
         depth > 0 && bounds.take(PROOF_BREADTH).any(suffices)

@@ -1,5 +1,6 @@
-//! Makes a call at compile time, if its constant arguments lead it to return constants, soon and
-//! without any effect. Releasing a literal and comparing two of them vanish in this way.
+//! Compile-time evaluation: replaces a call by its results, if its constant arguments lead it to
+//! return constants, soon and without any effect. Releasing a literal and comparing two of them
+//! vanish in this way.
 
 use rustc_hash::FxHashMap;
 
@@ -17,7 +18,7 @@ type Values = Vec<Option<Constant>>;
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let mut found = Vec::new();
     let mut known = FxHashMap::default();
-    for &block in context.shape.order() {
+    for &block in context.cfg.order() {
         let mut results = None;
         for &value in &function.blocks[block].body {
             match function.op(value) {
@@ -46,7 +47,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     for (value, constant) in found {
         replacements.set(value, constant.intern(function));
     }
-    replacements.apply(function, context.shape.order());
+    replacements.apply(function, context.cfg.order());
     Change::Instructions
 }
 

@@ -2,21 +2,26 @@
 
 use std::cell::OnceCell;
 
-use super::Effects;
-use crate::ir::{
+use super::hotness::Frequencies;
+use super::{
     Block, Dominators, Function, FunctionId, Graph, Loop, Loops, Predecessor, Table, Terminator,
 };
 
-pub struct Shape {
+/// Only functions with bodies have one.
+pub type Cfgs = Table<FunctionId, Option<Cfg>>;
+
+#[derive(Clone)]
+pub struct Cfg {
     pub graph: Graph,
     pub cold: Table<Block, bool>,
     pub has_cycle: bool,
     dominators: OnceCell<Dominators>,
     loops: OnceCell<Loops>,
-    waiting_loops: OnceCell<Table<Loop, bool>>,
+    pub(super) frequencies: OnceCell<Frequencies>,
 }
 
-impl Shape {
+impl Cfg {
+    /// The function must have a body.
     pub fn new(function: &Function) -> Self {
         let graph = Graph::new(function);
         let has_cycle = graph.order().iter().any(|&block| graph.is_header(block));
@@ -26,10 +31,11 @@ impl Shape {
             graph,
             dominators: OnceCell::new(),
             loops: OnceCell::new(),
-            waiting_loops: OnceCell::new(),
+            frequencies: OnceCell::new(),
         }
     }
 
+    /// Reverse postorder. In [`Loops::order`], each loop's blocks also lie together.
     pub fn order(&self) -> &[Block] {
         self.graph.order()
     }
@@ -49,49 +55,30 @@ impl Shape {
 
     /// How many loops hold the block.
     pub fn depth(&self, block: Block) -> u32 {
-        if self.has_cycle {
-            self.loops().depth(block)
-        } else {
-            0
+        match self.has_cycle {
+            true => self.loops().depth(block),
+            false => 0,
         }
     }
 
-    /// The innermost loop that holds the block, unless it calls the kernel on every trip.
-    pub fn busy_loop(
-        &self,
-        function: &Function,
-        effects: &Table<FunctionId, Effects>,
-        block: Block,
-    ) -> Option<Loop> {
-        let this = self.has_cycle.then(|| self.loops().innermost(block))??;
-        let waiting = self
-            .waiting_loops
-            .get_or_init(|| self.find_waiting_loops(function, effects));
-        (!waiting[this]).then_some(this)
+    /// The innermost loop that holds the block.
+    pub fn innermost_loop(&self, block: Block) -> Option<Loop> {
+        self.has_cycle.then(|| self.loops().innermost(block))?
     }
 
-    fn find_waiting_loops(
-        &self,
-        function: &Function,
-        effects: &Table<FunctionId, Effects>,
-    ) -> Table<Loop, bool> {
-        let loops = self.loops();
-        let mut waiting = loops.beside(false);
-        for &block in self.order() {
-            let mut around = loops.innermost(block).filter(|_| {
-                function
-                    .operations(&[block])
-                    .any(|op| Effects::of(op, effects).always_waits)
-            });
-            while let Some(this) = around
-                && let (_, [.., latch]) = self.graph.entries_and_latches(loops.header(this))
-                && self.dominators().dominates(block, latch.block)
-                && !std::mem::replace(&mut waiting[this], true)
-            {
-                around = loops.parent(this);
-            }
-        }
-        waiting
+    /// The loops that hold a block, from the inside out.
+    pub fn loops_around(&self, block: Block) -> impl Iterator<Item = Loop> {
+        std::iter::successors(self.innermost_loop(block), |&inner| {
+            self.loops().parent(inner)
+        })
+    }
+
+    /// The outermost loop that the way from one block to another leaves.
+    pub fn loop_left(&self, from: Block, to: Block) -> Option<Loop> {
+        let around = self.loops_around(from);
+        around
+            .take_while(|&this| !self.loops().contains(this, to))
+            .last()
     }
 
     /// The one edge that leads to the block, if there is just one.
