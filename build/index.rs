@@ -90,10 +90,13 @@ fn signature(heading: &str, paragraph: &str) -> String {
     let returned = paragraph.split_once("Return a ").map(|(_, rest)| rest);
     let result = returned.and_then(|rest| rest.split(',').next());
     format!(
-        "parameters: &[{}], result: {}, can_fail: {}, is_lasting: {}",
+        "parameters: &[{}], result: {}, can_fail: {}, action: {:?}, is_lasting: {}",
         parameters.join(", "),
         type_named(result.unwrap_or("void")),
-        heading.ends_with("(can fail)"),
+        heading.contains("(can fail"),
+        heading
+            .split_once("(can fail to ")
+            .map(|(_, action)| action.trim_end_matches(')')),
         heading.ends_with("(lasts for ever)"),
     )
 }

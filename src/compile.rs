@@ -178,7 +178,7 @@ impl Pipeline<'_> {
         let options = lower::Options { checked_heap };
         let Some(soname) = self.options.shared_object.clone() else {
             return Some(Unit {
-                module: lower::lower(programs.first()?, options),
+                module: lower::lower(programs.first()?, &self.sources, options),
                 linking: links.into_linking(None),
                 interface: String::new(),
             });
@@ -190,7 +190,7 @@ impl Pipeline<'_> {
             layout_version,
         };
         Some(Unit {
-            module: lower::lower_libraries(programs, &exports.symbols, options),
+            module: lower::lower_libraries(programs, &exports.symbols, &self.sources, options),
             linking: links.into_linking(Some(library)),
             interface: exports.interface,
         })

@@ -1,46 +1,25 @@
 //! Typed tree to IR: who owns what, when it is released, and when a sentence has failed.
 //!
-//! The program is surveyed first (`survey`, `sharing`). Then each function is lowered, and each
-//! support routine as it is first called (`unit`). One [`body::Body`] lowers one function; the
-//! files named for parts of the language are its methods. Read `ownership` and `targets` first:
-//! the rest keep to their rules.
+//! The program is analysed first. Then each function is lowered, and each support routine as it is
+//! first called. One [`function::body::Body`] lowers one function; the files named for parts of the
+//! language are its methods. Read `memory/ownership` and `memory/targets` first: the rest keep to
+//! their rules.
 
-mod arithmetic;
-mod assignment;
-mod body;
-mod buffers;
-mod builder;
-mod calls;
-mod collections;
-mod conditions;
-mod conversions;
-mod doors;
-mod early_reads;
-mod entry;
+mod analysis;
+mod data;
+mod errors;
 mod expressions;
-mod failures;
-mod flags;
-mod formats;
-mod formulas;
-mod intrinsics;
-mod loops;
-mod ownership;
-mod pacing;
-mod regions;
-mod shape;
-mod sharing;
-mod state;
+mod function;
+mod memory;
+mod module;
 mod statements;
-mod survey;
-mod targets;
-mod things;
-mod unit;
-mod variables;
 
 use crate::check::tree::{Foreign, Program};
 use crate::ir::Module;
-use survey::Survey;
-use unit::{Role, Unit};
+use crate::source::Sources;
+use analysis::summary::Summary;
+use module::entry;
+use module::unit::{Role, Unit};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -49,26 +28,31 @@ pub struct Options {
 }
 
 /// An executable.
-pub fn lower(program: &Program, options: Options) -> Module {
+pub fn lower(program: &Program, sources: &Sources, options: Options) -> Module {
     let role = if program.imports.is_empty() {
         Role::Alone
     } else {
         Role::Host
     };
-    let survey = Survey::new(program);
-    let mut unit = Unit::new(program, &survey, options, role);
+    let summary = Summary::new(program);
+    let mut unit = Unit::new(program, &summary, sources, options, role);
     entry::lower_program(&mut unit);
     unit.module
 }
 
 /// One shared object that holds all these libraries. `symbols` has a list for each, in the order of
 /// its exports.
-pub fn lower_libraries(programs: &[Program], symbols: &[Vec<Foreign>], options: Options) -> Module {
-    let surveys: Vec<_> = programs.iter().map(Survey::new).collect();
-    let Some((first, survey)) = programs.iter().zip(&surveys).next() else {
+pub fn lower_libraries(
+    programs: &[Program],
+    symbols: &[Vec<Foreign>],
+    sources: &Sources,
+    options: Options,
+) -> Module {
+    let summaries: Vec<_> = programs.iter().map(Summary::new).collect();
+    let Some((first, summary)) = programs.iter().zip(&summaries).next() else {
         return Module::default();
     };
-    let mut unit = Unit::new(first, survey, options, Role::Library);
-    entry::lower_libraries(&mut unit, programs, &surveys, symbols);
+    let mut unit = Unit::new(first, summary, sources, options, Role::Library);
+    entry::lower_libraries(&mut unit, programs, &summaries, symbols);
     unit.module
 }

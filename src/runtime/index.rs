@@ -35,6 +35,8 @@ pub struct Routine {
     pub parameters: &'static [Type],
     pub result: Type,
     pub can_fail: bool,
+    /// What the report of its failure says could not be done. With none, it is never reported.
+    pub action: Option<&'static str>,
     /// Whether its result is never counted.
     pub is_lasting: bool,
 }

@@ -10,7 +10,7 @@
 //! | list | references | used | storage | room | state | kind | tags | skipped |
 //! | map | references | used | storage | room | state | filled | slots | secret |
 //! | thing | references | used | storage | its fields | | | | |
-//! | file | references | | access | | state | handle | | |
+//! | file | references | | access | | state | handle | stuck | |
 //! | timer | references | | started | stopped | state | start date | end date | |
 //! | reader | | | storage | room | unread | handle | link | |
 
@@ -43,7 +43,7 @@ impl Field {
             "room" | "stopped" => ROOM,
             "state" | "unread" => Field { offset: 32 },
             "overflow" | "kind" | "filled" | "handle" | "start date" => Field { offset: 40 },
-            "tags" | "slots" | "link" | "end date" => Field { offset: 48 },
+            "tags" | "stuck" | "slots" | "link" | "end date" => Field { offset: 48 },
             "secret" | "skipped" => Field { offset: 56 },
             _ => return None,
         })

@@ -29,7 +29,8 @@
 //!
 //! A routine whose first line ends in `(can fail)` hands its failure to its caller, and a sentence
 //! that calls it can fail. Unlike the error flag, a routine's first failure stays until an
-//! `On error` takes it.
+//! `On error` takes it. With `(can fail to open the file)`, a failure that the program leaves
+//! unhandled is reported in those words; see `program/reporting.vox`.
 //!
 //! One whose first line ends in `(lasts for ever)` gives a result that need not be released.
 //!

@@ -15,6 +15,7 @@ mod libraries;
 mod optimiser;
 mod printing;
 mod programs;
+mod reporting;
 mod standard;
 mod survival;
 mod syntax;

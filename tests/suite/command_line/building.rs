@@ -56,9 +56,12 @@ fn same_source_gives_the_same_bytes_wherever_it_lies() {
     let folder = Folder::new();
     let source = std::fs::read(project("examples/cat.vox")).unwrap();
     folder.write("one.vox", &source);
-    folder.write("deep/er/two.vox", &source);
+    folder.write("deep/er/one.vox", &source);
     folder.vox(&["one.vox"]).run().success();
-    folder.vox(&["deep/er/two.vox"]).run().success();
+    folder
+        .vox(&["deep/er/one.vox", "-o", "two"])
+        .run()
+        .success();
     assert_eq!(folder.read("one"), folder.read("two"));
 }
 

@@ -1,0 +1,333 @@
+//! What is known about the whole program before any of it is lowered.
+
+use super::handlers::Handlers;
+use super::usage::Usages;
+use crate::check::tree::{
+    Expression, ExpressionKind, Function, FunctionId, Part, Program, Statement, StatementKind,
+    VariableId,
+};
+use crate::check::walk;
+use crate::lower::errors::flag;
+
+/// How many Prints of plain literals are still cheaper as one write each than joined.
+const FEW_PRINTS: usize = 8;
+
+pub struct Summary {
+    functions: Vec<Effects>,
+    pub globals: Vec<GlobalUse>,
+    pub usages: Usages,
+    /// Whether anything looks at the error flag, or asks why it was raised.
+    pub has_handler: bool,
+    pub handlers: Handlers,
+    pub joins_output: bool,
+    /// The functions that the top level reaches.
+    pub reached: Vec<FunctionId>,
+}
+
+/// What a function, or anything that it calls, may do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effects {
+    pub prints: bool,
+    /// It loops or recurses.
+    pub takes_long: bool,
+    /// It reads or changes the error flag.
+    pub touches_flag: bool,
+    /// It changes a global or something in place, so what its caller has borrowed may go.
+    pub may_mutate: bool,
+    /// It lies on a cycle of calls, or between two. Callers do not inherit this.
+    pub recurses: bool,
+    /// It may run again and again while output waits; see `flushing`. Callers do not inherit this.
+    pub is_budgeted: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GlobalUse {
+    /// A function names it. Otherwise it is a local of the top level.
+    pub shared: bool,
+    pub set_by_function: bool,
+}
+
+impl Effects {
+    /// Those of a function in a shared library.
+    const UNKNOWN: Effects = Effects {
+        prints: true,
+        takes_long: true,
+        touches_flag: true,
+        may_mutate: true,
+        recurses: false,
+        is_budgeted: false,
+    };
+
+    fn with(self, callee: Effects) -> Effects {
+        Effects {
+            prints: self.prints || callee.prints,
+            takes_long: self.takes_long || callee.takes_long,
+            touches_flag: self.touches_flag || callee.touches_flag,
+            may_mutate: self.may_mutate || callee.may_mutate,
+            ..self
+        }
+    }
+}
+
+impl Summary {
+    pub fn new(program: &Program) -> Self {
+        let calls: Vec<_> = program.functions.iter().map(|f| callees(&f.body)).collect();
+        let mut roots = callees(&program.main.body);
+        roots.extend(
+            program
+                .exports
+                .iter()
+                .map(|export| export.function.0 as usize),
+        );
+        let reached = reach(roots, &calls, |_| true);
+        let bodies = || reached.iter().map(|&index| &program.functions[index]);
+
+        // On the other side of a library's border there may be a handler, and there may be Prints.
+        let is_linked = !program.imports.is_empty() || !program.exports.is_empty();
+        let mut has_handler = is_linked;
+        for function in bodies().chain([&program.main]) {
+            walk::statements(&function.body, &mut |statement| {
+                has_handler |= matches!(statement.kind, StatementKind::OnError(_));
+            });
+            walk::expressions(&function.body, &mut |expression| {
+                has_handler |= matches!(
+                    expression.kind,
+                    ExpressionKind::Routine {
+                        name: "failure number" | "failure reason",
+                        ..
+                    }
+                );
+            });
+        }
+        let mut summary = Summary {
+            functions: summarise(program, &calls),
+            globals: global_uses(program, bodies()),
+            usages: Usages::new(program),
+            has_handler,
+            handlers: Handlers::default(),
+            joins_output: false,
+            reached: reached
+                .iter()
+                .map(|&index| FunctionId(index as u32))
+                .collect(),
+        };
+        summary.joins_output = is_linked || summary.prints_much(&program.main);
+        summary.find_budgeted_functions(program, &calls);
+        if has_handler {
+            let touches_flag = |function| summary.function(function).touches_flag;
+            summary.handlers = Handlers::new(program, &summary.reached, &touches_flag);
+        }
+        summary
+    }
+
+    pub fn function(&self, function: FunctionId) -> Effects {
+        self.functions[function.0 as usize]
+    }
+
+    /// The effects of some statements, with those of all that they call.
+    pub fn effects(&self, block: &[Statement]) -> Effects {
+        let callees = callees(block).into_iter();
+        callees.fold(own_effects(block), |all, callee| {
+            all.with(self.functions[callee])
+        })
+    }
+
+    /// Whether working this out may pull a borrowed value away.
+    pub fn may_mutate(&self, expression: &Expression) -> bool {
+        walk::holds(expression, |inner| match inner.kind {
+            ExpressionKind::Call { function, .. } => self.function(function).may_mutate,
+            _ => false,
+        })
+    }
+
+    fn prints_much(&self, main: &Function) -> bool {
+        let mut count = 0;
+        let mut much = self
+            .reached
+            .iter()
+            .any(|&function| self.function(function).prints);
+        walk::statements(&main.body, &mut |statement| {
+            if let StatementKind::Print { parts, .. } = &statement.kind {
+                count += 1;
+                much |= parts.iter().any(|part| matches!(part, Part::Hole(..)));
+            }
+            much = much || walk::loop_body(statement).is_some_and(|body| own_effects(body).prints);
+        });
+        much || count > FEW_PRINTS
+    }
+
+    fn find_budgeted_functions(&mut self, program: &Program, calls: &[Vec<usize>]) {
+        let chatters =
+            |index: &usize| self.functions[*index].prints && self.functions[*index].recurses;
+        let mut roots: Vec<usize> = (0..calls.len()).filter(chatters).collect();
+        for function in program.functions.iter().chain([&program.main]) {
+            self.calls_in_printing_loops(&function.body, &mut roots);
+        }
+        let can_be_budgeted = |index: usize| {
+            let effects = self.functions[index];
+            let is_import = || {
+                program
+                    .imports
+                    .iter()
+                    .any(|import| import.function.0 as usize == index)
+            };
+            (effects.prints || !effects.recurses) && !is_import()
+        };
+        for index in reach(roots, calls, can_be_budgeted) {
+            self.functions[index].is_budgeted = true;
+        }
+    }
+
+    fn calls_in_printing_loops(&self, block: &[Statement], found: &mut Vec<usize>) {
+        for statement in block {
+            let alone = std::slice::from_ref(statement);
+            if walk::loop_body(statement).is_none() {
+                walk::blocks(statement, &mut |inner| {
+                    self.calls_in_printing_loops(inner, found)
+                });
+            } else if self.effects(alone).prints {
+                found.extend(callees(alone));
+            }
+        }
+    }
+}
+
+fn callees(block: &[Statement]) -> Vec<usize> {
+    let mut found = Vec::new();
+    walk::expressions(block, &mut |expression| {
+        if let ExpressionKind::Call { function, .. } = expression.kind {
+            found.push(function.0 as usize);
+        }
+    });
+    found
+}
+
+/// The functions that calls lead to from the roots, through those that `admit` lets in.
+fn reach(
+    mut pending: Vec<usize>,
+    calls: &[Vec<usize>],
+    admit: impl Fn(usize) -> bool,
+) -> Vec<usize> {
+    let mut reached = vec![false; calls.len()];
+    while let Some(index) = pending.pop() {
+        if admit(index) && !std::mem::replace(&mut reached[index], true) {
+            pending.extend(&calls[index]);
+        }
+    }
+    (0..calls.len()).filter(|&index| reached[index]).collect()
+}
+
+fn own_effects(block: &[Statement]) -> Effects {
+    use StatementKind::*;
+    let mut effects = Effects::default();
+    walk::statements(block, &mut |statement| {
+        effects.prints |= matches!(statement.kind, Print { .. });
+        effects.takes_long |= walk::loop_body(statement).is_some();
+        effects.touches_flag = effects.touches_flag
+            || matches!(statement.kind, OnError(_))
+            || flag::sentence_can_fail(statement);
+        effects.may_mutate |= matches!(
+            statement.kind,
+            Fill { .. }
+                | Append { .. }
+                | SetElement { .. }
+                | SetKey { .. }
+                | SetInThing { .. }
+                | SetByte { .. }
+                | Evaluate(Expression {
+                    kind: ExpressionKind::Routine { .. },
+                    ..
+                })
+        );
+        walk::targets(statement, &mut |variable| {
+            effects.may_mutate |= matches!(variable, VariableId::Global(_));
+        });
+    });
+    effects
+}
+
+fn summarise(program: &Program, calls: &[Vec<usize>]) -> Vec<Effects> {
+    let callers = reversed(calls);
+    let on_cycle = on_cycles(calls, &callers);
+    let with_recursion = |(function, recurses): (&Function, bool)| {
+        let own = own_effects(&function.body);
+        Effects {
+            recurses,
+            takes_long: own.takes_long || recurses,
+            ..own
+        }
+    };
+    let mut all: Vec<_> = program
+        .functions
+        .iter()
+        .zip(on_cycle)
+        .map(with_recursion)
+        .collect();
+    for import in &program.imports {
+        all[import.function.0 as usize] = Effects::UNKNOWN;
+    }
+    let mut pending: Vec<usize> = (0..all.len()).collect();
+    while let Some(callee) = pending.pop() {
+        for &caller in &callers[callee] {
+            let grown = all[caller].with(all[callee]);
+            if grown != std::mem::replace(&mut all[caller], grown) {
+                pending.push(caller);
+            }
+        }
+    }
+    all
+}
+
+pub fn reversed(calls: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let mut callers = vec![Vec::new(); calls.len()];
+    for (caller, callees) in calls.iter().enumerate() {
+        callees
+            .iter()
+            .for_each(|&callee| callers[callee].push(caller));
+    }
+    callers
+}
+
+/// The functions that both lead to a cycle and are led to by one.
+pub fn on_cycles(calls: &[Vec<usize>], callers: &[Vec<usize>]) -> Vec<bool> {
+    let leads_to_cycle = |forward: &[Vec<usize>], backward: &[Vec<usize>]| {
+        let mut open: Vec<usize> = forward.iter().map(Vec::len).collect();
+        let mut ends: Vec<usize> = (0..open.len()).filter(|&index| open[index] == 0).collect();
+        while let Some(end) = ends.pop() {
+            for &before in &backward[end] {
+                open[before] -= 1;
+                ends.extend((open[before] == 0).then_some(before));
+            }
+        }
+        open.into_iter().map(|edges| edges > 0)
+    };
+    let both = leads_to_cycle(calls, callers).zip(leads_to_cycle(callers, calls));
+    both.map(|(leads, is_led)| leads && is_led).collect()
+}
+
+fn global_uses<'tree>(
+    program: &Program,
+    functions: impl Iterator<Item = &'tree Function>,
+) -> Vec<GlobalUse> {
+    let mut uses = vec![GlobalUse::default(); program.globals.len()];
+    for function in functions {
+        walk::statements(&function.body, &mut |statement| {
+            walk::targets(statement, &mut |variable| {
+                if let VariableId::Global(index) = variable {
+                    uses[index as usize] = GlobalUse {
+                        shared: true,
+                        set_by_function: true,
+                    };
+                }
+            });
+        });
+        walk::expressions(&function.body, &mut |expression| {
+            if let ExpressionKind::Read(place) = &expression.kind
+                && let VariableId::Global(index) = place.variable
+            {
+                uses[index as usize].shared = true;
+            }
+        });
+    }
+    uses
+}

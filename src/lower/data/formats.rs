@@ -1,0 +1,343 @@
+//! Print, format strings and filling buffers: each writes parts to a sink, which is standard output
+//! or a buffer. No part is first made into a text of its own.
+
+use super::things::{self, Piece};
+use crate::check::tree::{Expression, ExpressionKind, Part, Place, Specifier, Style, Type};
+use crate::check::walk;
+use crate::ir::Value;
+use crate::lower::function::body::Body;
+use crate::lower::function::builder::Words;
+use crate::lower::memory::ownership::{Hold, Operand};
+
+/// A part whose hole has been worked out.
+enum Ready<'tree> {
+    Literal(&'tree [u8]),
+    Hole(Operand, Specifier),
+}
+
+/// A format string that starts with a text as it is: that text, and the parts after it.
+pub fn as_extension(value: &Expression) -> Option<(&Expression, &[Part])> {
+    let ExpressionKind::Format(parts) = &value.kind else {
+        return None;
+    };
+    let [Part::Hole(first, Specifier { width: 0, .. }), rest @ ..] = &parts[..] else {
+        return None;
+    };
+    (value.ty == Type::Text && first.ty == Type::Text).then_some((first, rest))
+}
+
+impl Body<'_, '_> {
+    /// Each part goes out before the next is worked out.
+    pub fn print(&mut self, parts: &[Part], newline: bool) {
+        self.unit.use_feature("printing");
+        let sink = self.code.word(0);
+        let mut literal = Vec::new();
+        for part in parts {
+            match part {
+                Part::Literal(bytes)
+                | Part::Hole(
+                    Expression {
+                        kind: ExpressionKind::Text(bytes),
+                        ..
+                    },
+                    Specifier { width: 0, .. },
+                ) => literal.extend(bytes),
+                Part::Hole(expression, specifier) => {
+                    self.put_literal(sink, &std::mem::take(&mut literal));
+                    self.note_print();
+                    let operand = self.expression(expression);
+                    self.put(sink, &operand, *specifier);
+                    self.discard(operand);
+                }
+            }
+        }
+        literal.extend(newline.then_some(b'\n'));
+        self.put_literal(sink, &literal);
+        self.note_print();
+    }
+
+    /// A new text or buffer.
+    pub fn format(&mut self, ty: Type, parts: &[Part]) -> Operand {
+        if let [Part::Hole(only, Specifier { width: 0, .. })] = parts
+            && ty == Type::Text
+            && matches!(only.ty, Type::Text | Type::Buffer)
+        {
+            let operand = self.expression(only);
+            return self.convert(operand, ty);
+        }
+        if ty == Type::Buffer {
+            let ready = self.make_ready(parts, None);
+            let buffer = self.empty(ty);
+            self.put_all(buffer.word(), ready);
+            self.support("require no overflow", &[buffer.word()]);
+            return buffer;
+        }
+        let scratch = self.in_scratch(parts);
+        Operand::fresh(ty, self.support("scratch as text", &[scratch]))
+    }
+
+    /// Writes the parts to the runtime's scratch buffer, and gives that.
+    pub fn in_scratch(&mut self, parts: &[Part]) -> Value {
+        let ready = self.make_ready(parts, None);
+        let scratch = self.support_word("scratch", &[]);
+        self.put_all(scratch, ready);
+        scratch
+    }
+
+    /// One thing as a new text.
+    pub fn render(&mut self, operand: &Operand, specifier: Specifier) -> Value {
+        self.unit.use_feature("filling");
+        let scratch = self.support_word("scratch", &[]);
+        self.put(scratch, operand, specifier);
+        self.support_word("scratch as text", &[scratch])
+    }
+
+    /// Lowers `Set t to "{t}..."` as adding to the text, if that is what the assignment is.
+    pub fn extend_text(&mut self, place: &Place, value: &Expression) -> bool {
+        let Some((first, rest)) = as_extension(value) else {
+            return false;
+        };
+        if !matches!(&first.kind, ExpressionKind::Read(read) if read == place) {
+            return false;
+        }
+        let start = self.expression_before(first, walk::holes(rest));
+        let scratch = self.in_scratch(rest);
+        if start.hold == Hold::Owned {
+            // A call may have given the variable something else. If not, this frees it to grow.
+            let empty = self.text(b"");
+            self.replace(place, &[empty]);
+        }
+        let longer = self.support("scratch after text", &[start.word(), scratch]);
+        self.write(place, &longer);
+        true
+    }
+
+    pub fn fill(&mut self, buffer: &Expression, parts: &[Part], append: bool) {
+        let mut ready = self.make_ready(parts, Some(buffer));
+        let buffer = self.target(buffer, &[]);
+        if buffer.is_nested() {
+            for part in &mut ready {
+                // A collection may hold the very buffer. Once a copy shares it, it is not changed.
+                if let Ready::Hole(operand, _) = part
+                    && matches!(operand.ty, Type::List | Type::Map | Type::Value)
+                {
+                    *operand = self.unshare(operand.clone());
+                }
+            }
+        }
+        let buffer = self.reach(buffer);
+        let target = buffer.word();
+        if let [
+            Ready::Hole(
+                source @ Operand {
+                    ty: Type::Buffer, ..
+                },
+                Specifier { width: 0, .. },
+            ),
+        ] = &ready[..]
+        {
+            self.support(
+                if append {
+                    "append buffer"
+                } else {
+                    "copy buffer"
+                },
+                &[target, source.word()],
+            );
+            self.discard(source.clone());
+        } else {
+            ready
+                .iter_mut()
+                .for_each(|part| self.set_apart(part, target));
+            if !append {
+                self.support("clear buffer", &[target]);
+            }
+            self.put_all(target, ready);
+        }
+        self.support("finish filling", &[target]);
+        self.discard(buffer);
+    }
+
+    /// Sees to it that filling the target does not change the part.
+    fn set_apart(&mut self, part: &mut Ready, target: Value) {
+        match part {
+            Ready::Hole(operand, _) if operand.ty == Type::Buffer => {
+                let owned = self.own(operand.clone());
+                let apart = self.support_word("buffer apart from", &[owned.word(), target]);
+                *operand = Operand::owned(Type::Buffer, apart);
+            }
+            Ready::Hole(operand, _)
+                if self.unit.shapes.leaves(operand.ty).contains(&Type::Buffer) =>
+            {
+                *operand = self.unshare(operand.clone());
+            }
+            Ready::Hole(..) | Ready::Literal(_) => {}
+        }
+    }
+
+    /// Works out every hole, so that no code of the program's runs while the parts are written.
+    /// They outlast `later`.
+    fn make_ready<'tree>(
+        &mut self,
+        parts: &'tree [Part],
+        later: Option<&Expression>,
+    ) -> Vec<Ready<'tree>> {
+        let summary = self.unit.summary;
+        let mutates = |part: &Part| matches!(part, Part::Hole(hole, _) if summary.may_mutate(hole));
+        let last_mutation = if later.is_some_and(|later| summary.may_mutate(later)) {
+            parts.len()
+        } else {
+            parts.iter().rposition(mutates).unwrap_or(0)
+        };
+        let ready = |(index, part): (usize, &'tree Part)| match part {
+            Part::Literal(bytes)
+            | Part::Hole(
+                Expression {
+                    kind: ExpressionKind::Text(bytes),
+                    ..
+                },
+                Specifier { width: 0, .. },
+            ) => Ready::Literal(bytes),
+            Part::Hole(expression, specifier) => {
+                let mut operand = self.expression(expression);
+                if index < last_mutation {
+                    // It shows what it held when its turn came.
+                    operand = self.unshare(operand);
+                }
+                Ready::Hole(operand, *specifier)
+            }
+        };
+        parts.iter().enumerate().map(ready).collect()
+    }
+
+    fn put_all(&mut self, sink: Value, parts: Vec<Ready>) {
+        self.unit.use_feature("filling");
+        for part in parts {
+            match part {
+                Ready::Literal(bytes) => self.put_literal(sink, bytes),
+                Ready::Hole(operand, specifier) => {
+                    self.put(sink, &operand, specifier);
+                    self.discard(operand);
+                }
+            }
+        }
+    }
+
+    fn put_literal(&mut self, sink: Value, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            let data = self.unit.constant("literal", Vec::new(), bytes.to_vec());
+            let (start, count) = (self.code.address(data), self.code.word(bytes.len() as i64));
+            self.put_bytes(sink, start, count);
+        }
+    }
+
+    fn put_bytes(&mut self, sink: Value, start: Value, count: Value) -> Words {
+        match self.code.as_word(sink) {
+            Some(0) => self.support("print bytes", &[start, count]),
+            _ => self.support("append bytes", &[sink, start, count]),
+        }
+    }
+
+    fn put(&mut self, sink: Value, operand: &Operand, specifier: Specifier) {
+        let Specifier {
+            width,
+            zero_padded,
+            style,
+        } = specifier;
+        if width != 0 {
+            self.unit.use_feature("padding");
+        }
+        let padding = self.code.word(if zero_padded { -width } else { width });
+        let word = operand.word();
+        match operand.ty {
+            Type::Number | Type::Boolean | Type::Time => {
+                self.put_number(sink, word, style, padding)
+            }
+            Type::Float => self.put_float(sink, word, style, padding),
+            Type::Text | Type::Buffer => {
+                let [start, count] = self.bytes_of(operand);
+                match width {
+                    0 => self.put_bytes(sink, start, count),
+                    _ => self.support("put padded bytes", &[sink, start, count, padding]),
+                };
+            }
+            Type::List => drop(self.support("put list", &[sink, word])),
+            Type::Map => drop(self.support("put map", &[sink, word])),
+            Type::Value => self.put_value(sink, operand, style, padding),
+            Type::Thing(thing) => {
+                let mut fields = operand.words.iter();
+                for piece in things::pieces(&self.unit.program.things, thing) {
+                    match piece {
+                        Piece::Literal(bytes) => self.put_literal(sink, &bytes),
+                        Piece::Field(ty) => {
+                            let field = Operand::new(
+                                ty,
+                                fields.by_ref().take(1).copied().collect::<Words>(),
+                                Hold::Borrowed,
+                            );
+                            self.put(sink, &field, Specifier::default());
+                        }
+                    }
+                }
+            }
+            Type::File | Type::Timer | Type::Void => {}
+        }
+    }
+
+    fn put_number(&mut self, sink: Value, number: Value, style: Style, padding: Value) {
+        let (prefix, bits, letter): (&[u8], _, _) = match style {
+            Style::Plain => return drop(self.support("put number", &[sink, number, padding])),
+            Style::Places(places) => {
+                let arguments = [sink, number, self.code.word(places), padding];
+                return drop(self.support("put number with places", &arguments));
+            }
+            Style::LowerHex => (b"0x", 4, b'a'),
+            Style::UpperHex => (b"0x", 4, b'A'),
+            Style::Octal => (b"0o", 3, b'a'),
+            Style::Binary => (b"", 1, b'a'),
+        };
+        self.put_literal(sink, prefix);
+        let arguments = [
+            sink,
+            number,
+            self.code.word(bits),
+            self.code.word(letter.into()),
+            padding,
+        ];
+        self.support("put digits", &arguments);
+    }
+
+    fn put_float(&mut self, sink: Value, float: Value, style: Style, padding: Value) {
+        if let Style::Places(places) = style {
+            let places = self.code.word(places);
+            self.support("put float with places", &[sink, float, places, padding]);
+        } else {
+            self.support("put float", &[sink, float, padding]);
+        }
+    }
+
+    /// A style applies if it suits what the value turns out to hold.
+    fn put_value(&mut self, sink: Value, value: &Operand, style: Style, padding: Value) {
+        let plain = |body: &mut Self| {
+            body.support("put value", &[sink, value.words[0], value.word(), padding])
+        };
+        if style == Style::Plain {
+            plain(self);
+            return;
+        }
+        let as_number = |body: &mut Self| {
+            body.put_number(sink, value.word(), style, padding);
+            Words::new()
+        };
+        let as_float = |body: &mut Self| {
+            let float = body.support_word("held float", &value.words);
+            body.put_float(sink, float, style, padding);
+            Words::new()
+        };
+        let is_whole = self.support_word("holds whole", &value.words);
+        self.either(is_whole, as_number, |body| {
+            let is_float = body.support_word("holds float", &value.words);
+            body.either(is_float, as_float, plain)
+        });
+    }
+}

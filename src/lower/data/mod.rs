@@ -1,0 +1,6 @@
+//! The operations on each kind of data.
+
+pub mod buffers;
+pub mod collections;
+pub mod formats;
+pub mod things;

@@ -1,0 +1,155 @@
+//! Reporting a failure that no handler takes.
+//!
+//! `analysis/handlers` decides for each sentence whether its failure is reported at once or deferred,
+//! and where a deferred one is settled. `runtime/program/reporting.vox` does the rest. All that is
+//! written here lies on a cold path, but for one test at each point that settles.
+
+use crate::check::tree::{Expression, ExpressionKind, Statement, StatementKind, Type};
+use crate::check::walk;
+use crate::ir::{Binary, Data, DataContents, DataId, Value};
+use crate::lower::analysis::handlers::{Disposition, Point};
+use crate::lower::function::body::Body;
+use crate::lower::function::builder::Words;
+use crate::lower::module::unit;
+use crate::runtime;
+use crate::source::Span;
+
+/// The longest file name that a report gives whole, which is the longest that Linux has.
+const LONGEST_NAME: usize = 255;
+
+/// What the sentence being lowered does about its failures.
+#[derive(Clone, Copy)]
+pub struct Reporting {
+    disposition: Disposition,
+    span: Span,
+    /// Its `NAME.vox:LINE`, once that is needed. The runtime knows a sentence by this address.
+    place: Option<DataId>,
+}
+
+impl Reporting {
+    /// For code that is no part of a program's sentence.
+    pub const NONE: Reporting = Reporting {
+        disposition: Disposition::Ignore,
+        span: Span { start: 0, end: 0 },
+        place: None,
+    };
+}
+
+/// Whether the statement itself can fail in a way that calls for a report.
+pub fn statement_is_reported(statement: &Statement) -> bool {
+    use StatementKind::*;
+    let mut found = matches!(
+        statement.kind,
+        Fill { .. } | Append { .. } | SetByte { .. } | ParseFlags(_)
+    );
+    walk::operands(statement, &mut |operand| {
+        found = found || expression_is_reported(operand)
+    });
+    found
+}
+
+pub fn expression_is_reported(expression: &Expression) -> bool {
+    walk::holds(expression, |inner| match &inner.kind {
+        ExpressionKind::FixedBuffer(_) | ExpressionKind::Radix { .. } => true,
+        ExpressionKind::Routine { name, .. } => action(name).is_some(),
+        ExpressionKind::Convert(from) => {
+            matches!(from.ty, Type::Text | Type::Buffer | Type::Value)
+                && matches!(inner.ty, Type::Number | Type::Float)
+        }
+        _ => false,
+    })
+}
+
+fn action(routine: &str) -> Option<&'static str> {
+    runtime::routine(routine)?.action
+}
+
+impl Body<'_, '_> {
+    /// Settles what is deferred, if the plan for this point says so, and starts a new sentence.
+    pub fn follow_plan(&mut self, point: Point) {
+        if self.is_routine() {
+            return;
+        }
+        let plan = self.unit.summary.handlers.plan(point);
+        if plan.settles {
+            self.support("settle failures", &[]);
+        }
+        self.reporting = Reporting {
+            disposition: plan.disposition,
+            span: self.code.span,
+            place: None,
+        };
+    }
+
+    /// Starts a handler.
+    pub fn take_failures(&mut self, handler: &Statement) {
+        let handlers = &self.unit.summary.handlers;
+        if !self.is_routine() && handlers.plan(Point::Sentence(handler)).settles {
+            self.support("take failures", &[]);
+        }
+    }
+
+    /// Keeps what this sentence has deferred from the callee, which can neither take nor settle it.
+    pub fn holding_failures(&mut self, call: impl FnOnce(&mut Self) -> Words) -> Words {
+        if !self.sentence_can_fail || self.reporting.disposition != Disposition::Defer {
+            return call(self);
+        }
+        let floor = self.support("hold failures", &[]);
+        let results = call(self);
+        self.support("resume failures", &floor);
+        results
+    }
+
+    /// Records a routine's failure, unless `reason` is 0, and sees to its report.
+    pub fn note_routine_failure(&mut self, routine: &'static str, reason: Value) {
+        self.note_failure(reason);
+        let reporter = match self.reporting.disposition {
+            Disposition::Report => "report failure",
+            Disposition::Defer => "defer failure",
+            Disposition::Ignore => return,
+        };
+        let Some(action) = action(routine) else {
+            return;
+        };
+        let report = |body: &mut Self| {
+            body.code.mark_cold();
+            let words = format!(": cannot {action}: \0").into_bytes();
+            let (place, words) = (
+                body.place(),
+                body.unit.constant("action", Vec::new(), words),
+            );
+            let arguments = [reason, body.code.address(place), body.code.address(words)];
+            body.support(reporter, &arguments)
+        };
+        self.either(reason, report, |_| Words::new());
+    }
+
+    /// A reason without the marks that say how it is reported.
+    pub fn bare_reason(&mut self, reason: Value) -> Value {
+        self.code
+            .binary_word(Binary::And, reason, unit::number("reason bits"))
+    }
+
+    fn place(&mut self) -> DataId {
+        let (span, unit) = (self.reporting.span, &mut *self.unit);
+        *self.reporting.place.get_or_insert_with(|| {
+            let file = unit.sources.file(span);
+            let name = file
+                .and_then(|file| file.path.file_name())
+                .unwrap_or_default();
+            let mut bytes = name
+                .to_string_lossy()
+                .replace(char::is_control, "?")
+                .into_bytes();
+            bytes.truncate(LONGEST_NAME);
+            bytes.extend(format!(":{}\0", file.map_or(0, |file| file.line(span))).bytes());
+            unit.module.data.push(Data {
+                name: "place".into(),
+                contents: DataContents::Constant {
+                    words: Vec::new(),
+                    bytes,
+                },
+            })
+        })
+    }
+}

@@ -1,0 +1,221 @@
+//! Calls, to the program's functions and to support routines.
+
+use crate::check::tree::{Expression, ExpressionKind, FunctionId, Place, Type, VariableId};
+use crate::check::walk;
+use crate::ir::{self, Binary, Value};
+use crate::lower::function::body::{Body, FLAG};
+use crate::lower::function::builder::Words;
+use crate::lower::memory::ownership::{Hold, Nesting, Operand};
+use crate::lower::memory::targets::Target;
+use crate::runtime::{can_fail, is_lasting};
+
+enum Argument {
+    Collection(Target),
+    Other(Operand),
+}
+
+impl Body<'_, '_> {
+    /// `replaced` is a place that the result is certain to be stored in.
+    pub fn call(
+        &mut self,
+        function: FunctionId,
+        arguments: &[Expression],
+        result: Type,
+        replaced: Option<&Place>,
+    ) -> Operand {
+        let mut operands = self.expressions(arguments);
+        if let Some(place) = replaced {
+            self.give_up(place, arguments, &mut operands);
+        }
+        let operands = self.for_callee(function, operands);
+        let mut words: Vec<Value> = operands
+            .iter()
+            .flat_map(|operand| operand.words.clone())
+            .collect();
+        let threads_flag = self.unit.threads_flag(function);
+        words.extend(threads_flag.then_some(self.code.slots[FLAG]));
+
+        self.flush_for_call(function);
+        let callee = self.unit.function(function);
+        let mut results = if threads_flag {
+            self.holding_failures(|body| body.call_function(callee, words))
+        } else {
+            self.call_function(callee, words)
+        };
+        if threads_flag && let Some(mut flag) = results.pop() {
+            // The callee cannot take back a failure of this sentence.
+            if self.sentence_can_fail {
+                flag = self.code.binary(Binary::Or, self.code.slots[FLAG], flag);
+            }
+            self.code.slots[FLAG] = flag;
+        }
+        operands
+            .into_iter()
+            .for_each(|operand| self.discard(operand));
+        Operand::new(result, results, Hold::Owned)
+    }
+
+    /// Moves a thing out of the place that the call replaces, so that `Set pile to pile's push of 3`
+    /// copies nothing.
+    fn give_up(&mut self, place: &Place, arguments: &[Expression], operands: &mut [Operand]) {
+        let names_it = |inner: &Expression| match &inner.kind {
+            ExpressionKind::Read(read) => read.variable == place.variable,
+            _ => false,
+        };
+        let mut borrowers = arguments.iter().zip(operands).filter(|(argument, _)| {
+            self.unit.shapes.is_counted(argument.ty) && walk::holds(argument, names_it)
+        });
+        if let (Some((argument, operand)), None) = (borrowers.next(), borrowers.next())
+            && matches!(&argument.kind, ExpressionKind::Read(read) if read == place)
+            && operand.hold == Hold::Borrowed
+            && self.is_private(place.variable)
+        {
+            operand.hold = Hold::Owned;
+            if operand.nesting == Nesting::Named {
+                // A loop may still be walking one of its lists, which must then be copied.
+                operand.nesting = Nesting::Field;
+            }
+            let types = self.unit.shapes.ir_types(operand.ty);
+            let zeros: Words = types.map(|ty| self.code.zero(ty)).collect();
+            self.write(place, &zeros);
+        }
+    }
+
+    /// Makes the arguments safe for the callee to borrow, or to take over.
+    fn for_callee(&mut self, function: FunctionId, operands: Vec<Operand>) -> Vec<Operand> {
+        let summary = self.unit.summary;
+        let may_mutate = summary.function(function).may_mutate;
+        let is_thing = |operand: &Operand| matches!(operand.ty, Type::Thing(_));
+        // Through a field passed beside it, the callee could change a thing that it only borrows.
+        let passes_field = operands.iter().any(|operand| {
+            operand.nesting == Nesting::Field
+                && !is_thing(operand)
+                && self.unit.shapes.is_changeable(operand.ty)
+        });
+        let prepare = |(index, mut operand): (u32, Operand)| {
+            let usage = summary
+                .usages
+                .usage(Some(function), VariableId::Local(index));
+            if usage.takes_over(operand.ty) {
+                // The callee is the owner now.
+                return Operand::new(
+                    operand.ty,
+                    self.for_variable(usage, operand),
+                    Hold::Borrowed,
+                );
+            }
+            if is_thing(&operand) {
+                if passes_field && operand.hold == Hold::Borrowed {
+                    operand.hold = Hold::Volatile;
+                }
+            } else if !usage.only_looks() {
+                operand = self.changeable(operand);
+            }
+            if may_mutate {
+                self.secure(operand)
+            } else {
+                operand
+            }
+        };
+        (0..).zip(operands).map(prepare).collect()
+    }
+
+    pub fn routine(
+        &mut self,
+        name: &'static str,
+        arguments: &[Expression],
+        result: Type,
+    ) -> Operand {
+        // Only a routine with no result changes what a program passes it.
+        let operands = match result {
+            Type::Void if !self.is_routine() => self.changeable_arguments(arguments),
+            _ => self.expressions(arguments),
+        };
+        let words: Vec<Value> = operands
+            .iter()
+            .flat_map(|operand| operand.words.clone())
+            .collect();
+        let results = self.support(name, &words);
+        operands
+            .into_iter()
+            .for_each(|operand| self.discard(operand));
+        Operand::new(
+            result,
+            results,
+            if is_lasting(name) {
+                Hold::Borrowed
+            } else {
+                Hold::Owned
+            },
+        )
+    }
+
+    /// A list, map or buffer is passed where it lies, even inside another.
+    fn changeable_arguments(&mut self, arguments: &[Expression]) -> Vec<Operand> {
+        let all: Vec<&Expression> = arguments.iter().collect();
+        let mut prepared = Vec::new();
+        for (index, argument) in arguments.iter().enumerate() {
+            let later = &all[index + 1..];
+            prepared.push(match argument.ty {
+                Type::List | Type::Map | Type::Buffer => {
+                    Argument::Collection(self.target(argument, later))
+                }
+                _ => Argument::Other(self.expression_before(argument, later.iter().copied())),
+            });
+        }
+        let is_nested =
+            |argument: &_| matches!(argument, Argument::Collection(target) if target.is_nested());
+        let has_nested = prepared.iter().any(is_nested);
+        for argument in &mut prepared {
+            if let Argument::Other(other) = argument {
+                // It may be stored in something that it holds, so it is copied before that is reached.
+                *other = if has_nested {
+                    self.unshare(other.clone())
+                } else {
+                    self.secure(other.clone())
+                };
+            }
+        }
+        let reach = |argument| match argument {
+            Argument::Collection(target) => self.reach(target),
+            Argument::Other(other) => other,
+        };
+        // Reaching a collection a second time leaves a copy in its place. The first argument is the
+        // one that is changed, so it is reached last.
+        let mut operands: Vec<_> = prepared.into_iter().rev().map(reach).collect();
+        operands.reverse();
+        operands
+    }
+
+    /// Calls a support routine with arguments that it borrows, and notes its failure.
+    pub fn support(&mut self, name: &'static str, arguments: &[Value]) -> Words {
+        let mut results = self.call_routine(name, arguments);
+        if can_fail(name)
+            && let Some(reason) = results.pop()
+        {
+            self.note_routine_failure(name, reason);
+        }
+        results
+    }
+
+    pub fn support_word(&mut self, name: &'static str, arguments: &[Value]) -> Value {
+        self.support(name, arguments)[0]
+    }
+
+    /// Gives the routine's results, and then its failure if it can fail.
+    pub fn call_routine(&mut self, name: &'static str, arguments: &[Value]) -> Words {
+        if let Some(result) = self.formula(name, arguments) {
+            return result;
+        }
+        let routine = self.unit.routine(name);
+        self.call_function(routine, arguments.to_vec())
+    }
+
+    pub fn call_function(&mut self, callee: ir::FunctionId, arguments: Vec<Value>) -> Words {
+        self.code.call(
+            callee,
+            arguments,
+            &self.unit.module.functions[callee].results,
+        )
+    }
+}

@@ -1,0 +1,132 @@
+//! Casts, and conversions into and out of a `Value`.
+
+use crate::check::tree::{Expression, ExpressionKind, Specifier, Type};
+use crate::ir::{self, Condition, Unary, Value};
+use crate::lower::function::body::Body;
+use crate::lower::memory::ownership::{Hold, Nesting, Operand};
+use crate::runtime;
+
+impl Body<'_, '_> {
+    pub fn conversion(&mut self, from: &Expression, to: Type) -> Operand {
+        use ExpressionKind::{Element, Key, Last};
+        if to != Type::Value && matches!(from.kind, Element { .. } | Last(_) | Key { .. }) {
+            return self.look_up(from, to);
+        }
+        if matches!(to, Type::Number | Type::Float)
+            && let Some(bytes) = self.bytes_in_place(from)
+        {
+            return Operand::owned(to, self.parse(bytes, to));
+        }
+        let operand = self.expression(from);
+        self.convert(operand, to)
+    }
+
+    /// A routine that copies a text from the kernel has a twin that says where the bytes lie. Casting
+    /// those takes no text, so a program that only reads numbers from its arguments needs no heap.
+    fn bytes_in_place(&mut self, text: &Expression) -> Option<[Value; 2]> {
+        let ExpressionKind::Routine { name, arguments } = &text.kind else {
+            return None;
+        };
+        let twin = runtime::definition(&format!("{name} in place"))?.name;
+        let start = self.routine(twin, arguments, Type::Number).word();
+        Some([start, self.support_word("terminated length", &[start])])
+    }
+
+    pub fn convert(&mut self, operand: Operand, to: Type) -> Operand {
+        if operand.ty == to {
+            return operand;
+        }
+        if to == Type::Value {
+            return self.wrap(operand);
+        }
+        let word = operand.word();
+        let converted = match (operand.ty, to) {
+            (Type::Value, _) => self.unwrap(&operand, to),
+            (Type::Buffer, Type::Text) => self.support_word("buffer as text", &[word]),
+            (Type::Text | Type::Buffer, _) => {
+                let bytes = self.bytes_of(&operand);
+                self.parse(bytes, to)
+            }
+            (Type::Boolean, Type::Text) => self.support_word("boolean as text", &[word]),
+            (_, Type::Text) => self.render(&operand, Specifier::default()),
+            (_, Type::Boolean) => {
+                let zero = self.code.zero(self.code.function.ty(word));
+                self.code.compare(Condition::NotEqual, word, zero)
+            }
+            (Type::Float, _) => self.cast("float as number", &[word]),
+            (_, Type::Float) => self.code.unary(Unary::ToFloat, word, ir::Type::Float),
+            // Numbers, booleans and times are the same word.
+            _ => word,
+        };
+        // A collection that a value held is the same collection, wherever it lay.
+        let nesting = match operand.nesting {
+            Nesting::Element | Nesting::Field => operand.nesting,
+            Nesting::Fresh | Nesting::Named => Nesting::Named,
+        };
+        self.discard(operand);
+        Operand {
+            nesting,
+            ..Operand::owned(to, converted)
+        }
+    }
+
+    fn wrap(&mut self, operand: Operand) -> Operand {
+        if let Type::Thing(_) = operand.ty {
+            return Operand::new(Type::Value, self.item(operand), Hold::Owned);
+        }
+        let operand = if operand.ty == Type::Buffer {
+            self.convert(operand, Type::Text)
+        } else {
+            operand
+        };
+        let words = [self.tag(operand.ty), self.as_bits(operand.word())].into();
+        // What needs no counting need not be released or copied.
+        let (hold, nesting) = match operand.ty {
+            ty if !self.unit.shapes.is_counted(ty) => (Hold::Borrowed, Nesting::Fresh),
+            Type::Text => (operand.hold, Nesting::Fresh),
+            _ => (operand.hold, operand.nesting),
+        };
+        Operand {
+            ty: Type::Value,
+            words,
+            hold,
+            nesting,
+        }
+    }
+
+    pub fn as_bits(&mut self, word: Value) -> Value {
+        match *self.code.function.op(word) {
+            ir::Op::Float(bits) => self.code.word(bits as i64),
+            _ if self.code.function.ty(word) == ir::Type::Float => {
+                self.code.unary(Unary::FloatBits, word, ir::Type::Word)
+            }
+            _ => word,
+        }
+    }
+
+    fn unwrap(&mut self, value: &Operand, to: Type) -> Value {
+        let routine = match to {
+            Type::Float => "value as float",
+            Type::Boolean => "value as boolean",
+            Type::Text => "value as text",
+            Type::List => "value as list",
+            Type::Map => "value as map",
+            _ => "value as number",
+        };
+        self.cast(routine, &value.words)
+    }
+
+    fn parse(&mut self, bytes: [Value; 2], to: Type) -> Value {
+        match to {
+            Type::Float => self.cast("bytes as float", &bytes),
+            Type::Boolean => self.cast("bytes as boolean", &bytes),
+            _ => self.number_in(bytes, 0),
+        }
+    }
+
+    /// A base of 0 reads any literal.
+    pub fn number_in(&mut self, [start, count]: [Value; 2], base: u32) -> Value {
+        let base = self.code.word(base.into());
+        self.cast("bytes as number", &[start, count, base])
+    }
+}

@@ -1,0 +1,142 @@
+//! The operations that only support routines have.
+
+use crate::check::tree::{Expression, ExpressionKind, Type};
+use crate::ir::{self, Binary, Condition, Op, Regions, Symbol, Terminator, Unary, Value};
+use crate::lower::function::body::{Body, FLAG};
+use crate::lower::function::builder::Words;
+use crate::lower::memory::ownership::{Hold, Operand};
+use crate::lower::memory::shape;
+use crate::lower::module::unit::Role;
+use crate::runtime::context::{LATEST_FAILURE, PROCESS_START};
+use crate::runtime::{self, Intrinsic};
+
+impl Body<'_, '_> {
+    pub fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        arguments: &[Expression],
+        ty: Type,
+    ) -> Operand {
+        if let [
+            Expression {
+                kind: ExpressionKind::Text(name),
+                ..
+            },
+        ] = arguments
+            && let Some(word) = self.named_intrinsic(intrinsic, &String::from_utf8_lossy(name))
+        {
+            return Operand::owned(ty, word);
+        }
+        let mut operands = self.expressions(arguments);
+        let words: Words = operands
+            .iter()
+            .flat_map(|operand| operand.words.clone())
+            .collect();
+        let result = match intrinsic {
+            Intrinsic::Adopt(_) => Operand::new(ty, words, Hold::Owned),
+            Intrinsic::Borrow(Type::Value) => Operand::new(ty, words, Hold::Borrowed),
+            Intrinsic::Borrow(_) => {
+                let block = self.code.unary(Unary::Guarded, words[0], ir::Type::Word);
+                Operand::new(ty, &[block][..], Hold::Borrowed)
+            }
+            Intrinsic::KeptAddress => Operand::owned(ty, self.own(operands.remove(0)).word()),
+            _ => {
+                let result: Words = self
+                    .machine_intrinsic(intrinsic, &words, ty)
+                    .into_iter()
+                    .collect();
+                Operand::new(ty, result, Hold::Owned)
+            }
+        };
+        operands
+            .into_iter()
+            .for_each(|operand| self.discard(operand));
+        result
+    }
+
+    /// Those whose argument names something of the runtime's.
+    fn named_intrinsic(&mut self, intrinsic: Intrinsic, name: &str) -> Option<Value> {
+        match intrinsic {
+            Intrinsic::Uses => Some(self.code.word(self.unit.uses(name, self.id).into())),
+            Intrinsic::RoutineAddress => {
+                let routine = self.unit.routine(runtime::definition(name)?.name);
+                Some(self.code.function.address(Symbol::Function(routine), 0))
+            }
+            _ => None,
+        }
+    }
+
+    fn machine_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        words: &[Value],
+        ty: Type,
+    ) -> Option<Value> {
+        use Intrinsic::*;
+        let result = shape::ir_type(ty);
+        let op = match intrinsic {
+            Load(width) => Op::Load {
+                width,
+                regions: Regions::CONTENTS,
+                address: words[0],
+                offset: 0,
+            },
+            Store(width) => {
+                self.code
+                    .store(width, Regions::CONTENTS, words[0], 0, words[1]);
+                return None;
+            }
+            SystemCall | QuietSystemCall => {
+                if intrinsic == SystemCall && self.unit.summary.joins_output {
+                    self.support("flush output", &[]);
+                }
+                Op::SystemCall(words.to_vec())
+            }
+            Assembly(label) => {
+                let routine = self
+                    .unit
+                    .assembly(label, words.len(), self.unit.shapes.width(ty));
+                return self.call_function(routine, words.to_vec()).pop();
+            }
+            StackArea => Op::StackArea(self.code.as_word(words[0])? as u32),
+            ProcessStart => return Some(self.read_state(PROCESS_START)),
+            HighProduct => Op::Binary(Binary::UnsignedMultiplyHigh, words[0], words[1]),
+            UnsignedQuotient => Op::Binary(Binary::UnsignedDivide, words[0], words[1]),
+            UnsignedRemainder => Op::Binary(Binary::UnsignedRemainder, words[0], words[1]),
+            UnsignedBelow => Op::Compare(Condition::Below, words[0], words[1]),
+            HighestBit => Op::Unary(Unary::HighestBit, words[0]),
+            LowestBit => Op::Unary(Unary::LowestBit, words[0]),
+            SwapBytes => Op::Unary(Unary::SwapBytes, words[0]),
+            FloatBits => Op::Unary(Unary::FloatBits, words[0]),
+            FloatFromBits => Op::Unary(Unary::FloatFromBits, words[0]),
+            SquareRoot => Op::Unary(Unary::SquareRoot, words[0]),
+            Truncate => Op::Unary(Unary::Truncate, words[0]),
+            Address | Tag => return Some(words[0]),
+            Payload => return Some(words[1]),
+            Failure => return Some(self.code.slots[FLAG]),
+            LatestFailure => {
+                self.unit.use_feature(LATEST_FAILURE);
+                return Some(self.read_state(LATEST_FAILURE));
+            }
+            OutputIsJoined => return Some(self.code.word(self.unit.summary.joins_output.into())),
+            HeapIsChecked => return Some(self.code.word(self.unit.options.checked_heap.into())),
+            LibrariesAreLinked => {
+                return Some(self.code.word((self.unit.role != Role::Alone).into()));
+            }
+            Fail => {
+                self.note_failure(words[0]);
+                return None;
+            }
+            Rare => {
+                self.code.mark_cold();
+                return None;
+            }
+            Unreachable => {
+                self.code.terminate(Terminator::Unreachable);
+                return None;
+            }
+            Uses | RoutineAddress | Borrow(_) | Adopt(_) | KeptAddress => return None,
+        };
+        Some(self.code.emit(op, result))
+    }
+}

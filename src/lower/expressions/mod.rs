@@ -1,0 +1,211 @@
+//! Expressions: which part of the lowering each one goes to, and literals.
+
+pub mod arithmetic;
+pub mod calls;
+pub mod conditions;
+pub mod conversions;
+pub mod formulas;
+pub mod intrinsics;
+
+use crate::check::tree::{Expression, ExpressionKind, Type};
+use crate::ir::{self, Condition, Regions, Value};
+use crate::lower::errors::reports::Reporting;
+use crate::lower::function::body::{Body, FLAG};
+use crate::lower::function::builder::Words;
+use crate::lower::memory::ownership::{Hold, Nesting, Operand};
+use crate::lower::memory::regions;
+use crate::lower::memory::shape;
+use crate::lower::module::unit;
+use crate::runtime::layout::{self, Field};
+
+impl Body<'_, '_> {
+    /// Works out a number, float, boolean or time.
+    pub fn scalar(&mut self, expression: &Expression) -> Value {
+        self.expression(expression).word()
+    }
+
+    pub fn expression(&mut self, expression: &Expression) -> Operand {
+        use ExpressionKind::*;
+        let ty = expression.ty;
+        let word = match &expression.kind {
+            Number(number) => self.code.word(*number),
+            Float(float) => self.code.function.float(*float),
+            Boolean(truth) => self.code.word((*truth).into()),
+            Text(bytes) => self.text(bytes),
+            Empty => return self.empty(ty),
+            Format(parts) => return self.format(ty, parts),
+            FixedBuffer(size) => {
+                let size = self.scalar(size);
+                return Operand::fresh(ty, self.support("new fixed buffer", &[size]));
+            }
+            List(items) => return self.list(items),
+            Map(entries) => return self.map(entries),
+            Read(place) => return self.read(place),
+            Field { thing, field } => return self.field(thing, *field),
+            Element { .. } | Last(_) | Key { .. } => return self.look_up(expression, ty),
+            Byte { index, bytes } => self.byte(index, bytes),
+            Length(subject) => self.inspect(subject, |body, subject| {
+                body.header(subject.word(), layout::USED)
+            }),
+            Arithmetic { first, steps } => return self.arithmetic(first, steps),
+            Compare {
+                comparison,
+                left,
+                right,
+            } => self.comparison(*comparison, left, right),
+            Not(_) | All(_) | Any(_) => self.truth(expression),
+            Choose { condition, yes, no } => return self.choose(ty, condition, yes, no),
+            Holds { value, ty } => self.inspect(value, |body, value| {
+                let tag = unit::number(shape::tag(*ty).0);
+                body.code
+                    .compare_word(Condition::Equal, value.words[0], tag)
+            }),
+            Convert(from) => return self.conversion(from, ty),
+            Radix { digits, base } => self.inspect(digits, |body, digits| {
+                let bytes = body.bytes_of(digits);
+                body.number_in(bytes, *base)
+            }),
+            Call {
+                function,
+                arguments,
+            } => return self.call(*function, arguments, ty, None),
+            Routine { name, arguments } => return self.routine(name, arguments, ty),
+            Intrinsic {
+                intrinsic,
+                arguments,
+            } => return self.intrinsic(*intrinsic, arguments, ty),
+            State(name) => self.read_state(name),
+            Area { name, size } => self.area(name, *size),
+            BlockField { block, field } => self.inspect(block, |body, block| match block.ty {
+                // A bare address may be one only under a guard.
+                Type::Number => body.code.load(
+                    ir::Type::Word,
+                    8,
+                    regions::of_field(*field),
+                    block.word(),
+                    field.offset,
+                ),
+                _ => body.header(block.word(), *field),
+            }),
+        };
+        Operand::owned(ty, word)
+    }
+
+    /// Works something out, reads a word from it, and lets it go.
+    pub fn inspect(
+        &mut self,
+        subject: &Expression,
+        read: impl FnOnce(&mut Self, &Operand) -> Value,
+    ) -> Value {
+        let subject = self.expression(subject);
+        let word = read(self, &subject);
+        self.discard(subject);
+        word
+    }
+
+    /// A word of the header of a text, buffer, list or map.
+    pub fn header(&mut self, block: Value, field: Field) -> Value {
+        self.code.load(
+            ir::Type::Word,
+            8,
+            regions::of_field(field) | Regions::SURE,
+            block,
+            field.offset,
+        )
+    }
+
+    pub fn text(&mut self, bytes: &[u8]) -> Value {
+        let data = self.unit.text(bytes);
+        self.code.address(data)
+    }
+
+    /// The tag for something of this type that is being put in a collection or a value.
+    pub fn tag(&mut self, ty: Type) -> Value {
+        let (constant, feature) = shape::tag(ty);
+        feature
+            .into_iter()
+            .for_each(|feature| self.unit.use_feature(feature));
+        let tag = unit::number(constant);
+        self.code.word(tag)
+    }
+
+    pub fn empty(&mut self, ty: Type) -> Operand {
+        let words: Words = match ty {
+            Type::Void => Words::new(),
+            Type::Number | Type::Float | Type::Boolean | Type::Time => {
+                [self.code.zero(shape::ir_type(ty))][..].into()
+            }
+            Type::Text => [self.text(b"")][..].into(),
+            Type::Value => [self.tag(Type::Void), self.code.word(0)].into(),
+            Type::Buffer => self.support("new buffer", &[]),
+            Type::List => self.support("new list", &[]),
+            Type::Map => self.support("new map", &[]),
+            Type::File => self.support("closed file", &[]),
+            Type::Timer => self.support("new timer", &[]),
+            Type::Thing(thing) => {
+                let mut words = Words::new();
+                for field in &self.unit.program.things[thing.0 as usize].fields {
+                    // A default that cannot be made is no failure of the sentence that needs it.
+                    let flag = self.code.slots[FLAG];
+                    let reporting = std::mem::replace(&mut self.reporting, Reporting::NONE);
+                    let default = self.expression(&field.default);
+                    self.reporting = reporting;
+                    self.code.slots[FLAG] = flag;
+                    words.extend(self.own(default).words);
+                }
+                words
+            }
+        };
+        Operand::fresh(ty, words)
+    }
+
+    fn field(&mut self, thing: &Expression, field: u32) -> Operand {
+        let whole = self.expression(thing);
+        let (ty, range) = self.unit.shapes.field(whole.ty, &[field]);
+        let nesting = if whole.nesting == Nesting::Element {
+            Nesting::Element
+        } else {
+            Nesting::Field
+        };
+        let part = Operand {
+            ty,
+            words: whole.words[range].into(),
+            hold: Hold::Volatile,
+            nesting,
+        };
+        self.outliving(part, whole)
+    }
+
+    /// Lets `whole` go, and keeps a part that was borrowed from it.
+    pub fn outliving(&mut self, part: Operand, whole: Operand) -> Operand {
+        let part = if whole.hold == Hold::Owned {
+            self.own(part)
+        } else {
+            part
+        };
+        self.discard(whole);
+        part
+    }
+
+    fn choose(
+        &mut self,
+        ty: Type,
+        condition: &Expression,
+        yes: &Expression,
+        no: &Expression,
+    ) -> Operand {
+        let (mut on_yes, mut on_no) = (self.label(), self.label());
+        self.condition(condition, &mut on_yes, &mut on_no);
+        let arm = |chosen| {
+            move |body: &mut Self| {
+                let operand = body.perhaps(|body| body.expression(chosen));
+                body.name(operand)
+            }
+        };
+        Operand::new(
+            ty,
+            self.join_arms(on_yes, on_no, arm(yes), arm(no)),
+            Hold::Owned,
+        )
+    }
+}

@@ -1,0 +1,230 @@
+//! The state of lowering one function, and how the function starts and ends.
+
+use super::builder::{Builder, Label, Slots, Words};
+use super::variables::Variables;
+use crate::check::tree::{self, Expression, ExpressionKind, Type, VariableId};
+use crate::ir::{self, FunctionId, Terminator, Value};
+use crate::lower::errors::reports::Reporting;
+use crate::lower::memory::ownership::{Hold, Operand};
+use crate::lower::module::unit::Unit;
+use crate::lower::statements::flushing::Flushing;
+
+/// The slot of the error flag: 0, or a reason. In a routine, its failure so far.
+pub const FLAG: usize = 0;
+/// The slot that says why a cast has failed in the sentence being lowered, or holds 0.
+pub const BAD_CAST: usize = 1;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// A function of the program, or its top level.
+    Program(Option<tree::FunctionId>),
+    Routine {
+        can_fail: bool,
+    },
+}
+
+pub struct Body<'unit, 'program> {
+    pub unit: &'unit mut Unit<'program>,
+    pub id: FunctionId,
+    pub function: &'unit tree::Function,
+    pub origin: Origin,
+    pub code: Builder,
+    pub variables: Variables,
+    pub loops: Vec<Loop>,
+    pub flushing: Flushing,
+    /// Whether anything can see the flag.
+    pub tracks_flag: bool,
+    /// Whether the sentence being lowered can itself fail, and so has lowered the flag.
+    pub sentence_can_fail: bool,
+    pub reporting: Reporting,
+    /// Whether the sentence being lowered stores nothing if a cast fails.
+    pub watches_casts: bool,
+    /// The slots that can change within an expression.
+    pub sentence_slots: Slots,
+    parameters: Vec<Value>,
+}
+
+pub struct Loop {
+    pub next: Label,
+    pub exit: Label,
+    /// The collection being walked, which a `Return` must let go of.
+    pub held: Option<Operand>,
+}
+
+impl<'unit, 'program> Body<'unit, 'program> {
+    pub fn new(
+        unit: &'unit mut Unit<'program>,
+        id: FunctionId,
+        function: &'unit tree::Function,
+        origin: Origin,
+    ) -> Self {
+        let (mut code, parameters) = Builder::new(&unit.module.functions[id]);
+        code.slots = vec![code.word(0); 2];
+        Self {
+            parameters,
+            ..Self::continuing(unit, id, function, origin, code)
+        }
+    }
+
+    /// Lowers a function's tree into code that has already been started.
+    pub fn continuing(
+        unit: &'unit mut Unit<'program>,
+        id: FunctionId,
+        function: &'unit tree::Function,
+        origin: Origin,
+        mut code: Builder,
+    ) -> Self {
+        let tracks_flag = match origin {
+            Origin::Program(None) => unit.summary.has_handler,
+            Origin::Program(Some(function)) => unit.threads_flag(function),
+            Origin::Routine { .. } => true,
+        };
+        Self {
+            variables: Variables::new(unit, function, origin, &mut code),
+            unit,
+            id,
+            function,
+            origin,
+            code,
+            loops: Vec::new(),
+            flushing: Flushing::default(),
+            tracks_flag,
+            sentence_can_fail: false,
+            reporting: Reporting::NONE,
+            watches_casts: false,
+            sentence_slots: [FLAG, BAD_CAST].into(),
+            parameters: Vec::new(),
+        }
+    }
+
+    pub fn lower(mut self) -> ir::Function {
+        let parameters = std::mem::take(&mut self.parameters);
+        let mut imports = self.unit.program.imports.iter();
+        if let Some(import) =
+            imports.find(|import| self.origin == Origin::Program(Some(import.function)))
+        {
+            self.call_import(import, &parameters);
+            return self.code.function;
+        }
+        let rest = self.receive_parameters(&parameters);
+        if let [flag] = rest {
+            self.code.slots[FLAG] = *flag;
+        }
+        self.start_variables();
+        self.start_flushing();
+        self.block(&self.function.body);
+        if self.code.is_reachable() {
+            self.code.span = self.function.span;
+            self.lower_return(None);
+        }
+        self.code.function
+    }
+
+    pub fn written_by(mut self, write: impl FnOnce(&mut Self, &[Value])) -> ir::Function {
+        let parameters = std::mem::take(&mut self.parameters);
+        write(&mut self, &parameters);
+        self.code.function
+    }
+
+    pub fn is_routine(&self) -> bool {
+        matches!(self.origin, Origin::Routine { .. })
+    }
+
+    pub fn lower_return(&mut self, value: Option<&Expression>) {
+        let (words, moved) = match value {
+            Some(value) => self.result(value),
+            None if self.function.result == Type::Value => {
+                let zero = self.code.word(0);
+                ([self.tag(Type::Number), zero].into(), None)
+            }
+            None => (self.empty(self.function.result).words, None),
+        };
+        self.release_everything(moved);
+        let mut results = words.into_vec();
+        if results.len() < self.code.function.results.len() {
+            results.push(self.code.slots[FLAG]);
+        }
+        self.code.terminate(Terminator::Return(results));
+    }
+
+    /// What a `Return` hands over, and the variable that gave it up, if one did.
+    fn result(&mut self, value: &Expression) -> (Words, Option<VariableId>) {
+        let operand = self.expression(value);
+        match &value.kind {
+            ExpressionKind::Read(place)
+                if place.fields.is_empty() && self.variables.is_owned_local(place.variable) =>
+            {
+                let given_up = Operand {
+                    hold: Hold::Owned,
+                    ..operand
+                };
+                (self.name(given_up), Some(place.variable))
+            }
+            _ => (self.name(operand), None),
+        }
+    }
+
+    /// The kernel takes everything back at the end, so only the heap check needs it released.
+    fn ends_with_process(&self) -> bool {
+        self.origin == Origin::Program(None) && !self.unit.options.checked_heap
+    }
+
+    /// Whether nothing that this sentence holds need be released.
+    pub fn is_last_of_program(&self, statement: &tree::Statement) -> bool {
+        let last = self.function.body.last();
+        self.ends_with_process() && last.is_some_and(|last| std::ptr::eq(last, statement))
+    }
+
+    /// Lets go of all that the function holds, but for one variable.
+    pub fn release_everything(&mut self, except: Option<VariableId>) {
+        if self.ends_with_process() {
+            return;
+        }
+        let held: Vec<_> = self
+            .loops
+            .iter()
+            .filter_map(|open| open.held.clone())
+            .collect();
+        held.into_iter()
+            .for_each(|collection| self.discard(collection));
+        self.release_variables(except);
+    }
+
+    pub fn label(&self) -> Label {
+        Label::new(&self.sentence_slots)
+    }
+
+    /// Lowers `yes` or `no`, as the condition says, and joins what they give.
+    pub fn either(
+        &mut self,
+        condition: Value,
+        yes: impl FnOnce(&mut Self) -> Words,
+        no: impl FnOnce(&mut Self) -> Words,
+    ) -> Words {
+        let (mut on_yes, mut on_no) = (self.label(), self.label());
+        self.code.branch(condition, &mut on_yes, &mut on_no);
+        self.join_arms(on_yes, on_no, yes, no)
+    }
+
+    pub fn join_arms(
+        &mut self,
+        on_yes: Label,
+        on_no: Label,
+        yes: impl FnOnce(&mut Self) -> Words,
+        no: impl FnOnce(&mut Self) -> Words,
+    ) -> Words {
+        let mut after = self.label();
+        let reached = self.code.place(on_yes).is_some();
+        let mut words = Words::new();
+        if reached {
+            words = yes(self);
+            self.code.jump(&mut after, &words);
+        }
+        // Where neither arm is reached, this one still gives values of the right shape.
+        if self.code.place(on_no).is_some() || !reached {
+            words = no(self);
+            self.code.jump(&mut after, &words);
+        }
+        self.code.place(after).unwrap_or(words)
+    }
+}

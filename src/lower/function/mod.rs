@@ -1,0 +1,5 @@
+//! One function being built: its SSA, its variables, and how it starts and ends.
+
+pub mod body;
+pub mod builder;
+pub mod variables;

@@ -1,0 +1,273 @@
+//! Where each variable lives, and what it holds when its function starts and ends.
+//!
+//! A local, or a top-level variable that no function names, is a run of slots. Other top-level
+//! variables are IR globals. A variable owns what it holds, except for a parameter that is never
+//! given anything else: that one borrows from the caller. A thing that the function changes is copied
+//! by the caller, which may know that no copy is needed.
+
+use super::body::{Body, FLAG, Origin};
+use super::builder::{Builder, Slots};
+use crate::check::tree::{Function, Place, Statement, StatementKind, Type, VariableId};
+use crate::check::walk;
+use crate::ir::{self, GlobalId, Id, Op, Value};
+use crate::lower::analysis::early_reads;
+use crate::lower::analysis::usage::Usage;
+use crate::lower::memory::ownership::{Hold, Nesting, Operand};
+use crate::lower::module::unit::Unit;
+
+pub struct Variables {
+    /// The function's locals and, at the top level, the globals after them.
+    all: Vec<Variable>,
+    locals: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Variable {
+    id: VariableId,
+    ty: Type,
+    home: Home,
+    owned: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Home {
+    Slots(usize),
+    Globals(GlobalId),
+}
+
+impl Variables {
+    pub fn new(unit: &Unit, function: &Function, origin: Origin, code: &mut Builder) -> Self {
+        let globals = if origin == Origin::Program(None) {
+            &unit.program.globals[..]
+        } else {
+            &[]
+        };
+        let locals = (0..).map(VariableId::Local).zip(&function.locals);
+        let all = locals
+            .chain((0..).map(VariableId::Global).zip(globals))
+            .map(|(id, variable)| {
+                let home = shared_home(unit, id).unwrap_or_else(|| {
+                    let first = code.slots.len();
+                    for ty in unit.shapes.ir_types(variable.ty) {
+                        let zero = code.zero(ty);
+                        code.add_slot(zero);
+                    }
+                    Home::Slots(first)
+                });
+                Variable {
+                    id,
+                    ty: variable.ty,
+                    home,
+                    owned: true,
+                }
+            });
+        Self {
+            all: all.collect(),
+            locals: function.locals.len(),
+        }
+    }
+
+    fn position(&self, id: VariableId) -> usize {
+        match id {
+            VariableId::Local(index) => index as usize,
+            VariableId::Global(index) => self.locals + index as usize,
+        }
+    }
+
+    pub fn is_borrowed(&self, id: VariableId) -> bool {
+        matches!(id, VariableId::Local(_)) && !self.all[self.position(id)].owned
+    }
+
+    pub fn is_owned_local(&self, id: VariableId) -> bool {
+        matches!(id, VariableId::Local(_)) && self.all[self.position(id)].owned
+    }
+}
+
+fn shared_home(unit: &Unit, id: VariableId) -> Option<Home> {
+    match id {
+        VariableId::Global(index) => unit.shared[index as usize].map(Home::Globals),
+        VariableId::Local(_) => None,
+    }
+}
+
+impl Body<'_, '_> {
+    pub fn variable_type(&self, id: VariableId) -> Type {
+        match id {
+            VariableId::Local(index) => self.function.locals[index as usize].ty,
+            VariableId::Global(index) => self.unit.program.globals[index as usize].ty,
+        }
+    }
+
+    fn home(&self, id: VariableId) -> Home {
+        shared_home(self.unit, id)
+            .unwrap_or_else(|| self.variables.all[self.variables.position(id)].home)
+    }
+
+    pub fn usage(&self, id: VariableId) -> Usage {
+        match self.origin {
+            Origin::Program(function) => self.unit.summary.usages.usage(function, id),
+            Origin::Routine { .. } => Usage {
+                is_set: true,
+                escapes: true,
+            },
+        }
+    }
+
+    /// Whether it is a thing that never changes its collections, and so may share them with others.
+    pub fn is_frozen(&self, id: VariableId) -> bool {
+        matches!(self.variable_type(id), Type::Thing(_))
+            && !self.variables.is_borrowed(id)
+            && self.usage(id).only_looks()
+    }
+
+    /// Whether no other function can see it.
+    pub fn is_private(&self, id: VariableId) -> bool {
+        matches!(self.home(id), Home::Slots(_))
+    }
+
+    pub fn read(&mut self, place: &Place) -> Operand {
+        let whole = self.variable_type(place.variable);
+        let (ty, range) = self.unit.shapes.field(whole, &place.fields);
+        let words = match self.home(place.variable) {
+            Home::Slots(first) => self.code.slots[first..][range].into(),
+            Home::Globals(first) => {
+                let global = |offset| GlobalId::new(first.index() + offset);
+                let types = self.unit.shapes.ir_types(ty);
+                let reads = range.map(global).map(Op::ReadGlobal).zip(types);
+                reads.map(|(read, ty)| self.code.emit(read, ty)).collect()
+            }
+        };
+        let volatile = match place.variable {
+            VariableId::Global(index) => {
+                let used = self.unit.summary.globals[index as usize];
+                used.set_by_function || used.shared && matches!(ty, Type::Thing(_))
+            }
+            VariableId::Local(_) => false,
+        };
+        let hold = if volatile {
+            Hold::Volatile
+        } else {
+            Hold::Borrowed
+        };
+        let nesting = if self.is_frozen(place.variable) {
+            Nesting::Element
+        } else if place.fields.is_empty() {
+            Nesting::Named
+        } else {
+            Nesting::Field
+        };
+        Operand {
+            ty,
+            words,
+            hold,
+            nesting,
+        }
+    }
+
+    /// Stores without releasing what was there.
+    pub fn write(&mut self, place: &Place, words: &[Value]) {
+        let whole = self.variable_type(place.variable);
+        let (_, range) = self.unit.shapes.field(whole, &place.fields);
+        match self.home(place.variable) {
+            Home::Slots(first) => self.code.slots[first..][range].copy_from_slice(words),
+            Home::Globals(first) => {
+                for (offset, &word) in range.zip(words) {
+                    let global = GlobalId::new(first.index() + offset);
+                    self.code
+                        .emit(Op::WriteGlobal(global, word), ir::Type::Void);
+                }
+            }
+        }
+    }
+
+    /// Stores what the place is to own, and releases what it had.
+    pub fn replace(&mut self, place: &Place, words: &[Value]) {
+        let (ty, _) = self
+            .unit
+            .shapes
+            .field(self.variable_type(place.variable), &place.fields);
+        let old = self.unit.shapes.is_counted(ty).then(|| self.read(place));
+        self.write(place, words);
+        if let Some(old) = old {
+            self.release(ty, &old.words);
+        }
+    }
+
+    /// The slots that can change within these statements, and some more.
+    pub fn changing_slots(&self, block: &[Statement], more: &[usize]) -> Slots {
+        let mut slots = more.to_vec();
+        slots.extend(self.tracks_flag.then_some(FLAG));
+        walk::statements(block, &mut |statement| {
+            walk::targets(statement, &mut |id| {
+                if let Home::Slots(first) = self.home(id) {
+                    let path = match &statement.kind {
+                        StatementKind::Assign { place, .. } => &place.fields[..],
+                        _ => &[],
+                    };
+                    let (_, range) = self.unit.shapes.field(self.variable_type(id), path);
+                    slots.extend(range.map(|offset| first + offset));
+                }
+            });
+        });
+        slots.sort_unstable();
+        slots.dedup();
+        slots.into()
+    }
+
+    /// Gives back the IR parameters that are left over.
+    pub fn receive_parameters<'all>(&mut self, mut values: &'all [Value]) -> &'all [Value] {
+        let mut assigned = vec![false; self.function.locals.len()];
+        walk::statements(&self.function.body, &mut |statement| {
+            walk::targets(statement, &mut |id| {
+                if let VariableId::Local(index) = id {
+                    assigned[index as usize] = true;
+                }
+            });
+        });
+        for (index, &assigned) in assigned[..self.function.parameters].iter().enumerate() {
+            let Variable { id, ty, .. } = self.variables.all[index];
+            let (own, rest) = values.split_at(self.unit.shapes.width(ty));
+            values = rest;
+            let is_taken_over = self.usage(id).takes_over(ty);
+            if assigned && !is_taken_over {
+                self.own(Operand::new(ty, own, Hold::Borrowed));
+            }
+            self.variables.all[index].owned = assigned || is_taken_over;
+            self.write(&whole(id), own);
+        }
+        values
+    }
+
+    /// Gives its empty value to each variable that might be read before it is set. The rest start
+    /// as zeros, which are safe to release.
+    pub fn start_variables(&mut self) {
+        let is_top_level = self.origin == Origin::Program(None);
+        let globals = if is_top_level {
+            &self.unit.summary.globals[..]
+        } else {
+            &[]
+        };
+        for id in early_reads::find(self.function, globals) {
+            let ty = self.variable_type(id);
+            let empty = self.empty(ty);
+            self.write(&whole(id), &empty.words);
+        }
+    }
+
+    pub fn release_variables(&mut self, except: Option<VariableId>) {
+        for index in 0..self.variables.all.len() {
+            let Variable { id, ty, owned, .. } = self.variables.all[index];
+            if owned && Some(id) != except && self.unit.shapes.is_counted(ty) {
+                let held = self.read(&whole(id));
+                self.release(ty, &held.words);
+            }
+        }
+    }
+}
+
+pub fn whole(variable: VariableId) -> Place {
+    Place {
+        variable,
+        fields: Vec::new(),
+    }
+}

@@ -1,0 +1,6 @@
+//! How values lie in memory, and who owns them.
+
+pub mod ownership;
+pub mod regions;
+pub mod shape;
+pub mod targets;

@@ -1,0 +1,234 @@
+//! Who owns what.
+//!
+//! An expression gives an [`Operand`], which says whether it holds a reference of its own. Reading a
+//! variable or an element only borrows, and a count changes only when something is kept. Parameters
+//! borrow from the caller, but for a thing that the callee changes, and results belong to the caller.
+//!
+//! A copy of a collection shares the collections inside it. One of those is copied only when it is
+//! about to be changed (see `targets`), or gets a name through which it might be.
+
+use super::shape::{release_routine, unshare_routine};
+use crate::check::tree::{Expression, ExpressionKind, Type};
+use crate::check::walk;
+use crate::ir::Value;
+use crate::lower::function::body::Body;
+use crate::lower::function::builder::Words;
+
+#[derive(Clone)]
+pub struct Operand {
+    pub ty: Type,
+    pub words: Words,
+    pub hold: Hold,
+    pub nesting: Nesting,
+}
+
+/// What keeps an operand alive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hold {
+    /// It must be kept or discarded.
+    Owned,
+    /// Its owner lasts to the end of the sentence.
+    Borrowed,
+    /// Borrowed from something that a call to one of the program's functions could change.
+    Volatile,
+}
+
+/// Who else may see a collection, and so whether it is copied before it is kept or changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Nesting {
+    /// Nothing else refers to it.
+    Fresh,
+    /// Variables may share it.
+    Named,
+    /// It lies in a collection, or in a thing that shares its own, and must not be changed.
+    Element,
+    /// It belongs to a thing, and may be changed there.
+    Field,
+}
+
+impl Operand {
+    pub fn new(ty: Type, words: impl Into<Words>, hold: Hold) -> Self {
+        Self {
+            ty,
+            words: words.into(),
+            hold,
+            nesting: Nesting::Named,
+        }
+    }
+
+    /// One word that needs no counting, or whose reference is the operand's own.
+    pub fn owned(ty: Type, word: Value) -> Self {
+        Self::new(ty, &[word][..], Hold::Owned)
+    }
+
+    pub fn fresh(ty: Type, words: impl Into<Words>) -> Self {
+        Self {
+            nesting: Nesting::Fresh,
+            ..Self::new(ty, words, Hold::Owned)
+        }
+    }
+
+    /// Its only word, or a `Value`'s contents.
+    pub fn word(&self) -> Value {
+        self.words[self.words.len() - 1]
+    }
+}
+
+impl Body<'_, '_> {
+    fn retain(&mut self, ty: Type, words: &[Value]) {
+        if ty == Type::Value {
+            if !self.code.is_constant(words[1]) {
+                self.support("retain tagged", words);
+            }
+            return;
+        }
+        for (leaf, &word) in self.unit.shapes.leaves(ty).into_iter().zip(words) {
+            if release_routine(leaf).is_some() && !self.code.is_constant(word) {
+                self.support("retain", &[word]);
+            }
+        }
+    }
+
+    pub fn release(&mut self, ty: Type, words: &[Value]) {
+        if ty == Type::Value {
+            if !self.code.is_constant(words[1]) {
+                self.support("release tagged", words);
+            }
+            return;
+        }
+        for (leaf, &word) in self.unit.shapes.leaves(ty).into_iter().zip(words) {
+            if let Some(routine) = release_routine(leaf)
+                && !self.code.is_constant(word)
+            {
+                self.support(routine, &[word]);
+            }
+        }
+    }
+
+    /// The operand has been used.
+    pub fn discard(&mut self, operand: Operand) {
+        if operand.hold == Hold::Owned {
+            self.release(operand.ty, &operand.words);
+        }
+    }
+
+    /// The same thing, with a reference of its own.
+    pub fn own(&mut self, operand: Operand) -> Operand {
+        if operand.hold != Hold::Owned {
+            self.retain(operand.ty, &operand.words);
+        }
+        Operand {
+            hold: Hold::Owned,
+            ..operand
+        }
+    }
+
+    /// An equal thing that nothing else can see.
+    pub fn unshare(&mut self, operand: Operand) -> Operand {
+        let Operand {
+            ty,
+            mut words,
+            nesting,
+            ..
+        } = self.own(operand);
+        if nesting == Nesting::Fresh {
+            return Operand::fresh(ty, words);
+        }
+        if ty == Type::Value {
+            if !self.code.is_constant(words[1]) {
+                words[1] = self.support_word("unshared tagged", &words);
+            }
+            return Operand::fresh(ty, words);
+        }
+        for (leaf, word) in self.unit.shapes.leaves(ty).into_iter().zip(&mut words) {
+            if let Some(routine) = unshare_routine(leaf) {
+                *word = self.support_word(routine, &[*word]);
+            }
+        }
+        Operand::fresh(ty, words)
+    }
+
+    /// What a variable, or the caller, is to own: a list or map that has a name is shared, and all
+    /// that is nested, like any thing, is copied.
+    pub fn name(&mut self, operand: Operand) -> Words {
+        let is_nested = matches!(operand.nesting, Nesting::Element | Nesting::Field);
+        let is_thing = matches!(operand.ty, Type::Thing(_));
+        let copied = is_nested || is_thing && operand.hold != Hold::Owned;
+        if copied {
+            self.unshare(operand).words
+        } else {
+            self.own(operand).words
+        }
+    }
+
+    /// What a collection is to own.
+    pub fn enclose(&mut self, operand: Operand) -> Words {
+        match operand.nesting {
+            Nesting::Element => self.own(operand).words,
+            Nesting::Fresh | Nesting::Named | Nesting::Field => self.unshare(operand).words,
+        }
+    }
+
+    /// Something that may be changed in place: a copy, if the operand lies in a collection.
+    pub fn changeable(&mut self, operand: Operand) -> Operand {
+        let frozen =
+            operand.nesting == Nesting::Element && self.unit.shapes.is_changeable(operand.ty);
+        if frozen {
+            self.unshare(operand)
+        } else {
+            operand
+        }
+    }
+
+    /// Makes the operand outlast a call that may mutate what it was borrowed from.
+    pub fn secure(&mut self, operand: Operand) -> Operand {
+        match (operand.hold, operand.ty) {
+            (Hold::Owned | Hold::Borrowed, _) => operand,
+            (Hold::Volatile, Type::Thing(_)) if operand.nesting != Nesting::Element => {
+                self.unshare(operand)
+            }
+            (Hold::Volatile, _) => self.own(operand),
+        }
+    }
+
+    /// Works out an operand that must outlast some later expressions.
+    pub fn expression_before<'tree>(
+        &mut self,
+        expression: &Expression,
+        later: impl IntoIterator<Item = &'tree Expression>,
+    ) -> Operand {
+        let operand = self.expression(expression);
+        let (summary, shapes) = (self.unit.summary, &self.unit.shapes);
+        let is_at_risk = match (operand.hold, operand.ty) {
+            (Hold::Volatile, ty) if shapes.is_counted(ty) => {
+                later.into_iter().any(|later| summary.may_mutate(later))
+            }
+            (Hold::Borrowed, ty @ Type::Thing(_)) if shapes.is_changeable(ty) => {
+                let mut later = later.into_iter();
+                later.any(|later| summary.may_mutate(later) && lends_field(later))
+            }
+            _ => false,
+        };
+        if !is_at_risk {
+            return operand;
+        }
+        self.secure(Operand {
+            hold: Hold::Volatile,
+            ..operand
+        })
+    }
+
+    /// Works out expressions from left to right, so that all are still good at the end.
+    pub fn expressions(&mut self, all: &[Expression]) -> Vec<Operand> {
+        let each = |(index, expression)| self.expression_before(expression, &all[index + 1..]);
+        all.iter().enumerate().map(each).collect()
+    }
+}
+
+/// Whether it names a field that a function could change in place, and with it the thing.
+fn lends_field(expression: &Expression) -> bool {
+    walk::holds(expression, |inner| {
+        matches!(inner.ty, Type::List | Type::Map | Type::Buffer)
+            && matches!(&inner.kind, ExpressionKind::Read(place) if !place.fields.is_empty())
+    })
+}

@@ -1,0 +1,101 @@
+//! The roots of a module: the process's first function, or a library's exports.
+
+use super::thunks;
+use super::unit::{Role, Unit};
+use crate::check::tree::{Foreign, Program};
+use crate::ir::{self, Function, Id, Linkage, Module, Op, StackGuard, Terminator};
+use crate::library::abi_hash::SHARES_DESCRIPTORS;
+use crate::lower::analysis::summary::{Summary, on_cycles, reversed};
+use crate::runtime::context::PROCESS_START;
+
+/// The first function prepares what the program turned out to need, runs the top level, and exits.
+pub fn lower_program(unit: &mut Unit) {
+    let top_level = unit.top_level();
+    // All of the program comes before any routine, so that its features are known when they ask.
+    for &function in &unit.summary.reached {
+        unit.function(function);
+    }
+    unit.work();
+
+    let is_checked = unit.options.checked_heap;
+    let may_recurse = unit.role == Role::Host || recurses(&unit.module);
+    let signature = Function::new(
+        "start".into(),
+        Linkage::Support,
+        vec![ir::Type::Word],
+        Vec::new(),
+    );
+    let entry = unit.build(signature, |body, parameters| {
+        body.write_state(PROCESS_START, parameters[0]);
+        if body.unit.role == Role::Host && shares_descriptors(body.unit, [body.unit.program]) {
+            body.support("share descriptors", &[]);
+        }
+        if may_recurse || is_checked {
+            body.support("guard the stack", &[]);
+            let exhausted = body.unit.routine("run out of stack");
+            body.unit.module.stack_guard = Some(StackGuard { exhausted });
+        }
+        body.call_function(top_level, Vec::new());
+        if is_checked {
+            body.support("check for leaks", &[]);
+        }
+        let status = body.code.word(0);
+        body.support("exit with", &[status]);
+        body.code.terminate(Terminator::Unreachable);
+    });
+    unit.module.entry = Some(entry);
+    unit.work();
+}
+
+/// `symbols` has a list for each program, in the order of its exports.
+pub fn lower_libraries<'all>(
+    unit: &mut Unit<'all>,
+    programs: &'all [Program],
+    summaries: &'all [Summary],
+    symbols: &[Vec<Foreign>],
+) {
+    for ((program, summary), symbols) in programs.iter().zip(summaries).zip(symbols) {
+        unit.enter(program, summary);
+        for (export, symbol) in program.exports.iter().zip(symbols) {
+            thunks::export(unit, symbol, export.entry.result.is_some());
+        }
+        unit.work();
+    }
+    if shares_descriptors(unit, programs) {
+        let exports = unit
+            .module
+            .functions
+            .values_mut()
+            .filter(|function| function.linkage == Linkage::Export);
+        for check in exports.filter_map(|export| export.abi_check.as_mut()) {
+            check.hash |= SHARES_DESCRIPTORS;
+        }
+    }
+}
+
+/// Whether these programs, or the libraries that they see, fork or execute.
+fn shares_descriptors<'all>(
+    unit: &Unit,
+    programs: impl IntoIterator<Item = &'all Program>,
+) -> bool {
+    let mut imports = programs.into_iter().flat_map(|program| &program.imports);
+    let starts_programs = ["fork process", "table of words"]
+        .iter()
+        .any(|name| unit.has_feature(name));
+    starts_programs || imports.any(|import| import.abi_hash & SHARES_DESCRIPTORS != 0)
+}
+
+fn recurses(module: &Module) -> bool {
+    let callees = |function: &Function| {
+        let called = function
+            .values
+            .values()
+            .filter_map(|instruction| match instruction.op {
+                Op::Call { function, .. } => Some(function.index()),
+                _ => None,
+            });
+        called.collect()
+    };
+    let calls: Vec<Vec<usize>> = module.functions.values().map(callees).collect();
+    on_cycles(&calls, &reversed(&calls)).contains(&true)
+}

@@ -1,0 +1,190 @@
+//! Calls into and out of a shared library.
+//!
+//! An export has two entry thunks. Vox calls the inner one, passing its context first and the error
+//! flag last, and texts as they are. The symbol itself is the thunk for C, which uses the library's
+//! own context and passes texts as `char *`.
+
+use super::unit::Unit;
+use crate::check::tree::{self, Foreign, Type};
+use crate::ir::{
+    self, AbiCheck, Binary, Condition, Function, FunctionId, Global, Linkage, Op, Terminator, Value,
+};
+use crate::lower::function::body::{Body, FLAG};
+use crate::lower::function::builder::Words;
+use crate::lower::memory::ownership::{Hold, Operand};
+use crate::runtime::context::PROCESS_START;
+use crate::runtime::layout;
+
+/// The signature of a function's inner thunk.
+fn inner_signature(
+    unit: &Unit,
+    function: &tree::Function,
+    result: Type,
+    linkage: Linkage,
+) -> Function {
+    let mut signature = unit.signature(function, linkage);
+    signature.parameters.insert(0, ir::Type::Word);
+    signature.parameters.push(ir::Type::Word);
+    signature.results = unit
+        .shapes
+        .ir_types(result)
+        .chain([ir::Type::Word])
+        .collect();
+    signature
+}
+
+/// Makes both thunks of an export, and gives the one with the symbol. A result whose type is not in
+/// the `.lib` is dropped.
+pub fn export(unit: &mut Unit, export: &Foreign, publishes_result: bool) -> FunctionId {
+    let function = &unit.program.functions[export.function.0 as usize];
+    let result = if publishes_result {
+        function.result
+    } else {
+        Type::Void
+    };
+    let inner = unit.build(
+        inner_signature(unit, function, result, Linkage::Foreign),
+        |body, words| {
+            body.adopt_context(words[0]);
+            body.code.slots[FLAG] = words[words.len() - 1];
+            let results = body.call_export(export, &words[1..words.len() - 1], result);
+            body.leave_thunk(results);
+        },
+    );
+
+    let mut outer = inner_signature(unit, function, result, Linkage::Export);
+    outer.abi_check = Some(AbiCheck {
+        hash: export.abi_hash,
+        other: inner,
+    });
+    outer.name.clone_from(&export.symbol);
+    outer.parameters = unit.signature(function, Linkage::Program).parameters;
+    unit.build(outer, |body, words| {
+        let context = body.own_context();
+        body.adopt_context(context);
+        let start = body.support_word("enter from host", &[]);
+        body.write_state(PROCESS_START, start);
+        let (words, texts) = body.arguments_from_host(function, words);
+        let mut results = body.call_export(export, &words, result);
+        texts
+            .into_iter()
+            .for_each(|text| body.release(Type::Text, &[text]));
+        body.keep_for_host(result, &results);
+        if result == Type::Text {
+            results[0] = body
+                .code
+                .binary_word(Binary::Add, results[0], layout::TEXT_BYTES.into());
+        }
+        body.support("return to host", &[]);
+        body.code.slots[FLAG] = body.bare_reason(body.code.slots[FLAG]);
+        body.leave_thunk(results);
+    })
+}
+
+impl Body<'_, '_> {
+    fn call_export(&mut self, export: &Foreign, words: &[Value], result: Type) -> Words {
+        let mut words = words.to_vec();
+        let threads_flag = self.unit.threads_flag(export.function);
+        words.extend(threads_flag.then_some(self.code.slots[FLAG]));
+        let callee = self.unit.function(export.function);
+        let mut results = self.call_function(callee, words);
+        if threads_flag && let Some(flag) = results.pop() {
+            self.code.slots[FLAG] = flag;
+        }
+        if result == Type::Void {
+            let unpublished = self.unit.program.functions[export.function.0 as usize].result;
+            self.discard(Operand::new(
+                unpublished,
+                std::mem::take(&mut results),
+                Hold::Owned,
+            ));
+        }
+        results
+    }
+
+    fn leave_thunk(&mut self, results: Words) {
+        let results = results.into_iter().chain([self.code.slots[FLAG]]).collect();
+        self.code.terminate(Terminator::Return(results));
+    }
+
+    /// The arguments as Vox has them, and the texts that were made for that.
+    fn arguments_from_host(
+        &mut self,
+        function: &tree::Function,
+        words: &[Value],
+    ) -> (Vec<Value>, Vec<Value>) {
+        let parameters = function.locals[..function.parameters].iter();
+        let leaves: Vec<_> = parameters
+            .flat_map(|local| self.unit.shapes.leaves(local.ty))
+            .collect();
+        let mut texts = Vec::new();
+        let convert = |(leaf, &word)| match leaf {
+            Type::Text => {
+                texts.push(self.support_word("text from host", &[word]));
+                texts[texts.len() - 1]
+            }
+            // Only the low byte of a C `bool` is defined.
+            Type::Boolean => {
+                let byte = self.code.binary_word(Binary::And, word, 0xFF);
+                self.code.compare_word(Condition::NotEqual, byte, 0)
+            }
+            _ => word,
+        };
+        (leaves.into_iter().zip(words).map(convert).collect(), texts)
+    }
+
+    /// C cannot release a result, so each function keeps its latest until it has another.
+    fn keep_for_host(&mut self, ty: Type, words: &[Value]) {
+        if !self.unit.shapes.is_counted(ty) {
+            return;
+        }
+        let swap = |&word| {
+            let global = Global {
+                name: "latest result".into(),
+                ty: ir::Type::Word,
+            };
+            let global = self.unit.module.globals.push(global);
+            let previous = self.code.emit(Op::ReadGlobal(global), ir::Type::Word);
+            self.code
+                .emit(Op::WriteGlobal(global, word), ir::Type::Void);
+            previous
+        };
+        let previous: Words = words.iter().map(swap).collect();
+        self.release(ty, &previous);
+    }
+
+    /// The body of a function that a library supplies: a call that is refused if the library is no
+    /// longer the one it was compiled against. `words` are the parameters and the flag.
+    pub fn call_import(&mut self, import: &Foreign, words: &[Value]) {
+        let mut signature = inner_signature(
+            self.unit,
+            self.function,
+            self.function.result,
+            Linkage::Import,
+        );
+        signature.name.clone_from(&import.symbol);
+        let refusal = Function::new(
+            "changed library".into(),
+            Linkage::Foreign,
+            Vec::new(),
+            Vec::new(),
+        );
+        let other = self.unit.build(refusal, |body, _| {
+            let name = body.text(import.symbol.as_bytes());
+            body.support("refuse library", &[name]);
+            body.code.terminate(Terminator::Unreachable);
+        });
+        signature.abi_check = Some(AbiCheck {
+            hash: import.abi_hash,
+            other,
+        });
+        let callee = self.unit.import(signature);
+        let arguments = self
+            .context()
+            .into_iter()
+            .chain(words.iter().copied())
+            .collect();
+        let results = self.call_function(callee, arguments);
+        self.code.terminate(Terminator::Return(results.into_vec()));
+    }
+}

@@ -1,0 +1,177 @@
+//! Loops. Those that count test once before they start and then at the foot of each round.
+
+use std::slice::from_ref;
+
+use crate::check::tree::{Expression, ExpressionKind, Statement, Type, VariableId};
+use crate::check::walk;
+use crate::ir::{Binary, Condition, Value};
+use crate::lower::function::body::{Body, Loop};
+use crate::lower::function::builder::{Label, Slots};
+use crate::lower::function::variables::whole;
+use crate::lower::memory::ownership::{Hold, Operand};
+use crate::runtime::layout;
+
+impl Body<'_, '_> {
+    /// Lowers a loop's body, and goes on at the foot of the round. `exit` comes back with the jumps
+    /// of any `Break`.
+    fn round(
+        &mut self,
+        statement: &Statement,
+        body: &[Statement],
+        slots: &Slots,
+        exit: Label,
+        held: Option<Operand>,
+    ) -> Label {
+        self.loops.push(Loop {
+            next: Label::new(slots),
+            exit,
+            held,
+        });
+        self.block(body);
+        self.code.span = statement.span;
+        let Some(Loop { mut next, exit, .. }) = self.loops.pop() else {
+            return Label::new(slots);
+        };
+        self.code.jump(&mut next, &[]);
+        self.code.place(next);
+        exit
+    }
+
+    pub fn lower_while(
+        &mut self,
+        statement: &Statement,
+        condition: &Expression,
+        body: &[Statement],
+    ) {
+        let flushing = self.enter_loop(statement, None);
+        let slots = self.changing_slots(body, &[]);
+        let header = self.code.begin_loop(&slots);
+        self.charge_round(flushing);
+        let (mut again, mut exit) = (self.label(), Label::new(&slots));
+        self.test(condition, &mut again, &mut exit);
+        self.code.place(again);
+        let exit = self.round(statement, body, &slots, exit, None);
+        self.code.repeat(&header);
+        self.code.place(exit);
+        self.leave_loop(flushing);
+    }
+
+    pub fn repeat(&mut self, statement: &Statement, count: &Expression, body: &[Statement]) {
+        let count = self.scalar(count);
+        self.count_up_to(statement, count, body, None, |_, _, _| {});
+    }
+
+    pub fn range(
+        &mut self,
+        statement: &Statement,
+        variable: VariableId,
+        from: &Expression,
+        to: &Expression,
+        body: &[Statement],
+    ) {
+        let (from, to) = (self.scalar(from), self.scalar(to));
+        let counter = whole(variable);
+        self.write(&counter, &[from]);
+        // The body may move the counter, and then the rounds cannot be counted ahead.
+        let is_steady = !self.may_set(body, variable);
+        let rounds = is_steady.then(|| self.code.binary(Binary::Subtract, to, from));
+        let flushing = self.enter_loop(statement, rounds);
+
+        let slots = self.changing_slots(from_ref(statement), &[]);
+        let mut exit = Label::new(&slots);
+        let has_rounds = self.code.compare(Condition::LessOrEqual, from, to);
+        self.code.require(has_rounds, &mut exit);
+        let header = self.code.begin_loop(&slots);
+        self.charge_round(flushing);
+        let mut exit = self.round(statement, body, &slots, exit, None);
+
+        // Comparing before adding ends the loop even at the highest number.
+        let current = self.read(&counter).word();
+        let next = self.code.binary_word(Binary::Add, current, 1);
+        self.write(&counter, &[next]);
+        let has_more = self.code.compare(Condition::Less, current, to);
+        self.code.require(has_more, &mut exit);
+        self.code.repeat(&header);
+        self.code.place(exit);
+        self.leave_loop(flushing);
+    }
+
+    pub fn each(
+        &mut self,
+        statement: &Statement,
+        variable: VariableId,
+        collection: &Expression,
+        body: &[Statement],
+    ) {
+        let mut walked = self.expression(collection);
+        let keeps_its_name = walked.hold == Hold::Borrowed
+            && matches!(&collection.kind, ExpressionKind::Read(place)
+                if place.variable != variable && !self.may_set(body, place.variable));
+        if !keeps_its_name {
+            walked = self.own(walked);
+        }
+        let (block, ty) = (walked.word(), walked.ty);
+        let count = self.header(block, layout::USED);
+        self.count_up_to(
+            statement,
+            count,
+            body,
+            Some(walked.clone()),
+            |this, offset, exit| {
+                // The body may have shortened it.
+                let is_there = this.is_within(block, offset);
+                this.code.require(is_there, exit);
+                let item = match ty {
+                    Type::List => this.element_at(block, offset, this.variable_type(variable)),
+                    _ => Operand::owned(Type::Number, this.byte_at(ty, block, offset)),
+                };
+                let words = this.for_place(&whole(variable), item);
+                this.replace(&whole(variable), &words);
+            },
+        );
+        if !self.is_last_of_program(statement) {
+            self.discard(walked);
+        }
+    }
+
+    /// Runs the body `count` times, after `start`, which is given the round counted from 0.
+    fn count_up_to(
+        &mut self,
+        statement: &Statement,
+        count: Value,
+        body: &[Statement],
+        held: Option<Operand>,
+        start: impl FnOnce(&mut Self, Value, &mut Label),
+    ) {
+        let flushing = self.enter_loop(statement, Some(count));
+        let zero = self.code.word(0);
+        let counter = self.code.add_slot(zero);
+        let slots = self.changing_slots(from_ref(statement), &[counter]);
+        let mut exit = Label::new(&slots);
+        let has_rounds = self.code.compare(Condition::Less, zero, count);
+        self.code.require(has_rounds, &mut exit);
+
+        let header = self.code.begin_loop(&slots);
+        let current = self.code.slots[counter];
+        self.charge_round(flushing);
+        start(self, current, &mut exit);
+        let mut exit = self.round(statement, body, &slots, exit, held);
+
+        let next = self.code.binary_word(Binary::Add, current, 1);
+        let has_more = self.code.compare(Condition::Less, next, count);
+        self.code.require(has_more, &mut exit);
+        self.code.slots[counter] = next;
+        self.code.repeat(&header);
+        self.code.place(exit);
+        self.leave_loop(flushing);
+    }
+
+    fn may_set(&self, body: &[Statement], variable: VariableId) -> bool {
+        let mut found = matches!(variable, VariableId::Global(index)
+            if self.unit.summary.globals[index as usize].set_by_function);
+        walk::statements(body, &mut |inner| {
+            walk::targets(inner, &mut |id| found |= id == variable)
+        });
+        found
+    }
+}
