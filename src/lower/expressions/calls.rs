@@ -37,10 +37,20 @@ impl Body<'_, '_> {
 
         self.flush_for_call(function);
         let callee = self.unit.function(function);
+        let usages = &self.unit.summary.usages;
+        let lent: Vec<&Operand> = (0..)
+            .zip(&operands)
+            .filter(|&(index, operand)| {
+                let usage = usages.usage(Some(function), VariableId::Local(index));
+                matches!(operand.ty, Type::Thing(_)) && !usage.takes_over(operand.ty)
+            })
+            .map(|(_, operand)| operand)
+            .collect();
+        let call = |body: &mut Self| body.lending(&lent, |body| body.call_function(callee, words));
         let mut results = if threads_flag {
-            self.holding_failures(|body| body.call_function(callee, words))
+            self.holding_failures(call)
         } else {
-            self.call_function(callee, words)
+            call(self)
         };
         if threads_flag && let Some(mut flag) = results.pop() {
             // The callee cannot take back a failure of this sentence.
@@ -52,7 +62,9 @@ impl Body<'_, '_> {
         operands
             .into_iter()
             .for_each(|operand| self.discard(operand));
-        Operand::new(result, results, Hold::Owned)
+        let result = Operand::new(result, results, Hold::Owned);
+        self.check_returned(&result);
+        result
     }
 
     /// Moves a thing out of the place that the call replaces, so that `Set pile to pile's push of 3`

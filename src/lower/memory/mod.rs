@@ -3,4 +3,5 @@
 pub mod ownership;
 pub mod regions;
 pub mod shape;
+mod sharing_checks;
 pub mod targets;

@@ -42,7 +42,7 @@ pub enum Nesting {
     Named,
     /// It lies in a collection, or in a thing that shares its own, and must not be changed.
     Element,
-    /// It belongs to a thing, and may be changed there.
+    /// It belongs to a thing, and may be changed there. A call may have kept a name for it.
     Field,
 }
 
@@ -163,10 +163,12 @@ impl Body<'_, '_> {
 
     /// What a collection is to own.
     pub fn enclose(&mut self, operand: Operand) -> Words {
-        match operand.nesting {
-            Nesting::Element => self.own(operand).words,
-            Nesting::Fresh | Nesting::Named | Nesting::Field => self.unshare(operand).words,
-        }
+        let enclosed = match operand.nesting {
+            Nesting::Element => self.own(operand),
+            Nesting::Fresh | Nesting::Named | Nesting::Field => self.unshare(operand),
+        };
+        self.mark_nested(enclosed.ty, &enclosed.words);
+        enclosed.words
     }
 
     /// Something that may be changed in place: a copy, if the operand lies in a collection.

@@ -130,6 +130,7 @@ impl Body<'_, '_> {
             };
             self.discard(std::mem::replace(&mut holder, inner));
         }
+        self.check_changeable(&holder);
         holder
     }
 }
