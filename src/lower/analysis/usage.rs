@@ -3,6 +3,10 @@
 //! A collection taken out of another is a copy, and so is a thing that is assigned or passed. If
 //! the variable that receives it never changes it in place and never hands it on, nobody can tell
 //! whether it was copied, so it is not.
+//!
+//! A thing can also be moved or lent in place of a copy, since nothing but the thing reaches its
+//! fields. That is untrue once a field has been passed to a function that keeps it, so this finds
+//! those things too.
 
 use crate::check::tree::{
     Expression, ExpressionKind, Function, FunctionId, Place, Program, Statement, StatementKind,
@@ -22,6 +26,8 @@ pub struct Usage {
     pub is_set: bool,
     /// What it holds may be changed in place, or get a name that outlives the call.
     pub escapes: bool,
+    /// What it holds, or a field of that, may get a name that outlives the call.
+    pub is_kept: bool,
 }
 
 impl Usage {
@@ -84,20 +90,21 @@ impl Usages {
             let first = usages.first_local[import.function.0 as usize];
             let parameters = program.functions[import.function.0 as usize].parameters;
             for usage in &mut usages.usage[first..first + parameters] {
-                usage.escapes = true;
+                (usage.escapes, usage.is_kept) = (true, true);
             }
         }
-        usages.spread_escapes(&sources);
+        usages.spread(&sources, |usage| &mut usage.escapes);
+        usages.spread(&sources, |usage| &mut usage.is_kept);
         usages
     }
 
-    /// What escapes through a variable escapes through all its sources.
-    fn spread_escapes(&mut self, sources: &[Vec<usize>]) {
+    /// What befalls a collection through a variable befalls it through all that variable's sources.
+    fn spread(&mut self, sources: &[Vec<usize>], fact: fn(&mut Usage) -> &mut bool) {
         let variables = 0..self.usage.len();
-        let mut pending: Vec<_> = variables.filter(|&at| self.usage[at].escapes).collect();
+        let mut pending: Vec<_> = variables.filter(|&at| *fact(&mut self.usage[at])).collect();
         while let Some(variable) = pending.pop() {
             for &source in &sources[variable] {
-                if !std::mem::replace(&mut self.usage[source].escapes, true) {
+                if !std::mem::replace(fact(&mut self.usage[source]), true) {
                     pending.push(source);
                 }
             }
@@ -185,7 +192,11 @@ impl Scan<'_> {
             Use::Looks => {}
             // A field that gets a name of its own is copied.
             Use::Keeps | Use::Names(_) if !place.fields.is_empty() => {}
-            Use::Keeps | Use::Changes => self.usages.usage[variable].escapes = true,
+            Use::Keeps | Use::Changes => {
+                let usage = &mut self.usages.usage[variable];
+                usage.escapes = true;
+                usage.is_kept |= matches!(used, Use::Keeps);
+            }
             Use::Names(other) | Use::Passes(other) => self.sources[other].push(variable),
         }
     }

@@ -79,7 +79,7 @@ impl Body<'_, '_> {
         });
         if let (Some((argument, operand)), None) = (borrowers.next(), borrowers.next())
             && matches!(&argument.kind, ExpressionKind::Read(read) if read == place)
-            && operand.hold == Hold::Borrowed
+            && operand.hold != Hold::Owned
             && self.is_private(place.variable)
         {
             operand.hold = Hold::Owned;

@@ -109,6 +109,7 @@ impl Body<'_, '_> {
             Origin::Routine { .. } => Usage {
                 is_set: true,
                 escapes: true,
+                is_kept: true,
             },
         }
     }
@@ -144,14 +145,16 @@ impl Body<'_, '_> {
             }
             VariableId::Local(_) => false,
         };
-        let hold = if volatile {
+        // Another name may reach its fields, so it is never lent across a change, nor moved unchecked.
+        let is_aliased = matches!(ty, Type::Thing(_)) && self.usage(place.variable).is_kept;
+        let hold = if volatile || is_aliased {
             Hold::Volatile
         } else {
             Hold::Borrowed
         };
         let nesting = if self.is_frozen(place.variable) {
             Nesting::Element
-        } else if place.fields.is_empty() {
+        } else if place.fields.is_empty() && !is_aliased {
             Nesting::Named
         } else {
             Nesting::Field
