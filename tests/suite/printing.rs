@@ -127,16 +127,94 @@ fn prints_with_nothing_between_them_share_writes() {
     assert_eq!(traced.success().lines().count(), 10_000);
 }
 
+/// Each of these takes time in proportion to what it is given.
+const LONG_WORK: &[&str] = &[
+    "Set shown to words replacing \"7\" with \"8\"",
+    "Set shown to words uppercased",
+    "Set shown to words trimmed",
+    "Set shown to \"{words}!\"",
+    "Set shown to bytes 2 onward of words",
+    "Set shown to marks joined with \"\"",
+    "Set shown to \"{marks}\"",
+    "Set shown to \"{table}\"",
+    "Set shown to marks formatted as JSON",
+    "Set found to written parsed as JSON",
+    "Set found to words split by \"?\"",
+    "Set found to words split into lines",
+    "Set found to words split into words",
+    "Set found to words split into characters",
+    "Set found to marks reversed",
+    "Set found to [marks]",
+    "Set found to table's keys",
+    "Set found to table's values",
+    "Set found to the position of \"?\" in words",
+    "Set found to the last position of \"?\" in words",
+    "Set found to the last position of \"??\" in words",
+    "Set found to the position of 0 in marks",
+    "Set found to the last position of 0 in marks",
+    "Set found to the greatest of marks",
+    "Set found to words is twin",
+    "Set found to words starts with twin",
+    "Set found to words comes before twin",
+    "Set found to room is words",
+    "Set found to marks is marks",
+    "Set found to table is table",
+    "Set found to table contains words",
+    "Set found to zeros as a number",
+    "Set found to zeros as a float",
+    "Set found to table's {words}",
+    "Set table's {twin} to 1",
+    "Set found to alike of words and twin",
+    "Sort marks",
+    "Reverse marks",
+    "Reverse room",
+    "Insert 0 into marks at 1",
+    "Remove the first byte of room",
+    "Copy words to room",
+    "Clear table",
+    "Clear names",
+];
+
 #[test]
 #[ignore = "needs strace"]
-fn print_arrives_before_a_long_sort_or_parse() {
-    let source = "a list called marks is [].\nAppend each n from 1 to 100000 to marks.\n\
-        a text called written is marks formatted as JSON.\n\
-        Print marks's length.\nSort marks.\nPrint marks's first.\n\
-        a list called again is written parsed as JSON.\nPrint again's last.";
+fn print_arrives_before_every_routine_that_may_take_long() {
+    let setting = "To alike with a text called one and a text called other.\n\
+        Return a boolean, one is other.\n\n\
+        a list called marks is [].\nAppend each n from 1 to 200000 to marks.\n\
+        a map called table is {}.\nFor each n in marks, set table's \"{n}\" to n.\n\
+        a list called names is table's keys.\n\
+        a text called words is marks joined with \" \".\na text called twin is \"{words} \" trimmed.\n\
+        a text called written is marks formatted as JSON.\na buffer called room is words.\n\
+        a text called zeros is \"{arguments's count:0200000}\".\n\
+        a text called shown.\na value called found.\n";
+    for work in LONG_WORK {
+        let source = format!(
+            "{setting}Print \"before {{arguments's count}}\".\n{work}.\n\
+             Print \"{{shown's length}} {{found is 1}} {{marks's first}} {{room's size}}\".\nOn error exit 0."
+        );
+        let folder = Folder::new();
+        drop(folder.build(&source, &[]));
+        let traced = folder
+            .tool("strace")
+            .args(["-e", "trace=write", "./main"])
+            .run();
+        assert!(
+            traced.stderr.contains(r#"write(1, "before 1\n", 9)"#),
+            "{work}: {traced:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn searches_that_end_early_leave_prints_joined() {
+    let source = "a text called long is \"{arguments's count:0900000}\".\nFor each n from 1 to 1000,\n\
+        Print the position of \"0\" in long from n,\nPrint the last position of \"0\" in long.";
     let folder = Folder::new();
     drop(folder.build(source, &[]));
-    let strace = folder.tool("strace");
-    let traced = strace.args(["-e", "trace=write", "./main"]).run();
-    assert_eq!(traced.stderr.matches("write(1").count(), 3, "{traced:?}");
+    let traced = folder
+        .tool("strace")
+        .args(["-e", "trace=write", "./main"])
+        .run();
+    assert_eq!(traced.stderr.matches("write(1").count(), 1, "{traced:?}");
 }

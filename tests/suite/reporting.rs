@@ -196,3 +196,36 @@ fn an_append_that_finds_no_memory_is_reported() {
     );
     assert_eq!((ran.status.code(), &ran.stdout[..]), (Some(1), &b"0\n"[..]));
 }
+
+#[test]
+fn bad_data_is_reported_and_a_blank_text_is_not() {
+    let cast = "cannot cast: not a number";
+    for (sentence, report) in [
+        ("Print \" {blank}\\r\\n\" as a number", None),
+        ("Print blank as a float", None),
+        ("Print blank as a hex number", None),
+        ("Print {[blank, 1]'s first} as a float", None),
+        ("Print \"{blank}-\" as a number", Some(cast)),
+        ("Print \"{blank}1e999\" as a float", Some(cast)),
+        ("Print the floor of {[bad, 1]'s first}", Some(cast)),
+        ("Print the floor of {n divide 0.0}", None),
+        ("Print {[n, bad]'s first} raised to -1", None),
+        ("Sort _l by [1, 2]", None),
+        ("Print a random number from 2 to n", None),
+        (
+            "Print bad parsed as JSON",
+            Some("cannot parse the JSON: expected a value"),
+        ),
+        (
+            "Print \"\\xFF{bad}\" formatted as JSON",
+            Some("cannot format the JSON: not UTF-8"),
+        ),
+    ] {
+        let source =
+            format!("{PRELUDE}a text called blank is the first n bytes of bad.\n{sentence}.");
+        let ran = Folder::new().build(&source, &[]).run();
+        let expected = report.map(|report| format!("main.vox:3: {report}\n"));
+        assert_eq!(ran.stderr, expected.unwrap_or_default(), "{sentence}");
+        assert_eq!(ran.status.code(), Some(report.is_some().into()));
+    }
+}

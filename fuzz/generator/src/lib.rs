@@ -17,7 +17,7 @@ mod scope;
 mod shrink;
 mod source;
 
-pub use evaluate::{Expected, spell_float};
+pub use evaluate::{Expected, float_of, number_in, number_of, spell_float};
 pub use random::Random;
 
 use program::Program;

@@ -80,7 +80,7 @@ impl Checker<'_> {
                 format!("write `{spelled}.0`")
             }
             (Type::Text, Type::Number | Type::Float)
-                if crate::check::infer::expressions::casts::is_no_number(&value.tree) =>
+                if crate::check::infer::expressions::casts::is_no_number(&value.tree, ty) =>
             {
                 format!("give it {wanted}; this text is not one, so no cast would help")
             }

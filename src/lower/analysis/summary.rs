@@ -8,6 +8,7 @@ use crate::check::tree::{
 };
 use crate::check::walk;
 use crate::lower::errors::flag;
+use crate::lower::statements::flushing::passes_over_text;
 
 /// How many Prints of plain literals are still cheaper as one write each than joined.
 const FEW_PRINTS: usize = 8;
@@ -28,7 +29,7 @@ pub struct Summary {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effects {
     pub prints: bool,
-    /// It loops or recurses.
+    /// It loops, recurses, or goes through a text of any length without flushing.
     pub takes_long: bool,
     /// It reads or changes the error flag.
     pub touches_flag: bool,
@@ -222,7 +223,7 @@ fn own_effects(block: &[Statement]) -> Effects {
     let mut effects = Effects::default();
     walk::statements(block, &mut |statement| {
         effects.prints |= matches!(statement.kind, Print { .. });
-        effects.takes_long |= walk::loop_body(statement).is_some();
+        effects.takes_long |= walk::loop_body(statement).is_some() || passes_over_text(statement);
         effects.touches_flag = effects.touches_flag
             || matches!(statement.kind, OnError(_))
             || flag::sentence_can_fail(statement);

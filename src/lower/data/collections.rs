@@ -66,6 +66,7 @@ impl Body<'_, '_> {
         for (key, item) in entries {
             let key = self.expression_before(key, [item]);
             let [tag, contents] = self.evaluate_item(item);
+            self.flush_if_long(key.word());
             self.support("set key", &[map.word(), key.word(), tag, contents]);
             self.discard(key);
         }
@@ -137,6 +138,7 @@ impl Body<'_, '_> {
             ExpressionKind::Key { map, key } => {
                 let map = self.expression_before(map, [&**key]);
                 let entry = self.inspect(key, |body, key| {
+                    body.flush_if_long(key.word());
                     body.support_word("find entry", &[map.word(), key.word()])
                 });
                 (map, entry, entry, "no such key")
@@ -215,6 +217,7 @@ impl Body<'_, '_> {
         let key = self.expression_before(key, [item]);
         let (item, casts_hold) = self.value_to_store(item);
         let [tag, contents] = self.item(item);
+        self.flush_if_long(key.word());
         let map = self.reach(map);
         self.either(
             casts_hold,

@@ -147,6 +147,9 @@ impl Body<'_, '_> {
             .iter()
             .flat_map(|operand| operand.words.clone())
             .collect();
+        if let ("map contains", [_, key]) = (name, &words[..]) {
+            self.flush_if_long(*key);
+        }
         let results = self.support(name, &words);
         operands
             .into_iter()

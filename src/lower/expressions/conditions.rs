@@ -93,6 +93,9 @@ impl Body<'_, '_> {
         match left.ty {
             Type::Text if right.ty == Type::Text => {
                 if right.word() != self.text(b"") {
+                    if !self.code.is_constant(left.word()) {
+                        self.flush_if_long(right.word());
+                    }
                     return self.support_word("texts are equal", &both);
                 }
                 let length = self.header(left.word(), layout::USED);

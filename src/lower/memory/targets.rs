@@ -106,6 +106,7 @@ impl Body<'_, '_> {
                     self.support_word("own element", &[block, offset, wanted])
                 }
                 Selector::Key(key) => {
+                    self.flush_if_long(key.word());
                     let found = self.support_word("own entry", &[block, key.word(), wanted]);
                     self.discard(key);
                     found

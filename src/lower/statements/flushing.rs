@@ -8,19 +8,25 @@
 //! - A loop that prints is *budgeted*, and so is all that it runs: each round spends a little of a fixed
 //!   budget, and output is flushed when that is gone. So a report is written in large pieces, and a
 //!   line still appears promptly when the next is slow to come.
+//!
+//! A routine that may take long flushes for itself, but for comparing texts and looking up keys. Those
+//! must have no effect if they are to be optimised, so the text is measured here, where output may wait.
 
 use std::slice::from_ref;
 
-use crate::check::tree::{FunctionId, Statement};
+use crate::check::tree::{Expression, ExpressionKind, FunctionId, Statement, StatementKind, Type};
 use crate::check::walk;
 use crate::ir::Value;
 use crate::lower::function::body::{Body, Origin};
+use crate::runtime::layout;
 
 #[derive(Clone, Copy, Default)]
 pub struct Flushing {
     is_budgeted: bool,
     /// Whether output may be waiting here.
     may_wait: bool,
+    /// A text that has been measured since output last began to wait.
+    measured: Option<Value>,
 }
 
 #[derive(Clone, Copy)]
@@ -34,9 +40,31 @@ impl Flushing {
     pub fn or(self, other: Flushing) -> Flushing {
         Flushing {
             may_wait: self.may_wait || other.may_wait,
+            measured: self.measured.filter(|_| self.measured == other.measured),
             ..self
         }
     }
+}
+
+/// Whether the statement itself may compare or look up a text of any length.
+pub fn passes_over_text(statement: &Statement) -> bool {
+    use ExpressionKind::{Compare, Key, Map, Routine, Text};
+    let varies = |text: &Expression| text.ty == Type::Text && !matches!(text.kind, Text(_));
+    let passes = |expression: &Expression| match &expression.kind {
+        Compare { left, right, .. } => varies(left) && varies(right),
+        Key { key, .. } => varies(key),
+        Map(entries) => entries.iter().any(|(key, _)| varies(key)),
+        Routine {
+            name: "map contains",
+            arguments,
+        } => arguments.iter().any(varies),
+        _ => false,
+    };
+    let mut found = matches!(&statement.kind, StatementKind::SetKey { key, .. } if varies(key));
+    walk::operands(statement, &mut |operand| {
+        found = found || walk::holds(operand, passes)
+    });
+    found
 }
 
 impl Body<'_, '_> {
@@ -66,6 +94,20 @@ impl Body<'_, '_> {
 
     pub fn note_print(&mut self) {
         self.flushing.may_wait = true;
+        self.flushing.measured = None;
+    }
+
+    /// Comes before comparing this text, or looking it up as a key.
+    pub fn flush_if_long(&mut self, text: Value) {
+        let may_wait = self.flushing.may_wait || self.flushing.is_budgeted;
+        if self.places_flushes()
+            && may_wait
+            && !self.code.is_constant(text)
+            && self.flushing.measured.replace(text) != Some(text)
+        {
+            let length = self.header(text, layout::USED);
+            self.support("expect long pass", &[length]);
+        }
     }
 
     fn flush_if_waiting(&mut self) {
@@ -80,7 +122,9 @@ impl Body<'_, '_> {
         if effects.takes_long && !effects.is_budgeted {
             self.flush_if_waiting();
         }
-        self.flushing.may_wait |= effects.prints;
+        if effects.prints {
+            self.note_print();
+        }
     }
 
     /// `rounds` is about how many there will be, if that is known as the loop starts.
@@ -106,6 +150,7 @@ impl Body<'_, '_> {
         self.flushing = Flushing {
             is_budgeted: true,
             may_wait: true,
+            measured: None,
         };
         flushing
     }
@@ -120,5 +165,6 @@ impl Body<'_, '_> {
     pub fn leave_loop(&mut self, flushing: LoopFlushing) {
         self.flushing.may_wait |= self.flushing.is_budgeted;
         self.flushing.is_budgeted = flushing.was_budgeted;
+        self.flushing.measured = None;
     }
 }

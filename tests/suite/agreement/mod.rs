@@ -2,6 +2,7 @@
 //!
 //! The inputs arrive on standard input, so nothing is worked out while compiling.
 
+mod casts;
 mod collections;
 mod floats;
 mod numbers;

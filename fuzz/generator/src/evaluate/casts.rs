@@ -33,11 +33,8 @@ pub fn cast(value: Value, ty: &Type) -> Result<Value, BadCast> {
         return match ty {
             Type::Text => Ok(Value::Text(bytes.clone())),
             Type::Boolean => Ok(Value::Boolean(text.eq_ignore_ascii_case("true"))),
-            Type::Number => literal_number(whole_part(&text).unwrap_or(&text)).map(Value::Number),
-            Type::Float if whole_part(&text).is_some() => {
-                text.parse().map(Value::Float).or(Err(BadCast::NoNumber))
-            }
-            Type::Float => literal_number(&text).map(|number| Value::Float(number as f64)),
+            Type::Number => number_of(&text).map(Value::Number),
+            Type::Float => float_of(&text).map(Value::Float),
             _ => Err(BadCast::WrongType),
         };
     }
@@ -55,18 +52,48 @@ pub fn cast(value: Value, ty: &Type) -> Result<Value, BadCast> {
     }
 }
 
-/// What stands before the point, if the text is a float literal.
-fn whole_part(text: &str) -> Option<&str> {
-    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    let (whole, fraction) = text.split_once('.')?;
-    (is_digits(whole.strip_prefix('-').unwrap_or(whole)) && is_digits(fraction)).then_some(whole)
+/// A text's sign and what follows it, without the white space around them.
+fn signed(text: &str) -> (&str, &str) {
+    let text = text.trim_matches([' ', '\t', '\n', '\x0B', '\x0C', '\r']);
+    text.split_at(text.starts_with(['+', '-']).into())
 }
 
-fn literal_number(text: &str) -> Result<i64, BadCast> {
-    number_in(
-        text,
-        prefixed_base(text.trim_start_matches('-')).unwrap_or(10),
-    )
+/// The amount of a text that is digits, with perhaps a point and an exponent.
+fn decimal(text: &str) -> Option<f64> {
+    let (sign, unsigned) = signed(text);
+    // Rust also reads "inf" and "nan".
+    let has_digits = unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.');
+    format!("{sign}{unsigned}")
+        .parse()
+        .ok()
+        .filter(|_| has_digits)
+}
+
+pub fn float_of(text: &str) -> Result<f64, BadCast> {
+    match decimal(text) {
+        Some(amount) if amount.is_finite() => Ok(amount),
+        _ => number_of(text).map(|number| number as f64),
+    }
+}
+
+pub fn number_of(text: &str) -> Result<i64, BadCast> {
+    let (sign, unsigned) = signed(text);
+    let Some(amount) = decimal(text) else {
+        return number_in(text, prefixed_base(unsigned).unwrap_or(10));
+    };
+    if amount.abs() < 0.5 {
+        return Ok(0);
+    }
+    if amount.abs() > 1e19 {
+        return Err(BadCast::NoNumber);
+    }
+    // A float has too few digits, so the point is moved in the text.
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let exponent: isize = exponent.parse().or(Err(BadCast::NoNumber))?;
+    let point = mantissa.find('.').unwrap_or(mantissa.len());
+    let places = point.saturating_add_signed(exponent);
+    let digits = mantissa.replace('.', "");
+    number_in(&format!("{sign}0{digits:0<places$.places$}"), 10)
 }
 
 fn prefixed_base(digits: &str) -> Option<u32> {
@@ -79,7 +106,7 @@ fn prefixed_base(digits: &str) -> Option<u32> {
 }
 
 pub fn number_in(text: &str, base: u32) -> Result<i64, BadCast> {
-    let (sign, mut digits) = text.split_at(text.starts_with('-').into());
+    let (sign, mut digits) = signed(text);
     if prefixed_base(digits) == Some(base) {
         digits = &digits[2..];
     }

@@ -13,6 +13,7 @@ mod flag;
 mod render;
 mod value;
 
+pub use casts::{float_of, number_in, number_of};
 pub use render::spell_float;
 
 use crate::program::{Program, Sentence, Serial};

@@ -1,5 +1,6 @@
 //! Conversions that the program asks for: `as a number`, `as a hex number`, `v is a text.`
 
+use super::numerals::{spells_float, spells_number, spells_whole};
 use crate::check::infer::conversions::storable;
 use crate::check::infer::{Checker, Mode};
 use crate::check::tree::{Expression, ExpressionKind, Place, StatementKind, Type};
@@ -16,7 +17,7 @@ impl Checker<'_> {
         let Some(ty) = self.resolve_type(ty).filter(|_| !value.is_broken()) else {
             return Typed::broken(span);
         };
-        if matches!(ty, Type::Number | Type::Float) && is_no_number(&value.tree) {
+        if is_no_number(&value.tree, ty) {
             return self.not_a_number(&value, "a number is digits, such as \"12\" or \"-4.5\"");
         }
         let (from, node) = (value.ty(), value.node);
@@ -46,7 +47,7 @@ impl Checker<'_> {
 
     pub fn radix(&mut self, source: &ast::Expression, base: u32, span: Span) -> Typed {
         let value = self.value(source);
-        if matches!(&value.tree.kind, ExpressionKind::Text(text) if !is_numeral(text, base)) {
+        if matches!(&value.tree.kind, ExpressionKind::Text(text) if !spells_whole(text, base)) {
             let last = char::from_digit(base - 1, base).unwrap_or_default();
             return self.not_a_number(&value, &format!("base {base} has the digits 0 to {last}"));
         }
@@ -121,42 +122,14 @@ fn is_property(source: &ast::Expression, value: &Typed) -> bool {
         )
 }
 
-/// Whether this is a text literal that no cast reads as a number.
-pub fn is_no_number(expression: &Expression) -> bool {
+/// Whether this is a text literal that is bound to fail a cast to this number or float.
+pub fn is_no_number(expression: &Expression, ty: Type) -> bool {
     let ExpressionKind::Text(text) = &expression.kind else {
         return false;
     };
-    let unsigned = text.strip_prefix(b"-").unwrap_or(text);
-    let mut halves = unsigned.splitn(2, |&byte| byte == b'.');
-    if let (Some(whole), Some(fraction)) = (halves.next(), halves.next()) {
-        let digits = |half: &[u8]| !half.is_empty() && half.iter().all(u8::is_ascii_digit);
-        return !(digits(whole) && digits(fraction));
+    match ty {
+        Type::Number => !spells_number(text),
+        Type::Float => !spells_float(text),
+        _ => false,
     }
-    !is_numeral(text, prefixed_base(unsigned).unwrap_or(10))
-}
-
-fn prefixed_base(digits: &[u8]) -> Option<u32> {
-    match digits {
-        [b'0', b'x' | b'X', ..] => Some(16),
-        [b'0', b'o' | b'O', ..] => Some(8),
-        [b'0', b'b' | b'B', ..] => Some(2),
-        _ => None,
-    }
-}
-
-/// Whether the whole text is a whole number in this base, and one that fits.
-fn is_numeral(text: &[u8], base: u32) -> bool {
-    let unsigned = text.strip_prefix(b"-").unwrap_or(text);
-    let greatest = i64::MAX as u64 + u64::from(unsigned.len() < text.len());
-    let prefix = if prefixed_base(unsigned) == Some(base) {
-        2
-    } else {
-        0
-    };
-    let digits = &unsigned[prefix..];
-    let magnitude = digits.iter().try_fold(0u64, |sum, &digit| {
-        let digit = char::from(digit).to_digit(base)?;
-        sum.checked_mul(base.into())?.checked_add(digit.into())
-    });
-    !digits.is_empty() && magnitude.is_some_and(|magnitude| magnitude <= greatest)
 }

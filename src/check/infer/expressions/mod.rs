@@ -5,6 +5,7 @@ pub mod calls;
 pub mod casts;
 pub mod collections;
 pub mod comparisons;
+mod numerals;
 pub mod properties;
 pub mod rendering;
 pub mod treating;
