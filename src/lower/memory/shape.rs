@@ -143,7 +143,7 @@ pub fn tag(ty: Type) -> (&'static str, Option<&'static str>) {
     match ty {
         Type::Number | Type::Time => ("number tag", None),
         Type::Boolean => ("boolean tag", None),
-        Type::Text => ("text tag", None),
+        Type::Text => ("text tag", Some("held texts")),
         Type::Float => ("float tag", Some("held floats")),
         Type::List => ("list tag", Some("held lists")),
         Type::Map => ("map tag", Some("held maps")),
