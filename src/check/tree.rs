@@ -241,6 +241,8 @@ pub struct Flag {
     pub variable: VariableId,
     pub spellings: Vec<Vec<u8>>,
     pub required: bool,
+    /// The default as `--help` shows it, if one is written as a literal.
+    pub shown_default: Option<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -58,7 +58,8 @@ pub enum Intrinsic {
     Rare,
     /// Whether the program reaches the routine, or has the feature, that a text literal names. It is
     /// settled while compiling, so what it guards costs other programs nothing. The features are
-    /// `printing`, `filling` a buffer as a sink, `padding` to a width, and having `held floats`, `held lists`,
+    /// `printing`, `filling` a buffer as a sink, `padding` to a width, `number flags`, `text flags`,
+    /// `required flags`, and having `held texts`, `held floats`, `held lists`,
     /// `held maps`, `held things` or `held buffers` in a collection or a value.
     Uses,
     /// Whether printed output can wait in memory.

@@ -2,12 +2,12 @@
 //!
 //! | Folder | Holds |
 //! |---|---|
-//! | `heap/` | The allocator, reference counts, and the checking allocator |
+//! | `heap/` | The allocator and its coalescing, reference counts, and the checking allocator |
 //! | `bytes/` | Texts and buffers: formatting, searching, slicing, splitting |
 //! | `collections/` | Lists, maps, `value`s and boxed things, and their order |
 //! | `numbers/` | Casts, reading and writing floats, mathematics, random numbers |
 //! | `json/` | Parsing and formatting JSON |
-//! | `program/` | What every program has: output, arguments, environment, failures, the stack |
+//! | `program/` | What every program has: output, arguments, flags, environment, failures, the stack |
 //! | `files/` | Files, paths, directories, pipes and sockets |
 //! | `system/` | The kernel's numbers; clocks, processes, signals, mounts and the machine |
 //!

@@ -10,6 +10,7 @@ mod command_line;
 mod documentation;
 mod encodings;
 mod examples;
+mod flags;
 mod generated;
 mod libraries;
 mod optimiser;

@@ -38,10 +38,7 @@ impl Reporting {
 /// Whether the statement itself can fail in a way that calls for a report.
 pub fn statement_is_reported(statement: &Statement) -> bool {
     use StatementKind::*;
-    let mut found = matches!(
-        statement.kind,
-        Fill { .. } | Append { .. } | SetByte { .. } | ParseFlags(_)
-    );
+    let mut found = matches!(statement.kind, Fill { .. } | Append { .. } | SetByte { .. });
     walk::operands(statement, &mut |operand| {
         found = found || expression_is_reported(operand)
     });

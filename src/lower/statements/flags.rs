@@ -1,75 +1,130 @@
-//! `Parse flags`: a loop over the arguments, with a test for each flag of the schema.
+//! `Parse flags`: one call of a routine that reads a table, which `runtime/program/flags.vox` lays out.
+//!
+//! Each flag's value is moved into a slot before the call and out of it after, so the code has no
+//! branch, however many flags there are.
 
-use std::slice::from_ref;
-
-use crate::check::tree::{Expression, ExpressionKind, Flag, Statement, Type};
-use crate::ir::Condition;
-use crate::lower::function::body::{Body, FLAG};
-use crate::lower::function::builder::Label;
+use crate::check::tree::{Flag, Statement, StatementKind, Type, VariableId};
+use crate::check::walk;
+use crate::ir::{self, Regions};
+use crate::lower::function::body::Body;
 use crate::lower::function::variables::whole;
+use crate::lower::module::unit;
+
+const SLOT_SIZE: u32 = 16;
+
+/// How wide the column of spellings in `--help` may grow before a long entry sticks out of it.
+const WIDEST_COLUMN: usize = 40;
 
 impl Body<'_, '_> {
     pub fn parse_flags(&mut self, statement: &Statement, flags: &[Flag]) {
-        let zero = self.code.word(0);
-        let seen: Vec<usize> = flags.iter().map(|_| self.code.add_slot(zero)).collect();
-        let slots = self.changing_slots(from_ref(statement), &[&seen[..], &[FLAG]].concat());
-        self.support("start flags", &[]);
-
-        let header = self.code.begin_loop(&slots);
-        let (mut next, mut finished) = (Label::new(&slots), Label::new(&slots));
-        let has_more = self.support_word("next flag", &[]);
-        self.code.require(has_more, &mut finished);
-        for (flag, &seen) in flags.iter().zip(&seen) {
-            let (mut matched, mut other) = (self.label(), Label::new(&slots));
-            for spelling in &flag.spellings {
-                let spelling = self.text(spelling);
-                let is_it = self.support_word("argument is", &[spelling]);
-                let is_not = self.code.compare_word(Condition::Equal, is_it, 0);
-                self.code.require(is_not, &mut matched);
-            }
-            self.code.jump(&mut other, &[]);
-            self.code.place(matched);
-            self.take_flag(flag, &mut next);
-            self.code.slots[seen] = self.code.word(1);
-            self.code.jump(&mut next, &[]);
-            self.code.place(other);
+        let slots = self
+            .unit
+            .area("flag slots", SLOT_SIZE * flags.len().max(1) as u32);
+        let slots = self.code.address(slots);
+        let placed = || (0..).step_by(SLOT_SIZE as usize).zip(flags);
+        let mut table = Vec::new();
+        for (offset, flag) in placed() {
+            let value = self.read(&whole(flag.variable)).word();
+            self.code.store(8, Regions::CONTENTS, slots, offset, value);
+            self.add_flag_rows(&mut table, flag, offset);
         }
-        self.support("keep argument", &[]);
-        self.code.jump(&mut next, &[]);
-        self.code.place(next);
-        self.code.repeat(&header);
-        self.code.place(finished);
-
-        for (flag, &seen) in flags.iter().zip(&seen).filter(|(flag, _)| flag.required) {
-            let longest = flag.spellings.iter().max_by_key(|spelling| spelling.len());
-            let spelling = self.text(longest.map_or(&[], |spelling| spelling));
-            self.either(
-                self.code.slots[seen],
-                |_| Default::default(),
-                |body| body.support("miss flag", &[spelling]),
-            );
+        let help = self.flag_help(flags);
+        let is_handled = precedes_handler(&self.function.body, statement);
+        let arguments = [
+            self.text(&table),
+            slots,
+            self.text(&help),
+            self.code.word(is_handled.into()),
+        ];
+        self.support("parse flags", &arguments);
+        for (offset, flag) in placed() {
+            let value = self
+                .code
+                .load(ir::Type::Word, 8, Regions::CONTENTS, slots, offset);
+            self.write(&whole(flag.variable), &[value]);
         }
     }
 
-    /// Jumps to `incomplete` if the flag needs an argument and is the last.
-    fn take_flag(&mut self, flag: &Flag, incomplete: &mut Label) {
-        let ty = self.variable_type(flag.variable);
-        let mut value = Expression {
-            ty,
-            kind: ExpressionKind::Boolean(true),
+    fn add_flag_rows(&mut self, table: &mut Vec<u8>, flag: &Flag, offset: i32) {
+        let (kind, feature) = match self.variable_type(flag.variable) {
+            Type::Number => ("number flag", Some("number flags")),
+            Type::Text => ("text flag", Some("text flags")),
+            _ => ("boolean flag", None),
         };
-        if ty != Type::Boolean {
-            let has_argument = self.support_word("next argument", &[]);
-            self.code.require(has_argument, incomplete);
-            let kind = ExpressionKind::Routine {
-                name: "current argument",
-                arguments: Vec::new(),
-            };
-            value.kind = ExpressionKind::Convert(Box::new(Expression {
-                ty: Type::Text,
-                kind,
-            }));
+        for feature in feature
+            .into_iter()
+            .chain(flag.required.then_some("required flags"))
+        {
+            self.unit.use_feature(feature);
         }
-        self.assign(&whole(flag.variable), &value);
+        // A missing flag is named by its longest spelling.
+        let named = flag.spellings.iter().max_by_key(|spelling| spelling.len());
+        // No argument holds a NUL, so a spelling that does is never given.
+        for spelling in flag
+            .spellings
+            .iter()
+            .filter(|spelling| !spelling.contains(&0))
+        {
+            let is_required = flag.required && named == Some(spelling);
+            let required = if is_required {
+                unit::number("required flag")
+            } else {
+                0
+            };
+            table.push((unit::number(kind) + required) as u8);
+            table.extend(offset.to_le_bytes());
+            table.extend(spelling);
+            table.push(0);
+        }
     }
+
+    /// What `--help` prints after the program's name. A flag is described by its variable's name.
+    fn flag_help(&self, flags: &[Flag]) -> Vec<u8> {
+        let entry = |flag: &Flag| {
+            let spellings = flag.spellings.join(&b", "[..]);
+            let value = match self.variable_type(flag.variable) {
+                Type::Number => " NUMBER",
+                Type::Text => " TEXT",
+                _ => "",
+            };
+            let name = match flag.variable {
+                VariableId::Global(index) => &self.unit.program.globals[index as usize].name,
+                VariableId::Local(index) => &self.function.locals[index as usize].name,
+            };
+            let note = match &flag.shown_default {
+                _ if flag.required => " (required)".into(),
+                Some(default) => format!(" (default {default})"),
+                None => String::new(),
+            };
+            (
+                format!("{}{value}", String::from_utf8_lossy(&spellings)),
+                format!("{}{note}", name.replace('_', " ").trim()),
+            )
+        };
+        let entries: Vec<_> = flags.iter().map(entry).collect();
+        let widths = entries.iter().map(|(usage, _)| usage.chars().count());
+        let width = widths
+            .filter(|&width| width <= WIDEST_COLUMN)
+            .max()
+            .unwrap_or(0);
+        let mut help = String::from(" [FLAG...] [ARGUMENT...]\n");
+        for (usage, description) in entries {
+            help += &format!("  {usage:width$}  {description}\n");
+        }
+        help.into_bytes()
+    }
+}
+
+/// Whether `On error` is the very next sentence after this one, which lies somewhere in the block.
+fn precedes_handler(block: &[Statement], statement: &Statement) -> bool {
+    let is_pair = |pair: &[Statement]| {
+        std::ptr::eq(&pair[0], statement) && matches!(pair[1].kind, StatementKind::OnError(_))
+    };
+    let mut found = block.windows(2).any(is_pair);
+    for outer in block {
+        walk::blocks(outer, &mut |inner| {
+            found = found || precedes_handler(inner, statement)
+        });
+    }
+    found
 }

@@ -65,6 +65,15 @@ impl Checker<'_> {
                 .map(|spelling| spelling.text.clone().into())
                 .collect(),
             required: source.required,
+            shown_default: default
+                .as_ref()
+                .and_then(|default| match &default.tree.kind {
+                    ExpressionKind::Number(number) => Some(number.to_string()),
+                    ExpressionKind::Text(text) => {
+                        Some(format!("{:?}", String::from_utf8_lossy(text)))
+                    }
+                    _ => None,
+                }),
         });
         let value = match default {
             Some(default) => self.store(default, slot, Destination::Declaration(name)),
