@@ -3,11 +3,13 @@
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
+use crate::check::index::Index;
 use crate::check::tree::Program;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::{Cfgs, Module};
 use crate::library::{self, Importer, Links, abi_hash};
 use crate::source::{Loader, Sources, Span};
+use crate::syntax::ast;
 use crate::{check, elf, lower, opt, runtime, syntax, x86_64};
 
 /// The stack that [`compile`] needs for a source at the limit of nesting. Only the part that is
@@ -91,20 +93,51 @@ pub fn compile_together(
     options: &Options,
     products: &[Product],
 ) -> Compilation {
-    let mut pipeline = Pipeline {
-        options,
-        sources: runtime::sources().clone(),
-        diagnostics: Vec::new(),
-        dump: options.dump_after.map(opt::Dump::new),
-    };
+    let mut pipeline = Pipeline::new(options);
     let outputs = pipeline.run(paths, loader, products);
-    let mut diagnostics = pipeline.diagnostics;
-    diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span.start);
+    let dump = pipeline
+        .dump
+        .take()
+        .map(|dump| dump.text)
+        .unwrap_or_default();
+    let (sources, diagnostics) = pipeline.finish();
     Compilation {
-        sources: pipeline.sources,
+        sources,
         diagnostics,
         outputs,
-        dump: pipeline.dump.map(|dump| dump.text).unwrap_or_default(),
+        dump,
+    }
+}
+
+/// What an editor needs of a program, with or without errors.
+#[derive(Debug)]
+pub struct Analysis {
+    pub sources: Sources,
+    /// In the order of the source.
+    pub diagnostics: Vec<Diagnostic>,
+    pub index: Index,
+}
+
+/// Checks the program at `path`, and indexes its names and types.
+pub fn analyse(path: &Path, loader: &dyn Loader, options: &Options) -> Analysis {
+    let mut pipeline = Pipeline::new(options);
+    let (ast, options) = pipeline.read(path, &mut importer(loader, options), true);
+    let (index, diagnostics) = check::analyse(&ast, &options, &pipeline.sources);
+    pipeline.report(diagnostics);
+    let (sources, diagnostics) = pipeline.finish();
+    Analysis {
+        sources,
+        diagnostics,
+        index,
+    }
+}
+
+fn importer<'a>(loader: &'a dyn Loader, options: &'a Options) -> Importer<'a> {
+    Importer {
+        loader,
+        folders: &options.library_folders,
+        checked_heap: options.checked_heap,
+        links: Links::default(),
     }
 }
 
@@ -123,7 +156,22 @@ struct Pipeline<'a> {
     dump: Option<opt::Dump>,
 }
 
-impl Pipeline<'_> {
+impl<'a> Pipeline<'a> {
+    fn new(options: &'a Options) -> Self {
+        Self {
+            options,
+            sources: runtime::sources().clone(),
+            diagnostics: Vec::new(),
+            dump: options.dump_after.map(opt::Dump::new),
+        }
+    }
+
+    fn finish(mut self) -> (Sources, Vec<Diagnostic>) {
+        self.diagnostics
+            .sort_by_key(|diagnostic| diagnostic.primary.span.start);
+        (self.sources, self.diagnostics)
+    }
+
     fn run(
         &mut self,
         paths: &[PathBuf],
@@ -131,13 +179,10 @@ impl Pipeline<'_> {
         products: &[Product],
     ) -> Option<Vec<Vec<u8>>> {
         let options = self.options;
-        let mut importer = Importer {
-            loader,
-            folders: &options.library_folders,
-            checked_heap: options.checked_heap,
-            links: Links::default(),
-        };
-        let checked = paths.iter().map(|path| self.check(path, &mut importer));
+        let mut importer = importer(loader, options);
+        let checked = paths
+            .iter()
+            .map(|path| self.check(path, &mut importer, products.is_empty()));
         let programs: Vec<_> = checked.collect();
         let programs: Vec<_> = programs.into_iter().collect::<Option<_>>()?;
         if products.is_empty() {
@@ -158,19 +203,38 @@ impl Pipeline<'_> {
     }
 
     /// The typed tree of one source and all that it sees.
-    fn check(&mut self, path: &Path, importer: &mut Importer) -> Option<Program> {
-        let (ast, diagnostics) = syntax::parse(path, importer.loader, &mut self.sources);
+    fn check(
+        &mut self,
+        path: &Path,
+        importer: &mut Importer,
+        may_be_module: bool,
+    ) -> Option<Program> {
+        let (ast, options) = self.read(path, importer, may_be_module);
+        let (program, diagnostics) = check::check(&ast, &options, &self.sources);
         self.report(diagnostics);
-        // Without its libraries, every call to one of their functions would be an error too.
+        program.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))
+    }
+
+    /// Parses a source and finds its libraries.
+    fn read(
+        &mut self,
+        path: &Path,
+        importer: &mut Importer,
+        may_be_module: bool,
+    ) -> (ast::Program, check::Options) {
+        let (mut ast, diagnostics) = syntax::parse(path, importer.loader, &mut self.sources);
+        self.report(diagnostics);
         let imports = importer.imports(&ast, &mut self.sources);
-        let borders = check::Borders {
-            imports: self.require(imports)?,
+        let imports = self.require(imports);
+        ast.has_errors |= imports.is_none();
+        ast.is_incomplete |= imports.is_none();
+        let options = check::Options {
+            imports: imports.unwrap_or_default(),
+            may_be_module,
             is_library: self.options.shared_object.is_some() && ast.file != Span::default(),
             allows_system_calls: self.options.allow_system_calls,
         };
-        let (program, diagnostics) = check::check(&ast, &borders, &self.sources);
-        self.report(diagnostics);
-        program.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))
+        (ast, options)
     }
 
     fn lower(&mut self, programs: &[Program], links: Links) -> Option<Unit> {

@@ -14,6 +14,13 @@ pub struct Label {
     pub text: String,
 }
 
+/// Replaces a range of the source, or with an empty range inserts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -25,6 +32,8 @@ pub struct Diagnostic {
     pub related: Vec<Label>,
     /// How to fix it.
     pub help: Option<String>,
+    /// The fix, only where it is certain. The edits go together, and none overlaps another.
+    pub edits: Vec<Edit>,
 }
 
 impl Diagnostic {
@@ -38,6 +47,7 @@ impl Diagnostic {
             },
             related: Vec::new(),
             help: None,
+            edits: Vec::new(),
         }
     }
 
@@ -64,6 +74,13 @@ impl Diagnostic {
     #[must_use]
     pub fn help(mut self, text: impl Into<String>) -> Self {
         self.help = Some(text.into());
+        self
+    }
+
+    #[must_use]
+    pub fn edit(mut self, span: Span, text: impl Into<String>) -> Self {
+        let text = text.into();
+        self.edits.push(Edit { span, text });
         self
     }
 

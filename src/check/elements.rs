@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::tree::Type;
 use crate::source::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Node(u32);
 
 /// Holds anything, at any depth.
@@ -81,6 +81,8 @@ enum Rule {
     Arithmetic { operands: [Node; 2], to: Node },
 }
 
+type FlowSources = FxHashMap<Node, Vec<Node>>;
+
 /// The type that a pass takes each inferred place to have, by where it is written.
 #[derive(Default)]
 pub struct Answers {
@@ -112,6 +114,8 @@ pub struct Graph {
     rules: Vec<Rule>,
     /// Types for nodes that nothing reaches.
     guesses: Vec<(Node, Type)>,
+    /// Nodes that have come to hold a thing, whose sources are yet to be typed after it.
+    things: Vec<Node>,
     assumptions: Vec<(Span, Node, Type)>,
     answers: Answers,
 }
@@ -126,6 +130,7 @@ impl Graph {
             }],
             rules: Vec::new(),
             guesses: Vec::new(),
+            things: Vec::new(),
             assumptions: Vec::new(),
             answers,
         }
@@ -153,6 +158,9 @@ impl Graph {
     pub fn add(&mut self, node: Node, ty: Type) {
         let class = self.class(node);
         class.holds = class.holds.join(Holds::of(ty));
+        if let Type::Thing(_) = ty {
+            self.things.push(node);
+        }
     }
 
     /// Says what `node` would hold, should it turn out that nothing is ever put there.
@@ -259,7 +267,9 @@ impl Graph {
                 self.raise(to, left.arithmetic(right), &readers);
             }
         }
-        self.follow_guesses(&rules, &readers);
+        let sources = self.flow_sources(&rules);
+        self.follow_guesses(&sources, &readers);
+        self.blame_escaping_things(&sources);
         for index in 0..self.assumptions.len() {
             let (_, node, _) = self.assumptions[index];
             if self.class(node).holds == Holds::Unseen {
@@ -268,23 +278,55 @@ impl Graph {
         }
     }
 
-    /// Gives each guess to its node, and to the nodes that flow there, if nothing reaches them.
-    fn follow_guesses(&mut self, rules: &[Rule], readers: &[Vec<Rule>]) {
-        let mut sources: FxHashMap<u32, Vec<Node>> = FxHashMap::default();
+    /// For each class that something flows to, the nodes that it flows from.
+    fn flow_sources(&mut self, rules: &[Rule]) -> FlowSources {
+        let mut sources = FlowSources::default();
+        // Only a guess or a thing is ever followed against the flow.
+
+        if self.guesses.is_empty() && self.things.is_empty() {
+            return sources;
+        }
         for rule in rules {
-            if let &Rule::Flow { from, to } = rule
-                && self.class(to).holds == Holds::Unseen
-            {
-                sources.entry(self.root(to).0).or_default().push(from);
+            if let &Rule::Flow { from, to } = rule {
+                sources.entry(self.root(to)).or_default().push(from);
             }
         }
+        sources
+    }
+
+    /// Types the nodes that nothing reaches: by a guess, or else by the thing that they flow to, so
+    /// that the elements of an empty list clash with nothing.
+    fn follow_guesses(&mut self, sources: &FlowSources, readers: &[Vec<Rule>]) {
         let mut pending = std::mem::take(&mut self.guesses);
         pending.reverse();
-        while let Some((node, ty)) = pending.pop() {
-            if self.class(node).holds == Holds::Unseen {
-                self.raise(node, Holds::One(ty), readers);
-                let upstream = sources.remove(&self.root(node).0).unwrap_or_default();
-                pending.extend(upstream.into_iter().map(|source| (source, ty)));
+        loop {
+            while let Some((node, ty)) = pending.pop() {
+                if self.class(node).holds == Holds::Unseen {
+                    self.raise(node, Holds::One(ty), readers);
+                    let upstream = sources.get(&self.root(node)).into_iter().flatten();
+                    pending.extend(upstream.map(|&source| (source, ty)));
+                }
+            }
+            let Some(node) = self.things.pop() else {
+                return;
+            };
+            if let Holds::One(ty) = self.class(node).holds {
+                let upstream = sources.get(&self.root(node)).into_iter().flatten();
+                pending.extend(upstream.map(|&source| (source, ty)));
+            }
+        }
+    }
+
+    /// A copy of a list of things may reach [`UNKNOWABLE`] with no assumption on the way to show the
+    /// clash. This carries the clash back to where the things were put in.
+    fn blame_escaping_things(&mut self, sources: &FlowSources) {
+        let mut pending = vec![UNKNOWABLE];
+        while let Some(node) = pending.pop() {
+            for &source in sources.get(&self.root(node)).into_iter().flatten() {
+                if let Holds::One(Type::Thing(_)) = self.class(source).holds {
+                    self.class(source).holds = Holds::Clash;
+                    pending.push(source);
+                }
             }
         }
     }
@@ -309,6 +351,9 @@ impl Graph {
             let class = self.class(root);
             let joined = class.holds.join(holds);
             if std::mem::replace(&mut class.holds, joined) != joined {
+                if let Holds::One(Type::Thing(_)) = joined {
+                    self.things.push(root);
+                }
                 let affected = readers[root.0 as usize].iter();
                 pending.extend(affected.filter_map(|&rule| self.apply(rule)));
             }

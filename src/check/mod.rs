@@ -1,80 +1,80 @@
 //! Syntax tree to typed tree: names, types, errors and warnings.
 //!
-//! One [`Checker`] makes one pass over a program. A program whose collections are read takes a
-//! further pass with the element types that the first one found; `elements` explains why.
+//! | Stage | Owns | Gives |
+//! |---|---|---|
+//! | `resolve` | the scopes and the symbol table | what each name stands for |
+//! | `infer` | the constraints on element types | the typed tree and type errors; it drives `resolve` |
+//! | `lint` | nothing: it reads the two trees, once | warnings |
+//! | `index` | nothing | definitions, references and types by span, errors or not |
 
 mod elements;
+pub mod index;
 mod infer;
 mod lint;
+mod numerals;
 mod resolve;
 mod routines;
+mod symbols;
 pub mod tree;
 mod typed;
+mod usage;
 pub mod walk;
 mod wording;
 
-pub use infer::definitions::libraries::{Borders, Imported};
+pub use infer::Imported;
 pub use routines::support_routine;
 
-use std::ops::RangeInclusive;
-
 use crate::diagnostic::Diagnostic;
-use crate::source::{Sources, Span};
+use crate::source::Sources;
 use crate::syntax::ast;
-use elements::{Answers, Solution};
-use infer::{Checker, Mode};
+use index::Index;
+use infer::Inferred;
 
-/// Each pass after the second finds things one level deeper in lists of things, or little at all.
-/// A program gets as many passes as it takes to read this much source, within [`PASSES`].
-const BYTES_CHECKED: usize = 32 << 20;
-const PASSES: RangeInclusive<usize> = 12..=200;
+#[derive(Default)]
+pub struct Options {
+    /// The functions of the shared libraries that the program sees.
+    pub imports: Vec<Imported>,
+    /// Whether it is itself being built as a shared library.
+    pub is_library: bool,
+    /// Whether it may use the raw system call.
+    pub allows_system_calls: bool,
+    /// Whether nothing is being built, so that the file may be one for other programs to `see`.
+    pub may_be_module: bool,
+}
 
 /// The typed tree, if there is no error, and every diagnostic in the order of the source.
 pub fn check(
     program: &ast::Program,
-    borders: &Borders,
+    options: &Options,
     sources: &Sources,
 ) -> (Option<tree::Program>, Vec<Diagnostic>) {
-    let size: usize = sources.files().iter().map(|file| file.text.len()).sum();
-    let most_passes = (BYTES_CHECKED / size.max(1)).clamp(*PASSES.start(), *PASSES.end());
-    let mut answers = Answers::default();
-    let mut passes = 0;
-    loop {
-        passes += 1;
-        let mut checker = Checker::new(Mode::Program, sources, answers);
-        checker.allows_system_calls = borders.allows_system_calls;
-        let tree = checker.program(program, borders);
-        let mut solution = checker.graph.solve();
-        answers = match solution.better.take() {
-            Some(better) if passes < most_passes => better,
-            Some(better) if passes == most_passes => better.cautious(),
-            _ => return conclude(tree, checker.diagnostics, &solution),
-        };
-    }
+    let inferred = infer::program(program, options, sources, false);
+    let diagnostics = diagnostics(program, &inferred, options, sources);
+    let is_sound = inferred.errors.is_empty() && !program.has_errors;
+    (is_sound.then_some(inferred.tree), diagnostics)
 }
 
-fn conclude(
-    tree: tree::Program,
-    mut diagnostics: Vec<Diagnostic>,
-    solution: &Solution,
-) -> (Option<tree::Program>, Vec<Diagnostic>) {
-    if let Some(span) = solution.missed_thing {
-        // What was said from here on rests on a wrong type.
-        diagnostics.retain(|diagnostic| diagnostic.primary.span.start < span.start);
-        diagnostics.push(too_deep(span));
-    } else if !diagnostics.iter().any(Diagnostic::is_error) {
-        diagnostics.extend(solution.clash.map(infer::expressions::collections::clash));
-    }
+/// What an editor needs of a program, however broken, and the diagnostics that [`check`] gives.
+pub fn analyse(
+    program: &ast::Program,
+    options: &Options,
+    sources: &Sources,
+) -> (Index, Vec<Diagnostic>) {
+    let inferred = infer::program(program, options, sources, true);
+    let diagnostics = diagnostics(program, &inferred, options, sources);
+    (Index::new(&inferred.names, inferred.types), diagnostics)
+}
+
+fn diagnostics(
+    program: &ast::Program,
+    inferred: &Inferred<tree::Program>,
+    options: &Options,
+    sources: &Sources,
+) -> Vec<Diagnostic> {
+    let mut diagnostics = lint::program(program, inferred, options, sources);
+    diagnostics.extend_from_slice(&inferred.errors);
     diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span.start);
+    // The parser spells out some sugar by repeating a part of the tree.
     diagnostics.dedup();
-    let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
-    (is_sound.then_some(tree), diagnostics)
-}
-
-fn too_deep(span: Span) -> Diagnostic {
-    Diagnostic::error(
-        span,
-        "this lies too deep in collections of things for its type to be found",
-    )
-    .help("give one of the things on the way a variable with a stated type")
+    diagnostics
 }

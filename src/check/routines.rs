@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::elements::Answers;
+use super::infer;
 use super::tree::Function;
-use crate::check::infer::{Checker, Mode};
+
 use crate::diagnostic::Diagnostic;
 use crate::runtime::{self, DEFINITION_COUNT, Routine};
 use crate::syntax;
@@ -22,18 +22,17 @@ pub fn support_routine(routine: &Routine) -> Result<&'static Function, &'static 
 fn check(routine: &Routine) -> Checked {
     let sources = runtime::sources();
     let source = syntax::parse_routine(&sources.files()[routine.file], routine.range.clone())?;
-    let mut checker = Checker::new(Mode::Support, sources, Answers::default().cautious());
-    let id = checker.sign(&source);
-    let function = checker.function(id, &source);
-    match checker.diagnostics.iter().any(Diagnostic::is_error) {
-        true => Err(checker.diagnostics),
-        false => Ok(function),
+    let inferred = infer::support_routine(&source, sources);
+    match inferred.errors.is_empty() {
+        true => Ok(inferred.tree),
+        false => Err(inferred.errors),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::check::lint;
 
     #[test]
     fn every_support_routine_checks_cleanly_and_is_what_the_index_says() {
@@ -51,6 +50,23 @@ mod tests {
                 }
                 Err(errors) => report.extend(errors.iter().map(placed)),
             }
+        }
+        assert!(report.is_empty(), "{report}");
+    }
+
+    #[test]
+    fn no_support_routine_draws_a_warning() {
+        let sources = runtime::sources();
+        let mut report = String::new();
+        for routine in runtime::definitions().filter_map(|found| runtime::routine(found.name)) {
+            let file = &sources.files()[routine.file];
+            let source = syntax::parse_routine(file, routine.range.clone()).unwrap();
+            let inferred = infer::support_routine(&source, sources);
+            report.extend(
+                lint::support_routine(&source, &inferred, sources)
+                    .iter()
+                    .map(placed),
+            );
         }
         assert!(report.is_empty(), "{report}");
     }

@@ -9,7 +9,7 @@
 
 use crate::runtime::{Field, Intrinsic};
 use crate::source::Span;
-use crate::syntax::ast::{Entry, Library};
+pub use crate::syntax::operators::{Comparison, Operator, Specifier, Style};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -68,11 +68,31 @@ pub struct Foreign {
     pub abi_hash: i64,
 }
 
+/// A function that a shared library offers.
 #[derive(Clone, Debug)]
 pub struct Export {
     pub function: FunctionId,
+    /// The function's name in its definition.
+    pub span: Span,
     pub library: Library,
-    pub entry: Entry,
+    pub parameters: Vec<PublishedType>,
+    /// `None` unless the function states its result's type.
+    pub result: Option<PublishedType>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Library {
+    pub name: String,
+    pub version: String,
+    pub span: Span,
+}
+
+/// A type as a `.lib` gives it: never a thing or `Void`.
+#[derive(Clone, Copy, Debug)]
+pub struct PublishedType {
+    pub ty: Type,
+    /// For a list of one scalar type.
+    pub elements: Option<Type>,
 }
 
 #[derive(Clone, Debug)]
@@ -247,6 +267,9 @@ pub struct Flag {
 
 #[derive(Clone, Debug)]
 pub struct Expression {
+    /// An implicit conversion has its operand's. It is the default span for an operand that the
+    /// checker supplies, such as the 0 of `is positive`.
+    pub span: Span,
     pub ty: Type,
     pub kind: ExpressionKind,
 }
@@ -325,6 +348,7 @@ pub enum ExpressionKind {
     /// A cast or an implicit conversion to the expression's type: among numbers, floats, booleans
     /// and texts; from a buffer as from a text; between a time and a number; into a `Value`; and
     /// out of a `Value` by its tag. A thing becomes a `Value` only as a routine's argument.
+    /// An element or a key of any type becomes a new `Buffer` as its printed form.
     Convert(Box<Expression>),
     /// A text or buffer read as a `Number` in this base: a cast, which can fail.
     Radix {
@@ -360,54 +384,10 @@ pub enum ExpressionKind {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Modulo,
-    /// The bit operators take only `Number`s.
-    And,
-    Or,
-    Xor,
-    ShiftLeft,
-    ShiftRight,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
 /// A piece of what is printed or formatted.
 #[derive(Clone, Debug)]
 pub enum Part {
     Literal(Vec<u8>),
     /// Of any type but `File`, `Timer` and `Void`. The specifier suits the type.
     Hole(Expression, Specifier),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Specifier {
-    /// 0 for none.
-    pub width: i64,
-    pub zero_padded: bool,
-    pub style: Style,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Style {
-    #[default]
-    Plain,
-    Places(i64),
-    LowerHex,
-    UpperHex,
-    Binary,
-    Octal,
 }

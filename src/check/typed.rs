@@ -2,15 +2,16 @@
 
 use super::elements::Node;
 use super::tree::{Comparison, Expression, ExpressionKind, FunctionId, Place, Type, VariableId};
-use crate::check::infer::proofs::Proof;
+use super::usage::Proof;
 use crate::source::Span;
+use crate::syntax::ast::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trust {
     /// The program says so, and a mismatch is an error.
     Stated,
     /// Inference found it. The expression may go wherever a `value` of that type could, so that a
-    /// better inference never refuses a program.
+    /// better inference never refuses a program, except to keep a float from losing its fraction.
     Inferred,
     /// As `Inferred`, for the result of a function that declares no type for it.
     Undeclared(FunctionId),
@@ -45,13 +46,28 @@ impl Slot {
     /// An expression that reads this slot.
     pub fn typed(self, kind: ExpressionKind, span: Span) -> Typed {
         Typed {
-            tree: Expression { ty: self.ty, kind },
+            tree: kind.of(self.ty).at(span),
             span,
             trust: self.trust,
             node: self.node,
             proof: None,
         }
     }
+}
+
+/// Where a value is going, which decides what may convert and how a mismatch is told.
+#[derive(Clone, Copy)]
+pub enum Destination<'a> {
+    Declaration(&'a Name),
+    /// The name is that of the variable's or field's declaration.
+    Assignment(&'a Name),
+    Parameter(&'a Name),
+    /// The result of this function, and where its type is stated.
+    Result(&'a Name, Span),
+    /// Part of a sentence, such as "an index".
+    Operand(&'a str),
+    /// What such parts as "elements" are taken from.
+    Owner(&'a str),
 }
 
 #[derive(Clone)]
@@ -68,7 +84,7 @@ impl Typed {
     /// An expression that no collection passes through.
     pub fn plain(tree: Expression, span: Span) -> Typed {
         Typed {
-            tree,
+            tree: tree.at(span),
             span,
             trust: Trust::Stated,
             node: None,
@@ -143,8 +159,12 @@ impl Type {
 }
 
 impl ExpressionKind {
-    pub(super) fn of(self, ty: Type) -> Expression {
-        Expression { ty, kind: self }
+    pub fn of(self, ty: Type) -> Expression {
+        Expression {
+            span: Span::default(),
+            ty,
+            kind: self,
+        }
     }
 }
 
@@ -156,6 +176,10 @@ impl Place {
 }
 
 impl Expression {
+    pub(super) fn at(self, span: Span) -> Expression {
+        Expression { span, ..self }
+    }
+
     pub(super) fn number(number: i64) -> Expression {
         ExpressionKind::Number(number).of(Type::Number)
     }
@@ -182,21 +206,38 @@ impl Expression {
     }
 
     pub(super) fn converted(self, ty: Type) -> Expression {
+        let span = self.span;
         match self.kind {
             _ if self.ty == ty => self,
             ExpressionKind::Number(whole) if (self.ty, ty) == (Type::Number, Type::Float) => {
-                ExpressionKind::Float(whole as f64).of(ty)
+                ExpressionKind::Float(whole as f64).of(ty).at(span)
             }
-            _ => ExpressionKind::Convert(Box::new(self)).of(ty),
+            _ => ExpressionKind::Convert(Box::new(self)).of(ty).at(span),
         }
     }
 
     /// As a `Value`, so that a failed read is the number 0 whatever the collection holds.
     pub(super) fn tagged(self) -> Expression {
+        match self.is_lookup() {
+            true => Expression {
+                ty: Type::Value,
+                ..self
+            },
+            false => self.converted(Type::Value),
+        }
+    }
+
+    /// Whether it reads an element or a key, which may be absent.
+    pub(super) fn is_lookup(&self) -> bool {
         use ExpressionKind::{Element, Key, Last};
-        match self.kind {
-            Element { .. } | Last(_) | Key { .. } => self.kind.of(Type::Value),
-            _ => self.converted(Type::Value),
+        matches!(self.kind, Element { .. } | Last(_) | Key { .. })
+    }
+
+    /// What is under any conversions.
+    pub(super) fn unconverted(&self) -> &Expression {
+        match &self.kind {
+            ExpressionKind::Convert(inner) => inner.unconverted(),
+            _ => self,
         }
     }
 

@@ -12,9 +12,15 @@ pub fn statements<'tree>(block: &'tree [Statement], visit: &mut impl FnMut(&'tre
 
 /// Visits every expression within a block, at any depth.
 pub fn expressions<'tree>(block: &'tree [Statement], visit: &mut impl FnMut(&'tree Expression)) {
-    statements(block, &mut |statement| {
-        operands(statement, &mut |operand| subtree(operand, visit));
-    });
+    statements(block, &mut |statement| expressions_of(statement, visit));
+}
+
+/// Visits every expression that a statement holds outside its blocks, at any depth.
+pub fn expressions_of<'tree>(
+    statement: &'tree Statement,
+    visit: &mut impl FnMut(&'tree Expression),
+) {
+    operands(statement, &mut |operand| subtree(operand, visit));
 }
 
 pub fn subtree<'tree>(expression: &'tree Expression, visit: &mut impl FnMut(&'tree Expression)) {

@@ -10,8 +10,8 @@
 
 use std::rc::Rc;
 
+pub use super::operators::{Comparison, Operator, Specifier, Style};
 use super::phrases::{Bounds, Phrase};
-pub use crate::check::tree::{Comparison, Operator, Specifier, Style};
 use crate::source::Span;
 
 /// A file's top level, with each `.vox` file that it sees spliced in where the `see` stood.
@@ -22,6 +22,8 @@ pub struct Program {
     pub items: Vec<Item>,
     /// After a syntax error, the tree may lack some uses of a name.
     pub has_errors: bool,
+    /// Some file, or the rest of one, could not be read, so any name at all might be declared.
+    pub is_incomplete: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +35,13 @@ pub enum Item {
     Library(Library),
     /// `see NAME version "1.0" from "x.lib".`
     Import(Box<Import>),
+}
+
+/// Whether a file only defines and declares, and so is of use only to a program that sees it.
+pub fn is_module(items: &[Item]) -> bool {
+    let defines = |item: &Item| matches!(item, Item::Function(_) | Item::Thing(_));
+    let acts = |item: &Item| matches!(item, Item::Statement(it) if !matches!(it.kind, StatementKind::Declare(_)));
+    !items.iter().any(acts) && items.iter().any(defines)
 }
 
 /// A name as written, without its quotes. Names are case-sensitive. A reserved word that may stand
@@ -236,27 +245,6 @@ pub enum StatementKind {
     Invalid(Vec<Name>),
 }
 
-/// Visits every statement, however deep.
-pub fn each_statement<'a>(block: &'a [Statement], visit: &mut impl FnMut(&'a Statement)) {
-    use StatementKind::{ForEach, If, OnError, Repeat, While};
-    for statement in block {
-        visit(statement);
-        match &statement.kind {
-            If {
-                branches,
-                otherwise,
-            } => {
-                for body in branches.iter().map(|branch| &branch.body).chain(otherwise) {
-                    each_statement(body, visit);
-                }
-            }
-            While { body, .. } | Repeat { body, .. } | OnError(body) => each_statement(body, visit),
-            ForEach(each) => each_statement(&each.body, visit),
-            _ => {}
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Branch {
     /// The header that holds the condition.
@@ -297,6 +285,15 @@ pub struct PhraseUse {
     pub result: Option<Name>,
 }
 
+impl PhraseUse {
+    pub fn values(&self) -> impl Iterator<Item = &Expression> {
+        self.arguments.iter().filter_map(|argument| match argument {
+            Argument::Value { value, .. } => Some(value),
+            Argument::Declared(_) => None,
+        })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Argument {
     /// Written in a slot, or fixed by the row.
@@ -311,8 +308,38 @@ pub enum Argument {
 
 #[derive(Clone, Debug)]
 pub struct Expression {
+    /// With any braces round it.
     pub span: Span,
     pub kind: ExpressionKind,
+}
+
+impl Expression {
+    /// The `x` of `x trimmed`, `x's size`, `x's "key"` or `x as text`, unless braces enclose the whole.
+    pub fn postfix_subject(&self) -> Option<&Expression> {
+        let subject = match &self.kind {
+            ExpressionKind::Possessive(possessive) => &possessive.owner,
+            ExpressionKind::Phrase(phrase) if phrase.phrase.is_suffix() => {
+                phrase.values().next()?
+            }
+            ExpressionKind::Key { map: subject, .. }
+            | ExpressionKind::Cast { value: subject, .. }
+            | ExpressionKind::Radix {
+                digits: subject, ..
+            } => subject,
+            _ => return None,
+        };
+        (subject.span.start == self.span.start).then_some(subject)
+    }
+
+    /// The first operand and the steps of arithmetic that no braces enclose.
+    pub fn unbraced_arithmetic(&self) -> Option<(&Expression, &[Step])> {
+        match &self.kind {
+            ExpressionKind::Arithmetic { first, steps } if first.span.start == self.span.start => {
+                Some((first, steps))
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

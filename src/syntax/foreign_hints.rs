@@ -80,6 +80,19 @@ const PROPERTIES: Table = &[
     ("sorted reversed trimmed uppercased lowercased", "leave out the `'s`, as in `names sorted`"),
 ];
 
+#[rustfmt::skip]
+const SETTINGS: Table = &[
+    ("hostname", "to name the machine, write the name to the file \"/proc/sys/kernel/hostname\""),
+    ("umask", "to set a file's mode, write `Change the permissions of PATH to MODE`"),
+    ("cwd", "write `Change directory to PATH`"),
+    ("timezone locale", "to tell other programs, write `Set the environment variable NAME to TEXT`"),
+];
+
+/// For a name that is set and never read, as if it were a setting of the system.
+pub fn setting(word: &str) -> Option<&'static str> {
+    advice(SETTINGS, word)
+}
+
 /// For a word that starts a sentence.
 pub fn sentence(word: &str) -> Option<&'static str> {
     advice(SENTENCES, word)

@@ -10,11 +10,13 @@ mod formatter;
 mod indentation;
 mod lexer;
 pub mod limits;
+pub mod operators;
 mod outline;
 mod parser;
 pub mod phrases;
 mod see;
 pub mod typo_hints;
+pub mod visit;
 mod words;
 
 use std::ops::Range;

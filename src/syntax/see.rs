@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::ast::{Ending, Item, Program, Quoted};
+use super::ast::{Ending, Item, Program, Quoted, is_module};
 use super::decode::decode;
 use super::limits::{SEE_DEPTH, SOURCE_BYTES};
 use super::parser::{OwnNames, Parser, TopLevel};
@@ -24,7 +24,7 @@ pub struct Reader<'a> {
     seen: FxHashSet<PathBuf>,
     bytes_read: usize,
     items: Vec<Item>,
-    /// With part of the program unread, any name might be declared, so none can be checked.
+
     is_incomplete: bool,
     diagnostics: Vec<Diagnostic>,
 }
@@ -48,9 +48,7 @@ impl<'a> Reader<'a> {
             Err(error) => return (Program::default(), vec![error]),
         };
         self.splice(&first, &mut OwnNames::default(), 0);
-        if self.is_incomplete {
-            self.items.clear();
-        }
+
         let (file, items) = (Span::within(first.base, 0..first.text.len()), self.items);
         let has_errors = self.diagnostics.iter().any(Diagnostic::is_error);
         (
@@ -58,6 +56,7 @@ impl<'a> Reader<'a> {
                 file,
                 items,
                 has_errors,
+                is_incomplete: self.is_incomplete,
             },
             self.diagnostics,
         )
@@ -155,14 +154,22 @@ fn unreadable(wanted_at: Span, path: &Path, error: &std::io::Error) -> Diagnosti
 }
 
 /// A program whose last function runs to the end of the file has most likely lost its own last
-/// sentences to it. A library, or a file that is seen, ends that way by design.
+/// sentences to it. A library, a module or a file that is seen ends that way by design.
 fn unended_function(file: &SourceFile, items: &[Item]) -> Option<Diagnostic> {
     let Some(Item::Function(function)) = items.last() else {
         return None;
     };
     let is_here = !file.range(function.header).is_empty();
     let is_library = || items.iter().any(|item| matches!(item, Item::Library(_)));
-    (function.ending == Ending::EndOfFile && is_here && !is_library()).then(|| {
+    // An unindented sentence would have drawn a warning of its own if the first is indented.
+    let is_indented = || {
+        function
+            .body
+            .first()
+            .is_some_and(|first| file.position(first.span).column > 1)
+    };
+    let is_by_design = || is_library() || is_module(items) && is_indented();
+    (function.ending == Ending::EndOfFile && is_here && !is_by_design()).then(|| {
         let name = spelling(&function.name.text);
         Diagnostic::warning(
             function.header,

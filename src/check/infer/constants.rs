@@ -1,9 +1,9 @@
 //! Numbers that the compiler can work out, and the error for one that lies outside its bounds.
 
-use super::proofs::Need;
+use super::deferred::Premise;
 use crate::check::infer::{Checker, Mode};
-use crate::check::resolve::scope::BindingId;
 use crate::check::tree::Operator;
+use crate::check::usage::Constant;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast;
 use crate::syntax::phrases::Bounds;
@@ -11,14 +11,8 @@ use crate::syntax::phrases::Bounds;
 /// A constant that rests on more names than this is not followed, to keep checking linear.
 const MOST_NAMES: usize = 8;
 
-#[derive(Clone)]
-pub struct Constant {
-    pub value: i64,
-    pub names: Vec<BindingId>,
-}
-
 impl Checker<'_> {
-    pub fn doubt_bounds(&mut self, source: &ast::Expression, bounds: Bounds) {
+    pub fn defer_bounds(&mut self, source: &ast::Expression, bounds: Bounds) {
         let Bounds {
             noun,
             least,
@@ -35,7 +29,7 @@ impl Checker<'_> {
             let span = self.binding(id).name.span;
             diagnostic = diagnostic.related(span, "nothing changes this after it is declared");
         }
-        self.doubt(names, Need::Constant, diagnostic);
+        self.defer(names, Premise::Constant, diagnostic);
     }
 
     /// The number that an expression always is, so long as its names are never changed.
@@ -47,8 +41,8 @@ impl Checker<'_> {
                 Some(Constant { value, names })
             }
             ast::ExpressionKind::Name(name) => {
-                let id = self.visible(name)?;
-                let mut constant = self.binding(id).facts.constant.clone()?;
+                let id = self.resolver.visible(name)?;
+                let mut constant = self.binding(id).usage.constant.clone()?;
                 constant.names.push(id);
                 (constant.names.len() <= MOST_NAMES).then_some(constant)
             }

@@ -1,28 +1,13 @@
 //! Puts a value where a type is expected, with the conversions that need no cast.
 
+use super::{Checker, Finding};
 use crate::check::elements::Node;
-use crate::check::infer::Checker;
 use crate::check::tree::{Comparison, Expression, ExpressionKind, Type};
-use crate::check::typed::{Slot, Trust, Typed};
+use crate::check::typed::{Destination, Slot, Trust, Typed};
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
-use crate::source::Span;
-use crate::syntax::ast::{self, Name};
 
-/// Where a value is going, which decides what may convert and how a mismatch is told.
-#[derive(Clone, Copy)]
-pub enum Destination<'a> {
-    Declaration(&'a Name),
-    /// The name is that of the variable's or field's declaration.
-    Assignment(&'a Name),
-    Parameter(&'a Name),
-    /// The result of this function, and where its type is stated.
-    Result(&'a Name, Span),
-    /// Part of a sentence, such as "an index".
-    Operand(&'a str),
-    /// What such parts as "elements" are taken from.
-    Owner(&'a str),
-}
+use crate::syntax::ast;
 
 impl Checker<'_> {
     /// Puts `value` in `slot`, so that the two share any collection.
@@ -78,7 +63,7 @@ impl Checker<'_> {
 
     pub fn convert(&mut self, value: Typed, ty: Type, destination: Destination) -> Expression {
         let from = value.ty();
-        self.doubt_presence(&value, ty);
+        self.defer_absence(&value, ty);
         if value.is_broken() || from == ty || from == Type::Void {
             return value.tree;
         }
@@ -95,12 +80,17 @@ impl Checker<'_> {
             self.graph.guess(node, ty);
         }
         let reachable = ty.has_tag() || ty == Type::Time;
-        if !(value.is_dynamic() && reachable) || value.tree.is_nothing() {
-            let diagnostic = self.mismatch(&value, ty, destination);
+        // The result of a function that states no type is cast to wherever it goes.
+        let loses_fraction = (from, ty) == (Type::Float, Type::Number)
+            && !matches!(value.tree.kind, ExpressionKind::Call { .. });
+        if !(value.is_dynamic() && reachable) || value.tree.is_nothing() || loses_fraction {
+            let diagnostic = self.words().mismatch(&value, ty, destination);
             return self.refuse(diagnostic).tree;
         }
         if from != Type::Value {
-            self.doubt_element(&value, |this| this.mismatch(&value, ty, destination));
+            self.defer_misuse(&value, |this| {
+                this.words().mismatch(&value, ty, destination)
+            });
         }
         match ty {
             Type::Time => value.tree.tagged().converted(Type::Number).converted(ty),
@@ -120,7 +110,7 @@ impl Checker<'_> {
             }
             ty if ty.has_tag() || ty == Type::Value => value.tree.converted(Type::Value),
             ty => {
-                let message = format!("{} cannot be held as a `value`", self.a(ty));
+                let message = format!("{} cannot be held as a `value`", self.words().a(ty));
                 let help = "a `value` holds a number, float, boolean, text, list, map or `nothing`";
                 let diagnostic = Diagnostic::error(value.span, message).help(help);
                 self.refuse(diagnostic).tree
@@ -136,7 +126,10 @@ impl Checker<'_> {
             Type::Number | Type::Float => value.tree.converted(Type::Boolean),
             Type::Time => value.tree.converted(Type::Number).converted(Type::Boolean),
             Type::Text | Type::Buffer | Type::List | Type::Map => {
-                self.warn_of_constant_condition(&value);
+                if !value.is_inferred() {
+                    self.findings
+                        .push(Finding::ConstantCondition(Box::new(value.clone())));
+                }
                 let length = value.tree.length();
                 length.compared(Comparison::GreaterOrEqual, Expression::number(0))
             }
@@ -144,8 +137,11 @@ impl Checker<'_> {
                 crate::check::infer::phrases::routine("value is true", value.tree, Type::Boolean)
             }
             Type::File | Type::Timer | Type::Thing(_) => {
-                let message = format!("{} is neither true nor false", self.described(&value));
-                let help = self.parts_help(&value, "test");
+                let message = format!(
+                    "{} is neither true nor false",
+                    self.words().described(&value)
+                );
+                let help = self.words().parts_help(&value, "test");
                 self.refuse(Diagnostic::error(value.span, message).help(help))
                     .tree
             }
@@ -157,14 +153,14 @@ impl Checker<'_> {
         let Trust::Undeclared(id) = value.trust else {
             return;
         };
-        let name = &self.functions[id.0 as usize].name;
+        let name = &self.signature(id).name;
         let message = format!("{} does not say what type it returns", code(&name.text));
         let diagnostic = Diagnostic::error(value.span, message)
             .label("nothing here gives the result a type")
             .related(name.span, "it is defined here")
             .help(format!(
                 "name one type in every `Return`, as in `Return {}, ...`",
-                self.a(value.ty())
+                self.words().a(value.ty())
             ));
         self.report(diagnostic);
     }
@@ -175,7 +171,17 @@ pub fn storable(value: Typed) -> Typed {
     match value.ty() {
         Type::Buffer => Typed::plain(value.tree.converted(Type::Text), value.span),
         Type::Time => Typed::plain(value.tree.converted(Type::Number), value.span),
-        _ => value,
+        Type::Number
+        | Type::Float
+        | Type::Boolean
+        | Type::Text
+        | Type::List
+        | Type::Map
+        | Type::File
+        | Type::Timer
+        | Type::Value
+        | Type::Thing(_)
+        | Type::Void => value,
     }
 }
 

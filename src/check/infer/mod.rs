@@ -1,217 +1,195 @@
-//! The state of one pass, and its walk over the top level.
+//! Type inference: builds the typed tree, and reports type errors.
+//!
+//! A [`Checker`] makes one pass over a program. It takes element types from the pass before and
+//! gathers constraints on them, so passes repeat until the solution confirms what was assumed;
+//! `elements` explains why. Two passes are usual. Only the last one's output is kept.
 
-pub mod constants;
-pub mod conversions;
-pub mod definitions;
-pub mod expressions;
-pub mod phrases;
-pub mod proofs;
-pub mod statements;
+mod constants;
+mod conversions;
+mod deferred;
+mod definitions;
+mod expressions;
+mod findings;
+mod phrases;
+mod statements;
 
-use std::cell::Cell;
-use std::rc::Rc;
+pub use definitions::Imported;
+pub use findings::Finding;
+pub use phrases::{changed_argument, takes_subject};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::RangeInclusive;
 
-use crate::check::elements::{Answers, Graph};
-use crate::check::infer::definitions::functions::Signature;
-use crate::check::infer::definitions::libraries::Borders;
-use crate::check::infer::definitions::things::Thing;
-use crate::check::infer::statements::flags::Flags;
-use crate::check::infer::statements::reach::Reach;
-use crate::check::resolve::scope::{Binding, BindingId, Scope};
-use crate::check::tree::{self, FunctionId, ThingId, Type, Variable, VariableId};
-use crate::check::typed::{Slot, Trust, Typed};
+use super::Options;
+use super::elements::{Answers, Graph, Solution};
+use super::resolve::{Resolution, Resolver};
+use super::symbols::{Binding, BindingId, Signature, Thing};
+use super::tree::{self, FunctionId, ThingId, Type};
+use super::typed::{Slot, Trust, Typed};
+use super::usage::Usage;
+use super::wording::Wording;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Sources, Span};
-use crate::syntax::ast::{self, Item};
-use proofs::Doubt;
+use crate::syntax::ast;
+use deferred::DeferredDiagnostic;
+use statements::Flags;
+
+/// Each pass after the second finds things one level deeper in lists of things, or little at all.
+/// A program gets as many passes as it takes to read this much source, within [`PASSES`].
+const BYTES_CHECKED: usize = 32 << 20;
+const PASSES: RangeInclusive<usize> = 12..=200;
+
+/// What inference found in a program, or in one function.
+pub struct Inferred<Tree> {
+    /// If there are errors, it lacks the sentences at fault and is fit only to be dropped.
+    pub tree: Tree,
+    pub names: Resolution,
+    /// The type of every expression that has one, if they were recorded.
+    pub types: Vec<(Span, Type)>,
+    pub errors: Vec<Diagnostic>,
+    pub findings: Vec<Finding>,
+}
+
+/// `records` asks for every reference and every expression's type, which only an index needs.
+pub fn program(
+    source: &ast::Program,
+    options: &Options,
+    sources: &Sources,
+    records: bool,
+) -> Inferred<tree::Program> {
+    let size: usize = sources.files().iter().map(|file| file.text.len()).sum();
+    let most_passes = (BYTES_CHECKED / size.max(1)).clamp(*PASSES.start(), *PASSES.end());
+    let mut answers = Answers::default();
+    let mut passes = 0;
+    loop {
+        passes += 1;
+        let resolver = Resolver::new(sources, source.is_incomplete, records);
+        let mut checker = Checker::new(Mode::Program, options, resolver, answers);
+        checker.types = records.then(Vec::new);
+        let tree = checker.program(source);
+        let (mut inferred, mut solution) = checker.finish(tree);
+        answers = match solution.better.take() {
+            Some(better) if passes < most_passes => better,
+            Some(better) if passes == most_passes => better.cautious(),
+            Some(_) | None => {
+                report_unsolved(&solution, &mut inferred.errors);
+                return inferred;
+            }
+        };
+    }
+}
+
+/// A support routine takes one pass, as all of its elements are `Value`s.
+pub fn support_routine(source: &ast::Function, sources: &Sources) -> Inferred<tree::Function> {
+    let (options, resolver) = (Options::default(), Resolver::new(sources, false, false));
+    let mut checker = Checker::new(
+        Mode::Support,
+        &options,
+        resolver,
+        Answers::default().cautious(),
+    );
+    let id = checker.sign(source);
+    let tree = checker.function(id, source);
+    checker.finish(tree).0
+}
+
+fn report_unsolved(solution: &Solution, errors: &mut Vec<Diagnostic>) {
+    if let Some(span) = solution.missed_thing {
+        // Later errors may come of the wrong type that was assumed here.
+        errors.retain(|error| error.primary.span.start < span.start);
+        let message = "this lies too deep in collections of things for its type to be found";
+        let help = "give one of the things on the way a variable with a stated type";
+        errors.push(Diagnostic::error(span, message).help(help));
+    } else if errors.is_empty() {
+        errors.extend(solution.clash.map(expressions::clash));
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
+enum Mode {
     Program,
     /// A support routine, which may name what `runtime` defines.
     Support,
 }
 
-pub struct Checker<'a> {
-    pub mode: Mode,
-    /// For quoting the program in a fix.
-    pub sources: &'a Sources,
-    pub allows_system_calls: bool,
-    pub diagnostics: Vec<Diagnostic>,
-    pub doubts: Vec<Doubt>,
-    pub graph: Graph,
-    pub things: Vec<Thing>,
-    pub thing_names: FxHashMap<Rc<str>, ThingId>,
-    /// For each name of a field or member, the first thing that has it.
-    pub member_owners: FxHashMap<Rc<str>, ThingId>,
-    pub functions: Vec<Signature>,
-    pub function_names: FxHashMap<Rc<str>, FunctionId>,
-    pub bindings: Vec<Binding>,
-    pub globals: Vec<Variable>,
-    /// The top-level names that functions can see.
-    pub global_names: FxHashMap<Rc<str>, BindingId>,
-    pub flags: Flags,
-    /// The index of the top-level item being checked. A thing is known only below its definition.
-    pub position: usize,
-    /// The last function above the top-level sentence being checked.
-    pub function_above: Option<(FunctionId, &'a ast::Function)>,
-    /// Part of the program could not be read, so a name that seems unused may not be.
-    pub incomplete: bool,
-    /// How many names have been compared in search of a suggestion.
-    pub searched: Cell<usize>,
-    pub body: Body,
-}
-
-/// What is known inside one function, or the top level.
-#[derive(Default)]
-pub struct Body {
-    pub function: Option<FunctionId>,
-    pub scope: Scope,
-    pub locals: Vec<Variable>,
-    pub parameters: Vec<BindingId>,
-    /// The open loops, each with its variable if it has one.
-    pub loops: Vec<Option<LoopVariable>>,
+struct Checker<'a> {
+    mode: Mode,
+    options: &'a Options,
+    resolver: Resolver<'a>,
+    graph: Graph,
+    flags: Flags,
     /// Whether control can come out of some branch of the `If` that was checked last.
-    pub last_if_carries_on: bool,
-    /// The headers of the finished branches of each `If` that is still open.
-    pub sibling_branches: FxHashSet<Span>,
-    /// How many clauses are open.
-    pub depth: usize,
-    /// Whether it reads or changes anything but its own variables.
-    pub reaches_outside: bool,
-    /// Calls to itself that pass on its own parameters.
-    pub repeating_calls: Vec<Span>,
-}
-
-#[derive(Clone, Copy)]
-pub struct LoopVariable {
-    pub id: BindingId,
-    pub counts_a_range: bool,
+    last_if_carries_on: bool,
+    errors: Vec<Diagnostic>,
+    deferred: Vec<DeferredDiagnostic>,
+    findings: Vec<Finding>,
+    types: Option<Vec<(Span, Type)>>,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(mode: Mode, sources: &'a Sources, answers: Answers) -> Self {
+    fn new(mode: Mode, options: &'a Options, resolver: Resolver<'a>, answers: Answers) -> Self {
         Checker {
             mode,
-            sources,
-            allows_system_calls: false,
-            diagnostics: Vec::new(),
-            doubts: Vec::new(),
+            options,
+            resolver,
             graph: Graph::new(answers),
-            things: Vec::new(),
-            thing_names: FxHashMap::default(),
-            member_owners: FxHashMap::default(),
-            functions: Vec::new(),
-            function_names: FxHashMap::default(),
-            bindings: Vec::new(),
-            globals: Vec::new(),
-            global_names: FxHashMap::default(),
             flags: Flags::default(),
-            position: 0,
-            function_above: None,
-            incomplete: false,
-            searched: Cell::new(0),
-            body: Body::default(),
+            last_if_carries_on: true,
+            errors: Vec::new(),
+            deferred: Vec::new(),
+            findings: Vec::new(),
+            types: None,
         }
     }
 
-    /// Definitions come first and function bodies last, as a function sees every global.
-    pub fn program(&mut self, program: &'a ast::Program, borders: &Borders) -> tree::Program {
-        let definitions = self.definitions(program);
-        let (imports, imported): (_, Vec<_>) =
-            self.declare_imports(&borders.imports).into_iter().unzip();
-        let main = self.top_level(program, &definitions);
-        let mut functions: Vec<_> = definitions
-            .into_iter()
-            .map(|(id, definition)| self.function(id, definition))
-            .collect();
-        let exports = borders
-            .is_library
-            .then(|| self.exports(program, &functions));
-        functions.extend(imported);
-        self.settle_doubts();
-        self.warn_of_unused_names(program);
-        tree::Program {
-            things: self.things.iter().map(Thing::tree).collect(),
-            globals: std::mem::take(&mut self.globals),
-            functions,
-            main,
-            imports,
-            exports: exports.unwrap_or_default(),
-        }
+    fn finish<Tree>(self, tree: Tree) -> (Inferred<Tree>, Solution) {
+        let (names, mut errors) = self.resolver.finish();
+        errors.extend(self.errors);
+        let (types, findings) = (self.types.unwrap_or_default(), self.findings);
+        (
+            Inferred {
+                tree,
+                names,
+                types,
+                errors,
+                findings,
+            },
+            self.graph.solve(),
+        )
     }
 
-    fn definitions(&mut self, program: &'a ast::Program) -> Vec<(FunctionId, &'a ast::Function)> {
-        for (position, item) in program.items.iter().enumerate() {
-            if let Item::Thing(thing) = item {
-                self.position = position;
-                self.name_thing(thing);
-            }
-        }
-        let mut functions = Vec::new();
-        for (position, item) in program.items.iter().enumerate() {
-            self.position = position;
-            match item {
-                Item::Thing(thing) => self.define_thing(thing),
-                Item::Function(function) => {
-                    functions.push((self.declare_function(function), &**function));
-                }
-                Item::Statement(_) | Item::Library(_) | Item::Import(_) => {}
-            }
-        }
-        self.require_members();
-        functions
+    fn words(&self) -> Wording<'_> {
+        self.resolver.words()
     }
 
-    fn top_level(
-        &mut self,
-        program: &'a ast::Program,
-        functions: &[(FunctionId, &'a ast::Function)],
-    ) -> tree::Function {
-        let mut functions = functions.iter().copied();
-        let parse_flags_after =
-            crate::check::infer::statements::flags::implied_parse_point(program);
-        let mut body = Vec::new();
-        let mut reach = Reach::default();
-        for (position, item) in program.items.iter().enumerate() {
-            self.position = position;
-            match item {
-                Item::Statement(statement) => {
-                    self.reached_statement(statement, &mut body, &mut reach);
-                    if parse_flags_after == Some(position) {
-                        self.parse_flags(statement.span, &mut body);
-                    }
-                }
-                Item::Function(_) => self.function_above = functions.next(),
-                Item::Thing(_) | Item::Library(_) | Item::Import(_) => {}
-            }
-        }
-        self.function_above = None;
-        tree::Function {
-            name: "main".into(),
-            span: body.first().map(|first| first.span).unwrap_or_default(),
-            parameters: 0,
-            locals: std::mem::take(&mut self.body.locals),
-            result: Type::Void,
-            body,
-        }
+    fn binding(&self, id: BindingId) -> &Binding {
+        self.resolver.symbols.binding(id)
     }
 
-    pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.diagnostics.push(diagnostic);
+    fn usage(&mut self, id: BindingId) -> &mut Usage {
+        &mut self.resolver.symbols.binding_mut(id).usage
+    }
+
+    fn signature(&self, id: FunctionId) -> &Signature {
+        self.resolver.symbols.function(id)
+    }
+
+    fn thing(&self, id: ThingId) -> &Thing {
+        self.resolver.symbols.thing(id)
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.errors.push(diagnostic);
     }
 
     /// Reports an error, and gives what stands for the expression at fault.
-    pub fn refuse(&mut self, diagnostic: Diagnostic) -> Typed {
+    fn refuse(&mut self, diagnostic: Diagnostic) -> Typed {
         let span = diagnostic.primary.span;
         self.report(diagnostic);
         Typed::broken(span)
     }
 
     /// A slot of a type that the program states.
-    pub fn stated_slot(&mut self, ty: Type) -> Slot {
+    fn stated_slot(&mut self, ty: Type) -> Slot {
         Slot {
             ty,
             trust: Trust::Stated,
@@ -220,19 +198,12 @@ impl<'a> Checker<'a> {
     }
 
     /// A slot, written at `span`, whose type is that of whatever is put in it.
-    pub fn inferred_slot(&mut self, span: Span) -> Slot {
+    fn inferred_slot(&mut self, span: Span) -> Slot {
         let node = self.graph.node();
         Slot {
             ty: self.graph.assume(span, node, Type::Value),
             trust: Trust::Inferred,
             node: Some(node),
         }
-    }
-
-    /// A variable with no name in the program, which lives in the current body.
-    pub fn temporary(&mut self, ty: Type, span: Span) -> VariableId {
-        let name = String::new();
-        self.body.locals.push(Variable { name, ty, span });
-        VariableId::Local(self.body.locals.len() as u32 - 1)
     }
 }

@@ -7,36 +7,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::check::infer::proofs::Facts;
-use crate::check::tree::VariableId;
-use crate::check::typed::Slot;
+use crate::check::symbols::BindingId;
 use crate::source::Span;
-use crate::syntax::ast::{Expression, ExpressionKind, Name};
-
-/// An index into the checker's bindings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct BindingId(pub u32);
-
-/// A name for a variable, with one type.
-pub struct Binding {
-    pub name: Name,
-    pub variable: VariableId,
-    pub slot: Slot,
-    pub origin: Origin,
-    pub facts: Facts,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
-    Declaration,
-    /// `a number called n is 3.5.` is a float that calls itself a number.
-    FractionalNumber,
-    /// A `Set` to a name that did not exist.
-    Assignment,
-    Parameter,
-    Loop,
-    Flag,
-}
+use crate::syntax::ast::{Expression, ExpressionKind};
 
 #[derive(Clone)]
 struct Entry {
@@ -72,8 +45,6 @@ pub struct Scope {
     /// Each open branch's condition, and where its part of the trail starts.
     branches: Vec<(Option<Guard>, usize)>,
     guards: FxHashMap<String, Guard>,
-    /// Names already reported as unknown, with the index of the diagnostic.
-    pub unknown: FxHashMap<Rc<str>, usize>,
 }
 
 impl Scope {

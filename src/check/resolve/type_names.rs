@@ -1,6 +1,7 @@
 //! Finds the type that a noun stands for.
 
-use crate::check::infer::Checker;
+use super::Resolver;
+use crate::check::symbols::Symbol;
 use crate::check::tree::{ThingId, Type};
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
@@ -11,7 +12,7 @@ const BUILT_IN_TYPES: [&str; 11] = [
     "number", "float", "boolean", "text", "buffer", "list", "map", "file", "time", "timer", "value",
 ];
 
-impl Checker<'_> {
+impl Resolver<'_> {
     pub fn resolve_type(&mut self, source: &ast::Type) -> Option<Type> {
         match &source.kind {
             TypeKind::Named(text) => {
@@ -24,10 +25,16 @@ impl Checker<'_> {
 
     pub fn resolve_thing(&mut self, name: &Name) -> Option<ThingId> {
         if let Some(&id) = self.thing_names.get(&name.text) {
+            self.note_reference(name.span, Symbol::Thing(id));
             return self.require_defined(id, name.span).then_some(id);
         }
-        let things = self.things.iter().map(|thing| &*thing.name.text);
-        let meant = self.nearest(&name.text, things.chain(BUILT_IN_TYPES));
+        if self.is_incomplete {
+            return None;
+        }
+        let things = self.symbols.things.iter().map(|thing| &*thing.name.text);
+        let meant = self
+            .symbols
+            .nearest(&name.text, things.chain(BUILT_IN_TYPES));
         let help = match (meant, foreign_hints::type_name(&name.text)) {
             (Some(meant), _) => format!("did you mean `{meant}`?"),
             (None, Some(advice)) => advice.into(),

@@ -1,18 +1,18 @@
 //! Explains a name that is not there: misspelled, declared too late, or out of reach.
 
+use super::Resolver;
 use super::scope::Lookup;
-use crate::check::infer::Checker;
 use crate::check::tree::Type;
 use crate::check::typed::Slot;
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{self, Ending, Name, StatementKind};
-use crate::syntax::{foreign_hints, spelling};
+use crate::syntax::{foreign_hints, spelling, visit};
 
-impl Checker<'_> {
+impl Resolver<'_> {
     /// Reports a name that is no variable, once in each body.
     pub fn report_unknown(&mut self, name: &Name) {
-        if self.body.scope.unknown.contains_key(&name.text) {
+        if self.is_incomplete || self.body.unknown.contains_key(&name.text) {
             return;
         }
         if self
@@ -25,7 +25,7 @@ impl Checker<'_> {
         }
         let diagnostic = self.unknown(name);
         let index = self.diagnostics.len();
-        self.body.scope.unknown.insert(name.text.clone(), index);
+        self.body.unknown.insert(name.text.clone(), index);
         self.report(diagnostic);
     }
 
@@ -33,16 +33,16 @@ impl Checker<'_> {
         let quoted = code(&name.text);
         if let Lookup::Hidden(id, header) = self.body.scope.lookup(&name.text) {
             return Diagnostic::error(name.span, format!("{quoted} may not exist here"))
-                .related(self.binding(id).name.span, "it is declared here")
+                .related(self.symbols.binding(id).name.span, "it is declared here")
                 .related(header, "but only in this branch")
                 .help(format!(
                     "declare {quoted} above the `If`, or in every branch of it"
                 ));
         }
         if let Some(&id) = self.thing_names.get(&name.text) {
-            let thing = self.a(Type::Thing(id));
+            let thing = self.words().a(Type::Thing(id));
             return Diagnostic::error(name.span, format!("{quoted} is a type, not a variable"))
-                .related(self.thing(id).name.span, "it is defined here")
+                .related(self.symbols.thing(id).name.span, "it is defined here")
                 .help(format!("make one first: `{thing} called mine.`"));
         }
         if self.function_names.contains_key(&name.text) {
@@ -60,7 +60,7 @@ impl Checker<'_> {
         let is_variable = |text: &str| !matches!(self.body.scope.lookup(text), Lookup::Absent);
         let difference = text.split_once('-').filter(|sides| is_variable(sides.0));
         let foreign_hint = foreign_hints::value(text)
-            .filter(|_| self.has_parentheses(name.span) || text == "None");
+            .filter(|_| self.words().has_parentheses(name.span) || text == "None");
         if let Some((left, right)) = difference {
             format!("a hyphen is part of a name; to subtract, write `{left} subtract {right}`")
         } else if let Some(meant) = self.nearest_name(text) {
@@ -82,7 +82,7 @@ impl Checker<'_> {
     /// The variable or function that `name` is most likely a typo for.
     pub fn nearest_name(&self, name: &str) -> Option<&str> {
         let others = self.global_names.keys().chain(self.function_names.keys());
-        self.nearest(
+        self.symbols.nearest(
             name,
             self.body.scope.names().chain(others.map(|name| &**name)),
         )
@@ -91,7 +91,10 @@ impl Checker<'_> {
     /// For a function that names a top-level variable which is declared inside a clause.
     fn unshared_global(&self, name: &Name) -> Option<Diagnostic> {
         self.body.function?;
-        let mut searched = self.globals.iter().take_while(|_| self.may_search());
+        let mut searched = self
+            .globals
+            .iter()
+            .take_while(|_| self.symbols.may_search());
         let global = searched.find(|global| global.name == *name.text)?;
         let message = format!("a function cannot see {}", code(&name.text));
         let diagnostic = Diagnostic::error(name.span, message)
@@ -100,8 +103,8 @@ impl Checker<'_> {
     }
 
     /// Rewords the error about an unknown name, now that its declaration has turned up.
-    pub fn explain_early_use(&mut self, name: &Name) {
-        let Some(index) = self.body.scope.unknown.remove(&name.text) else {
+    pub(super) fn explain_early_use(&mut self, name: &Name) {
+        let Some(index) = self.body.unknown.remove(&name.text) else {
             return;
         };
         let earlier = &mut self.diagnostics[index];
@@ -115,11 +118,14 @@ impl Checker<'_> {
 
     /// Whether a function has a parameter or variable of this name.
     fn declares(&self, function: &ast::Function, name: &Name) -> bool {
-        let mut parameters = function.parameters.iter().take_while(|_| self.may_search());
+        let mut parameters = function
+            .parameters
+            .iter()
+            .take_while(|_| self.symbols.may_search());
         let mut found = parameters.any(|parameter| parameter.name.text == name.text);
-        if self.may_search() {
-            ast::each_statement(&function.body, &mut |statement| {
-                if self.may_search()
+        if self.symbols.may_search() {
+            visit::statements(&function.body, &mut |statement| {
+                if self.symbols.may_search()
                     && let StatementKind::Declare(declaration) = &statement.kind
                 {
                     found |= declaration.name.text == name.text;
@@ -135,7 +141,7 @@ impl Checker<'_> {
         let Some((id, function)) = self.function_above else {
             return self.report(diagnostic);
         };
-        let result = &mut self.functions[id.0 as usize].result;
+        let result = &mut self.symbols.function_mut(id).result;
         if std::mem::replace(result, Slot::BROKEN).is_broken() {
             return;
         }

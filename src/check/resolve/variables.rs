@@ -2,26 +2,19 @@
 
 use std::rc::Rc;
 
-use super::scope::{Binding, BindingId, Lookup, Origin};
-use crate::check::infer::proofs::Facts;
-use crate::check::infer::{Checker, Mode};
-use crate::check::tree::{ExpressionKind, Place, Variable, VariableId};
-use crate::check::typed::{Slot, Trust, Typed};
+use super::Resolver;
+use super::scope::Lookup;
+use crate::check::symbols::{Binding, BindingId, Origin, Symbol};
+use crate::check::tree::{Type, Variable, VariableId};
+use crate::check::typed::Slot;
+use crate::check::usage::Usage;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
 
 /// What the variable of `For each number` is called, apart from any variable called `'number'`.
-pub const COUNTER: &str = "the number";
+const COUNTER: &str = "the number";
 
-impl Checker<'_> {
-    pub fn binding(&self, id: BindingId) -> &Binding {
-        &self.bindings[id.0 as usize]
-    }
-
-    pub fn facts(&mut self, id: BindingId) -> &mut Facts {
-        &mut self.bindings[id.0 as usize].facts
-    }
-
+impl Resolver<'_> {
     /// The variable that a name stands for here.
     pub fn visible(&self, name: &Name) -> Option<BindingId> {
         if &*name.text != "number" {
@@ -43,9 +36,18 @@ impl Checker<'_> {
             .or(counter)
     }
 
+    /// The name that a `For each` binds.
+    pub fn loop_name(&self, written: &Name) -> Name {
+        let mut name = written.clone();
+        if self.is_counter(&name) {
+            name.text = COUNTER.into();
+        }
+        name
+    }
+
     /// Whether this is `the number`, which belongs to a loop, and not a variable called `'number'`.
-    pub fn is_counter(&self, name: &Name) -> bool {
-        &*name.text == "number" && !self.quoted(name.span).starts_with('\'')
+    fn is_counter(&self, name: &Name) -> bool {
+        &*name.text == "number" && !self.words().quoted(name.span).starts_with('\'')
     }
 
     fn variable_called(&self, name: &str) -> Option<BindingId> {
@@ -57,7 +59,8 @@ impl Checker<'_> {
             Lookup::Visible(id) => Some(id),
             // A local that shadows a global goes on doing so after its branch.
             Lookup::Hidden(id, _) => global.map(|global| {
-                let same_type = self.binding(id).slot.ty == self.binding(global).slot.ty;
+                let same_type =
+                    self.symbols.binding(id).slot.ty == self.symbols.binding(global).slot.ty;
                 if same_type { id } else { global }
             }),
             Lookup::Absent => global,
@@ -70,37 +73,6 @@ impl Checker<'_> {
             ast::ExpressionKind::Name(name) => self.visible(name),
             _ => None,
         }
-    }
-
-    /// A name as an expression: a variable, or else a call with no arguments.
-    pub fn name(&mut self, name: &Name) -> Typed {
-        if let Some(id) = self.visible(name) {
-            return self.read(id, name.span);
-        }
-        if let Some(&id) = self.function_names.get(&name.text) {
-            return self.call_function(id, name.span, None, &[]);
-        }
-        if self.mode == Mode::Support
-            && let Some(found) = self.support_name(name, &[], name.span)
-        {
-            return found;
-        }
-        self.report_unknown(name);
-        Typed::broken(name.span)
-    }
-
-    pub fn read(&mut self, id: BindingId, span: Span) -> Typed {
-        self.facts(id).reads += 1;
-        self.require_parsed_flags(id, span);
-        let binding = self.binding(id);
-        let place = Place::whole(binding.variable);
-        let mut value = binding.slot.typed(ExpressionKind::Read(place), span);
-        value.proof = binding.facts.proof;
-        if binding.facts.retyped {
-            value.trust = Trust::Inferred;
-        }
-        self.body.reaches_outside |= matches!(binding.variable, VariableId::Global(_));
-        value
     }
 
     /// Makes a new variable, and binds the name to it.
@@ -129,24 +101,42 @@ impl Checker<'_> {
         origin: Origin,
     ) -> BindingId {
         self.require_not_a_thing(name, "variable");
-        self.bindings.push(Binding {
+        self.symbols.bindings.push(Binding {
             name: name.clone(),
             variable,
             slot,
             origin,
-            facts: Facts::default(),
+            usage: Usage::default(),
         });
-        let id = BindingId(self.bindings.len() as u32 - 1);
+        let id = BindingId(self.symbols.bindings.len() as u32 - 1);
         self.bind(&name.text, id);
         self.explain_early_use(name);
         id
     }
 
-    pub fn bind(&mut self, name: &Rc<str>, id: BindingId) {
+    pub(super) fn bind(&mut self, name: &Rc<str>, id: BindingId) {
         self.body.scope.bind(name, id);
         let at_top = self.body.function.is_none() && self.body.depth == 0;
-        if at_top && self.binding(id).origin != Origin::Loop {
+        if at_top && self.symbols.binding(id).origin != Origin::Loop {
             self.global_names.entry(name.clone()).or_insert(id);
         }
+    }
+
+    /// A variable with no name in the program, which lives in the current body.
+    pub fn temporary(&mut self, ty: Type, span: Span) -> VariableId {
+        let name = String::new();
+        self.body.locals.push(Variable { name, ty, span });
+        VariableId::Local(self.body.locals.len() as u32 - 1)
+    }
+
+    /// Binds the name again to a variable that it has had, as a second declaration does.
+    pub fn rebind(&mut self, name: &Name, id: BindingId) {
+        self.note_reference(name.span, Symbol::Variable(id));
+        self.bind(&name.text, id);
+    }
+
+    /// What the current body itself declares under this name.
+    pub fn lookup(&self, name: &Name) -> Lookup {
+        self.body.scope.lookup(&name.text)
     }
 }

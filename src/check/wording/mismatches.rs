@@ -1,25 +1,29 @@
 //! Words for a value of the wrong type, and for the way to the right one.
 
-use crate::check::infer::Checker;
-use crate::check::infer::conversions::Destination;
+use super::Wording;
+use crate::check::numerals::is_no_number;
 use crate::check::tree::{ExpressionKind, Type};
-use crate::check::typed::Typed;
+use crate::check::typed::{Destination, Typed};
 use crate::check::wording::{code, listed};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::spelling;
 
-impl Checker<'_> {
+impl Wording<'_> {
     /// Says how to use a part of something that cannot be used whole.
     pub fn parts_help(&self, value: &Typed, verb: &str) -> String {
         let owner = self.spelled(value);
         let parts = match value.ty() {
             Type::Thing(id) => {
-                let fields = self.thing(id).fields.iter().take(4);
+                let fields = self.symbols.thing(id).fields.iter().take(4);
                 fields.map(|field| spelling(&field.name.text)).collect()
             }
             Type::File => vec!["size".into(), "descriptor".into()],
             Type::Timer => vec!["elapsed in seconds".into(), "running".into()],
-            _ => vec!["length".to_string()],
+            Type::Text | Type::Buffer | Type::List | Type::Map | Type::Value => {
+                vec!["length".into()]
+            }
+            Type::Time => vec!["unix".into()],
+            Type::Number | Type::Float | Type::Boolean | Type::Void => vec!["type".into()],
         };
         let parts = parts.iter().map(|part| format!("`{owner}'s {part}`"));
         format!("{verb} {} instead", listed(parts, "or"))
@@ -57,6 +61,9 @@ impl Checker<'_> {
         if let Some((span, text)) = declared {
             diagnostic = diagnostic.related(span, text);
         }
+        if let (ExpressionKind::Number(whole), Type::Float) = (&value.tree.kind, ty) {
+            diagnostic = diagnostic.edit(value.span, format!("{whole}.0"));
+        }
         diagnostic.help(match (destination, ty) {
             (Destination::Owner(parts), Type::Text) => {
                 format!("only a text or a buffer has {parts}")
@@ -79,9 +86,7 @@ impl Checker<'_> {
             (Type::Number, Type::Float) if matches!(value.tree.kind, ExpressionKind::Number(_)) => {
                 format!("write `{spelled}.0`")
             }
-            (Type::Text, Type::Number | Type::Float)
-                if crate::check::infer::expressions::casts::is_no_number(&value.tree, ty) =>
-            {
+            (Type::Text, Type::Number | Type::Float) if is_no_number(&value.tree, ty) => {
                 format!("give it {wanted}; this text is not one, so no cast would help")
             }
             (Type::Float, Type::Number) => {

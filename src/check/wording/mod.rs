@@ -1,15 +1,12 @@
 //! The words that diagnostics share.
 
-pub mod mismatches;
+mod mismatches;
 
-use crate::check::infer::Checker;
-use crate::check::tree::{ExpressionKind, Type};
+use super::symbols::Symbols;
+use crate::check::tree::{ExpressionKind, ThingId, Type};
 use crate::check::typed::Typed;
-use crate::source::Span;
-use crate::syntax::{spelling, typo_hints};
-
-/// Searches for suggestions stop after this many names, so that many faults do not take long.
-const MOST_SEARCHED: usize = 200_000;
+use crate::source::{Sources, Span};
+use crate::syntax::spelling;
 
 /// A name as a program would write it, between backticks.
 pub fn code(name: &str) -> String {
@@ -45,43 +42,40 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
-impl Checker<'_> {
-    /// Whether a search may look at one more name.
-    pub fn may_search(&self) -> bool {
-        self.searched.set(self.searched.get() + 1);
-        self.searched.get() <= MOST_SEARCHED
+/// The noun for a type, as a program writes it.
+pub fn noun<'n>(ty: Type, thing_name: impl FnOnce(ThingId) -> &'n str) -> String {
+    let noun = match ty {
+        Type::Number => "number",
+        Type::Float => "float",
+        Type::Boolean => "boolean",
+        Type::Text => "text",
+        Type::Buffer => "buffer",
+        Type::List => "list",
+        Type::Map => "map",
+        Type::File => "file",
+        Type::Time => "time",
+        Type::Timer => "timer",
+        Type::Value => "value",
+        Type::Void => "nothing",
+        Type::Thing(id) => return spelling(thing_name(id)),
+    };
+    noun.into()
+}
+
+/// Describes types and quotes the program.
+#[derive(Clone, Copy)]
+pub struct Wording<'a> {
+    sources: &'a Sources,
+    symbols: &'a Symbols,
+}
+
+impl<'a> Wording<'a> {
+    pub fn new(sources: &'a Sources, symbols: &'a Symbols) -> Self {
+        Self { sources, symbols }
     }
 
-    /// The candidate that `name` is most likely a typo for.
-    pub fn nearest<'n>(
-        &self,
-        name: &str,
-        candidates: impl IntoIterator<Item = &'n str>,
-    ) -> Option<&'n str> {
-        typo_hints::nearest(
-            name,
-            candidates.into_iter().take_while(|_| self.may_search()),
-        )
-    }
-
-    /// The noun for a type, as a program writes it.
     pub fn noun(&self, ty: Type) -> String {
-        let noun = match ty {
-            Type::Number => "number",
-            Type::Float => "float",
-            Type::Boolean => "boolean",
-            Type::Text => "text",
-            Type::Buffer => "buffer",
-            Type::List => "list",
-            Type::Map => "map",
-            Type::File => "file",
-            Type::Time => "time",
-            Type::Timer => "timer",
-            Type::Value => "value",
-            Type::Void => "nothing",
-            Type::Thing(id) => return spelling(&self.thing(id).name.text),
-        };
-        noun.into()
+        noun(ty, |id| &self.symbols.thing(id).name.text)
     }
 
     /// The noun with its article.
@@ -106,7 +100,7 @@ impl Checker<'_> {
     }
 
     /// The program's own words, if they are short enough to quote in a fix; otherwise a gap.
-    pub fn quoted(&self, span: Span) -> &str {
+    pub fn quoted(&self, span: Span) -> &'a str {
         let words = self.sources.file(span).map(|file| file.slice(span));
         let short = |words: &&str| (1..=40).contains(&words.len()) && !words.contains('\n');
         words.filter(short).unwrap_or("...")
@@ -123,7 +117,9 @@ impl Checker<'_> {
         use ExpressionKind::{All, Any, Arithmetic, Call, Compare, Not};
         let words = self.quoted(value.span);
         let compound = match &value.tree.kind {
-            Arithmetic { .. } | Compare { .. } | Not(_) | All(_) | Any(_) => !words.contains("'s "),
+            Arithmetic { .. } | All(_) | Any(_) => true,
+            // A property such as `x's even` is a comparison too.
+            Compare { .. } | Not(_) => !words.contains("'s ") || words.contains(" is "),
             Call { arguments, .. } => !arguments.is_empty(),
             _ => words.starts_with("element ") || words.starts_with("byte "),
         };

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::iter;
 
 use serde_json::{Value, json};
-use vox::diagnostic::{Diagnostic, Label};
+use vox::diagnostic::{Diagnostic, Edit, Label};
 use vox::source::{Position, Sources, Span};
 
 use super::{printable, severity_word};
@@ -35,39 +35,44 @@ pub fn write_json(
     diagnostics: &[Diagnostic],
 ) -> io::Result<()> {
     let positions = positions(sources, diagnostics);
-    let place = |label: &Label| {
-        let file = sources.file(label.span);
-        let start = positions.get(&label.span.start);
-        let end = positions.get(&label.span.end);
+    let place = |span: Span, key: &str, text: &str| {
+        let file = sources.file(span);
+        let start = positions.get(&span.start);
+        let end = positions.get(&span.end);
         json!({
             "file": file.map(|file| file.path.to_string_lossy()),
             "line": start.map(|start| start.line),
             "column": start.map(|start| start.column),
             "end_line": end.map(|end| end.line),
             "end_column": end.map(|end| end.column),
-            "label": label.text,
+            key: text,
         })
     };
+    let labelled = |label: &Label| place(label.span, "label", &label.text);
+    let edit = |edit: &Edit| place(edit.span, "text", &edit.text);
     for diagnostic in diagnostics {
-        let mut object = place(&diagnostic.primary);
+        let mut object = labelled(&diagnostic.primary);
         object["severity"] = json!(severity_word(diagnostic));
         object["message"] = json!(diagnostic.message);
         object["help"] = json!(diagnostic.help);
-        object["related"] = Value::from_iter(diagnostic.related.iter().map(place));
+        object["related"] = Value::from_iter(diagnostic.related.iter().map(labelled));
+        object["edits"] = Value::from_iter(diagnostic.edits.iter().map(edit));
         writeln!(stream, "{object}")?;
     }
     Ok(())
 }
 
-/// The position of both ends of every label, by offset. Each column is counted on from the one
+/// The position of both ends of every label and edit, by offset. Each column is counted on from the one
 /// before, so that many errors on one long line do not take quadratic time.
 fn positions(sources: &Sources, diagnostics: &[Diagnostic]) -> BTreeMap<u32, Position> {
     let labels = diagnostics
         .iter()
         .flat_map(|diagnostic| iter::once(&diagnostic.primary).chain(&diagnostic.related));
-    let mut offsets: Vec<u32> = labels
-        .flat_map(|label| [label.span.start, label.span.end])
-        .collect();
+    let edits = diagnostics.iter().flat_map(|diagnostic| &diagnostic.edits);
+    let spans = labels
+        .map(|label| label.span)
+        .chain(edits.map(|edit| edit.span));
+    let mut offsets: Vec<u32> = spans.flat_map(|span| [span.start, span.end]).collect();
     offsets.sort_unstable();
 
     let mut positions: BTreeMap<u32, Position> = BTreeMap::new();

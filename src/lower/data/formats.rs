@@ -92,6 +92,15 @@ impl Body<'_, '_> {
         self.support_word("scratch as text", &[scratch])
     }
 
+    /// One thing as a new buffer.
+    pub fn render_as_buffer(&mut self, operand: &Operand) -> Value {
+        self.unit.use_feature("filling");
+        let buffer = self.empty(Type::Buffer).word();
+        self.put(buffer, operand, Specifier::default());
+        self.support("require no overflow", &[buffer]);
+        buffer
+    }
+
     /// Lowers `Set t to "{t}..."` as adding to the text, if that is what the assignment is.
     pub fn extend_text(&mut self, place: &Place, value: &Expression) -> bool {
         let Some((first, rest)) = as_extension(value) else {

@@ -41,6 +41,7 @@ impl Body<'_, '_> {
         }
         let word = operand.word();
         let converted = match (operand.ty, to) {
+            (_, Type::Buffer) => self.render_as_buffer(&operand),
             (Type::Value, _) => self.unwrap(&operand, to),
             (Type::Buffer, Type::Text) => self.support_word("buffer as text", &[word]),
             (Type::Text | Type::Buffer, _) => {

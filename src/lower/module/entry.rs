@@ -57,7 +57,7 @@ pub fn lower_libraries<'all>(
     for ((program, summary), symbols) in programs.iter().zip(summaries).zip(symbols) {
         unit.enter(program, summary);
         for (export, symbol) in program.exports.iter().zip(symbols) {
-            thunks::export(unit, symbol, export.entry.result.is_some());
+            thunks::export(unit, symbol, export.result.is_some());
         }
         unit.work();
     }

@@ -281,6 +281,8 @@ impl Parser<'_> {
             // Here `otherwise if` is no branch, but an `otherwise` whose action is an `If`.
             let is_last = self.is("otherwise") || !self.ahead_is(1, "if");
             let start = self.span();
+            let before = self.token_at(self.at.saturating_sub(1)).span;
+            let before = (branches.is_empty() && self.source(before) == ".").then_some(before);
             if !self.eat("and") {
                 self.eat("but");
             }
@@ -300,7 +302,7 @@ impl Parser<'_> {
             let condition = self.header_part(Self::condition);
             let span = self.since(start);
             if self.is("then") || self.is(",") {
-                self.report_stray(alternative_or_branch(span, self.span()));
+                self.report_stray(alternative_or_branch(before, span, self.span()));
                 self.open_body();
             }
             let body = self.within(ClauseKind::Alternative, span, Self::branch_body);
@@ -359,6 +361,7 @@ impl Parser<'_> {
         let error = if self.is(".") && self.at > 0 && self.word_at(self.at - 1) == "." {
             Diagnostic::error(self.span(), "this period has nothing left to close")
                 .help("remove it")
+                .edit(self.span(), "")
         } else {
             let written = self.source(self.span());
             Diagnostic::error(
@@ -380,7 +383,13 @@ fn is_clause(statement: &Statement) -> bool {
     )
 }
 
-fn alternative_or_branch(header: Span, separator: Span) -> Diagnostic {
+/// `period` is the one directly before the `but if`, if an inner clause took it.
+fn alternative_or_branch(period: Option<Span>, header: Span, separator: Span) -> Diagnostic {
+    if let Some(period) = period {
+        return Diagnostic::error(header, "the branch before this `But if` has not ended")
+            .related(period, "this closes only a clause inside it")
+            .help("add a period: an inner loop takes one and an inner `Otherwise` two, and then the branch takes its own");
+    }
     Diagnostic::error(separator, "this `but if` replaces the action before it, so its own action follows directly")
         .related(header, "no period comes before this")
         .help("write `but if CONDITION ACTION`; or, to start another branch of an `If`, end the branch before it with a period")

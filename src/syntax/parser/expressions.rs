@@ -229,7 +229,8 @@ impl Parser<'_> {
         if self.is("then") && self.is_value_at(self.at + 1) {
             self.remark(
                 Diagnostic::error(self.span(), "a comparison takes `than`, not `then`")
-                    .help("write `than`"),
+                    .help("write `than`")
+                    .edit(self.span(), "than"),
             );
             self.advance();
         }

@@ -23,6 +23,10 @@ impl Failure {
         Failure(self.0.map(|error| Box::new(error.help(help))))
     }
 
+    pub fn edit(self, span: Span, text: &str) -> Failure {
+        Failure(self.0.map(|error| Box::new(error.edit(span, text))))
+    }
+
     pub fn related(self, span: Span, text: &str) -> Failure {
         Failure(self.0.map(|error| Box::new(error.related(span, text))))
     }
@@ -99,7 +103,7 @@ impl Parser<'_> {
 
     /// `usage` shows the whole sentence that the word is missing from.
     pub(super) fn expect(&mut self, word: &str, usage: &str) -> Parsed<()> {
-        match self.eat(word) || self.eat_slip_for(word) {
+        match self.eat(word) || self.eat_typo_for(word) {
             true => Ok(()),
             false => Err(self
                 .expected(&format!("`{word}`"))

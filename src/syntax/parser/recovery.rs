@@ -28,19 +28,20 @@ impl Parser<'_> {
     }
 
     /// Reports a misspelling of `word`, and takes it as meant.
-    pub(super) fn eat_slip_for(&mut self, word: &str) -> bool {
+    pub(super) fn eat_typo_for(&mut self, word: &str) -> bool {
         // Any short word is close to some other.
-        let is_slip = self.kind() == Kind::Word
+        let is_typo = self.kind() == Kind::Word
             && word.len() > 3
             && typo_hints::nearest(self.word, [word]).is_some();
-        if is_slip {
+        if is_typo {
             self.report(
                 self.expected(&format!("`{word}`"))
-                    .help(format!("did you mean `{word}`?")),
+                    .help(format!("did you mean `{word}`?"))
+                    .edit(self.span(), word),
             );
             self.advance();
         }
-        is_slip
+        is_typo
     }
 
     /// Steps over the `called` of a declaration, if it is there, however it is spelled.
@@ -48,7 +49,7 @@ impl Parser<'_> {
         // A name may look like the word, but then no other name follows it on its line.
         let precedes_name = self.is_name_at(self.at + 1) && !self.token_at(self.at + 1).starts_line;
         if !self.eat("called") && precedes_name {
-            self.eat_slip_for("called");
+            self.eat_typo_for("called");
         }
     }
 

@@ -1,7 +1,7 @@
 //! The one table of system sentences. A new one is a row here and a routine in `src/runtime/`.
 //!
 //! A row is a pattern and the support routines that it calls. Several routines are overloads: the
-//! checker takes the first whose parameters suit the arguments.
+//! checker takes the one whose arguments need the least conversion, and the first of several that tie.
 //!
 //! | In a pattern | Matches |
 //! |---|---|
@@ -64,7 +64,7 @@ const TOPICS: &[&[Phrase]] = &[
 #[derive(Debug, PartialEq, Eq)]
 pub struct Phrase {
     pub pattern: &'static str,
-    /// Overloads: the first whose parameters suit the arguments is called.
+    /// Overloads: the one that suits the arguments best is called.
     pub routines: &'static [&'static str],
     pub(super) position: Position,
     /// Whether the row wins even where its words are the program's own names.
@@ -129,6 +129,15 @@ const fn property(pattern: &'static str, routines: Routines) -> Phrase {
 }
 
 impl Phrase {
+    /// Whether it can stand in braces as an expression.
+    pub fn is_operand(&self) -> bool {
+        matches!(self.position, Position::Value | Position::Suffix)
+    }
+
+    pub fn is_suffix(&self) -> bool {
+        self.position == Position::Suffix
+    }
+
     /// For the few phrases that Vox has always read this way, whatever a program declares.
     const fn claiming_its_words(mut self) -> Self {
         self.claims_its_words = true;

@@ -1,22 +1,13 @@
 //! Element types. Each test asks which type a loop variable called `probe` is given.
 
-use std::io;
 use std::path::Path;
 
 use vox::check::check;
 use vox::check::tree::{ThingId, Type};
-use vox::source::{Loaded, Loader};
+
+use super::Only;
 
 use crate::harness::Folder;
-
-struct Only<'a>(&'a str);
-
-impl Loader for Only<'_> {
-    fn load(&self, path: &Path) -> io::Result<Loaded> {
-        let (identity, bytes) = (path.into(), self.0.into());
-        Ok(Loaded { identity, bytes })
-    }
-}
 
 /// The type of each variable called `probe`: the top level's, then the functions'.
 #[track_caller]

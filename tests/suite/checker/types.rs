@@ -422,3 +422,52 @@ a time called began.
 "#
     );
 }
+
+#[test]
+fn inferred_float_does_not_lose_its_fraction() {
+    assert_diagnostics!(
+        r#"
+A thing called bill has a number called total.
+
+To charge with a number called cents.
+    Return a number, cents add prices's "tea".
+
+a map called prices is {}.
+Set prices's "tea" to 1.5.
+a bill called tab.
+For each price in prices's values,
+    Set tab's total to tab's total add price,
+    Print charge with {price multiply 100},
+    a number called whole is price,
+    Print whole add {price as a number}.
+"#
+    );
+}
+
+#[test]
+fn key_or_property() {
+    assert_diagnostics!(
+        r#"
+To first_of with a value called row and a text called first.
+    Print row's first.
+    Remove row's first.
+
+a map called pages is {"html": 5}.
+a text called size is "html".
+Print pages's size.
+Set pages's size to 1.
+Remove pages's size.
+"#
+    );
+}
+
+#[test]
+fn property_asked_of_a_path() {
+    assert_diagnostics!(
+        r#"
+a text called path is "notes.txt".
+Print the size of path.
+Print the size of 5.
+"#
+    );
+}

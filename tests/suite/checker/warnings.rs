@@ -1,6 +1,10 @@
 //! Valid programs that are probably mistakes.
 
+use std::fs;
+use std::path::Path;
+
 use super::assert_silent;
+use crate::harness::{Folder, project, sources_in};
 
 #[test]
 fn misspelt_set_makes_a_new_variable() {
@@ -21,6 +25,7 @@ To greet with a text called who.
     Print "hello".
 
 a number called spare is 1.
+Print 2.
 "#
     );
 }
@@ -68,7 +73,7 @@ Close screen.
 
 #[test]
 fn included_file_may_define_more_than_is_used() {
-    let folder = crate::harness::Folder::new();
+    let folder = Folder::new();
     folder.write(
         "tools.vox",
         "a number called limit is 3.\nTo spare. Print 1.\n\n",
@@ -195,21 +200,59 @@ Repeat 2 times, continue, early.
 }
 
 #[test]
-fn closing_a_computed_descriptor() {
-    assert_diagnostics!(
-        r"
-Open a file for writing called log at arguments's count.
-Close log.
-"
-    );
-}
-
-#[test]
 fn bare_number_after_a_search() {
     assert_diagnostics!(
         r#"
 a list called rolls is [4].
 If rolls contains 1 or 2 then, print "low".
 "#
+    );
+}
+
+#[test]
+fn setting_that_is_only_a_variable() {
+    assert_diagnostics!(
+        r#"
+Set the hostname to arguments's first.
+Set the colour to "red".
+"#
+    );
+}
+
+#[test]
+fn module_is_checked_in_silence_but_not_built_in_silence() {
+    let module = "a number called limit is 3.\n\nTo greet.\n    Print \"hello\".\n";
+    assert_silent(module);
+    let folder = Folder::new();
+    folder.write("main.vox", module);
+    let built = folder.vox(&["main.vox"]).run();
+    assert!(
+        built.stderr.contains("`greet` is never called"),
+        "{built:?}"
+    );
+}
+
+#[test]
+fn no_benchmark_gets_a_warning() {
+    fn check_all(folder: &Path) -> usize {
+        let sources = sources_in(folder);
+        if !sources.is_empty() {
+            let check = Folder::new().vox(&["check", "--deny-warnings"]);
+            check.args(&sources).run().success();
+        }
+        let entries = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+        let inner = entries.filter(|path| path.is_dir());
+        sources.len() + inner.map(|path| check_all(&path)).sum::<usize>()
+    }
+    assert!(check_all(&project("benches")) > 0);
+}
+
+#[test]
+fn closing_a_client_at_its_descriptor_is_meant() {
+    assert_silent(
+        r"
+Open a file for writing called client at arguments's count.
+Close client.
+",
     );
 }

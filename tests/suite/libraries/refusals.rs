@@ -125,3 +125,33 @@ fn a_library_cut_short_after_compiling_never_crashes_its_caller() {
         }
     }
 }
+
+#[test]
+fn things_do_not_cross_inside_a_collection() {
+    let folder = Folder::new();
+    let library = "Library lists version \"1\".\n\nTo dump with a list called items.\n    Print items's first.\n";
+    build_library(&folder, "lists", library, &[]);
+    let things = "A thing called point has a number called x.\n\n";
+    let list = "a point called origin.\na list called things is [origin].\n";
+    let message = "a point cannot share a list or map with other types";
+    for argument in [
+        "things",
+        "things reversed",
+        "{the first 1 elements of things} reversed",
+        "[things]",
+        "{\"k\": origin}'s values",
+    ] {
+        let see = "see lists version \"1\" from \"./liblists.lib\".";
+        let said = refusal(
+            &folder,
+            &format!("{see}\n{things}{list}dump with {argument}.\n"),
+            &[],
+        );
+        assert!(said.contains(message), "{said}");
+    }
+    let export = format!(
+        "Library points version \"1\".\n\n{things}To made.\n{list}Return a list, things.\n"
+    );
+    let said = refusal(&folder, &export, &["--shared"]);
+    assert!(said.contains(message), "{said}");
+}

@@ -671,3 +671,15 @@ see shapes version "1.0" from shapes.
 "#
     );
 }
+
+#[test]
+fn later_branch_after_an_inner_otherwise() {
+    let source = "a number called x is 1.
+If x is 1,
+    If x is 2, print 1.
+    Otherwise, print 2..
+But if x is 3, print 3.
+";
+    assert_diagnostics!(source);
+    assert_eq!(crate::harness::run(&source.replace("..", "...")), "2\n");
+}

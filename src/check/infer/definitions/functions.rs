@@ -1,34 +1,18 @@
 //! Functions: their signatures, their bodies and `Return`.
 
-use super::things::Member;
-use crate::check::infer::conversions::Destination;
-use crate::check::infer::{Body, Checker};
-use crate::check::resolve::scope::{Lookup, Origin};
-use crate::check::tree::{self, FunctionId, StatementKind, ThingId, Type};
-use crate::check::typed::{Slot, Trust, Typed};
+use crate::check::infer::Checker;
+use crate::check::resolve::Lookup;
+use crate::check::symbols::{Origin, Signature};
+use crate::check::tree::{self, FunctionId, StatementKind, Type};
+use crate::check::typed::{Destination, Slot, Trust, Typed};
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
-use crate::syntax::spelling;
-
-pub struct Signature {
-    pub name: Name,
-    pub parameters: Vec<(Name, Slot)>,
-    /// `Void` if no `Return` has a value.
-    pub result: Slot,
-    /// Where the result's type is stated.
-    result_span: Span,
-    /// The index of its definition among the top-level items.
-    position: usize,
-    /// Whether anything but itself calls it.
-    pub called: bool,
-    /// The `see` of each of two libraries that both supply it.
-    pub rivals: Option<[Span; 2]>,
-}
+use crate::syntax::visit;
 
 /// What the `Return` sentences of a body say together.
-pub enum Returns<'a> {
+enum Returns<'a> {
     Nothing,
     Stated(&'a ast::Type),
     /// They give a value, but no type or several.
@@ -38,7 +22,7 @@ pub enum Returns<'a> {
 }
 
 impl<'a> Returns<'a> {
-    pub fn of(body: &'a [ast::Statement]) -> Self {
+    fn of(body: &'a [ast::Statement]) -> Self {
         if let Some(ast::StatementKind::Return { ty: Some(ty), .. }) =
             body.last().map(|last| &last.kind)
         {
@@ -46,7 +30,7 @@ impl<'a> Returns<'a> {
         }
         let (mut first, mut differ, mut valued) = (None, false, false);
         let mut unreadable = false;
-        ast::each_statement(body, &mut |statement| {
+        visit::statements(body, &mut |statement| {
             unreadable |= matches!(statement.kind, ast::StatementKind::Invalid(_));
             if let ast::StatementKind::Return { ty, value } = &statement.kind {
                 valued |= value.is_some();
@@ -65,29 +49,9 @@ impl<'a> Returns<'a> {
 }
 
 impl Checker<'_> {
-    pub fn declare_function(&mut self, source: &ast::Function) -> FunctionId {
-        let id = self.sign(source);
-        let name = &source.name;
-        if let Some(owner) = &source.owner {
-            if let Some(owner) = self.resolve_thing(owner) {
-                self.define_member(owner, id);
-            }
-        } else if let Some(&first) = self.function_names.get(&name.text) {
-            self.report_defined_twice(name, first);
-        } else {
-            self.require_not_a_thing(name, "function");
-            self.function_names.insert(name.text.clone(), id);
-            let first = self.functions[id.0 as usize].parameters.first();
-            if let Some(Type::Thing(receiver)) = first.map(|(_, slot)| slot.ty) {
-                self.add_member(receiver, name, Member::Receiver(id));
-            }
-        }
-        id
-    }
-
     /// Works out a function's signature, without giving it a name.
     pub fn sign(&mut self, source: &ast::Function) -> FunctionId {
-        let id = FunctionId(self.functions.len() as u32);
+        let id = FunctionId(self.resolver.symbols.functions.len() as u32);
         let parameter = |parameter: &ast::Parameter| {
             let slot = match &parameter.ty {
                 Some(ty) => self.slot_of(ty),
@@ -105,12 +69,12 @@ impl Checker<'_> {
                 (Slot { trust, ..slot }, source.name.span)
             }
         };
-        self.functions.push(Signature {
+        self.resolver.symbols.functions.push(Signature {
             name: source.name.clone(),
             parameters,
             result,
             result_span,
-            position: self.position,
+            position: self.resolver.position(),
             called: source.owner.is_some(),
             rivals: None,
         });
@@ -123,7 +87,7 @@ impl Checker<'_> {
         parameters: Vec<(Name, Slot)>,
         result: Slot,
     ) -> FunctionId {
-        self.functions.push(Signature {
+        self.resolver.symbols.functions.push(Signature {
             name: name.clone(),
             parameters,
             result,
@@ -132,83 +96,31 @@ impl Checker<'_> {
             called: true,
             rivals: None,
         });
-        FunctionId(self.functions.len() as u32 - 1)
+        FunctionId(self.resolver.symbols.functions.len() as u32 - 1)
     }
 
     pub fn slot_of(&mut self, ty: &ast::Type) -> Slot {
-        self.resolve_type(ty)
+        self.resolver
+            .resolve_type(ty)
             .map_or(Slot::BROKEN, |ty| self.stated_slot(ty))
     }
 
-    fn define_member(&mut self, owner: ThingId, id: FunctionId) {
-        let signature = &self.functions[id.0 as usize];
-        let (name, result, stated) = (
-            signature.name.clone(),
-            signature.result,
-            signature.result_span,
-        );
-        let (thing, member) = (self.a(Type::Thing(owner)), spelling(&name.text));
-        let defined = self.thing(owner).name.span;
-        match self.thing_mut(owner).members.get_mut(&name.text) {
-            Some((_, Member::Declared(Some(first)))) => {
-                let first = *first;
-                self.report_defined_twice(&name, first);
-            }
-            Some((promise, Member::Declared(definition))) => {
-                *definition = Some(id);
-                let promise = *promise;
-                if !result.is_broken() && (result.ty != Type::Thing(owner) || result.is_inferred())
-                {
-                    let message =
-                        format!("`{member}` is a member of {thing}, so it must return one");
-                    let help = format!(
-                        "end it with `Return {thing}, ...`, or make it an ordinary function"
-                    );
-                    let diagnostic =
-                        Diagnostic::error(stated, message).related(promise, "it is declared here");
-                    self.report(diagnostic.help(help));
-                }
-            }
-            _ => {
-                let message = format!("{thing} does not declare a function called `{member}`");
-                let help = format!("add `a function called {member}` to its definition");
-                let diagnostic =
-                    Diagnostic::error(name.span, message).related(defined, "it is defined here");
-                self.report(diagnostic.help(help));
-            }
-        }
-    }
-
-    fn report_defined_twice(&mut self, name: &Name, first: FunctionId) {
-        let diagnostic =
-            Diagnostic::error(name.span, format!("{} is defined twice", code(&name.text))).related(
-                self.functions[first.0 as usize].name.span,
-                "it is first defined here",
-            );
-        self.report(diagnostic.help("remove or rename one of the two"));
-    }
-
     pub fn function(&mut self, id: FunctionId, source: &ast::Function) -> tree::Function {
-        let signature = &self.functions[id.0 as usize];
+        let signature = self.signature(id);
         let (parameters, result) = (signature.parameters.clone(), signature.result.ty);
-        self.position = signature.position;
-        self.body = Body {
-            function: Some(id),
-            ..Body::default()
-        };
+        self.resolver.enter_function(id);
         for (name, slot) in &parameters {
-            if let Lookup::Visible(first) = self.body.scope.lookup(&name.text) {
+            if let Lookup::Visible(first) = self.resolver.lookup(name) {
                 let message = format!("two parameters are called {}", code(&name.text));
                 let diagnostic = Diagnostic::error(name.span, message)
                     .related(self.binding(first).name.span, "this is the first");
                 self.report(diagnostic.help("rename one of the two"));
             }
-            let parameter = self.introduce(name, *slot, Origin::Parameter);
-            self.facts(parameter).writes += 1;
-            self.body.parameters.push(parameter);
+            let parameter = self.resolver.introduce(name, *slot, Origin::Parameter);
+            self.usage(parameter).writes += 1;
         }
         let body = self.block(&source.body);
-        self.warn_of_endless_recursion();
+
         tree::Function {
             name: match &source.owner {
                 Some(owner) => format!("{}'s {}", owner.text, source.name.text),
@@ -216,7 +128,7 @@ impl Checker<'_> {
             },
             span: source.header,
             parameters: parameters.len(),
-            locals: std::mem::take(&mut self.body.locals),
+            locals: self.resolver.take_locals(),
             result,
             body,
         }
@@ -228,17 +140,17 @@ impl Checker<'_> {
         value: Option<&ast::Expression>,
         span: Span,
     ) -> Option<StatementKind> {
-        let Some(id) = self.body.function else {
+        let Some(id) = self.resolver.current_function() else {
             let diagnostic = Diagnostic::error(span, "`Return` belongs inside a function")
                 .help("to end the program, write `Exit 0.`");
-            self.report_outside_function(diagnostic);
+            self.resolver.report_outside_function(diagnostic);
             return None;
         };
         let Some(value) = value else {
             return Some(StatementKind::Return(None));
         };
         let mut value = self.value(value);
-        let signature = &self.functions[id.0 as usize];
+        let signature = self.signature(id);
         let (name, result, stated) = (
             signature.name.clone(),
             signature.result,

@@ -5,25 +5,15 @@
 
 use crate::check::elements::UNKNOWABLE;
 use crate::check::infer::Checker;
-use crate::check::resolve::type_names::built_in;
+use crate::check::resolve::built_in;
 use crate::check::tree::{
-    self, Export, ExpressionKind, Foreign, FunctionId, StatementKind, Type, Variable, VariableId,
+    self, Export, ExpressionKind, Foreign, FunctionId, Library, PublishedType, StatementKind, Type,
+    Variable, VariableId,
 };
 use crate::check::typed::{Slot, Trust};
-use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, Entry, EntryType, Item, TypeKind};
-
-/// How a program meets shared libraries and the kernel.
-#[derive(Default)]
-pub struct Borders {
-    pub imports: Vec<Imported>,
-    /// Whether it is itself being built as one.
-    pub is_library: bool,
-    /// Whether it may use the raw system call.
-    pub allows_system_calls: bool,
-}
 
 pub struct Imported {
     pub entry: Entry,
@@ -36,7 +26,7 @@ pub struct Imported {
 impl Checker<'_> {
     /// Gives each import a signature, and a function with no body. The program's own names win.
     pub fn declare_imports(&mut self, imports: &[Imported]) -> Vec<(Foreign, tree::Function)> {
-        let own = self.functions.len();
+        let own = self.resolver.symbols.functions.len();
         let mut declared: Vec<(Foreign, tree::Function)> = Vec::new();
         for Imported {
             entry,
@@ -45,14 +35,15 @@ impl Checker<'_> {
             seen,
         } in imports
         {
-            if let Some(&FunctionId(first)) = self.function_names.get(&entry.name.text) {
+            if let Some(FunctionId(first)) = self.resolver.function_named(&entry.name) {
                 let rival = (first as usize)
                     .checked_sub(own)
                     .map(|index| &declared[index]);
                 if let Some((_, first_function)) =
                     rival.filter(|(first, _)| first.symbol != *symbol)
                 {
-                    self.functions[first as usize].rivals = Some([first_function.span, *seen]);
+                    self.resolver.symbols.functions[first as usize].rivals =
+                        Some([first_function.span, *seen]);
                 }
                 continue;
             }
@@ -74,7 +65,7 @@ impl Checker<'_> {
                 body: Vec::new(),
             };
             let id = self.sign_import(&entry.name, parameters, result);
-            self.function_names.insert(entry.name.text.clone(), id);
+            self.resolver.name_import(&entry.name, id);
             declared.push((
                 Foreign {
                     function: id,
@@ -107,30 +98,13 @@ impl Checker<'_> {
         }
     }
 
-    pub fn report_rivals(&mut self, id: FunctionId, call: Span) {
-        let signature = &self.functions[id.0 as usize];
-        if let Some([one, other]) = signature.rivals {
-            let message = format!(
-                "two libraries have a function called {}",
-                code(&signature.name.text)
-            );
-            let diagnostic = Diagnostic::error(call, message)
-                .related(one, "this one")
-                .related(other, "and this one");
-            self.report(diagnostic.help("see only one of them"));
-        }
-    }
-
     /// `functions` holds the program's definitions, in order.
     pub fn exports(&mut self, program: &ast::Program, functions: &[tree::Function]) -> Vec<Export> {
         let mut libraries = program.items.iter().filter_map(|item| match item {
             Item::Library(library) => Some(library),
             _ => None,
         });
-        let start = Span {
-            end: program.file.start,
-            ..program.file
-        };
+        let start = program.file.before();
         let Some(mut library) = libraries.next() else {
             let diagnostic =
                 Diagnostic::error(start, "a shared library needs a name and a version");
@@ -140,7 +114,7 @@ impl Checker<'_> {
         let mut exports = Vec::new();
         for item in &program.items {
             match item {
-                Item::Library(next) if program.file.to(next.span) == program.file => library = next,
+                Item::Library(next) if program.file.covers(next.span) => library = next,
                 Item::Statement(statement) => {
                     let diagnostic = Diagnostic::error(
                         statement.span,
@@ -152,12 +126,12 @@ impl Checker<'_> {
                 }
                 Item::Function(_) => {
                     let function = FunctionId(exports.len() as u32);
-                    let entry = self.entry(function, &functions[exports.len()]);
-                    exports.push(Export {
-                        function,
-                        library: library.clone(),
-                        entry,
-                    });
+                    let library = Library {
+                        name: library.name.text.to_string(),
+                        version: library.version.text.clone(),
+                        span: library.span,
+                    };
+                    exports.push(self.export(function, &functions[exports.len()], library));
                 }
                 Item::Library(_) | Item::Thing(_) | Item::Import(_) => {}
             }
@@ -170,8 +144,8 @@ impl Checker<'_> {
         exports
     }
 
-    fn entry(&mut self, id: FunctionId, function: &tree::Function) -> Entry {
-        let signature = &self.functions[id.0 as usize];
+    fn export(&mut self, id: FunctionId, function: &tree::Function, library: Library) -> Export {
+        let signature = self.signature(id);
         let (name, result) = (signature.name.clone(), signature.result);
         let mut parameters = Vec::new();
         for (index, (parameter, slot)) in (0..).zip(signature.parameters.clone()) {
@@ -181,10 +155,14 @@ impl Checker<'_> {
                     self.graph.add(node, Type::Value);
                 }
             }
-            let kind = self.published(slot.ty, "takes", parameter.span);
+            let ty = self.published(slot.ty, "takes", parameter.span);
             let elements =
-                appended_type(&function.body, VariableId::Local(index)).and_then(scalar_kind);
-            parameters.push((parameter, EntryType { kind, elements }));
+                appended_type(&function.body, VariableId::Local(index)).filter(|ty| ty.is_scalar());
+            parameters.push(PublishedType { ty, elements });
+        }
+        if let Some(node) = result.node {
+            // The caller may take any element for a `value`, which no thing can be.
+            self.copy_elements(node, UNKNOWABLE);
         }
         let is_published = result.trust == Trust::Stated && result.ty != Type::Void;
         let result = is_published.then(|| {
@@ -193,44 +171,32 @@ impl Checker<'_> {
                 .filter(|_| result.ty == Type::List)
                 .map(|list| self.graph.items(list));
             let elements = items.map(|items| self.graph.assume(function.span, items, Type::Value));
-            let kind = self.published(result.ty, "returns", name.span);
-            EntryType {
-                kind,
-                elements: elements.and_then(scalar_kind),
+            let ty = self.published(result.ty, "returns", name.span);
+            PublishedType {
+                ty,
+                elements: elements.filter(|ty| ty.is_scalar()),
             }
         });
-        Entry {
-            name,
+        Export {
+            function: id,
+            span: name.span,
+            library,
             parameters,
             result,
         }
     }
 
-    fn published(&mut self, ty: Type, verb: &str, span: Span) -> TypeKind {
-        match ty {
-            Type::Number => TypeKind::Number,
-            Type::Float => TypeKind::Float,
-            Type::Boolean => TypeKind::Boolean,
-            Type::Text => TypeKind::Text,
-            Type::Buffer => TypeKind::Buffer,
-            Type::List => TypeKind::List,
-            Type::Map => TypeKind::Map,
-            Type::File => TypeKind::File,
-            Type::Time => TypeKind::Time,
-            Type::Timer => TypeKind::Timer,
-            Type::Value | Type::Void => TypeKind::Value,
-            Type::Thing(_) => {
-                let message = format!(
-                    "this export {verb} {}, which a .lib cannot describe",
-                    self.a(ty)
-                );
-                self.report(
-                    Diagnostic::error(span, message)
-                        .help("pass the thing's fields across one by one"),
-                );
-                TypeKind::Value
-            }
+    fn published(&mut self, ty: Type, verb: &str, span: Span) -> Type {
+        if let Type::Thing(_) = ty {
+            let message = format!(
+                "this export {verb} {}, which a .lib cannot describe",
+                self.words().a(ty)
+            );
+            self.report(
+                Diagnostic::error(span, message).help("pass the thing's fields across one by one"),
+            );
         }
+        ty
     }
 }
 
@@ -242,16 +208,6 @@ fn open_slot(kind: &TypeKind) -> Slot {
         trust: Trust::Stated,
         node: ty.may_hold_collection().then_some(UNKNOWABLE),
     }
-}
-
-fn scalar_kind(ty: Type) -> Option<TypeKind> {
-    let kinds = [
-        TypeKind::Number,
-        TypeKind::Float,
-        TypeKind::Boolean,
-        TypeKind::Text,
-    ];
-    kinds.into_iter().find(|kind| built_in(kind) == Some(ty))
 }
 
 /// The one type that a body appends to a list. It is for the reader of the `.lib`, and proves nothing.

@@ -1,5 +1,107 @@
-//! What the top level defines: things, functions, and the imports and exports of libraries.
+//! The top level: its sentences, and the things, functions and libraries that it defines.
 
-pub mod functions;
-pub mod libraries;
-pub mod things;
+mod functions;
+mod libraries;
+mod things;
+
+pub use libraries::Imported;
+
+use super::Checker;
+use super::statements::{Reach, implied_parse_point};
+use crate::check::symbols::Thing;
+use crate::check::tree::{self, FunctionId, Type};
+use crate::syntax::ast::{self, Item};
+
+impl<'a> Checker<'a> {
+    /// Definitions come first and function bodies last, as a function sees every global.
+    pub fn program(&mut self, program: &'a ast::Program) -> tree::Program {
+        let definitions = self.definitions(program);
+        let (imports, imported): (_, Vec<_>) = self
+            .declare_imports(&self.options.imports)
+            .into_iter()
+            .unzip();
+        let main = self.top_level(program, &definitions);
+        let mut functions: Vec<_> = definitions
+            .into_iter()
+            .map(|(id, definition)| self.function(id, definition))
+            .collect();
+        let exports = self
+            .options
+            .is_library
+            .then(|| self.exports(program, &functions));
+        functions.extend(imported);
+        self.report_deferred();
+
+        tree::Program {
+            things: self
+                .resolver
+                .symbols
+                .things
+                .iter()
+                .map(Thing::tree)
+                .collect(),
+            globals: self.resolver.take_globals(),
+            functions,
+            main,
+            imports,
+            exports: exports.unwrap_or_default(),
+        }
+    }
+
+    fn definitions(&mut self, program: &'a ast::Program) -> Vec<(FunctionId, &'a ast::Function)> {
+        for (position, item) in program.items.iter().enumerate() {
+            if let Item::Thing(thing) = item {
+                self.resolver.enter_item(position);
+                self.resolver.name_thing(thing);
+            }
+        }
+        let mut functions = Vec::new();
+        for (position, item) in program.items.iter().enumerate() {
+            self.resolver.enter_item(position);
+            match item {
+                Item::Thing(thing) => self.define_thing(thing),
+                Item::Function(function) => {
+                    let id = self.sign(function);
+                    self.resolver.name_function(function, id);
+                    functions.push((id, &**function));
+                }
+                Item::Statement(_) | Item::Library(_) | Item::Import(_) => {}
+            }
+        }
+        self.resolver.require_members();
+        functions
+    }
+
+    fn top_level(
+        &mut self,
+        program: &'a ast::Program,
+        functions: &[(FunctionId, &'a ast::Function)],
+    ) -> tree::Function {
+        let mut functions = functions.iter().copied();
+        let parse_flags_after = implied_parse_point(program);
+        let mut body = Vec::new();
+        let mut reach = Reach::default();
+        for (position, item) in program.items.iter().enumerate() {
+            self.resolver.enter_item(position);
+            match item {
+                Item::Statement(statement) => {
+                    self.reached_statement(statement, &mut body, &mut reach);
+                    if parse_flags_after == Some(position) {
+                        self.parse_flags(statement.span, &mut body);
+                    }
+                }
+                Item::Function(_) => self.resolver.pass_function(functions.next()),
+                Item::Thing(_) | Item::Library(_) | Item::Import(_) => {}
+            }
+        }
+
+        tree::Function {
+            name: "main".into(),
+            span: body.first().map(|first| first.span).unwrap_or_default(),
+            parameters: 0,
+            locals: self.resolver.take_locals(),
+            result: Type::Void,
+            body,
+        }
+    }
+}

@@ -1,9 +1,9 @@
 //! Types arithmetic: whole numbers until a float joins in, and by tag where no type is proven.
 
-use crate::check::infer::conversions::{Destination, storable};
+use crate::check::infer::conversions::storable;
 use crate::check::infer::{Checker, Mode};
 use crate::check::tree::{Expression, ExpressionKind, Operator, Type};
-use crate::check::typed::{Trust, Typed};
+use crate::check::typed::{Destination, Trust, Typed};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast;
@@ -91,7 +91,7 @@ impl Checker<'_> {
             Type::Value if self.mode == Mode::Support => {}
             _ if value.is_dynamic() && value.is_inferred() => {
                 if value.ty() != Type::Value || value.proof.is_some_and(|proof| proof.looped) {
-                    self.doubt_element(&value, |this| this.not_numeric(&value, operator));
+                    self.defer_misuse(&value, |this| this.not_numeric(&value, operator));
                 }
                 value.tree = value.tree.tagged();
             }
@@ -101,19 +101,22 @@ impl Checker<'_> {
     }
 
     fn not_numeric(&self, value: &Typed, operator: Operator) -> Diagnostic {
-        let spelled = self.spelled(value);
+        let spelled = self.words().spelled(value);
         let help = match value.ty() {
             _ if value.tree.is_nothing() => "test for it first, with `is nothing`".into(),
             Type::Value => format!("say which type to take: `{spelled} as a number`"),
             Type::Text | Type::Buffer if operator == Operator::Add => format!(
                 "to add, cast it: `{spelled} as a number`; to join texts, write \"{{one}}{{other}}\""
             ),
-            _ => self.conversion_help(value, Type::Number),
+            _ => self.words().conversion_help(value, Type::Number),
         };
-        let message = format!("arithmetic needs a number, not {}", self.described(value));
+        let message = format!(
+            "arithmetic needs a number, not {}",
+            self.words().described(value)
+        );
         let label = match value.ty() {
             Type::Value if !value.tree.is_nothing() => "its type is known only at run time".into(),
-            _ => self.this_is(value),
+            _ => self.words().this_is(value),
         };
         Diagnostic::error(value.span, message)
             .label(label)

@@ -1,21 +1,20 @@
 //! Calls to the program's own functions, by name, on a thing, or on a type.
 
-use super::properties::Property;
-use crate::check::infer::conversions::{Destination, with_destination};
-use crate::check::infer::definitions::things::Member;
-use crate::check::infer::{Checker, Mode};
-use crate::check::tree::{ExpressionKind, FunctionId, Type};
-use crate::check::typed::Typed;
+use crate::check::infer::conversions::with_destination;
+use crate::check::infer::{Checker, Finding, Mode};
+use crate::check::symbols::Member;
+use crate::check::tree::{ExpressionKind, FunctionId, Place, Type, VariableId};
+use crate::check::typed::{Destination, Typed};
 use crate::check::wording::{code, counted, few, listed};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
-use crate::syntax::{foreign_hints, spelling, typo_hints};
+use crate::syntax::spelling;
 
 impl Checker<'_> {
     pub fn call(&mut self, call: &ast::Call, span: Span) -> Typed {
         let name = &call.name;
-        if let Some(&id) = self.function_names.get(&name.text) {
+        if let Some(id) = self.resolver.callee(name) {
             return self.call_function(id, span, None, &call.arguments);
         }
         if self.mode == Mode::Support
@@ -23,62 +22,21 @@ impl Checker<'_> {
         {
             return found;
         }
-        self.discard(&call.arguments);
-        match self.visible(name) {
-            Some(id) if self.binding(id).slot.is_broken() => Typed::broken(span),
-            _ => self.refuse(self.unknown_function(call)),
-        }
-    }
-
-    fn unknown_function(&self, call: &ast::Call) -> Diagnostic {
-        let name = &call.name;
-        let (quoted, spelled) = (code(&name.text), spelling(&name.text));
-        if let Some(id) = self.visible(name) {
-            let help = match call.arguments.is_empty() {
-                true => format!("say what to do with it, as in `Print {spelled}.`"),
-                false => "`of`, `with`, `to` or `on` after a name makes a call, unless the sentence has a use for that word".into(),
-            };
-            return Diagnostic::error(name.span, format!("{quoted} is a variable, not a function"))
-                .related(self.binding(id).name.span, "it is declared here")
-                .help(help);
-        }
-        let diagnostic =
-            Diagnostic::error(name.span, format!("there is no function called {quoted}"));
-        if let Some(&id) = self.member_owners.get(&name.text)
-            && let Some((_, Member::Declared(_))) = self.thing(id).members.get(&name.text)
-        {
-            let thing = self.a(Type::Thing(id));
-            return diagnostic.help(format!(
-                "it is a member: write `{thing}'s {spelled} with ...`"
-            ));
-        }
-        let functions = self.function_names.keys().map(|name| &**name);
-        let typo_hint =
-            (self.nearest(&name.text, functions)).map(|it| format!("did you mean {}?", code(it)));
-        let help = typo_hint
-            .or_else(|| self.property_as_call(call))
-            .or_else(|| foreign_hints::value(&name.text).map(String::from))
-            .or_else(|| typo_hints::opening_word(&name.text));
-        diagnostic.help(
-            help.unwrap_or_else(|| format!("define it in a paragraph that starts `To {spelled}`")),
-        )
-    }
-
-    /// Advice for `the length of items`.
-    fn property_as_call(&self, call: &ast::Call) -> Option<String> {
-        let [owner] = &call.arguments[..] else {
-            return None;
+        let arguments: Vec<_> = call.arguments.iter().map(|it| self.value(it)).collect();
+        let as_property = match &arguments[..] {
+            [owner] => self.property_as_call(name, owner, span),
+            _ => None,
         };
-        let (name, owner) = (&*call.name.text, self.quoted(owner.span));
-        let is_property = Property::called(name).is_some() || self.member_owners.contains_key(name);
-        is_property.then(|| format!("write `{owner}'s {}`", spelling(name)))
+        self.resolver.report_unknown_function(call, as_property);
+        Typed::broken(span)
     }
 
     /// `a THING's MEMBER with ...`.
     pub fn maker(&mut self, thing: &Name, call: &ast::Call, span: Span) -> Typed {
         let member = self
+            .resolver
             .resolve_thing(thing)
-            .and_then(|id| self.member(id, &call.name));
+            .and_then(|id| self.resolver.member(id, &call.name));
         match member {
             Some(Member::Declared(Some(id))) => {
                 return self.call_function(id, span, None, &call.arguments);
@@ -91,12 +49,12 @@ impl Checker<'_> {
             }
             Some(Member::Declared(None)) | None => {}
         }
-        self.discard(&call.arguments);
+        self.check_arguments(&call.arguments);
         Typed::broken(span)
     }
 
     /// Checks the arguments of a call that is already in error, for faults of their own.
-    pub fn discard(&mut self, arguments: &[ast::Expression]) {
+    pub fn check_arguments(&mut self, arguments: &[ast::Expression]) {
         for argument in arguments {
             self.value(argument);
         }
@@ -112,23 +70,33 @@ impl Checker<'_> {
         let mut values = Vec::from_iter(receiver);
         for source in sources {
             values.push(self.value(source));
-            if let Some(variable) = self.named_by(source) {
-                self.facts(variable).passed = true;
+            if let Some(variable) = self.resolver.named_by(source) {
+                self.usage(variable).passed = true;
             }
         }
-        self.report_rivals(id, span);
-        let recursive = self.body.function == Some(id);
-        let signature = &mut self.functions[id.0 as usize];
+        self.resolver.report_rivals(id, span);
+        let recursive = self.resolver.current_function() == Some(id);
+        let signature = self.resolver.symbols.function_mut(id);
         signature.called |= !recursive;
         let result = signature.result;
         if values.len() != signature.parameters.len() {
             return self.refuse(self.wrong_count(id, values.len(), span));
         }
+        if let (Some(operand), Some(value), Some((_, last))) =
+            (sources.last(), values.last(), signature.parameters.last())
+            && !last.is_inferred()
+            && result.ty != Type::Void
+        {
+            let uses = [(last.ty, result.ty)];
+            if self.report_regrouping(span, operand, value, &uses) {
+                return Typed::broken(span);
+            }
+        }
         if recursive {
-            self.note_recursion(&values, span);
+            self.note_recursion(id, &values, span);
         }
         let argument = |(index, value)| {
-            let (name, slot) = &self.functions[id.0 as usize].parameters[index];
+            let (name, slot) = &self.signature(id).parameters[index];
             let (name, slot) = (Name::clone(name), *slot);
             self.store(with_destination(value), slot, Destination::Parameter(&name))
         };
@@ -142,8 +110,20 @@ impl Checker<'_> {
         )
     }
 
+    fn note_recursion(&mut self, function: FunctionId, arguments: &[Typed], call: Span) {
+        let is_passed_on = |(index, argument): (u32, &Typed)| {
+            let parameter = Place::whole(VariableId::Local(index));
+            argument.ty().is_scalar()
+                && matches!(&argument.tree.kind, ExpressionKind::Read(place) if *place == parameter)
+        };
+        if !arguments.is_empty() && (0..).zip(arguments).all(is_passed_on) {
+            self.findings
+                .push(Finding::RepeatingCall { function, call });
+        }
+    }
+
     fn wrong_count(&self, id: FunctionId, given: usize, span: Span) -> Diagnostic {
-        let signature = &self.functions[id.0 as usize];
+        let signature = self.signature(id);
         let (spelled, wanted) = (spelling(&signature.name.text), signature.parameters.len());
         let names = signature
             .parameters
@@ -157,7 +137,7 @@ impl Checker<'_> {
             ),
             _ => {
                 let call = format!("`{spelled} with {}`", few(names).join(" and "));
-                match self.has_parentheses(span) {
+                match self.words().has_parentheses(span) {
                     true => format!("parentheses make a comment, so write {call}"),
                     false => format!("write {call}"),
                 }

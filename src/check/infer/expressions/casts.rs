@@ -1,9 +1,9 @@
 //! Conversions that the program asks for: `as a number`, `as a hex number`, `v is a text.`
 
-use super::numerals::{spells_float, spells_number, spells_whole};
 use crate::check::infer::conversions::storable;
 use crate::check::infer::{Checker, Mode};
-use crate::check::tree::{Expression, ExpressionKind, Place, StatementKind, Type};
+use crate::check::numerals::{is_no_number, spells_whole};
+use crate::check::tree::{ExpressionKind, Place, StatementKind, Type};
 use crate::check::typed::{Trust, Typed};
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
@@ -14,7 +14,11 @@ use crate::syntax::spelling;
 impl Checker<'_> {
     pub fn cast(&mut self, source: &ast::Expression, ty: &ast::Type, span: Span) -> Typed {
         let value = self.value(source);
-        let Some(ty) = self.resolve_type(ty).filter(|_| !value.is_broken()) else {
+        let Some(ty) = self
+            .resolver
+            .resolve_type(ty)
+            .filter(|_| !value.is_broken())
+        else {
             return Typed::broken(span);
         };
         if is_no_number(&value.tree, ty) {
@@ -34,9 +38,13 @@ impl Checker<'_> {
             }
             _ if value.is_dynamic() && ty.has_tag() => value.tree.tagged().converted(ty),
             _ => {
-                let message = format!("{} cannot be cast to {}", self.a(from), self.a(ty));
+                let message = format!(
+                    "{} cannot be cast to {}",
+                    self.words().a(from),
+                    self.words().a(ty)
+                );
                 let diagnostic = Diagnostic::error(span, message);
-                return self.refuse(diagnostic.help(self.conversion_help(&value, ty)));
+                return self.refuse(diagnostic.help(self.words().conversion_help(&value, ty)));
             }
         };
         Typed {
@@ -68,9 +76,9 @@ impl Checker<'_> {
 
     /// `NAME is a TYPE.` converts a `value` in place.
     pub fn retype(&mut self, name: &Name, ty: &ast::Type) -> Option<StatementKind> {
-        let (ty_span, ty) = (ty.span, self.resolve_type(ty)?);
-        let Some(id) = self.visible(name) else {
-            self.report_unknown(name);
+        let (ty_span, ty) = (ty.span, self.resolver.resolve_type(ty)?);
+        let Some(id) = self.resolver.visible(name) else {
+            self.resolver.report_unknown(name);
             return None;
         };
         let value = self.read(id, name.span);
@@ -80,10 +88,10 @@ impl Checker<'_> {
             return None;
         }
         if !value.is_dynamic() {
-            let (quoted, wanted) = (code(&name.text), self.a(ty));
+            let (quoted, wanted) = (code(&name.text), self.words().a(ty));
             let message = format!(
                 "{quoted} is {}, and only a `value` can change its type",
-                self.a(slot.ty)
+                self.words().a(slot.ty)
             );
             let spelled = spelling(&name.text);
             let diagnostic = Diagnostic::error(name.span, message)
@@ -95,7 +103,7 @@ impl Checker<'_> {
             return None;
         }
         if !ty.is_scalar() {
-            let message = format!("a `value` cannot be turned into {}", self.a(ty));
+            let message = format!("a `value` cannot be turned into {}", self.words().a(ty));
             let help = "it can become a number, a float, a text or a boolean";
             self.report(Diagnostic::error(ty_span, message).help(help));
             return None;
@@ -104,10 +112,10 @@ impl Checker<'_> {
             self.graph.add(node, Type::Value);
         }
         let retyped = self.mode == Mode::Program;
-        let facts = self.facts(id);
-        facts.writes += 1;
-        facts.retyped = retyped;
-        facts.proof = None;
+        let usage = self.usage(id);
+        usage.writes += 1;
+        usage.retyped = retyped;
+        usage.proof = None;
         let value = value.tree.converted(ty).converted(Type::Value);
         Some(StatementKind::Assign { place, value })
     }
@@ -120,16 +128,4 @@ fn is_property(source: &ast::Expression, value: &Typed) -> bool {
             value.tree.kind,
             ExpressionKind::Compare { .. } | ExpressionKind::Routine { .. }
         )
-}
-
-/// Whether this is a text literal that is bound to fail a cast to this number or float.
-pub fn is_no_number(expression: &Expression, ty: Type) -> bool {
-    let ExpressionKind::Text(text) = &expression.kind else {
-        return false;
-    };
-    match ty {
-        Type::Number => !spells_number(text),
-        Type::Float => !spells_float(text),
-        _ => false,
-    }
 }

@@ -1,11 +1,11 @@
 //! Types list and map literals, and reads of an element, a key or a byte.
 
 use crate::check::elements::{Node, UNKNOWABLE};
-use crate::check::infer::conversions::{Destination, storable};
-use crate::check::infer::proofs::Subscript;
+use crate::check::infer::conversions::storable;
 use crate::check::infer::{Checker, Mode};
 use crate::check::tree::{Expression, ExpressionKind, Type};
-use crate::check::typed::{Slot, Trust, Typed};
+use crate::check::typed::{Destination, Slot, Trust, Typed};
+use crate::check::usage::Subscript;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast;
@@ -49,13 +49,13 @@ impl Checker<'_> {
         }
         let (message, help) = match (item.ty(), slot.ty) {
             (Type::File | Type::Timer, _) => (
-                format!("a list or map cannot hold {}", self.a(item.ty())),
-                self.parts_help(&item, "keep"),
+                format!("a list or map cannot hold {}", self.words().a(item.ty())),
+                self.words().parts_help(&item, "keep"),
             ),
             (Type::Thing(_), Type::Value) => (
                 format!(
                     "{} cannot share a list or map with other types",
-                    self.a(item.ty())
+                    self.words().a(item.ty())
                 ),
                 KEEP_THINGS_APART.into(),
             ),
@@ -91,11 +91,7 @@ impl Checker<'_> {
         let uniform = items.iter().all(|item| item.ty() == first.ty());
         let guess = if uniform { first.ty() } else { Type::Value };
         // The opening bracket, which no other inferred place starts and ends with.
-        let bracket = Span {
-            end: span.start,
-            ..span
-        };
-        let slot = self.element_slot(node, bracket, guess);
+        let slot = self.element_slot(node, span.before(), guess);
         (
             items
                 .into_iter()
@@ -180,9 +176,11 @@ impl Checker<'_> {
     }
 
     pub fn byte(&mut self, index: &ast::Expression, source: &ast::Expression, span: Span) -> Typed {
-        self.warn_of_position_zero(index);
         let index = Box::new(self.operand(index, Type::Number, "a byte's position"));
         let owner = self.value(source);
+        if self.report_regrouping(span, source, &owner, &[(Type::Text, Type::Number)]) {
+            return Typed::broken(span);
+        }
         let bytes = Box::new(self.bytes(owner, "bytes"));
         if !bytes.ty.is_bytes() {
             return Typed::broken(span);

@@ -1,11 +1,11 @@
 //! Types comparisons, and the tests such as `is even` and `is a text`.
 
 use super::arithmetic::chained;
-use crate::check::infer::conversions::{Destination, storable};
+use crate::check::infer::conversions::storable;
 use crate::check::infer::phrases::routine;
-use crate::check::infer::{Checker, Mode};
+use crate::check::infer::{Checker, Finding, Mode};
 use crate::check::tree::{Comparison, Expression, ExpressionKind, Operator, Type};
-use crate::check::typed::Typed;
+use crate::check::typed::{Destination, Typed};
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -56,7 +56,10 @@ impl Checker<'_> {
         if one == other || (one.is_bytes() && other.is_bytes()) {
             return left.tree.compared(comparison, right.tree);
         }
-        self.warn_of_unlike_sides(&left, &right);
+        if !left.is_dynamic() && !right.is_dynamic() {
+            let sides = Box::new([left.clone(), right.clone()]);
+            self.findings.push(Finding::UnlikeSides(sides));
+        }
         self.boxed(left).compared(comparison, self.boxed(right))
     }
 
@@ -68,16 +71,16 @@ impl Checker<'_> {
         let diagnostic = match (left.ty(), right.ty()) {
             (Type::Thing(id), other) if other == left.ty() => {
                 let field = self.thing(id).collection_field.as_ref()?;
-                let message = format!("{} cannot be compared whole", self.a(other));
+                let message = format!("{} cannot be compared whole", self.words().a(other));
                 let holds = format!("{} is a list, a map or a buffer", code(&field.text));
                 Diagnostic::error(span, message).related(field.span, holds)
             }
             _ => {
-                let (one, other) = (self.described(left), self.described(right));
+                let (one, other) = (self.words().described(left), self.words().described(right));
                 Diagnostic::error(span, format!("{one} cannot be compared with {other}"))
             }
         };
-        Some(diagnostic.help(self.parts_help(whole, "compare")))
+        Some(diagnostic.help(self.words().parts_help(whole, "compare")))
     }
 
     /// One side of an ordering, as something numeric or a `Value`.
@@ -90,14 +93,14 @@ impl Checker<'_> {
             return self.refuse(self.unordered(&value));
         }
         if ty != Type::Value || value.proof.is_some_and(|proof| proof.looped) {
-            self.doubt_element(&value, |this| this.unordered(&value));
+            self.defer_misuse(&value, |this| this.unordered(&value));
         }
         value.tree = value.tree.tagged();
         value
     }
 
     fn unordered(&self, value: &Typed) -> Diagnostic {
-        let spelled = self.spelled(value);
+        let spelled = self.words().spelled(value);
         let help = match value.ty() {
             Type::Value => format!("say which type to take: `{spelled} as a number`"),
             Type::Text | Type::Buffer => {
@@ -105,11 +108,14 @@ impl Checker<'_> {
                     "use `comes before`, or compare `{spelled} as a number` or `{spelled}'s length`"
                 )
             }
-            _ => self.parts_help(value, "compare"),
+            _ => self.words().parts_help(value, "compare"),
         };
-        let message = format!("{} has no order to compare it by", self.described(value));
+        let message = format!(
+            "{} has no order to compare it by",
+            self.words().described(value)
+        );
         Diagnostic::error(value.span, message)
-            .label(self.this_is(value))
+            .label(self.words().this_is(value))
             .help(help)
     }
 
@@ -125,13 +131,13 @@ impl Checker<'_> {
                 value.tree.length().compared(Comparison::Equal, zero())
             }
             Quality::Empty if !ty.is_numeric() => {
-                let message = format!("{} is never empty or full", self.described(&value));
-                let help = self.parts_help(&value, "test");
+                let message = format!("{} is never empty or full", self.words().described(&value));
+                let help = self.words().parts_help(&value, "test");
                 return self.refuse(Diagnostic::error(value.span, message).help(help));
             }
             _ if !ty.is_numeric() && !value.is_dynamic() => {
                 let role = Destination::Operand("the subject of this test");
-                return self.refuse(self.mismatch(&value, Type::Number, role));
+                return self.refuse(self.words().mismatch(&value, Type::Number, role));
             }
             Quality::Even | Quality::Odd => {
                 let whole = match ty {
@@ -166,7 +172,7 @@ impl Checker<'_> {
     pub fn holds(&mut self, source: &ast::Expression, ty: &ast::Type) -> Expression {
         let value = self.value(source);
         self.inspect(source);
-        match self.resolve_type(ty) {
+        match self.resolver.resolve_type(ty) {
             Some(ty) => self.holding(value, ty),
             None => Expression::boolean(false),
         }

@@ -1,14 +1,18 @@
 //! Sends each kind of expression to the rule that types it.
 
-pub mod arithmetic;
-pub mod calls;
-pub mod casts;
-pub mod collections;
-pub mod comparisons;
-mod numerals;
+mod arithmetic;
+mod calls;
+mod casts;
+mod collections;
+mod comparisons;
+mod fields;
 pub mod properties;
-pub mod rendering;
-pub mod treating;
+mod regrouping;
+mod rendering;
+mod treating;
+mod variables;
+
+pub use collections::clash;
 
 use crate::check::infer::Checker;
 use crate::check::tree::{Expression, ExpressionKind, Type};
@@ -30,7 +34,7 @@ impl Checker<'_> {
         }
         let diagnostic = match value.tree.kind {
             ExpressionKind::Call { function, .. } => {
-                let name = &self.functions[function.0 as usize].name;
+                let name = &self.signature(function).name;
                 let message = format!("{} gives no result to use here", code(&name.text));
                 Diagnostic::error(value.span, message)
                     .related(name.span, "it never returns a value")
@@ -47,6 +51,22 @@ impl Checker<'_> {
     }
 
     pub fn expression(&mut self, source: &ast::Expression) -> Typed {
+        let mut value = self.expression_by_kind(source);
+        value.tree.span = source.span;
+        self.note_type(&value);
+        value
+    }
+
+    pub fn note_type(&mut self, value: &Typed) {
+        if let Some(types) = &mut self.types
+            && !value.is_broken()
+            && value.ty() != Type::Void
+        {
+            types.push((value.tree.span, value.ty()));
+        }
+    }
+
+    fn expression_by_kind(&mut self, source: &ast::Expression) -> Typed {
         let span = source.span;
         let plain = |tree| Typed::plain(tree, span);
         match &source.kind {
@@ -69,9 +89,11 @@ impl Checker<'_> {
                 self.read_key(map, owner, key, span)
             }
             Source::Element { index, list } => {
-                self.warn_of_position_zero(index);
                 let index = self.operand(index, Type::Number, "an index");
                 let owner = self.value(list);
+                if self.report_regrouping(span, list, &owner, &[(Type::List, Type::Value)]) {
+                    return Typed::broken(span);
+                }
                 self.read_element(list, owner, Some(index), span)
             }
             Source::Byte { index, bytes } => self.byte(index, bytes, span),
@@ -100,15 +122,11 @@ impl Checker<'_> {
             Source::Radix { digits, base } => self.radix(digits, *base, span),
             Source::Treating(treating) => self.treating(treating, span),
             Source::Phrase(phrase) => self.phrase(phrase, span, &mut Vec::new()),
-            Source::Invalid => {
-                self.incomplete = true;
-                Typed::broken(span)
-            }
+            Source::Invalid => Typed::broken(span),
         }
     }
 
     fn conditions(&mut self, parts: &[ast::Expression]) -> Vec<Expression> {
-        self.warn_of_bare_alternatives(parts);
         parts.iter().map(|part| self.condition(part)).collect()
     }
 }

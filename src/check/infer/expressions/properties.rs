@@ -1,16 +1,16 @@
 //! Types `OWNER's MEMBER`: a field, a member function, a property, or a key held in a variable.
 
-use crate::check::infer::conversions::Destination;
-use crate::check::infer::phrases::routine;
+use crate::check::infer::phrases::{overload, routine, takes_subject};
 use crate::check::infer::{Checker, Mode};
-use crate::check::resolve::scope::Origin;
+use crate::check::symbols::Origin;
 use crate::check::tree::{Expression, ExpressionKind, Type};
-use crate::check::typed::Typed;
+use crate::check::typed::{Destination, Typed};
 use crate::check::wording::{code, listed};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Edit};
 use crate::source::Span;
 use crate::syntax::ast::{Name, Possessive, Quality};
-use crate::syntax::{foreign_hints, phrases};
+use crate::syntax::phrases::{self, Phrase};
+use crate::syntax::{foreign_hints, spelling};
 
 /// The properties that are nodes of the typed tree. The phrase table has those that are routines.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,14 +37,14 @@ const PROPERTIES: [(&str, Property); 11] = [
 ];
 
 impl Property {
-    pub fn called(name: &str) -> Option<Property> {
+    fn called(name: &str) -> Option<Property> {
         let spelled = |(spelling, _): &(&str, _)| spelling.eq_ignore_ascii_case(name);
         PROPERTIES.into_iter().find(spelled).map(|found| found.1)
     }
 
-    /// The property of this name that `owner` has.
-    pub fn of(owner: &Typed, name: &str) -> Option<Property> {
-        let (property, ty) = (Property::called(name)?, owner.ty());
+    /// The property of this name that a type has.
+    pub fn of(ty: Type, name: &str) -> Option<Property> {
+        let property = Property::called(name)?;
         let suits = match property {
             Property::Type => true,
             _ if ty == Type::Value => true,
@@ -66,7 +66,7 @@ impl Checker<'_> {
     pub fn member_of(&mut self, owner: Typed, source: &Possessive, span: Span) -> Typed {
         let name = &source.member;
         if owner.is_broken() {
-            self.discard(&source.arguments);
+            self.check_arguments(&source.arguments);
             return Typed::broken(span);
         }
         if let Some(field) = self.block_field(&owner, name) {
@@ -77,7 +77,7 @@ impl Checker<'_> {
             );
         }
         if let Type::Thing(id) = owner.ty()
-            && (self.thing(id).has(&name.text) || Property::of(&owner, &name.text).is_none())
+            && (self.thing(id).has(&name.text) || Property::of(owner.ty(), &name.text).is_none())
         {
             return self.thing_member(id, owner, source, span);
         }
@@ -86,18 +86,19 @@ impl Checker<'_> {
             let message = format!(
                 "{} is not a function of {}",
                 code(&name.text),
-                self.a(owner.ty())
+                self.words().a(owner.ty())
             );
             let help = "only a thing's functions take arguments after `'s`";
-            self.discard(&source.arguments);
+            self.check_arguments(&source.arguments);
             return self.refuse(Diagnostic::error(extra.span, message).help(help));
         }
-        if let Some(property) = Property::of(&owner, &name.text) {
+        if let Some(property) = Property::of(owner.ty(), &name.text) {
+            self.require_no_rival_key(&owner, source);
             return self.property(property, owner, source, span);
         }
         let row = source
             .property
-            .and_then(|row| self.overload(row, &[Some(&owner)]));
+            .and_then(|row| overload(row, &[Some(&owner)]));
         if row.is_none()
             && let Some(key) = self.variable_key(&owner, name)
         {
@@ -105,6 +106,7 @@ impl Checker<'_> {
         }
         match row {
             Some(signature) => {
+                self.require_no_rival_key(&owner, source);
                 self.inspect(&source.owner);
                 self.call_routine(signature, vec![owner], span)
             }
@@ -112,12 +114,82 @@ impl Checker<'_> {
         }
     }
 
+    /// Reports a property of what may be a map, if a text of the same name could be meant as the key.
+    pub fn require_no_rival_key(&mut self, owner: &Typed, source: &Possessive) -> bool {
+        let name = &source.member;
+        let follows_owner = source.owner.span.start < name.span.start;
+        if !matches!(owner.ty(), Type::Map | Type::Value) || !follows_owner {
+            return true;
+        }
+        let rival = self.resolver.visible(name).map(|id| self.binding(id));
+        let Some(rival) = rival.filter(|rival| rival.slot.ty.is_bytes()) else {
+            return true;
+        };
+        let (map, word) = (self.words().spelled(owner), spelling(&name.text));
+        let property = match &*name.text.to_ascii_lowercase() {
+            "size" => format!("`{map}'s length`"),
+            "length" => format!("`{map}'s size`"),
+            "keys" | "values" => format!("`the {word} of {map}`"),
+            "first" | "last" => format!("`the {word} element of {map}`"),
+            "empty" | "even" | "odd" | "positive" | "negative" | "zero" => {
+                format!("`{map} is {word}`")
+            }
+            _ => format!("`{map}'s {word}`, after renaming the variable"),
+        };
+        let diagnostic =
+            Diagnostic::error(name.span, format!("`{word}` could be a key or a property"))
+                .related(rival.name.span, "this could hold the key")
+                .help(format!(
+                    "for the key, write `{map}'s {{{word}}}`; for the property, {property}"
+                ));
+        self.report(diagnostic);
+        false
+    }
+
+    /// Whether `name`, with its row of the phrase table, is a member or a property of this type.
+    pub fn has_member(&self, ty: Type, name: &str, row: Option<&Phrase>) -> bool {
+        matches!(ty, Type::Thing(id) if self.thing(id).has(name))
+            || Property::of(ty, name).is_some()
+            || row.is_some_and(|row| takes_subject(row, ty))
+    }
+
+    /// The help for `the size of items`, with its edit if nothing else can be meant.
+    pub fn property_as_call(
+        &self,
+        name: &Name,
+        owner: &Typed,
+        call: Span,
+    ) -> Option<(String, Option<Edit>)> {
+        let (word, spelled) = (&*name.text, self.words().spelled(owner));
+        let row =
+            phrases::properties().find_map(|(spelling, row)| (spelling == word).then_some(row));
+        if owner.ty() == Type::Text && row.is_some_and(|row| takes_subject(row, Type::File)) {
+            let mut help = format!(
+                "for a file's, open it and ask the handle: `open a file for reading called source at {spelled}`, then `source's {word}`"
+            );
+            if Property::called(word) == Some(Property::Length) {
+                help += &format!("; the text's own length is `{spelled}'s length`");
+            }
+            return Some((help, None));
+        }
+        let text = format!("{spelled}'s {}", spelling(word));
+        let help = format!("write `{text}`");
+        if !owner.is_broken() && self.has_member(owner.ty(), word, row) {
+            let is_quoted_whole = !text.contains("...");
+            return Some((help, is_quoted_whole.then_some(Edit { span: call, text })));
+        }
+        let may_have_it = owner.is_broken() || owner.ty() == Type::Value;
+        let is_known =
+            Property::called(word).is_some() || self.resolver.member_owner(word).is_some();
+        (may_have_it && is_known).then_some((help, None))
+    }
+
     /// `MAP's NAME` takes its key from the variable.
     pub fn variable_key(&mut self, owner: &Typed, name: &Name) -> Option<Expression> {
         if !matches!(owner.ty(), Type::Map | Type::Value) {
             return None;
         }
-        let id = self.visible(name)?;
+        let id = self.resolver.visible(name)?;
         let key = self.read(id, name.span);
         Some(self.convert(key, Type::Text, Destination::Operand("a map's key")))
     }
@@ -148,6 +220,7 @@ impl Checker<'_> {
 
     fn type_name(&self, owner: Typed, source: &Possessive) -> Expression {
         let origin = self
+            .resolver
             .named_by(&source.owner)
             .map(|id| self.binding(id).origin);
         let dynamic = owner.is_inferred() && origin != Some(Origin::Assignment);
@@ -156,8 +229,8 @@ impl Checker<'_> {
             Type::Thing(id) => {
                 return Expression::text(format!("{} (static)", self.thing(id).name.text));
             }
-            _ if origin == Some(Origin::FractionalNumber) => self.noun(Type::Number),
-            ty => self.noun(ty),
+            _ if origin == Some(Origin::FractionalNumber) => self.words().noun(Type::Number),
+            ty => self.words().noun(ty),
         };
         noun[..1].make_ascii_uppercase();
         Expression::text(format!(
@@ -169,7 +242,7 @@ impl Checker<'_> {
     /// If a list is never filled, a field that is read from its element says what it would hold.
     pub fn guess_thing(&mut self, owner: &Typed, field: &Name) {
         if let (Type::Value, Some(node), Mode::Program) = (owner.ty(), owner.node, self.mode)
-            && let Some(&id) = self.member_owners.get(&field.text)
+            && let Some(id) = self.resolver.member_owner(&field.text)
         {
             self.graph.guess(node, Type::Thing(id));
         }
@@ -178,27 +251,33 @@ impl Checker<'_> {
     pub fn no_such_property(&mut self, owner: &Typed, name: &Name) -> Typed {
         let built_in = PROPERTIES.into_iter().map(|(spelling, _)| spelling);
         let mut known: Vec<_> = built_in
-            .filter(|name| Property::of(owner, name).is_some())
+            .filter(|name| Property::of(owner.ty(), name).is_some())
             .collect();
         let rows: Vec<_> = phrases::properties().collect();
         for (spelling, row) in &rows {
-            if self.overload(row, &[Some(owner)]).is_some() && !known.contains(&&**spelling) {
+            if overload(row, &[Some(owner)]).is_some() && !known.contains(&&**spelling) {
                 known.push(spelling);
             }
         }
-        let help = match self.nearest(&name.text, known.iter().copied()) {
+        let help = match self
+            .resolver
+            .symbols
+            .nearest(&name.text, known.iter().copied())
+        {
             Some(meant) => format!("did you mean `{meant}`?"),
             None if matches!(owner.ty(), Type::Map | Type::Value) => {
                 format!(
                     "a key goes in double quotes: `{}'s \"{}\"`",
-                    self.spelled(owner),
+                    self.words().spelled(owner),
                     name.text
                 )
             }
-            None if owner.ty() == Type::List && self.member_owners.contains_key(&name.text) => {
+            None if owner.ty() == Type::List
+                && self.resolver.member_owner(&name.text).is_some() =>
+            {
                 format!(
                     "to read an element's field, brace the element: `{{element 1 of {}}}'s {}`",
-                    self.spelled(owner),
+                    self.words().spelled(owner),
                     name.text
                 )
             }
@@ -213,9 +292,13 @@ impl Checker<'_> {
                 ),
             },
         };
-        let message = format!("{} has no property `{}`", self.a(owner.ty()), name.text);
+        let message = format!(
+            "{} has no property `{}`",
+            self.words().a(owner.ty()),
+            name.text
+        );
         let diagnostic =
-            Diagnostic::error(name.span, message).related(owner.span, self.this_is(owner));
+            Diagnostic::error(name.span, message).related(owner.span, self.words().this_is(owner));
         self.refuse(diagnostic.help(help))
     }
 }

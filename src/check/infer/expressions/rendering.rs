@@ -37,8 +37,8 @@ impl Checker<'_> {
                 return Typed::plain(descriptor, value.span);
             }
             Type::Timer => {
-                let message = format!("{} has no printed form", self.a(value.ty()));
-                let help = self.parts_help(&value, "use");
+                let message = format!("{} has no printed form", self.words().a(value.ty()));
+                let help = self.words().parts_help(&value, "use");
                 return self.refuse(Diagnostic::error(value.span, message).help(help));
             }
             Type::Time => return storable(value),
@@ -65,7 +65,7 @@ impl Checker<'_> {
         };
         if !suits && (ty.is_bytes() || ty == Type::Float) {
             if value.is_inferred() {
-                self.doubt_element(&value, |this| this.unsuitable(&value, hole));
+                self.defer_misuse(&value, |this| this.unsuitable(&value, hole));
             } else {
                 self.report(self.unsuitable(&value, hole));
             }
@@ -90,7 +90,7 @@ impl Checker<'_> {
     }
 
     fn unsuitable(&self, value: &Typed, hole: &ast::Hole) -> Diagnostic {
-        let (found, spelled) = (self.a(value.ty()), self.spelled(value));
+        let (found, spelled) = (self.words().a(value.ty()), self.words().spelled(value));
         let (message, cast) = match hole.specifier.style {
             Style::Places(_) => (format!("{found} has no decimal places"), "float"),
             _ => (
@@ -99,7 +99,7 @@ impl Checker<'_> {
             ),
         };
         Diagnostic::error(hole.specifier_span, message)
-            .related(value.span, self.this_is(value))
+            .related(value.span, self.words().this_is(value))
             .help(format!(
                 "drop the specifier, or convert first: `{spelled} as a {cast}`"
             ))

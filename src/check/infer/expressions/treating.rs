@@ -1,9 +1,9 @@
 //! Types `treating MATCH as REPLACEMENT`.
 
 use crate::check::infer::Checker;
-use crate::check::infer::conversions::{Destination, storable};
+use crate::check::infer::conversions::storable;
 use crate::check::tree::{Comparison, ExpressionKind, Type};
-use crate::check::typed::Typed;
+use crate::check::typed::{Destination, Typed};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast;
@@ -44,21 +44,24 @@ impl Checker<'_> {
         }
         if !replacement.is_dynamic() && replacement.ty() != matching.ty() {
             let role = Destination::Operand("the replacement, like the match,");
-            self.report(self.mismatch(replacement, matching.ty(), role));
+            self.report(self.words().mismatch(replacement, matching.ty(), role));
             return false;
         }
         if value.ty() == matching.ty() || value.ty() == Type::Value {
             return true;
         }
         let never = |this: &Self| {
-            let (items, wanted) = (this.noun(value.ty()), this.described(matching));
+            let (items, wanted) = (
+                this.words().noun(value.ty()),
+                this.words().described(matching),
+            );
             let message = format!("the loop gives only {items}s, so {wanted} can never match");
             Diagnostic::error(matching.span, message)
-                .label(this.this_is(matching))
-                .help(format!("match {} instead", this.a(value.ty())))
+                .label(this.words().this_is(matching))
+                .help(format!("match {} instead", this.words().a(value.ty())))
         };
         if value.is_inferred() {
-            self.doubt_element(value, never);
+            self.defer_misuse(value, never);
         } else {
             self.report(never(self));
         }

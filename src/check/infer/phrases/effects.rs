@@ -81,6 +81,20 @@ pub fn of(routine: &str) -> Option<Effect> {
     })
 }
 
+/// The argument that a routine is called only in order to change.
+pub fn changed_argument(routine: &str) -> Option<usize> {
+    Some(match routine {
+        "clear buffer" | "clear list" | "clear map" | "resize buffer" => 0,
+        "sort list" | "sort list by" | "reverse list" | "reverse buffer" => 0,
+        "remove last element" | "extend with byte" | "extend with number" => 0,
+        "insert element" | "remove element" | "remove key" => 1,
+        "remove last elements" | "remove last bytes" => 1,
+        "remove elements" | "remove bytes" => 2,
+        "pack number" => 3,
+        _ => return None,
+    })
+}
+
 impl Effect {
     /// The argument that is an element, and so may be a thing.
     pub fn item(self) -> Option<usize> {
@@ -106,8 +120,8 @@ impl Checker<'_> {
                 let slot = self.element_slot(node, span, ty);
                 self.graph.guess(slot.node.unwrap_or(UNKNOWABLE), ty);
                 if slot.ty != ty {
-                    let message = format!("this list never holds {}", self.a(ty));
-                    let help = format!("look for {} instead", self.a(slot.ty));
+                    let message = format!("this list never holds {}", self.words().a(ty));
+                    let help = format!("look for {} instead", self.words().a(slot.ty));
                     self.report(Diagnostic::error(arguments[collection].span, message).help(help));
                 }
                 value.tree
@@ -155,7 +169,7 @@ impl Checker<'_> {
     fn picked(&mut self, mut call: Expression, collection: Option<Node>, span: Span) -> Typed {
         let slot = self.element_slot(collection, span, Type::Value);
         if let Type::Thing(_) = slot.ty {
-            let message = format!("{} has no order to compare it by", self.a(slot.ty));
+            let message = format!("{} has no order to compare it by", self.words().a(slot.ty));
             let help = "collect the field that matters in a list of its own";
             return self.refuse(Diagnostic::error(span, message).help(help));
         }

@@ -1,9 +1,8 @@
 //! The names that only a support routine has: the runtime's definitions, intrinsics and fields.
 
-use crate::check::infer::conversions::Destination;
 use crate::check::infer::{Checker, Mode};
 use crate::check::tree::{Expression, ExpressionKind, Type};
-use crate::check::typed::Typed;
+use crate::check::typed::{Destination, Typed};
 use crate::check::wording::{code, counted};
 use crate::diagnostic::Diagnostic;
 use crate::runtime::{self, DefinitionKind, Field, Intrinsic};

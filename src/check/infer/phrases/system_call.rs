@@ -1,9 +1,8 @@
 //! The raw system call, the one sentence that steps outside memory safety.
 
 use crate::check::infer::Checker;
-use crate::check::infer::conversions::Destination;
 use crate::check::tree::{Expression, ExpressionKind, Type};
-use crate::check::typed::Typed;
+use crate::check::typed::{Destination, Typed};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
@@ -13,7 +12,7 @@ impl Checker<'_> {
     /// The values are a place for the kinds of the arguments, the call's number, and six arguments.
     /// A text or a buffer goes to the routine as it is; `system_calls.vox` describes the kinds.
     pub fn system_call(&mut self, values: impl Iterator<Item = Typed>, span: Span) -> Typed {
-        if !self.allows_system_calls {
+        if !self.options.allows_system_calls {
             self.report(
                 Diagnostic::error(span, "a raw system call steps outside memory safety")
                     .label("the kernel could write anywhere")
@@ -34,7 +33,6 @@ impl Checker<'_> {
         };
         let mut arguments: Vec<_> = (0..).zip(values).map(argument).collect();
         arguments[0] = Expression::number(kinds);
-        self.body.reaches_outside = true;
         let kind = ExpressionKind::Routine {
             name: ROUTINE,
             arguments,

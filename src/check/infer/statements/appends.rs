@@ -1,22 +1,32 @@
 //! `Append` and `Copy`: adding to a list or a text, and filling a buffer.
 
 use super::assignments::Target;
-use crate::check::infer::Checker;
 use crate::check::infer::conversions::with_destination;
 use crate::check::infer::phrases::effect;
-use crate::check::tree::{Block, Expression, ExpressionKind, Part, Specifier, StatementKind, Type};
+use crate::check::infer::{Checker, Mode};
+use crate::check::tree::{
+    Block, Branch, Expression, ExpressionKind, Part, Specifier, Statement, StatementKind, Type,
+};
 use crate::check::typed::Typed;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast;
 
-fn extension(buffer: Expression, byte: Expression) -> StatementKind {
+fn byte_extension(buffer: Expression, byte: Expression) -> StatementKind {
     StatementKind::Evaluate(effect("extend with byte", vec![buffer, byte]))
 }
 
 impl Checker<'_> {
     /// What a buffer is filled with.
     pub fn contents(&mut self, value: Typed) -> Vec<Part> {
-        self.rendered(with_destination(value))
+        if !value.tree.is_lookup() {
+            return self.rendered(with_destination(value));
+        }
+        // Converted where it is read, an element that is absent gives no bytes.
+        let bytes = match value.ty() == Type::Text {
+            true => value.tree,
+            false => value.tree.converted(Type::Buffer),
+        };
+        vec![Part::Hole(bytes, Specifier::default())]
     }
 
     pub fn append(
@@ -32,17 +42,31 @@ impl Checker<'_> {
             ExpressionKind::Read(_) | ExpressionKind::Field { .. }
         );
         if target.ty() == Type::Buffer && matches!(source.kind, ast::ExpressionKind::Byte { .. }) {
-            return Some(extension(target.tree, value.tree));
+            return Some(byte_extension(target.tree, value.tree));
         }
         if target.ty() == Type::Buffer {
             return Some(self.fill(target.tree, value, true));
         }
         if target.ty() == Type::Text && is_place {
-            if let Some(variable) = self.named_by(destination) {
-                self.facts(variable).writes += 1;
+            if let Some(variable) = self.resolver.named_by(destination) {
+                self.usage(variable).writes += 1;
             }
             return self.append_to_text(value, target, block);
         }
+        let may_be_text = |ty| matches!(ty, Type::Text | Type::Buffer | Type::Value);
+        if self.mode == Mode::Program
+            && (is_place || target.tree.is_lookup())
+            && may_be_text(target.ty())
+            && may_be_text(value.ty())
+            && !value.tree.is_nothing()
+        {
+            return self.append_to_possible_text(value, target, block);
+        }
+        self.append_to_list(value, target)
+    }
+
+    fn append_to_list(&mut self, value: Typed, target: Typed) -> Option<StatementKind> {
+        let span = value.span.to(target.span);
         if target.ty() != Type::List && !target.is_dynamic() && !target.is_broken() {
             self.report(self.not_appendable(&target));
             return None;
@@ -51,7 +75,7 @@ impl Checker<'_> {
         if list.is_broken() {
             return None;
         }
-        let item = self.insert(value, list.node, source.span.to(destination.span));
+        let item = self.insert(value, list.node, span);
         Some(StatementKind::Append {
             item,
             list: list.tree,
@@ -65,7 +89,7 @@ impl Checker<'_> {
     ) -> StatementKind {
         let byte = self.operand(source, Type::Number, "a byte");
         let buffer = self.operand(destination, Type::Buffer, "what a byte is appended to");
-        extension(buffer, byte)
+        byte_extension(buffer, byte)
     }
 
     fn append_to_text(
@@ -74,7 +98,7 @@ impl Checker<'_> {
         mut text: Typed,
         block: &mut Block,
     ) -> Option<StatementKind> {
-        self.steady(&mut text.tree, text.span, block);
+        self.spill_operands(&mut text.tree, text.span, block);
         let mut parts = vec![Part::Hole(text.tree.clone(), Specifier::default())];
         parts.extend(self.added_bytes(value, Type::Text)?);
         let joined = Typed::plain(ExpressionKind::Format(parts).of(Type::Text), text.span);
@@ -88,20 +112,72 @@ impl Checker<'_> {
         )
     }
 
+    /// Appends to an element, a key or a `value`, which only run time may show to hold a text.
+    fn append_to_possible_text(
+        &mut self,
+        value: Typed,
+        mut target: Typed,
+        block: &mut Block,
+    ) -> Option<StatementKind> {
+        let span = value.span.to(target.span);
+        self.spill_operands(&mut target.tree, span, block);
+        let mut parts = vec![Part::Hole(
+            target.tree.clone().converted(Type::Text),
+            Specifier::default(),
+        )];
+        parts.extend(self.contents(value.clone()));
+        let joined = Typed::plain(ExpressionKind::Format(parts).of(Type::Text), span);
+        // A text replaces only a text, so this says nothing new of what the target may hold.
+        let read = Typed {
+            node: None,
+            ..target.clone()
+        };
+        let extension = self.write(
+            Target {
+                read,
+                declared: None,
+            },
+            joined.clone(),
+            block,
+        )?;
+        let condition = target
+            .tree
+            .clone()
+            .tagged()
+            .holds(Type::Text)
+            .at(target.span);
+        let otherwise = match (target.ty(), &target.tree.kind) {
+            (Type::Value, _) => self.append_to_list(value, target)?,
+            // An absent key fails the sentence, and stays absent.
+            (_, ExpressionKind::Key { .. }) => StatementKind::Evaluate(joined.tree),
+            _ => return Some(extension),
+        };
+        let alone = |kind| vec![Statement { span, kind }];
+        self.last_if_carries_on = true;
+        Some(StatementKind::If {
+            branches: vec![Branch {
+                span,
+                condition,
+                body: alone(extension),
+            }],
+            otherwise: alone(otherwise),
+        })
+    }
+
     fn not_appendable(&self, target: &Typed) -> Diagnostic {
         let message = format!(
             "only a list, a buffer or a text variable can be appended to, not {}",
-            self.a(target.ty())
+            self.words().a(target.ty())
         );
         let help = match target.ty() {
             Type::Map => format!(
                 "give the item a key: `Set {}'s \"key\" to ...`",
-                self.spelled(target)
+                self.words().spelled(target)
             ),
             _ => "declare a list to collect things in: `a list called items is [].`".into(),
         };
         Diagnostic::error(target.span, message)
-            .label(self.this_is(target))
+            .label(self.words().this_is(target))
             .help(help)
     }
 
@@ -131,19 +207,19 @@ impl Checker<'_> {
         let unsuitable = |this: &Self| {
             let message = format!(
                 "{} takes a text or a buffer, not {}",
-                this.a(target),
-                this.described(&value)
+                this.words().a(target),
+                this.words().described(&value)
             );
-            let rendered = this.in_a_hole(&value);
+            let rendered = this.words().in_a_hole(&value);
             let help = match (value.ty(), target) {
                 (Type::Number, Type::Buffer) => format!(
                     "to add it as one byte, write `Append byte {} to ...`; as a text, it is {rendered}",
-                    this.spelled(&value)
+                    this.words().spelled(&value)
                 ),
                 _ => format!("render it first: {rendered}"),
             };
             Diagnostic::error(value.span, message)
-                .label(this.this_is(&value))
+                .label(this.words().this_is(&value))
                 .help(help)
         };
         if !value.ty().is_bytes() && !value.is_broken() {
@@ -151,7 +227,7 @@ impl Checker<'_> {
                 self.report(unsuitable(self));
                 return None;
             }
-            self.doubt_element(&value, unsuitable);
+            self.defer_misuse(&value, unsuitable);
         }
         Some(self.contents(value))
     }

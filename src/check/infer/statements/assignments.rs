@@ -1,13 +1,12 @@
 //! Sentences that change something: `Set`, `Increment` and `Decrement`.
 
-use crate::check::infer::conversions::Destination;
-use crate::check::infer::definitions::things::Member;
 use crate::check::infer::expressions::properties::Property;
 use crate::check::infer::{Checker, Mode};
+use crate::check::symbols::Member;
 use crate::check::tree::{
     Block, Expression, ExpressionKind, Operator, Place, Statement, StatementKind, Type,
 };
-use crate::check::typed::{Trust, Typed};
+use crate::check::typed::{Destination, Trust, Typed};
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -34,13 +33,13 @@ impl Checker<'_> {
         }
         let value = self.value(source);
         if let ast::ExpressionKind::Name(name) = &target.kind
-            && self.visible(name).is_none()
+            && self.resolver.visible(name).is_none()
             && !(self.mode == Mode::Support && crate::runtime::definition(&name.text).is_some())
         {
             let constant = self.constant(source).filter(|_| value.ty() == Type::Number);
             let declaration = self.declare_by_assignment(name, value);
-            if let Some(id) = self.visible(name) {
-                self.facts(id).constant = constant;
+            if let Some(id) = self.resolver.visible(name) {
+                self.usage(id).constant = constant;
             }
             return Some(declaration);
         }
@@ -62,19 +61,19 @@ impl Checker<'_> {
             } else {
                 "decremented"
             };
-            let message = format!("{} cannot be {verb}", self.a(ty));
+            let message = format!("{} cannot be {verb}", self.words().a(ty));
             let mut diagnostic =
-                Diagnostic::error(source.span, message).label(self.this_is(&target.read));
+                Diagnostic::error(source.span, message).label(self.words().this_is(&target.read));
             if let Some(declared) = &target.declared {
                 diagnostic = diagnostic.related(declared.span, "it is declared here");
             }
             self.report(diagnostic.help(match ty {
-                Type::Thing(_) => self.parts_help(&target.read, "change"),
+                Type::Thing(_) => self.words().parts_help(&target.read, "change"),
                 _ => "only a number or a float can be".into(),
             }));
             return None;
         }
-        self.steady(&mut target.read.tree, source.span, block);
+        self.spill_operands(&mut target.read.tree, source.span, block);
         let mut old = target.read.clone();
         if ty == Type::Value && !old.is_inferred() {
             (old.trust, old.node) = (Trust::Inferred, Some(crate::check::elements::UNKNOWABLE));
@@ -89,14 +88,14 @@ impl Checker<'_> {
 
     fn target(&mut self, source: &ast::Expression) -> Option<Target> {
         let (read, declared) = match &source.kind {
-            ast::ExpressionKind::Name(name) => match self.visible(name) {
+            ast::ExpressionKind::Name(name) => match self.resolver.visible(name) {
                 Some(id) => {
                     let read = self.read(id, name.span);
-                    let facts = self.facts(id);
+                    let usage = self.usage(id);
                     // Filling a buffer uses it, as it may be the caller's.
-                    facts.reads -= u32::from(read.ty() != Type::Buffer);
-                    facts.writes += 1;
-                    facts.proof = None;
+                    usage.reads -= u32::from(read.ty() != Type::Buffer);
+                    usage.writes += 1;
+                    usage.proof = None;
                     let binding = self.binding(id);
                     (
                         binding.slot.typed(read.tree.kind, name.span),
@@ -105,7 +104,7 @@ impl Checker<'_> {
                 }
                 None if self.mode == Mode::Support => (self.name(name), None),
                 None => {
-                    self.report_unknown(name);
+                    self.resolver.report_unknown(name);
                     return None;
                 }
             },
@@ -115,6 +114,7 @@ impl Checker<'_> {
             _ => (self.value(source), None),
         };
         self.note_change(source);
+        self.note_type(&read);
         (!read.is_broken()).then_some(Target { read, declared })
     }
 
@@ -133,8 +133,11 @@ impl Checker<'_> {
             return (self.member_of(owner, source, span), Some(declared));
         }
         let fixed = |property| !matches!(property, Property::First | Property::Last);
-        if member.is_none() && !Property::of(&owner, &name.text).is_some_and(fixed) {
+        if member.is_none() && !Property::of(owner.ty(), &name.text).is_some_and(fixed) {
             return (self.member_of(owner, source, span), None);
+        }
+        if !self.require_no_rival_key(&owner, source) {
+            return (Typed::broken(span), None);
         }
         let kind = if member.is_some() {
             "a function"
@@ -156,13 +159,17 @@ impl Checker<'_> {
             source = owner;
         }
         if let Possessive(possessive) = &source.kind {
-            return match self.named_by(&possessive.owner) {
-                Some(id) => self.facts(id).reads += 1,
+            return match self.resolver.named_by(&possessive.owner) {
+                Some(id) => self.usage(id).reads += 1,
                 None => self.note_change(&possessive.owner),
             };
         }
-        if let Some(id) = self.named_by(source).filter(|_| source.span != whole) {
-            self.facts(id).reads += 1;
+        if let Some(id) = self
+            .resolver
+            .named_by(source)
+            .filter(|_| source.span != whole)
+        {
+            self.usage(id).reads += 1;
         }
     }
 
@@ -202,7 +209,7 @@ impl Checker<'_> {
                 StatementKind::SetElement { index, list, item }
             }
             ExpressionKind::Last(mut list) => {
-                self.steady(&mut list, span, block);
+                self.spill_operands(&mut list, span, block);
                 let (index, list, item) = (list.clone().length(), *list, self.nest(value, slot));
                 StatementKind::SetElement { index, list, item }
             }
@@ -265,7 +272,7 @@ impl Checker<'_> {
         let slot = field.slot();
         if slot.ty == Type::Buffer && !value.tree.is_nothing() {
             // Filling works out its target last.
-            self.steady(&mut field.tree, field.span, block);
+            self.spill_operands(&mut field.tree, field.span, block);
             return StatementKind::Fill {
                 buffer: field.tree,
                 parts: self.contents(value),
@@ -289,7 +296,7 @@ impl Checker<'_> {
     }
 
     /// Moves whatever a target works out into temporaries, so that it can be named twice.
-    pub fn steady(&mut self, target: &mut Expression, span: Span, block: &mut Block) {
+    pub fn spill_operands(&mut self, target: &mut Expression, span: Span, block: &mut Block) {
         use ExpressionKind::{BlockField, Byte, Convert, Element, Field, Key, Last, State};
         match &mut target.kind {
             Element {
@@ -304,26 +311,26 @@ impl Checker<'_> {
                 index: subscript,
                 bytes: owner,
             } => {
-                self.keep(subscript, span, block);
-                self.steady(owner, span, block);
+                self.spill(subscript, span, block);
+                self.spill_operands(owner, span, block);
             }
             Last(owner)
             | Convert(owner)
             | Field { thing: owner, .. }
             | BlockField { block: owner, .. } => {
-                self.steady(owner, span, block);
+                self.spill_operands(owner, span, block);
             }
             State(_) => {}
-            _ => self.keep(target, span, block),
+            _ => self.spill(target, span, block),
         }
     }
 
     /// Works `value` out now, and leaves in its place a read of the result.
-    fn keep(&mut self, value: &mut Expression, span: Span, block: &mut Block) {
+    fn spill(&mut self, value: &mut Expression, span: Span, block: &mut Block) {
         if value.is_trivial() || value.is_nothing() {
             return;
         }
-        let variable = self.temporary(value.ty, span);
+        let variable = self.resolver.temporary(value.ty, span);
         let read = ExpressionKind::Read(Place::whole(variable)).of(value.ty);
         let value = std::mem::replace(value, read);
         block.push(Statement {

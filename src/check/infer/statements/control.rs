@@ -1,11 +1,12 @@
 //! Branches and loops, and the names that they bind.
 
 use super::reach::Reach;
-use crate::check::infer::proofs::Subscript;
-use crate::check::infer::{Checker, LoopVariable};
-use crate::check::resolve::scope::{BindingId, Declared, Lookup, Origin};
+use crate::check::infer::Checker;
+use crate::check::resolve::{Conditional, Lookup, LoopVariable};
+use crate::check::symbols::{BindingId, Origin};
 use crate::check::tree::{Block, Branch, Statement, StatementKind, Type};
 use crate::check::typed::{Slot, Trust, Typed};
+use crate::check::usage::Subscript;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name, Sequence};
@@ -16,7 +17,7 @@ impl Checker<'_> {
         sources: &[ast::Branch],
         otherwise: Option<&[ast::Statement]>,
     ) -> StatementKind {
-        let mut common = None;
+        let mut conditional = Conditional::default();
         let branch = |source: &ast::Branch| Branch {
             span: source.span,
             condition: self.condition(&source.condition),
@@ -24,51 +25,35 @@ impl Checker<'_> {
                 Some(&source.condition),
                 source.span,
                 &source.body,
-                &mut common,
+                &mut conditional,
             ),
         };
         let branches: Vec<_> = sources.iter().map(branch).collect();
         let header = branches.first().map(|first| first.span).unwrap_or_default();
-        let otherwise = self.branch(None, header, otherwise.unwrap_or_default(), &mut common);
-        for branch in &branches {
-            self.body.sibling_branches.remove(&branch.span);
-        }
-        self.body.last_if_carries_on = common.is_some();
-        for (name, id) in common.unwrap_or_default() {
-            self.bind(&name, id);
-        }
+        let otherwise = self.branch(
+            None,
+            header,
+            otherwise.unwrap_or_default(),
+            &mut conditional,
+        );
+        self.last_if_carries_on = self.resolver.leave_conditional(conditional);
         StatementKind::If {
             branches,
             otherwise,
         }
     }
 
-    /// Checks a branch, and leaves in `common` only the names that it declares too.
     fn branch(
         &mut self,
         condition: Option<&ast::Expression>,
         header: Span,
         source: &[ast::Statement],
-        common: &mut Option<Declared>,
+        conditional: &mut Conditional,
     ) -> Block {
-        self.body.scope.open_branch(condition);
+        self.resolver.enter_branch(condition);
         let (body, reach) = self.block_and_reach(source);
-        let declared = self.body.scope.close_branch(header);
-        self.body.sibling_branches.insert(header);
-        if reach != Reach::Reached {
-            return body;
-        }
-        let Some(common) = common else {
-            *common = Some(declared);
-            return body;
-        };
-        common.retain(|(name, id)| {
-            let found = declared.binary_search_by(|(other, _)| other.cmp(name));
-            found.is_ok_and(|index| {
-                let (one, other) = (self.binding(*id), self.binding(declared[index].1));
-                one.variable == other.variable || one.slot.is_broken() || other.slot.is_broken()
-            })
-        });
+        self.resolver
+            .leave_branch(conditional, header, reach == Reach::Reached);
         body
     }
 
@@ -77,39 +62,36 @@ impl Checker<'_> {
         variable: Option<LoopVariable>,
         source: &[ast::Statement],
     ) -> Block {
-        self.body.loops.push(variable);
+        self.resolver.enter_loop(variable);
         let body = self.block(source);
-        self.body.loops.pop();
+        self.resolver.leave_loop();
         body
     }
 
     pub fn require_loop(&mut self, word: &str, span: Span) -> bool {
-        if self.body.loops.is_empty() {
+        if !self.resolver.is_in_loop() {
             let help = "a period ends a loop, so join this to the loop's last action with a comma";
             self.report(
                 Diagnostic::error(span, format!("`{word}` belongs inside a loop")).help(help),
             );
         }
-        !self.body.loops.is_empty()
+        self.resolver.is_in_loop()
     }
 
     pub fn for_each(&mut self, source: &ast::ForEach, block: &mut Block) -> StatementKind {
-        let mut name = source.variable.clone();
-        if self.is_counter(&name) {
-            name.text = crate::check::resolve::variables::COUNTER.into();
-        }
+        let name = self.resolver.loop_name(&source.variable);
         let (from, to) = match &source.sequence {
             Sequence::Range { from, to } => (from, to),
             Sequence::Collection(collection) => {
                 return self.for_each_item(&name, collection, &source.body, block);
             }
         };
-        let bounds = from.span.to(to.span);
+
         let from = self.operand(from, Type::Number, "the start of a range");
         let to = self.operand(to, Type::Number, "the end of a range");
-        self.warn_of_backward_range(&from, &to, bounds);
+
         let id = self.declare(&name, Type::Number, Origin::Loop);
-        self.facts(id).writes += 2;
+        self.usage(id).writes += 2;
         let (variable, counts_a_range) = (self.binding(id).variable, true);
         let body = self.loop_body(Some(LoopVariable { id, counts_a_range }), &source.body);
         StatementKind::Range {
@@ -139,13 +121,13 @@ impl Checker<'_> {
                 let slot = self.item_slot(&collection, name);
                 let id = self.loop_variable(name, slot, block);
                 if self.binding(id).slot.is_inferred() {
-                    self.facts(id).proof = proof;
+                    self.usage(id).proof = proof;
                 }
                 id
             }
-            _ => self.introduce(name, Slot::BROKEN, Origin::Loop),
+            _ => self.resolver.introduce(name, Slot::BROKEN, Origin::Loop),
         };
-        self.facts(id).writes += 2;
+        self.usage(id).writes += 2;
         let (variable, counts_a_range) = (self.binding(id).variable, false);
         let body = self.loop_body(Some(LoopVariable { id, counts_a_range }), body);
         StatementKind::Each {
@@ -175,7 +157,7 @@ impl Checker<'_> {
         if value.ty() == Type::List || value.is_dynamic() {
             return self.collection(value, Type::List, "elements");
         }
-        let spelled = self.spelled(&value);
+        let spelled = self.words().spelled(&value);
         let help = match value.ty() {
             Type::Map => format!("loop over `{spelled}'s keys` or `{spelled}'s values`"),
             Type::Text => format!(
@@ -186,21 +168,29 @@ impl Checker<'_> {
             Type::File => {
                 "read it a line at a time, with `Read line from` in a `While` loop".into()
             }
-            _ => "a loop takes a list, a buffer or a range".into(),
+            Type::Float
+            | Type::Boolean
+            | Type::Time
+            | Type::Timer
+            | Type::Thing(_)
+            | Type::List
+            | Type::Buffer
+            | Type::Value
+            | Type::Void => "a loop takes a list, a buffer or a range".into(),
         };
-        let message = format!("{} has no items to loop over", self.a(value.ty()));
+        let message = format!("{} has no items to loop over", self.words().a(value.ty()));
         self.refuse(
             Diagnostic::error(value.span, message)
-                .label(self.this_is(&value))
+                .label(self.words().this_is(&value))
                 .help(help),
         )
     }
 
     /// A loop uses the variable of its name if that has the items' type, and otherwise replaces it.
     fn loop_variable(&mut self, name: &Name, slot: Slot, block: &mut Block) -> BindingId {
-        let lookup = self.body.scope.lookup(&name.text);
+        let lookup = self.resolver.lookup(name);
         let (Lookup::Visible(old_id) | Lookup::Hidden(old_id, _)) = lookup else {
-            return self.introduce(name, slot, Origin::Loop);
+            return self.resolver.introduce(name, slot, Origin::Loop);
         };
         let (variable, old) = (self.binding(old_id).variable, self.binding(old_id).slot);
         // Inferred names for collections stay apart, or one loop's elements would mix with another's.
@@ -214,16 +204,16 @@ impl Checker<'_> {
             self.graph.share(one, other);
         }
         if old.ty == slot.ty && old.trust == Trust::Stated {
-            self.bind(&name.text, old_id);
+            self.resolver.rebind(name, old_id);
             return old_id;
         }
         if old.ty == slot.ty && reusable {
-            return self.alias(name, variable, slot, Origin::Loop);
+            return self.resolver.alias(name, variable, slot, Origin::Loop);
         }
         // A loop over nothing leaves the name with the value that it had.
         let before = carried.then(|| self.read(old_id, name.span).tree.converted(Type::Value));
-        self.facts(old_id).declared_for_effect = true;
-        let id = self.introduce(name, slot, Origin::Loop);
+        self.usage(old_id).declared_for_effect = true;
+        let id = self.resolver.introduce(name, slot, Origin::Loop);
         if let Some(value) = before {
             let kind = StatementKind::Declare {
                 variable: self.binding(id).variable,

@@ -1,11 +1,11 @@
 //! Sentences that bring a variable into being. A name keeps one type for as long as it is visible.
 
-use crate::check::infer::conversions::Destination;
-use crate::check::infer::proofs::Literal;
-use crate::check::infer::{Checker, Mode};
-use crate::check::resolve::scope::{BindingId, Lookup, Origin};
+use crate::check::infer::{Checker, Finding, Mode};
+use crate::check::resolve::Lookup;
+use crate::check::symbols::{BindingId, Origin};
 use crate::check::tree::{Expression, ExpressionKind, Operator, Part, StatementKind, Type};
-use crate::check::typed::{Slot, Trust, Typed};
+use crate::check::typed::{Destination, Slot, Trust, Typed};
+use crate::check::usage::Literal;
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -21,7 +21,7 @@ const BUFFER_SIZES: Bounds = Bounds {
 
 impl Checker<'_> {
     pub fn declaration(&mut self, source: &ast::Declaration) -> StatementKind {
-        let (name, ty) = (&source.name, self.resolve_type(&source.ty));
+        let (name, ty) = (&source.name, self.resolver.resolve_type(&source.ty));
         let (value, constant) = match &source.initial {
             Initial::Value(value) => {
                 if matches!(ty, Some(Type::Number | Type::Float)) {
@@ -34,7 +34,8 @@ impl Checker<'_> {
         };
         let (id, value) = match (ty, value.ty()) {
             (None, _) => (
-                self.introduce(name, Slot::BROKEN, Origin::Declaration),
+                self.resolver
+                    .introduce(name, Slot::BROKEN, Origin::Declaration),
                 value,
             ),
             (Some(Type::Number), Type::Float) if !value.is_inferred() => (
@@ -47,7 +48,7 @@ impl Checker<'_> {
             }
             (Some(ty), _) => (self.declare(name, ty, Origin::Declaration), value),
         };
-        self.facts(id).constant = constant;
+        self.usage(id).constant = constant;
         self.initialise(id, value, name)
     }
 
@@ -59,28 +60,27 @@ impl Checker<'_> {
         value: &ast::Expression,
     ) {
         let is_new = self.mode == Mode::Program
-            && matches!(self.body.scope.lookup(&name.text), Lookup::Absent)
-            && self.visible(name).is_none()
-            && !self.function_names.contains_key(&name.text);
+            && matches!(self.resolver.lookup(name), Lookup::Absent)
+            && self.resolver.visible(name).is_none()
+            && self.resolver.function_named(name).is_none();
         let ast::ExpressionKind::Arithmetic { .. } = value.kind else {
             return;
         };
         let Some(read) = is_new.then(|| operand_called(name, value)).flatten() else {
             return;
         };
-        let (quoted, spelled) = (code(&name.text), spelling(&name.text));
-        let help = match self.nearest_name(&name.text) {
-            Some(meant) => format!("did you mean {}?", code(meant)),
-            None => format!("declare it first: `a number called {spelled} is 0.`"),
-        };
-        let message = format!("{quoted} is read before it has a value, so it starts as 0");
-        self.report(Diagnostic::warning(read, message).help(help));
+        let meant = self.resolver.nearest_name(&name.text).map(String::from);
         let slot = match ty {
             Some(ty) => self.stated_slot(ty),
             None => self.inferred_slot(name.span),
         };
-        let id = self.introduce(name, slot, Origin::Assignment);
-        self.facts(id).writes += 1;
+        let variable = self.resolver.introduce(name, slot, Origin::Assignment);
+        self.usage(variable).writes += 1;
+        self.findings.push(Finding::ReadBeforeSet {
+            read,
+            variable,
+            meant,
+        });
     }
 
     fn default_value(&mut self, ty: Option<Type>, name: &Name) -> Typed {
@@ -96,7 +96,7 @@ impl Checker<'_> {
     }
 
     pub fn fixed_buffer(&mut self, size: &ast::Expression) -> Expression {
-        self.doubt_bounds(size, BUFFER_SIZES);
+        self.defer_bounds(size, BUFFER_SIZES);
         let size = self.operand(size, Type::Number, "a buffer's size");
         ExpressionKind::FixedBuffer(Box::new(size)).of(Type::Buffer)
     }
@@ -107,10 +107,10 @@ impl Checker<'_> {
         let (variable, slot) = (binding.variable, binding.slot);
         let value = self.initial_value(value, slot, name);
         let literal = Literal::of(&value).filter(|_| self.mode == Mode::Program);
-        let facts = self.facts(id);
-        facts.writes += 1;
-        facts.literal = literal;
-        facts.declared_for_effect |= !is_inert(&value);
+        let usage = self.usage(id);
+        usage.writes += 1;
+        usage.literal = literal;
+        usage.declared_for_effect |= !is_inert(&value);
         StatementKind::Declare { variable, value }
     }
 
@@ -126,17 +126,16 @@ impl Checker<'_> {
 
     /// The variable for a declaration: the one that the name already has, if its type is the same.
     pub fn declare(&mut self, name: &Name, ty: Type, origin: Origin) -> BindingId {
-        let (Lookup::Visible(id) | Lookup::Hidden(id, _)) = self.body.scope.lookup(&name.text)
-        else {
+        let (Lookup::Visible(id) | Lookup::Hidden(id, _)) = self.resolver.lookup(name) else {
             let slot = self.stated_slot(ty);
-            return self.introduce(name, slot, origin);
+            return self.resolver.introduce(name, slot, origin);
         };
         let old = self.binding(id);
         if old.slot.trust == Trust::Stated && old.slot.ty == ty {
             if old.origin == Origin::Loop {
-                self.bindings[id.0 as usize].origin = origin;
+                self.resolver.symbols.binding_mut(id).origin = origin;
             }
-            self.bind(&name.text, id);
+            self.resolver.rebind(name, id);
             return id;
         }
         let noun = |ty, origin| {
@@ -147,9 +146,9 @@ impl Checker<'_> {
             }
         };
         let (was, is) = (noun(old.slot.ty, old.origin), noun(ty, origin));
-        let binds = match self.body.scope.lookup(&name.text) {
+        let binds = match self.resolver.lookup(name) {
             Lookup::Hidden(_, header) => {
-                self.body.sibling_branches.contains(&header)
+                self.resolver.is_sibling_branch(header)
                     && old.origin != Origin::Loop
                     && origin != Origin::Loop
             }
@@ -157,33 +156,36 @@ impl Checker<'_> {
         };
         let yields = origin == Origin::Loop && was == Type::Value;
         if binds && old.slot.trust == Trust::Stated && was != is && !yields {
-            let (quoted, was, is) = (code(&name.text), self.a(was), self.a(is));
+            let (quoted, was, is) = (code(&name.text), self.words().a(was), self.words().a(is));
             let diagnostic = Diagnostic::error(name.span, format!("{quoted} is already {was}"))
                 .label(format!("this would make it {is}"))
                 .related(old.name.span, "its type is fixed here")
                 .help("a variable keeps its type, even inside a clause, so choose another name");
             self.report(diagnostic);
-            return self.introduce(name, Slot::BROKEN, origin);
+            return self.resolver.introduce(name, Slot::BROKEN, origin);
         }
         let slot = self.stated_slot(ty);
-        self.introduce(name, slot, origin)
+        self.resolver.introduce(name, slot, origin)
     }
 
     /// `Set NAME to ...` where the name is new: the variable takes the value's type.
     pub fn declare_by_assignment(&mut self, name: &Name, value: Typed) -> StatementKind {
-        let hidden = match self.body.scope.lookup(&name.text) {
+        let hidden = match self.resolver.lookup(name) {
             Lookup::Hidden(id, _) => Some((id, self.binding(id).slot)),
             Lookup::Visible(_) | Lookup::Absent => None,
         };
         let id = match hidden {
-            _ if value.is_broken() => self.introduce(name, Slot::BROKEN, Origin::Assignment),
+            _ if value.is_broken() => {
+                self.resolver
+                    .introduce(name, Slot::BROKEN, Origin::Assignment)
+            }
             Some((id, old)) if old.is_inferred() || (value.is_inferred() && old.ty.has_tag()) => {
-                self.bind(&name.text, id);
+                self.resolver.rebind(name, id);
                 id
             }
             _ if value.is_inferred() => {
                 let slot = self.inferred_slot(name.span);
-                self.introduce(name, slot, Origin::Assignment)
+                self.resolver.introduce(name, slot, Origin::Assignment)
             }
             _ => self.declare(name, value.ty(), Origin::Assignment),
         };
@@ -193,9 +195,9 @@ impl Checker<'_> {
         }
         let value = self.store(value, slot, Destination::Declaration(name));
         let variable = self.binding(id).variable;
-        let facts = self.facts(id);
-        facts.writes += 1;
-        facts.declared_for_effect |= !is_inert(&value);
+        let usage = self.usage(id);
+        usage.writes += 1;
+        usage.declared_for_effect |= !is_inert(&value);
         StatementKind::Declare { variable, value }
     }
 }

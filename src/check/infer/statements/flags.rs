@@ -1,14 +1,14 @@
 //! Command-line flags: their schemas, and the point at which they are parsed.
 
 use crate::check::infer::Checker;
-use crate::check::infer::conversions::Destination;
-use crate::check::resolve::scope::{BindingId, Origin};
+use crate::check::symbols::{BindingId, Origin};
 use crate::check::tree::{Block, ExpressionKind, Flag, Statement, StatementKind};
-use crate::check::typed::Slot;
+use crate::check::typed::{Destination, Slot};
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, Item};
+use crate::syntax::visit;
 
 #[derive(Default)]
 pub struct Flags {
@@ -23,7 +23,7 @@ pub fn implied_parse_point(program: &ast::Program) -> Option<usize> {
         let Item::Statement(statement) = item else {
             continue;
         };
-        ast::each_statement(
+        visit::statements(
             std::slice::from_ref(statement),
             &mut |inner| match inner.kind {
                 ast::StatementKind::Flag(_) => last_schema = Some(position),
@@ -38,7 +38,7 @@ pub fn implied_parse_point(program: &ast::Program) -> Option<usize> {
 impl Checker<'_> {
     pub fn flag(&mut self, source: &ast::Flag, span: Span) -> StatementKind {
         let name = &source.name;
-        if self.body.function.is_some() {
+        if self.resolver.current_function().is_some() {
             let diagnostic = Diagnostic::error(span, "a flag is declared at the top level");
             self.report(diagnostic.help("move it out of the function, which can still read it"));
         } else if let Some(parsed) = self.flags.parsed {
@@ -51,11 +51,13 @@ impl Checker<'_> {
             self.report(diagnostic.help("move it above `Parse flags.`"));
         }
         let default = source.default.as_ref().map(|default| self.value(default));
-        let id = match self.resolve_type(&source.ty) {
+        let id = match self.resolver.resolve_type(&source.ty) {
             Some(ty) => self.declare(name, ty, Origin::Flag),
-            None => self.introduce(name, Slot::BROKEN, Origin::Declaration),
+            None => self
+                .resolver
+                .introduce(name, Slot::BROKEN, Origin::Declaration),
         };
-        self.facts(id).writes += 2;
+        self.usage(id).writes += 2;
         let (variable, slot) = (self.binding(id).variable, self.binding(id).slot);
         self.flags.schemas.push(Flag {
             variable,
@@ -97,7 +99,7 @@ impl Checker<'_> {
         let binding = self.binding(id);
         if binding.origin == Origin::Flag
             && self.flags.parsed.is_none()
-            && self.body.function.is_none()
+            && self.resolver.current_function().is_none()
         {
             let message = format!(
                 "{} is used before the flags are parsed",

@@ -1,15 +1,18 @@
 //! Sends each kind of sentence to the rule that checks it.
 
-pub mod appends;
-pub mod assignments;
-pub mod control;
-pub mod declarations;
-pub mod flags;
-pub mod reach;
-pub mod removals;
+mod appends;
+mod assignments;
+mod control;
+mod declarations;
+mod flags;
+mod reach;
+mod removals;
 
-use crate::check::infer::Checker;
-use crate::check::resolve::scope::Origin;
+pub use flags::{Flags, implied_parse_point};
+pub use reach::Reach;
+
+use super::Checker;
+use crate::check::symbols::Origin;
 use crate::check::tree::{Block, Expression, Statement, StatementKind, Type};
 use crate::check::typed::Slot;
 use crate::syntax::ast::{self, StatementKind as Source};
@@ -75,7 +78,7 @@ impl Checker<'_> {
             }
             Source::Exit(None) => Some(StatementKind::Exit(Expression::number(0))),
             Source::Exit(Some(code)) => {
-                self.doubt_bounds(code, EXIT_CODES);
+                self.defer_bounds(code, EXIT_CODES);
                 Some(StatementKind::Exit(self.operand(
                     code,
                     Type::Number,
@@ -84,17 +87,17 @@ impl Checker<'_> {
             }
             Source::Flag(flag) => Some(self.flag(flag, span)),
             Source::ParseFlags => return self.parse_flags(span, block),
-            Source::Invalid(names) => return self.excuse(names),
+            Source::Invalid(names) => return self.declare_unparsed(names),
         };
         block.extend(kind.map(|kind| Statement { span, kind }));
     }
 
     /// Declares the names of a sentence that could not be read, so that their uses pass unremarked.
-    fn excuse(&mut self, names: &[ast::Name]) {
-        self.incomplete = true;
+    fn declare_unparsed(&mut self, names: &[ast::Name]) {
         for name in names {
-            if self.visible(name).is_none() && !self.thing_names.contains_key(&name.text) {
-                self.introduce(name, Slot::BROKEN, Origin::Declaration);
+            if self.resolver.visible(name).is_none() && !self.resolver.is_thing(name) {
+                self.resolver
+                    .introduce(name, Slot::BROKEN, Origin::Declaration);
             }
         }
     }

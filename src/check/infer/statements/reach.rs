@@ -1,8 +1,8 @@
-//! Whether control can get from one sentence to the next, and the warning where it cannot.
+//! Whether control can get from one sentence to the next.
 
-use crate::check::infer::Checker;
+use crate::check::infer::{Checker, Finding};
 use crate::check::tree::{Block, StatementKind};
-use crate::diagnostic::Diagnostic;
+
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -25,29 +25,28 @@ impl Checker<'_> {
     pub fn block_and_reach(&mut self, source: &[ast::Statement]) -> (Block, Reach) {
         let mut block = Vec::with_capacity(source.len());
         let mut reach = Reach::default();
-        self.body.depth += 1;
+        self.resolver.enter_block();
         for statement in source {
             self.reached_statement(statement, &mut block, &mut reach);
         }
-        self.body.depth -= 1;
+        self.resolver.leave_block();
         (block, reach)
     }
 
-    /// Checks the next sentence of a block, and warns of the first that can never run.
+    /// Checks the next sentence of a block, and notes the first that can never run.
     pub fn reached_statement(
         &mut self,
         source: &ast::Statement,
         block: &mut Block,
         reach: &mut Reach,
     ) {
-        if let Reach::Left(span, how) = *reach
-            && !self.incomplete
-        {
-            let diagnostic =
-                Diagnostic::warning(source.span, "this can never run").related(span, how);
-            self.report(
-                diagnostic.help("remove it, or check which clause the periods above it close"),
-            );
+        if let Reach::Left(exit, how) = *reach {
+            let sentence = source.span;
+            self.findings.push(Finding::Unreachable {
+                sentence,
+                exit,
+                how,
+            });
             *reach = Reach::Reported;
         }
         let before = block.len();
@@ -60,9 +59,7 @@ impl Checker<'_> {
             StatementKind::Return(_) => "the function always returns here",
             StatementKind::Break => "the loop always ends here",
             StatementKind::Continue => "the loop always goes on to its next round here",
-            StatementKind::If { .. } if !self.body.last_if_carries_on => {
-                "no branch of this carries on"
-            }
+            StatementKind::If { .. } if !self.last_if_carries_on => "no branch of this carries on",
             _ => return,
         };
         *reach = Reach::Left(last.span, how);

@@ -2,11 +2,10 @@
 //! deletes a file.
 
 use crate::check::infer::Checker;
-use crate::check::infer::conversions::Destination;
 use crate::check::infer::expressions::properties::Property;
 use crate::check::infer::phrases::effect;
 use crate::check::tree::{Expression, Type};
-use crate::check::typed::Typed;
+use crate::check::typed::{Destination, Typed};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{self, Possessive};
@@ -36,7 +35,10 @@ impl Checker<'_> {
     fn remove_member(&mut self, source: &Possessive, whole: Span, span: Span) -> Typed {
         let owner = self.value(&source.owner);
         if source.arguments.is_empty() {
-            match Property::of(&owner, &source.member.text) {
+            match Property::of(owner.ty(), &source.member.text) {
+                Some(_) if !self.require_no_rival_key(&owner, source) => {
+                    return Typed::broken(span);
+                }
                 Some(Property::First) => {
                     return self.remove_element(Some(Expression::number(1)), owner, span);
                 }
@@ -69,8 +71,11 @@ impl Checker<'_> {
 
     fn delete_file(&mut self, path: Typed, span: Span) -> Typed {
         if matches!(path.ty(), Type::List | Type::Map) {
-            let message = format!("this must be a file's path, not {}", self.described(&path));
-            let help = format!("to empty it, write `Clear {}`", self.spelled(&path));
+            let message = format!(
+                "this must be a file's path, not {}",
+                self.words().described(&path)
+            );
+            let help = format!("to empty it, write `Clear {}`", self.words().spelled(&path));
             return self.refuse(Diagnostic::error(path.span, message).help(help));
         }
         let path = self.convert(path, Type::Text, Destination::Operand("a file's path"));
@@ -78,7 +83,6 @@ impl Checker<'_> {
     }
 
     fn remove_with(&mut self, name: &'static str, arguments: Vec<Expression>, span: Span) -> Typed {
-        self.body.reaches_outside = true;
         Typed::plain(effect(name, arguments), span)
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! `runtime/numbers/casts.vox` does the reading. A test holds the two to the same answers.
 
+use super::tree::{Expression, ExpressionKind, Type};
+
 /// A text without the white space around it and its sign.
 struct Numeral<'text> {
     is_negative: bool,
@@ -15,8 +17,30 @@ struct Decimal<'text> {
     exponent: i64,
 }
 
+/// Whether this is a text literal that is bound to fail a cast to this number or float.
+pub fn is_no_number(expression: &Expression, ty: Type) -> bool {
+    let ExpressionKind::Text(text) = &expression.kind else {
+        return false;
+    };
+    match ty {
+        Type::Number => !spells_number(text),
+        Type::Float => !spells_float(text),
+        Type::Boolean
+        | Type::Text
+        | Type::Buffer
+        | Type::List
+        | Type::Map
+        | Type::File
+        | Type::Time
+        | Type::Timer
+        | Type::Value
+        | Type::Thing(_)
+        | Type::Void => false,
+    }
+}
+
 /// Whether `as a number` succeeds.
-pub fn spells_number(text: &[u8]) -> bool {
+fn spells_number(text: &[u8]) -> bool {
     Numeral::new(text).is_some_and(|numeral| match numeral.prefixed_base() {
         Some(base) => spells_whole(text, base),
         None => Decimal::new(numeral.unsigned)
@@ -25,7 +49,7 @@ pub fn spells_number(text: &[u8]) -> bool {
 }
 
 /// Whether `as a float` succeeds.
-pub fn spells_float(text: &[u8]) -> bool {
+fn spells_float(text: &[u8]) -> bool {
     let is_finite = |numeral: Numeral| {
         Decimal::new(numeral.unsigned).is_some()
             && numeral.unsigned.parse().is_ok_and(f64::is_finite)

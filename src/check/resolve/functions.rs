@@ -1,0 +1,166 @@
+//! The names of functions: the program's own, and those that libraries supply.
+
+use super::Resolver;
+use crate::check::symbols::{Member, Symbol};
+use crate::check::tree::{FunctionId, ThingId, Type};
+use crate::check::wording::code;
+use crate::diagnostic::{Diagnostic, Edit};
+use crate::source::Span;
+use crate::syntax::ast::{self, Name};
+use crate::syntax::{foreign_hints, spelling, typo_hints};
+
+impl Resolver<'_> {
+    /// Gives a function the name in its definition.
+    pub fn name_function(&mut self, source: &ast::Function, id: FunctionId) {
+        let name = &source.name;
+        if let Some(owner) = &source.owner {
+            if let Some(owner) = self.resolve_thing(owner) {
+                self.define_member(owner, id);
+            }
+        } else if let Some(&first) = self.function_names.get(&name.text) {
+            self.report_defined_twice(name, first);
+        } else {
+            self.require_not_a_thing(name, "function");
+            self.function_names.insert(name.text.clone(), id);
+            let first = self.symbols.function(id).parameters.first();
+            if let Some(Type::Thing(receiver)) = first.map(|(_, slot)| slot.ty) {
+                self.add_member(receiver, name, Member::Receiver(id));
+            }
+        }
+    }
+
+    pub fn name_import(&mut self, name: &Name, id: FunctionId) {
+        self.function_names.insert(name.text.clone(), id);
+    }
+
+    pub fn function_named(&self, name: &Name) -> Option<FunctionId> {
+        self.function_names.get(&name.text).copied()
+    }
+
+    /// As [`Self::function_named`], for a name that is being called.
+    pub fn callee(&mut self, name: &Name) -> Option<FunctionId> {
+        let id = self.function_named(name)?;
+        self.note_reference(name.span, Symbol::Function(id));
+        Some(id)
+    }
+
+    fn define_member(&mut self, owner: ThingId, id: FunctionId) {
+        let signature = self.symbols.function(id);
+        let (name, result, stated) = (
+            signature.name.clone(),
+            signature.result,
+            signature.result_span,
+        );
+        let (thing, member) = (self.words().a(Type::Thing(owner)), spelling(&name.text));
+        let defined = self.symbols.thing(owner).name.span;
+        match self.symbols.thing_mut(owner).members.get_mut(&name.text) {
+            Some((_, Member::Declared(Some(first)))) => {
+                let first = *first;
+                self.report_defined_twice(&name, first);
+            }
+            Some((promise, Member::Declared(definition))) => {
+                *definition = Some(id);
+                let promise = *promise;
+                self.note_reference(promise, Symbol::Function(id));
+                if !result.is_broken() && (result.ty != Type::Thing(owner) || result.is_inferred())
+                {
+                    let message =
+                        format!("`{member}` is a member of {thing}, so it must return one");
+                    let help = format!(
+                        "end it with `Return {thing}, ...`, or make it an ordinary function"
+                    );
+                    let diagnostic =
+                        Diagnostic::error(stated, message).related(promise, "it is declared here");
+                    self.report(diagnostic.help(help));
+                }
+            }
+            _ => {
+                let message = format!("{thing} does not declare a function called `{member}`");
+                let help = format!("add `a function called {member}` to its definition");
+                let diagnostic =
+                    Diagnostic::error(name.span, message).related(defined, "it is defined here");
+                self.report(diagnostic.help(help));
+            }
+        }
+    }
+
+    fn report_defined_twice(&mut self, name: &Name, first: FunctionId) {
+        let diagnostic =
+            Diagnostic::error(name.span, format!("{} is defined twice", code(&name.text))).related(
+                self.symbols.function(first).name.span,
+                "it is first defined here",
+            );
+        self.report(diagnostic.help("remove or rename one of the two"));
+    }
+
+    pub fn report_rivals(&mut self, id: FunctionId, call: Span) {
+        let signature = self.symbols.function(id);
+        if let Some([one, other]) = signature.rivals {
+            let message = format!(
+                "two libraries have a function called {}",
+                code(&signature.name.text)
+            );
+            let diagnostic = Diagnostic::error(call, message)
+                .related(one, "this one")
+                .related(other, "and this one");
+            self.report(diagnostic.help("see only one of them"));
+        }
+    }
+
+    /// Reports a call to a name that is no function. `as_property` is the fix if a property was meant.
+    pub fn report_unknown_function(
+        &mut self,
+        call: &ast::Call,
+        as_property: Option<(String, Option<Edit>)>,
+    ) {
+        let variable = self
+            .visible(&call.name)
+            .map(|id| self.symbols.binding(id).slot);
+        if !variable.map_or(self.is_incomplete, |slot| slot.is_broken()) {
+            self.report(self.unknown_function(call, as_property));
+        }
+    }
+
+    fn unknown_function(
+        &self,
+        call: &ast::Call,
+        as_property: Option<(String, Option<Edit>)>,
+    ) -> Diagnostic {
+        let name = &call.name;
+        let (quoted, spelled) = (code(&name.text), spelling(&name.text));
+        if let Some(id) = self.visible(name) {
+            let help = match call.arguments.is_empty() {
+                true => format!("say what to do with it, as in `Print {spelled}.`"),
+                false => "`of`, `with`, `to` or `on` after a name makes a call, unless the sentence has a use for that word".into(),
+            };
+            return Diagnostic::error(name.span, format!("{quoted} is a variable, not a function"))
+                .related(self.symbols.binding(id).name.span, "it is declared here")
+                .help(help);
+        }
+        let diagnostic =
+            Diagnostic::error(name.span, format!("there is no function called {quoted}"));
+        if let Some(&id) = self.member_owners.get(&name.text)
+            && let Some((_, Member::Declared(_))) = self.symbols.thing(id).members.get(&name.text)
+        {
+            let thing = self.words().a(Type::Thing(id));
+            return diagnostic.help(format!(
+                "it is a member: write `{thing}'s {spelled} with ...`"
+            ));
+        }
+        let functions = self.function_names.keys().map(|name| &**name);
+        let typo_hint = (self.symbols.nearest(&name.text, functions))
+            .map(|it| format!("did you mean {}?", code(it)));
+        if let (None, Some((help, edit))) = (&typo_hint, as_property) {
+            return Diagnostic {
+                edits: edit.into_iter().collect(),
+                ..diagnostic.help(help)
+            };
+        }
+        let help = typo_hint
+            .or_else(|| foreign_hints::value(&name.text).map(String::from))
+            .or_else(|| typo_hints::opening_word(&name.text));
+        diagnostic.help(
+            help.unwrap_or_else(|| format!("define it in a paragraph that starts `To {spelled}`")),
+        )
+    }
+}

@@ -1,0 +1,164 @@
+//! The names of things, and of their fields and members.
+
+use rustc_hash::FxHashMap;
+
+use super::Resolver;
+use crate::check::symbols::{Member, Symbol, Thing};
+use crate::check::tree::{ThingId, Type};
+use crate::check::wording::{code, few, listed};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast::{self, Name};
+use crate::syntax::spelling;
+
+impl Resolver<'_> {
+    pub fn name_thing(&mut self, source: &ast::Thing) {
+        if let Some(&first) = self.thing_names.get(&source.name.text) {
+            self.symbols.thing_mut(first).disputed = true;
+            return self.require_not_a_thing(&source.name, "thing");
+        }
+        let id = ThingId(self.symbols.things.len() as u32);
+        self.thing_names.insert(source.name.text.clone(), id);
+        self.symbols.things.push(Thing {
+            name: source.name.clone(),
+            position: self.position,
+            fields: Vec::new(),
+            manifest: source.members.clone(),
+            members: FxHashMap::default(),
+            collection_field: None,
+            width: 0,
+            disputed: false,
+        });
+    }
+
+    /// The thing that the current item defines, unless an earlier one took the name.
+    pub fn thing_defined_here(&self, name: &Name) -> Option<ThingId> {
+        let id = self.thing_names[&name.text];
+        (self.symbols.thing(id).position == self.position).then_some(id)
+    }
+
+    pub fn is_thing(&self, name: &Name) -> bool {
+        self.thing_names.contains_key(&name.text)
+    }
+
+    /// The first thing that has a field or member of this name.
+    pub fn member_owner(&self, name: &str) -> Option<ThingId> {
+        self.member_owners.get(name).copied()
+    }
+
+    /// Fields, members and the functions that take a thing first have one set of names.
+    pub fn add_member(&mut self, id: ThingId, name: &Name, member: Member) {
+        self.member_owners.entry(name.text.clone()).or_insert(id);
+        let Some(&(first, _)) = self.symbols.thing(id).members.get(&name.text) else {
+            self.symbols
+                .thing_mut(id)
+                .members
+                .insert(name.text.clone(), (name.span, member));
+            return;
+        };
+        let (thing, quoted) = (self.words().a(Type::Thing(id)), code(&name.text));
+        let diagnostic = Diagnostic::error(name.span, format!("{thing} already has {quoted}"))
+            .related(first, "it is declared here");
+        self.report(diagnostic.help(match member {
+            Member::Receiver(_) => {
+                "a function that takes a thing first is one of its members, so rename one"
+            }
+            Member::Field(_) | Member::Declared(_) => "rename one of the two",
+        }));
+    }
+
+    /// Reports each member that a thing declares and nothing defines.
+    pub fn require_members(&mut self) {
+        if self.is_incomplete {
+            return;
+        }
+        for thing in &self.symbols.things {
+            for name in &thing.manifest {
+                if let Some((_, Member::Declared(None))) = thing.members.get(&name.text) {
+                    let (owner, member) = (spelling(&thing.name.text), spelling(&name.text));
+                    let message = format!("`{owner}` declares `{member}`, but nothing defines it");
+                    let help = format!("define it below: `To do the {owner}'s {member}, with ...`");
+                    self.diagnostics
+                        .push(Diagnostic::error(name.span, message).help(help));
+                }
+            }
+        }
+    }
+
+    /// A thing's name is taken throughout the program. Whichever comes second is at fault.
+    pub(super) fn require_not_a_thing(&mut self, name: &Name, kind: &str) {
+        let Some(&id) = self.thing_names.get(&name.text) else {
+            return;
+        };
+        let thing = self.symbols.thing(id);
+        let (first, first_kind, second) = if thing.position <= self.position {
+            (thing.name.span, "thing", name.span)
+        } else {
+            (name.span, kind, thing.name.span)
+        };
+        let message = format!("{} is already the name of a {first_kind}", code(&name.text));
+        let diagnostic = Diagnostic::error(second, message).related(first, "it is defined here");
+        self.report(
+            diagnostic.help("nothing else may share a thing's name, so rename one of the two"),
+        );
+    }
+
+    pub(super) fn require_defined(&mut self, id: ThingId, span: Span) -> bool {
+        let thing = self.symbols.thing(id);
+        let defined = thing.position <= self.position;
+        if !defined {
+            let message = format!("{} is used above its definition", code(&thing.name.text));
+            let diagnostic =
+                Diagnostic::error(span, message).related(thing.name.span, "it is defined here");
+            self.report(diagnostic.help("move the definition above every use"));
+        }
+        defined
+    }
+
+    /// Finds a member, or reports that there is none.
+    pub fn member(&mut self, id: ThingId, name: &Name) -> Option<Member> {
+        if !self.require_defined(id, name.span) {
+            return None;
+        }
+        let thing = self.symbols.thing(id);
+        if let Some(&(_, member)) = thing.members.get(&name.text) {
+            match member {
+                Member::Field(index) => self.note_reference(name.span, Symbol::Field(id, index)),
+                Member::Declared(Some(function)) | Member::Receiver(function) => {
+                    self.note_reference(name.span, Symbol::Function(function))
+                }
+                Member::Declared(None) => {}
+            }
+            return Some(member);
+        }
+        if thing.disputed || self.is_incomplete {
+            return None;
+        }
+        let help = match self
+            .symbols
+            .nearest(&name.text, thing.members.keys().map(|name| &**name))
+        {
+            Some(meant) => format!("did you mean {}?", code(meant)),
+            None => {
+                let names = thing
+                    .fields
+                    .iter()
+                    .map(|field| &field.name)
+                    .chain(&thing.manifest);
+                format!(
+                    "it has {}",
+                    listed(few(names.map(|name| code(&name.text))), "and")
+                )
+            }
+        };
+        let message = format!(
+            "{} has no {}",
+            self.words().a(Type::Thing(id)),
+            code(&name.text)
+        );
+        let diagnostic =
+            Diagnostic::error(name.span, message).related(thing.name.span, "it is defined here");
+        self.report(diagnostic.help(help));
+        None
+    }
+}

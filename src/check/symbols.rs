@@ -1,0 +1,167 @@
+//! The symbol table: every thing, function and variable of a program, by ID.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::tree::{self, Expression, FunctionId, ThingId, VariableId};
+use super::typed::Slot;
+use super::usage::Usage;
+use crate::source::Span;
+use crate::syntax::ast::Name;
+use crate::syntax::{spelling, typo_hints};
+
+/// Searches for suggestions stop after this many names, so that many faults do not take long.
+const MOST_SEARCHED: usize = 200_000;
+
+#[derive(Default)]
+pub struct Symbols {
+    pub things: Vec<Thing>,
+    pub functions: Vec<Signature>,
+    pub bindings: Vec<Binding>,
+    /// How many names have been compared in search of a suggestion.
+    searched: Cell<usize>,
+}
+
+/// What a name in the source stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    Variable(BindingId),
+    Function(FunctionId),
+    Thing(ThingId),
+    Field(ThingId, u32),
+}
+
+/// An index into [`Symbols::bindings`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BindingId(pub u32);
+
+/// A name for a variable, with one type.
+pub struct Binding {
+    pub name: Name,
+    pub variable: VariableId,
+    pub slot: Slot,
+    pub origin: Origin,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Declaration,
+    /// `a number called n is 3.5.` is a float that calls itself a number.
+    FractionalNumber,
+    /// A `Set` to a name that did not exist.
+    Assignment,
+    Parameter,
+    Loop,
+    Flag,
+}
+
+pub struct Signature {
+    pub name: Name,
+    pub parameters: Vec<(Name, Slot)>,
+    /// `Void` if no `Return` has a value.
+    pub result: Slot,
+    /// Where the result's type is stated.
+    pub result_span: Span,
+    /// The index of its definition among the top-level items.
+    pub position: usize,
+    /// Whether anything but itself calls it.
+    pub called: bool,
+    /// The `see` of each of two libraries that both supply it.
+    pub rivals: Option<[Span; 2]>,
+}
+
+pub struct Thing {
+    pub name: Name,
+    /// The index of its definition among the top-level items.
+    pub position: usize,
+    pub fields: Vec<Field>,
+    pub manifest: Vec<Name>,
+    pub members: FxHashMap<Rc<str>, (Span, Member)>,
+    /// A list, map or buffer within it, at any depth.
+    pub collection_field: Option<Name>,
+    /// How many fields it has, with those of the things within it.
+    pub width: usize,
+    /// It is defined twice, so a member that is missing may be in the other definition.
+    pub disputed: bool,
+}
+
+pub struct Field {
+    pub name: Name,
+    pub slot: Slot,
+    pub default: Expression,
+}
+
+/// What a name after `'s` can be.
+#[derive(Clone, Copy)]
+pub enum Member {
+    Field(u32),
+    /// An entry of the manifest, and its definition once that is seen.
+    Declared(Option<FunctionId>),
+    /// An ordinary function whose first parameter is the thing.
+    Receiver(FunctionId),
+}
+
+impl Thing {
+    pub fn has(&self, name: &str) -> bool {
+        self.members.contains_key(name)
+    }
+
+    pub fn tree(&self) -> tree::Thing {
+        let field = |field: &Field| tree::ThingField {
+            name: spelling(&field.name.text),
+            ty: field.slot.ty,
+            default: field.default.clone(),
+        };
+        tree::Thing {
+            name: self.name.text.to_string(),
+            fields: self.fields.iter().map(field).collect(),
+        }
+    }
+}
+
+impl Symbols {
+    pub fn binding(&self, id: BindingId) -> &Binding {
+        &self.bindings[id.0 as usize]
+    }
+
+    pub fn binding_mut(&mut self, id: BindingId) -> &mut Binding {
+        &mut self.bindings[id.0 as usize]
+    }
+
+    pub fn function(&self, id: FunctionId) -> &Signature {
+        &self.functions[id.0 as usize]
+    }
+
+    pub fn function_mut(&mut self, id: FunctionId) -> &mut Signature {
+        &mut self.functions[id.0 as usize]
+    }
+
+    pub fn thing(&self, id: ThingId) -> &Thing {
+        &self.things[id.0 as usize]
+    }
+
+    pub fn thing_mut(&mut self, id: ThingId) -> &mut Thing {
+        &mut self.things[id.0 as usize]
+    }
+
+    /// Whether a search may look at one more name.
+    pub fn may_search(&self) -> bool {
+        self.searched.set(self.searched.get() + 1);
+        self.searched.get() <= MOST_SEARCHED
+    }
+
+    /// The candidate that `name` is most likely a typo for.
+    pub fn nearest<'n>(
+        &self,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'n str>,
+    ) -> Option<&'n str> {
+        typo_hints::nearest(
+            name,
+            candidates.into_iter().take_while(|_| self.may_search()),
+        )
+    }
+}
