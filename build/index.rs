@@ -11,15 +11,7 @@ const FOLDER: &str = "src/runtime";
 pub fn write(output: &Path) -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={FOLDER}");
     let mut names = Vec::new();
-    for topic in fs::read_dir(FOLDER)? {
-        let topic = topic?.path();
-        if topic.is_dir() {
-            for file in fs::read_dir(topic)? {
-                names.push(file?.path().strip_prefix(FOLDER)?.display().to_string());
-            }
-        }
-    }
-    names.retain(|name| name.ends_with(".vox"));
+    find_sources(Path::new(FOLDER), &mut names)?;
     names.sort();
 
     let mut files = String::new();
@@ -52,6 +44,19 @@ pub fn write(output: &Path) -> Result<(), Box<dyn Error>> {
     Ok(fs::write(output.join("runtime_index.rs"), index)?)
 }
 
+/// Adds the name of each source in the folder, at any depth, from the runtime's root.
+fn find_sources(folder: &Path, names: &mut Vec<String>) -> Result<(), Box<dyn Error>> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            find_sources(&path, names)?;
+        } else if path.extension().is_some_and(|extension| extension == "vox") {
+            names.push(path.strip_prefix(FOLDER)?.display().to_string());
+        }
+    }
+    Ok(())
+}
+
 /// Stands for a definition's place in the index, until that is known.
 const NUMBER: &str = "#number";
 
@@ -69,7 +74,7 @@ fn definition_at(file: usize, text: &str, start: usize) -> Option<(String, Strin
             let end = start + paragraph.len();
             format!(
                 "Routine(Routine {{ name: {name:?}, number: {NUMBER}, file: {file}, range: {start}..{end}, {} }})",
-                signature(after, paragraph)
+                signature(heading(paragraph), paragraph)
             )
         }
         ("a number called ", None) => "State".to_owned(),
@@ -82,9 +87,16 @@ fn definition_at(file: usize, text: &str, start: usize) -> Option<(String, Strin
     Some((name.to_owned(), kind))
 }
 
-/// The fields that a routine's callers go by. `heading` is its first line, after its name.
+/// A routine's lines up to the end of the one that holds its first period.
+fn heading(paragraph: &str) -> &str {
+    let period = paragraph.find('.').unwrap_or(0);
+    let end = paragraph[period..].find('\n');
+    end.map_or(paragraph, |end| &paragraph[..period + end])
+}
+
+/// The fields that a routine's callers go by.
 fn signature(heading: &str, paragraph: &str) -> String {
-    let words: Vec<_> = heading.split(' ').collect();
+    let words: Vec<_> = heading.split_whitespace().collect();
     let declarations = words.windows(2).filter(|pair| pair[1] == "called");
     let parameters: Vec<_> = declarations.map(|pair| type_named(pair[0])).collect();
     let returned = paragraph.split_once("Return a ").map(|(_, rest)| rest);

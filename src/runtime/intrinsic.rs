@@ -11,6 +11,8 @@ pub enum Intrinsic {
     Store(u8),
     /// Sends pending output on its way first.
     SystemCall,
+    /// As `SystemCall`, and made again for as long as a signal cuts it short.
+    RestartedSystemCall,
     /// For a call that nobody can see and that does not block.
     QuietSystemCall,
     /// A routine of `runtime-asm/`, by its label.
@@ -96,6 +98,7 @@ impl Intrinsic {
             "store four bytes" => (Store(4), TWO, Void),
             "store word" => (Store(8), TWO, Void),
             "system call" => (SystemCall, &[Number; 7], Number),
+            "restarted system call" => (RestartedSystemCall, &[Number; 7], Number),
             "quiet system call" => (QuietSystemCall, &[Number; 7], Number),
             "copy bytes" => (Assembly(COPY_BYTES), THREE, Void),
             "fill bytes" => (Assembly("fill_bytes"), THREE, Void),
@@ -146,7 +149,7 @@ impl Intrinsic {
             _ => return None,
         };
         let optional = match intrinsic {
-            SystemCall | QuietSystemCall => 6,
+            SystemCall | RestartedSystemCall | QuietSystemCall => 6,
             _ => 0,
         };
         Some((

@@ -10,9 +10,9 @@
 //! | list | references | used | storage | room | state | kind | tags | skipped |
 //! | map | references | used | storage | room | state | filled | slots | secret |
 //! | thing | references | used | storage | its fields | | | | |
-//! | file | references | | access | | state | handle | stuck | |
+//! | file | references | | access | generation | state | handle | stuck | |
 //! | timer | references | | started | stopped | state | start date | end date | |
-//! | reader | | | storage | room | unread | handle | link | |
+//! | reader | | area size | storage | room | unread | handle | link | area |
 
 /// A word of a block, written `block's 'room'` in a support routine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,13 +38,13 @@ impl Field {
     pub fn named(name: &str) -> Option<Field> {
         Some(match name {
             "references" => REFERENCES,
-            "used" => USED,
+            "used" | "area size" => USED,
             "storage" | "access" | "started" => STORAGE,
-            "room" | "stopped" => ROOM,
+            "room" | "generation" | "stopped" => ROOM,
             "state" | "unread" => Field { offset: 32 },
             "overflow" | "kind" | "filled" | "handle" | "start date" => Field { offset: 40 },
             "tags" | "stuck" | "slots" | "link" | "end date" => Field { offset: 48 },
-            "secret" | "skipped" => Field { offset: 56 },
+            "secret" | "skipped" | "area" => Field { offset: 56 },
             _ => return None,
         })
     }

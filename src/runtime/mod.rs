@@ -9,7 +9,12 @@
 //! | `json/` | Parsing and formatting JSON |
 //! | `program/` | What every program has: output, arguments, flags, environment, failures, the stack |
 //! | `files/` | Files, paths, directories, pipes and sockets |
-//! | `system/` | The kernel's numbers; clocks, processes, signals, mounts and the machine |
+//! | `system/` | Clocks, processes, signals, mounts and the machine |
+//! | `sys/` | All that knows a kernel: its calls, flags, error numbers and records |
+//!
+//! `sys/linux/` uses only calls that every Linux machine has, and has one file for each machine's
+//! own numbers. The rest of the runtime calls its routines and names its plain-worded constants;
+//! those that keep the kernel's spelling, and the system call intrinsics, are private to it.
 //!
 //! All the `.vox` files share one space of names. They are compiled with each program, a routine at
 //! a time and only when reached. Their top level holds four kinds of definition, each starting at
@@ -22,17 +27,17 @@
 //! | `a number called 'name'.` | a state word, 0 at the start |
 //! | `a buffer called 'name' is 64 bytes in size.` | the address of a zeroed static area |
 //!
-//! A routine's heading is one line, and it gives a result with `Return a TYPE,`.
+//! A routine's heading ends with its period, and it gives a result with `Return a TYPE,`.
 //! It is ordinary Vox, and follows the ordinary convention: it borrows its parameters and
 //! its caller owns the result. It may also name an [`Intrinsic`] or a block's [`Field`]. Its lists
 //! and maps have no proven element type. Its division and shifts are the machine's, unchecked.
 //!
-//! A routine whose first line ends in `(can fail)` hands its failure to its caller, and a sentence
+//! A routine whose heading is followed by `(can fail)` hands its failure to its caller, and a sentence
 //! that calls it can fail. Unlike the error flag, a routine's first failure stays until an
 //! `On error` takes it. With `(can fail to open the file)`, a failure that the program leaves
 //! unhandled is reported in those words; see `program/reporting.vox`.
 //!
-//! One whose first line ends in `(lasts for ever)` gives a result that need not be released.
+//! One whose heading is followed by `(lasts for ever)` gives a result that need not be released.
 //!
 //! If a sentence of a program calls a routine that has a result, that routine neither changes nor
 //! keeps a list, map or buffer that it is passed.

@@ -112,6 +112,14 @@ fn recursion_past_any_stack_limit_is_a_message_and_status_1() {
 }
 
 #[test]
+fn recursion_is_a_message_even_if_its_signal_is_inherited_as_blocked() {
+    let script = "ulimit -s 256 && exec env --block-signal=SEGV ./main -1";
+    for outcome in under(script, DESCENT) {
+        assert!(outcome.failure().contains("stack"));
+    }
+}
+
+#[test]
 fn recursion_uses_the_stack_that_it_is_given() {
     for (kibibytes, depth) in [(64, 100), (8000, 40_000)] {
         for outcome in under(

@@ -3,10 +3,10 @@
 use crate::check::tree::{Expression, ExpressionKind, Type};
 use crate::ir::{self, Binary, Condition, Op, Regions, Symbol, Terminator, Unary, Value};
 use crate::lower::function::body::{Body, FLAG};
-use crate::lower::function::builder::Words;
+use crate::lower::function::builder::{Label, Slots, Words};
 use crate::lower::memory::ownership::{Hold, Operand};
 use crate::lower::memory::shape;
-use crate::lower::module::unit::Role;
+use crate::lower::module::unit::{self, Role};
 use crate::runtime::context::{LATEST_FAILURE, PROCESS_START};
 use crate::runtime::{self, Intrinsic};
 
@@ -66,6 +66,21 @@ impl Body<'_, '_> {
         }
     }
 
+    fn restarted_system_call(&mut self, words: &[Value]) -> Value {
+        let no_slots = Slots::default();
+        let (header, mut answered) = (self.code.begin_loop(&no_slots), Label::new(&no_slots));
+        let call = Op::SystemCall(words.to_vec());
+        let answer = self.code.emit(call, ir::Type::Word);
+        let interrupted = unit::number("was interrupted");
+        let again = self
+            .code
+            .compare_word(Condition::Equal, answer, interrupted);
+        self.code.require(again, &mut answered);
+        self.code.repeat(&header);
+        self.code.place(answered);
+        answer
+    }
+
     fn machine_intrinsic(
         &mut self,
         intrinsic: Intrinsic,
@@ -86,9 +101,12 @@ impl Body<'_, '_> {
                     .store(width, Regions::CONTENTS, words[0], 0, words[1]);
                 return None;
             }
-            SystemCall | QuietSystemCall => {
-                if intrinsic == SystemCall && self.unit.summary.joins_output {
+            SystemCall | RestartedSystemCall | QuietSystemCall => {
+                if intrinsic != QuietSystemCall && self.unit.summary.joins_output {
                     self.support("flush output", &[]);
+                }
+                if intrinsic == RestartedSystemCall {
+                    return Some(self.restarted_system_call(words));
                 }
                 Op::SystemCall(words.to_vec())
             }

@@ -5,11 +5,11 @@ use super::{Phrase, property, sentence, value};
 #[rustfmt::skip]
 pub const ROWS: &[Phrase] = &[
     sentence(
-        "listen on [a] (datagram {2}|{1}) socket called <result> at <address>",
+        "listen on [a] (datagram {true}|{false}) socket called <result> at <address>",
         &["listening socket"],
     ),
     sentence(
-        "connect [a] (datagram {2}|{1}) socket called <result> to <address>",
+        "connect [a] (datagram {true}|{false}) socket called <result> to <address>",
         &["connected socket"],
     ),
     sentence(
@@ -35,7 +35,8 @@ pub const ROWS: &[Phrase] = &[
     property("peer address", &["peer address"]),
 
     sentence(
-        "watch <file> for (reading and writing {5}|reading {1}|writing {4})",
+        "watch <file> for (reading and writing {true} {true}|reading {true} {false} \
+         |writing {false} {true})",
         &["watch file"],
     ),
     sentence("stop watching <file>", &["stop watching"]),

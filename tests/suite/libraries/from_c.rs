@@ -60,6 +60,40 @@ fn c_loads_a_library_with_dlopen() {
     assert_eq!(run_c(source, &["-ldl"]), "4 \n");
 }
 
+/// The kernel would change only the thread that asks.
+#[test]
+#[ignore = "needs gcc"]
+fn a_library_changes_no_account_while_its_host_has_other_threads() {
+    let library = "Library accounts version \"1.0\".\n\n\
+        To attempt.\nChange user to my user number.\nOn error print the error's reason.\n\
+        Change group to 0.\nOn error print the error's reason.";
+    let source = r#"
+        #include <pthread.h>
+        #include <unistd.h>
+        void accounts_1_0_attempt(void);
+        static void *idle(void *unused) { pause(); return unused; }
+        int main(void) {
+            pthread_t thread;
+            accounts_1_0_attempt();
+            pthread_create(&thread, NULL, idle, NULL);
+            accounts_1_0_attempt();
+        }"#;
+    let folder = Folder::new();
+    build_library(&folder, "accounts", library, &[]);
+    folder.write("host.c", source);
+    let compiler = folder
+        .tool("gcc")
+        .args(["host.c", "-o", "host", "-pthread"]);
+    compiler
+        .args(["-L.", "-laccounts", "-Wl,-rpath,$ORIGIN"])
+        .run()
+        .success();
+    assert_eq!(
+        folder.program("host").run().success(),
+        "operation not permitted\noperation not supported\noperation not supported\n"
+    );
+}
+
 /// Unwinders and sanitisers read the program headers of everything that is loaded.
 #[test]
 #[ignore = "needs gcc and strip"]

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{Shutdown, TcpStream};
 use std::os::unix::fs::symlink;
 
 use super::build_example;
@@ -118,6 +118,46 @@ fn it_serves_files_and_refuses_what_is_no_request_for_one() {
             );
         });
     }
+}
+
+#[test]
+fn a_body_counts_toward_no_limit_and_every_request_gets_an_answer() {
+    with_server(&[], "", |server| {
+        let body = "x".repeat(9000);
+        assert_eq!(server.ask(&format!("GET / HTTP/1.0\r\n\r\n{body}")), HOME);
+        assert!(
+            server
+                .ask("GET /index.html\r\n")
+                .starts_with("HTTP/1.0 400")
+        );
+        let unfinished = server.send("GET /index.html");
+        unfinished.shutdown(Shutdown::Write).unwrap();
+        assert!(answer(unfinished).starts_with("HTTP/1.0 400"));
+    });
+}
+
+#[test]
+fn with_no_descriptor_to_spare_it_is_unavailable_and_denies_no_file() {
+    with_server(&[], "ulimit -n 32", |server| {
+        let clients: Vec<_> = (0..60).map(|_| server.send("GET / HTTP/1.0\r\n")).collect();
+        let descriptors = format!("/proc/{}/fd", server.process);
+        while fs::read_dir(&descriptors).unwrap().count() < 32 {
+            std::thread::yield_now();
+        }
+        let finish = |mut client: TcpStream| {
+            client.write_all(b"\r\n").unwrap();
+            answer(client)
+        };
+        let answers: Vec<_> = clients.into_iter().map(finish).collect();
+        let is_refusal = |answer: &String| answer.starts_with("HTTP/1.0 503");
+        assert!(is_refusal(&answers[0]), "{}", answers[0]);
+        assert!(
+            answers
+                .iter()
+                .all(|answer| answer == HOME || is_refusal(answer))
+        );
+        assert_eq!(server.get("/"), HOME);
+    });
 }
 
 #[test]

@@ -146,7 +146,7 @@ fn addresses_are_numeric_and_read_as_rust_reads_them() {
         }
     };
     assert_answers(
-        "a file called shut is \"absent\".\nSend the datagram \"\" to case's first through shut.\nPrint the error's reason.",
+        "a file called shut is \"absent\".\nSend the datagram \"\" to case's first through shut.\nOn error print the error's reason.",
         cases
             .iter()
             .map(|(address, is_good)| (json!([address]).to_string(), reason(*is_good).into())),
@@ -231,17 +231,17 @@ fn a_forked_child_leaves_its_parents_watches_alone() {
 fn a_path_opened_inside_a_folder_cannot_leave_it() {
     let source = r#"For each path in ["in", "sub/../in", "near", "../out", "far", "absolute", "sub", "pipe", "in\0"],
         Open a file for reading called page at path inside "site",
-        On error print "{page's descriptor} {the error's reason}", continue.
+        On error print "{page's readable} {the error's reason}", continue.
         Print page's size."#;
     for flags in MODES {
         let folder = Folder::new();
         let setup = "mkdir -p site/sub && echo in > site/in && echo out > out && cd site && mkfifo pipe \
             && ln -s in near && ln -s ../out far && ln -s \"$PWD/../out\" absolute";
         folder.shell(setup).run().success();
-        let left = "-1 invalid cross-device link\n".repeat(3);
+        let left = "0 invalid cross-device link\n".repeat(3);
         assert_eq!(
             folder.build(source, flags).run().success(),
-            format!("3\n3\n3\n{left}-1 is a directory\n-1 invalid argument\n-1 invalid argument\n")
+            format!("3\n3\n3\n{left}0 is a directory\n0 invalid argument\n0 invalid argument\n")
         );
     }
 }

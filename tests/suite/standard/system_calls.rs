@@ -65,7 +65,7 @@ fn every_error_number_has_the_c_librarys_words() {
             Make system call 0 with outlet's descriptor and page and 32, (read)
             Make system call 157 with 22 and 2 and program,              (prctl: seccomp)
             Make system call 110,                                        (getppid)
-            Print the error's reason."#;
+            On error print the error's reason."#;
     let printed = Folder::new().build(source, &[ALLOW]).run().success();
     assert_eq!(printed.lines().count(), 133);
     for (code, reason) in (1..).zip(printed.lines()) {

@@ -4,10 +4,15 @@
 
 mod archive;
 mod boot;
+mod descriptors;
 mod environment;
+mod failures;
 mod files;
+mod injected;
+mod kernel;
 mod mounts;
 mod qemu;
+mod reading;
 mod roots;
 mod shell;
 mod signals;

@@ -128,3 +128,29 @@ fn a_comma_in_quotes_separates_nothing() {
         "{printed}"
     );
 }
+
+#[test]
+#[ignore = "needs user namespaces and mount"]
+fn a_mount_over_the_current_directory_is_the_one_that_is_changed() {
+    for place in [".", "./", "here", "../b"] {
+        let script = format!(
+            "mkdir a b; mount -t tmpfs covered b; cd b; ln -s . here
+            ../main -t none -o bind,ro,shared ../a {place}
+            tail -n 2 /proc/self/mountinfo | cut -d ' ' -f 6,7 | sed -E 's/,[a-z,]*//; s/:.*//'"
+        );
+        assert_lines(&run_isolated(&script, MOUNT), &["rw -", "ro shared"]);
+    }
+}
+
+#[test]
+#[ignore = "needs user namespaces, mount and strace"]
+fn a_recursive_binding_that_cannot_be_restricted_is_undone() {
+    let script = "mkdir a b; mount -t tmpfs new a; mkdir a/in; mount -t tmpfs in a/in
+        old='strace -o trace -e inject=mount_setattr:error=ENOSYS ./main -t none'
+        $old -o rbind,ro a b; ls b
+        $old -o bind,ro a b; ls b";
+    assert_lines(
+        &run_isolated(script, MOUNT),
+        &["function not implemented", "in"],
+    );
+}

@@ -110,6 +110,7 @@ Ignore signal SIGINT.
 For each path in ["./absent", "./junk"],
     Send signal SIGTERM to process my process number,
     Execute path,
+    On error set _failed to true.
     Send signal SIGINT to process my process number,
     Wait at most 0 seconds for a signal called caught,
     Print "{the error's reason}, {caught}"."#;
@@ -135,7 +136,9 @@ If child is 0 then,
     Repeat 2000 times,
         Send signal each sent from [SIGINT, SIGTERM, SIGUSR1] to process parent..
     Exit.
-While {reap child child without waiting} is 0, execute "./junk".
+While {reap child child without waiting} is 0,
+    Execute "./junk",
+    On error continue..
 Repeat 3 times,
     Wait at most 0 seconds for a signal called caught,
     Print caught."#;

@@ -142,7 +142,7 @@ Execute "/bin/cat"."#;
 #[test]
 fn a_closed_file_redirects_nothing() {
     let source = r#"
-Open a file for writing called missing at "no/such/folder".
+Open a file for reading called missing at "no/such/folder".
 Redirect standard output to missing.
 On error print the error's reason."#;
     assert_eq!(run(source), "bad file descriptor\n");

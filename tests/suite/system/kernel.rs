@@ -1,0 +1,256 @@
+//! `src/runtime/sys/` says what the kernel's headers say, and no other part knows a kernel.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::mem::offset_of;
+use std::path::Path;
+
+use linux_raw_sys::errno::*;
+use linux_raw_sys::general::*;
+use linux_raw_sys::ioctl::{SIOCGIFINDEX, TIOCSCTTY, TIOCSPGRP};
+use linux_raw_sys::net::*;
+use linux_raw_sys::prctl::PR_SET_CHILD_SUBREAPER;
+use linux_raw_sys::signal_macros::{SIG_DFL, sig_ign};
+
+use crate::harness::{project, sources_in};
+
+type Constants = BTreeMap<String, i64>;
+
+/// Constants that the runtime calls as the kernel does.
+macro_rules! spelled_alike {
+    ($($name:ident)*) => { [$((stringify!($name), $name as i64)),*] };
+}
+
+macro_rules! named {
+    ($($name:literal = $value:expr,)*) => { [$(($name, $value as i64)),*] };
+}
+
+/// `'statx.stx_mode'` is the offset of that field.
+macro_rules! offsets {
+    ($($record:ident: $($field:ident)*;)*) => {
+        [$($((
+            concat!(stringify!($record), ".", stringify!($field)),
+            offset_of!($record, $field) as i64,
+        )),*),*]
+    };
+}
+
+fn kernel_constants() -> Constants {
+    let calls = spelled_alike! {
+        __NR_read __NR_write __NR_close __NR_lseek __NR_mmap __NR_munmap __NR_rt_sigaction
+        __NR_rt_sigprocmask __NR_ioctl __NR_mremap __NR_madvise __NR_getpid __NR_socket
+        __NR_connect __NR_sendto __NR_recvfrom __NR_shutdown __NR_bind __NR_listen
+        __NR_getsockname __NR_getpeername __NR_setsockopt __NR_getsockopt __NR_clone __NR_execve
+        __NR_wait4 __NR_kill __NR_fcntl __NR_fsync __NR_getcwd __NR_chdir __NR_fchdir
+        __NR_getuid __NR_getgid __NR_setuid __NR_setgid __NR_setpgid __NR_getppid __NR_setsid
+        __NR_getgroups __NR_setgroups __NR_getpgid __NR_getsid __NR_rt_sigtimedwait
+        __NR_sigaltstack __NR_statfs __NR_fstatfs __NR_pivot_root __NR_prctl __NR_chroot
+        __NR_sync __NR_mount __NR_umount2 __NR_reboot __NR_getdents64 __NR_clock_gettime
+        __NR_clock_nanosleep __NR_exit_group __NR_epoll_ctl __NR_openat __NR_mkdirat
+        __NR_mknodat __NR_fchownat __NR_unlinkat __NR_symlinkat __NR_readlinkat __NR_fchmodat
+        __NR_faccessat __NR_ppoll __NR_unshare __NR_epoll_pwait __NR_accept4 __NR_epoll_create1
+        __NR_dup3 __NR_pipe2 __NR_finit_module __NR_renameat2 __NR_getrandom __NR_statx
+        __NR_openat2 __NR_mount_setattr
+    };
+    let flags = spelled_alike! {
+        IFNAMSIZ SIOCGIFINDEX O_NOCTTY O_NONBLOCK O_CLOEXEC O_PATH F_SETFD F_DUPFD_CLOEXEC
+        SEEK_SET SEEK_CUR RESOLVE_NO_MAGICLINKS RESOLVE_BENEATH ENONET EPROTO ENOPROTOOPT
+        ENETDOWN ENETUNREACH ECONNABORTED EHOSTDOWN EHOSTUNREACH CLONE_THREAD TIOCSCTTY
+        TIOCSPGRP LINUX_REBOOT_MAGIC1 LINUX_REBOOT_MAGIC2 PROT_NONE MAP_FIXED GRND_INSECURE
+        PROT_READ PROT_WRITE MAP_PRIVATE
+        MAP_ANONYMOUS MREMAP_MAYMOVE MADV_HUGEPAGE MS_RDONLY MS_NOSUID MS_NODEV MS_NOEXEC
+        MS_REMOUNT MS_NOSYMFOLLOW MS_NOATIME MS_NODIRATIME MS_BIND MS_MOVE MS_REC MS_SILENT
+        MS_UNBINDABLE MS_PRIVATE MS_SLAVE MS_SHARED MS_RELATIME MS_STRICTATIME MNT_DETACH
+        UMOUNT_NOFOLLOW AT_RECURSIVE RAMFS_MAGIC TMPFS_MAGIC AT_FDCWD AT_REMOVEDIR F_OK
+        EPOLL_CTL_ADD EPOLL_CTL_DEL EPOLL_CTL_MOD WNOHANG PR_SET_CHILD_SUBREAPER SA_SIGINFO
+        SA_ONSTACK SOCK_STREAM SOCK_DGRAM SOL_SOCKET SO_REUSEADDR SO_TYPE TCP_NODELAY SHUT_WR
+        MSG_PEEK MSG_TRUNC MSG_DONTWAIT MSG_NOSIGNAL AT_SYMLINK_NOFOLLOW AT_NO_AUTOMOUNT
+        AT_EMPTY_PATH STATX_BASIC_STATS STATX_MNT_ID O_DIRECTORY O_NOFOLLOW SA_RESTORER
+    };
+    let fields = offsets! {
+        epoll_event: data;
+        ifreq: ifr_ifru;
+        linux_dirent64: d_reclen d_name;
+        open_how: mode resolve;
+        pollfd: events;
+        sigaltstack: ss_flags ss_size;
+        sockaddr_in: sin_port sin_addr;
+        sockaddr_in6: sin6_addr sin6_scope_id;
+        sockaddr_un: sun_path;
+        statfs: f_flags;
+        statx: stx_nlink stx_uid stx_gid stx_mode stx_ino stx_size stx_blocks stx_atime stx_mtime
+            stx_rdev_major stx_rdev_minor stx_dev_major stx_mnt_id;
+    };
+    let others = named! {
+        "IPPROTO_TCP" = IPPROTO_TCP,
+        "SOCK_NONBLOCK" = O_NONBLOCK,
+        "SOCK_CLOEXEC" = O_CLOEXEC,
+        "sigaction.sa_flags" = offset_of!(kernel_sigaction, sa_flags),
+        "sigaction.sa_mask" = offset_of!(kernel_sigaction, sa_mask),
+        "siginfo.si_addr" = offset_of!(siginfo__bindgen_ty_1__bindgen_ty_1, _sifields),
+        "timespec.tv_nsec" = offset_of!(__kernel_timespec, tv_nsec),
+        "sizeof epoll_event" = size_of::<epoll_event>(),
+        "sizeof mount_attr" = size_of::<mount_attr>(),
+        "sizeof open_how" = size_of::<open_how>(),
+        "sizeof pollfd" = size_of::<pollfd>(),
+        "sizeof sigaction" = size_of::<kernel_sigaction>(),
+        "sizeof sigaltstack" = size_of::<sigaltstack>(),
+        "sizeof sigset" = size_of::<kernel_sigset_t>(),
+        "sizeof statfs" = size_of::<statfs>(),
+        "sizeof statx" = size_of::<statx>(),
+        "sizeof timespec" = size_of::<__kernel_timespec>(),
+        "pointer size" = size_of::<usize>(),
+
+        "was interrupted" = -i64::from(EINTR),
+        "would block" = -i64::from(EAGAIN),
+        "not permitted" = EPERM,
+        "no such file" = ENOENT,
+        "no such process" = ESRCH,
+        "bad descriptor" = EBADF,
+        "no children" = ECHILD,
+        "no memory" = ENOMEM,
+        "access denied" = EACCES,
+        "already there" = EEXIST,
+        "no such device" = ENODEV,
+        "not a directory" = ENOTDIR,
+        "is a directory" = EISDIR,
+        "invalid argument" = EINVAL,
+        "name too long" = ENAMETOOLONG,
+        "directory not empty" = ENOTEMPTY,
+        "not a socket" = ENOTSOCK,
+        "not supported" = EOPNOTSUPP,
+
+        "to read" = O_RDONLY,
+        "to replace" = O_WRONLY | O_TRUNC,
+        "to append" = O_WRONLY | O_APPEND,
+        "to update" = O_RDWR,
+        "or to create" = O_CREAT,
+        "longest path" = PATH_MAX,
+        "kind mask" = S_IFMT,
+        "pipe kind" = S_IFIFO,
+        "character device kind" = S_IFCHR,
+        "directory kind" = S_IFDIR,
+        "block device kind" = S_IFBLK,
+        "regular kind" = S_IFREG,
+        "link kind" = S_IFLNK,
+        "socket kind" = S_IFSOCK,
+        "ready to read" = POLLIN & EPOLLIN,
+        "ready to write" = POLLOUT & EPOLLOUT,
+
+        "unix family" = AF_UNIX,
+        "ipv4 family" = AF_INET,
+        "ipv6 family" = AF_INET6,
+        "address room" = size_of::<__kernel_sockaddr_storage>(),
+        "ipv4 record size" = size_of::<sockaddr_in>(),
+        "ipv6 record size" = size_of::<sockaddr_in6>(),
+        "longest socket path" = UNIX_PATH_MAX,
+
+        "wall clock" = CLOCK_REALTIME,
+        "steady clock" = CLOCK_MONOTONIC,
+        "kill signal" = SIGKILL,
+        "fault signal" = SIGSEGV,
+        "child signal" = SIGCHLD,
+        "stop signal" = SIGSTOP,
+        "background output signal" = SIGTTOU,
+        "highest signal" = _NSIG,
+        "add to mask" = SIG_BLOCK,
+        "take from mask" = SIG_UNBLOCK,
+        "replace mask" = SIG_SETMASK,
+        "default action" = SIG_DFL.map_or(0, |handler| handler as usize),
+        "ignoring action" = sig_ign().map_or(0, |handler| handler as usize),
+        "by powering off" = LINUX_REBOOT_CMD_POWER_OFF,
+        "by restarting" = LINUX_REBOOT_CMD_RESTART,
+        "by halting" = LINUX_REBOOT_CMD_HALT,
+    };
+    let all = [&calls[..], &flags, &fields, &others].concat();
+    let rename = |(name, value): (&str, _)| (name.replace("__NR_", "sys "), value);
+    all.into_iter().map(rename).collect()
+}
+
+/// The runtime's own choices, and what linux-raw-sys has no header for. Its `ifreq` is too large.
+const UNLISTED: [&str; 10] = [
+    "mode of a new file",
+    "longest queue",
+    "most events",
+    "room for events",
+    "mount data room",
+    "MAX_ERRNO",
+    "MODULE_INIT_COMPRESSED_FILE",
+    "ST_NOSYMFOLLOW",
+    "sizeof ifreq",
+    "ucontext.sp",
+];
+
+fn constant(line: &str) -> Option<(String, i64)> {
+    let (name, literal) = line
+        .strip_prefix("a number called '")?
+        .split_once("' is ")?;
+    let literal = literal.trim_end_matches('.');
+    let value = match literal.split_at_checked(2) {
+        Some(("0x", digits)) => i64::from_str_radix(digits, 16),
+        Some(("0o", digits)) => i64::from_str_radix(digits, 8),
+        _ => literal.parse(),
+    };
+    Some((name.to_owned(), value.unwrap()))
+}
+
+fn text_of(folder: &Path) -> String {
+    let read = |path| fs::read_to_string(path).unwrap();
+    sources_in(folder).into_iter().map(read).collect()
+}
+
+fn runtime_constants() -> Constants {
+    let text = text_of(&project("src/runtime/sys/linux"));
+    text.lines().filter_map(constant).collect()
+}
+
+#[test]
+fn every_constant_is_the_kernels() {
+    let (mut ours, theirs) = (runtime_constants(), kernel_constants());
+    assert!(ours["most events"] * 16 <= ours["room for events"]);
+    ours.retain(|name, _| !UNLISTED.contains(&name.as_str()));
+    for name in ours.keys().chain(theirs.keys()) {
+        assert_eq!(ours.get(name), theirs.get(name), "'{name}'");
+    }
+}
+
+#[test]
+fn records_that_are_read_as_one_agree() {
+    assert_eq!(
+        offset_of!(sockaddr_in, sin_port),
+        offset_of!(sockaddr_in6, sin6_port)
+    );
+    assert_eq!(
+        offset_of!(statx, stx_dev_minor),
+        offset_of!(statx, stx_dev_major) + 4
+    );
+    assert_eq!(
+        [MS_RDONLY, MS_NOSUID, MS_NODEV, MS_NOEXEC],
+        [
+            MOUNT_ATTR_RDONLY,
+            MOUNT_ATTR_NOSUID,
+            MOUNT_ATTR_NODEV,
+            MOUNT_ATTR_NOEXEC
+        ]
+    );
+}
+
+#[test]
+fn only_sys_calls_the_kernel_or_names_its_flags_and_records() {
+    let is_private = |name: &String| {
+        let is_flag = name.starts_with(char::is_uppercase);
+        is_flag || name.contains('.') || name.starts_with("sys ") || name.starts_with("sizeof ")
+    };
+    let mut private: Vec<_> = runtime_constants().into_keys().filter(is_private).collect();
+    private.extend(["", "quiet ", "restarted "].map(|manner| format!("{manner}system call")));
+    for entry in fs::read_dir(project("src/runtime")).unwrap() {
+        let folder = entry.unwrap().path();
+        if folder.is_dir() && !folder.ends_with("sys") {
+            let text = text_of(&folder);
+            let used = private
+                .iter()
+                .find(|name| text.contains(&format!("'{name}'")));
+            assert_eq!(used, None, "in {}", folder.display());
+        }
+    }
+}
