@@ -20,7 +20,7 @@ use crate::source::Span;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Node(u32);
 
-/// Holds anything, at any depth.
+/// The top of the lattice: holds anything, at any depth.
 pub const UNKNOWABLE: Node = Node(0);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,6 +92,7 @@ pub struct Answers {
 }
 
 impl Answers {
+    /// The answers for a last pass, when there is no time left to refine them.
     pub fn cautious(mut self) -> Self {
         self.types.retain(|_, ty| matches!(ty, Type::Thing(_)));
         self.cautious = true;
@@ -205,7 +206,7 @@ impl Graph {
             None if self.answers.cautious => Type::Value,
             None => otherwise,
         };
-        // It may have been only a guess, which the checker has no cause to make again.
+        // If the answer came from a guess, this pass sees a thing and will not guess: keep the guess.
         if let Type::Thing(_) = ty {
             self.guess(node, ty);
         }
@@ -260,7 +261,8 @@ impl Graph {
                 self.raise(to, holds, &readers);
             }
         }
-        // A tally that starts from a failed read waits on itself, so its zero is taken on trust.
+        // In `Set m's k to m's k add 1` the sum is its own operand, so no rule has typed it yet. A
+        // failed read gives 0, so an operand that is still unseen counts as a number.
         for &rule in &rules {
             if let Rule::Arithmetic { operands, to } = rule {
                 let [left, right] = operands.map(|operand| self.class(operand).holds);

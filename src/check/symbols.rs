@@ -70,7 +70,7 @@ pub struct Signature {
     /// Whether anything but itself calls it.
     pub called: bool,
     /// The `see` of each of two libraries that both supply it.
-    pub rivals: Option<[Span; 2]>,
+    pub ambiguous_imports: Option<[Span; 2]>,
 }
 
 pub struct Thing {
@@ -78,14 +78,15 @@ pub struct Thing {
     /// The index of its definition among the top-level items.
     pub position: usize,
     pub fields: Vec<Field>,
+    /// Each `a function called NAME` of its definition.
     pub manifest: Vec<Name>,
     pub members: FxHashMap<Rc<str>, (Span, Member)>,
     /// A list, map or buffer within it, at any depth.
     pub collection_field: Option<Name>,
     /// How many fields it has, with those of the things within it.
     pub width: usize,
-    /// It is defined twice, so a member that is missing may be in the other definition.
-    pub disputed: bool,
+    /// If so, a member that is missing may be in the other definition.
+    pub is_defined_twice: bool,
 }
 
 pub struct Field {

@@ -116,7 +116,7 @@ impl Typed {
         self.trust == Trust::Broken
     }
 
-    /// Whether only run time need decide if it suits its use.
+    /// Whether a mismatch with its use is left to a cast at run time, and is no error.
     pub fn is_dynamic(&self) -> bool {
         self.ty() == Type::Value || (self.is_inferred() && self.ty().has_tag())
     }
@@ -196,7 +196,7 @@ impl Expression {
         self.ty == Type::Value && matches!(self.kind, ExpressionKind::Empty)
     }
 
-    /// Whether working it out twice, or not at all, costs nothing and changes nothing.
+    /// Whether it is free to evaluate and has no effect, so that it may be repeated or dropped.
     pub(super) fn is_trivial(&self) -> bool {
         use ExpressionKind::{Boolean, Float, Number, Read, Text};
         matches!(

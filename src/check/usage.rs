@@ -12,13 +12,13 @@ use super::tree::{Expression, ExpressionKind, Type};
 pub struct Usage {
     pub writes: u32,
     pub reads: u32,
-    /// The reads that cannot change or share a collection.
+    /// How many of the reads cannot change or share a collection.
     pub inspections: u32,
     /// It is an argument somewhere.
     pub passed: bool,
     /// It is a `value` that has been given a type in place.
     pub retyped: bool,
-    /// Something but its value may be the point of its declaration, such as the error flag.
+    /// Its declaration has a side effect, such as raising the error flag, so it may go unread.
     pub declared_for_effect: bool,
     pub constant: Option<Constant>,
     pub literal: Option<Rc<Literal>>,
@@ -52,7 +52,7 @@ pub struct Proof {
     pub element: Option<Type>,
     pub absent: bool,
     pub of_map: bool,
-    /// The read is a loop's.
+    /// The read is that of a `For each`.
     pub looped: bool,
 }
 

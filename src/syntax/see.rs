@@ -161,7 +161,7 @@ fn unended_function(file: &SourceFile, items: &[Item]) -> Option<Diagnostic> {
     };
     let is_here = !file.range(function.header).is_empty();
     let is_library = || items.iter().any(|item| matches!(item, Item::Library(_)));
-    // An unindented sentence would have drawn a warning of its own if the first is indented.
+    // After an indented first sentence, one that is not indented has a warning of its own.
     let is_indented = || {
         function
             .body

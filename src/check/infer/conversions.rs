@@ -1,5 +1,6 @@
 //! Puts a value where a type is expected, with the conversions that need no cast.
 
+use super::phrases::routine;
 use super::{Checker, Finding};
 use crate::check::elements::Node;
 use crate::check::tree::{Comparison, Expression, ExpressionKind, Type};
@@ -71,9 +72,9 @@ impl Checker<'_> {
             return self.boxed(value);
         }
         if widens(&value.tree, ty, destination) {
-            return match (from, ty) {
-                (Type::Time, _) => value.tree.converted(Type::Number).converted(ty),
-                _ => value.tree.converted(ty),
+            return match from == Type::Time {
+                true => value.tree.converted(Type::Number).converted(ty),
+                false => value.tree.converted(ty),
             };
         }
         if let (Type::Thing(_), Some(node)) = (ty, value.node) {
@@ -92,10 +93,12 @@ impl Checker<'_> {
                 this.words().mismatch(&value, ty, destination)
             });
         }
-        match ty {
-            Type::Time => value.tree.tagged().converted(Type::Number).converted(ty),
-            _ if from.is_scalar() && ty.is_scalar() => value.tree.converted(ty),
-            _ => value.tree.tagged().converted(ty),
+        if ty == Type::Time {
+            value.tree.tagged().converted(Type::Number).converted(ty)
+        } else if from.is_scalar() && ty.is_scalar() {
+            value.tree.converted(ty)
+        } else {
+            value.tree.tagged().converted(ty)
         }
     }
 
@@ -133,9 +136,7 @@ impl Checker<'_> {
                 let length = value.tree.length();
                 length.compared(Comparison::GreaterOrEqual, Expression::number(0))
             }
-            Type::Value => {
-                crate::check::infer::phrases::routine("value is true", value.tree, Type::Boolean)
-            }
+            Type::Value => routine("value is true", value.tree, Type::Boolean),
             Type::File | Type::Timer | Type::Thing(_) => {
                 let message = format!(
                     "{} is neither true nor false",
@@ -185,7 +186,7 @@ pub fn storable(value: Typed) -> Typed {
     }
 }
 
-/// For a place that counts as giving a type to the result of a function that declares none.
+/// Lets the result of a function that declares no type be used, as its destination supplies one.
 pub fn with_destination(mut value: Typed) -> Typed {
     if let Trust::Undeclared(_) = value.trust {
         value.trust = Trust::Inferred;

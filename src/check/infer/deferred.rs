@@ -17,11 +17,11 @@ pub enum Premise {
     /// It is given a value once.
     Constant,
     /// Also, its collection is never changed or shared.
-    Sealed,
+    Unchanged,
     /// It is given a value once, and no function receives it.
-    Kept,
-    /// It is kept but not sealed.
-    Changed,
+    NeverPassed,
+    /// As `NeverPassed`, and its collection may be changed.
+    ChangedInPlace,
 }
 
 pub struct DeferredDiagnostic {
@@ -30,14 +30,14 @@ pub struct DeferredDiagnostic {
 }
 
 impl Usage {
-    fn meet(&self, premise: Premise) -> bool {
-        let sealed = self.reads == self.inspections;
+    fn meets(&self, premise: Premise) -> bool {
+        let unchanged = self.reads == self.inspections;
         self.writes == 1
             && match premise {
                 Premise::Constant => true,
-                Premise::Sealed => sealed,
-                Premise::Kept => !self.passed,
-                Premise::Changed => !self.passed && !sealed,
+                Premise::Unchanged => unchanged,
+                Premise::NeverPassed => !self.passed,
+                Premise::ChangedInPlace => !self.passed && !unchanged,
             }
     }
 }
@@ -94,10 +94,10 @@ impl Checker<'_> {
             return;
         };
         let premise = match (proof.of_map, proof.absent) {
-            (true, true) => Premise::Changed,
-            (true, false) => Premise::Kept,
+            (true, true) => Premise::ChangedInPlace,
+            (true, false) => Premise::NeverPassed,
             (false, true) => return,
-            (false, false) => Premise::Sealed,
+            (false, false) => Premise::Unchanged,
         };
         let mut diagnostic = diagnostic(self);
         if let Some(id) = proof.holder {
@@ -134,7 +134,7 @@ impl Checker<'_> {
             let span = self.binding(id).name.span;
             diagnostic = diagnostic.related(span, "nothing changes this after it is declared");
         }
-        self.defer(proof.holder, Premise::Sealed, diagnostic);
+        self.defer(proof.holder, Premise::Unchanged, diagnostic);
     }
 
     pub fn report_deferred(&mut self) {
@@ -143,7 +143,7 @@ impl Checker<'_> {
             diagnostic,
         } in std::mem::take(&mut self.deferred)
         {
-            let met = |&(id, premise): &(BindingId, Premise)| self.binding(id).usage.meet(premise);
+            let met = |&(id, premise): &(BindingId, Premise)| self.binding(id).usage.meets(premise);
             if premises.iter().all(met) {
                 self.report(diagnostic);
             }

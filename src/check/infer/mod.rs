@@ -87,7 +87,7 @@ pub fn support_routine(source: &ast::Function, sources: &Sources) -> Inferred<tr
         resolver,
         Answers::default().cautious(),
     );
-    let id = checker.sign(source);
+    let id = checker.declare_signature(source);
     let tree = checker.function(id, source);
     checker.finish(tree).0
 }

@@ -93,9 +93,9 @@ impl Resolver<'_> {
         self.report(diagnostic.help("remove or rename one of the two"));
     }
 
-    pub fn report_rivals(&mut self, id: FunctionId, call: Span) {
+    pub fn report_ambiguous_import(&mut self, id: FunctionId, call: Span) {
         let signature = self.symbols.function(id);
-        if let Some([one, other]) = signature.rivals {
+        if let Some([one, other]) = signature.ambiguous_imports {
             let message = format!(
                 "two libraries have a function called {}",
                 code(&signature.name.text)

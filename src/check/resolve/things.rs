@@ -14,7 +14,7 @@ use crate::syntax::spelling;
 impl Resolver<'_> {
     pub fn name_thing(&mut self, source: &ast::Thing) {
         if let Some(&first) = self.thing_names.get(&source.name.text) {
-            self.symbols.thing_mut(first).disputed = true;
+            self.symbols.thing_mut(first).is_defined_twice = true;
             return self.require_not_a_thing(&source.name, "thing");
         }
         let id = ThingId(self.symbols.things.len() as u32);
@@ -27,7 +27,7 @@ impl Resolver<'_> {
             members: FxHashMap::default(),
             collection_field: None,
             width: 0,
-            disputed: false,
+            is_defined_twice: false,
         });
     }
 
@@ -131,7 +131,7 @@ impl Resolver<'_> {
             }
             return Some(member);
         }
-        if thing.disputed || self.is_incomplete {
+        if thing.is_defined_twice || self.is_incomplete {
             return None;
         }
         let help = match self

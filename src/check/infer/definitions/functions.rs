@@ -49,8 +49,8 @@ impl<'a> Returns<'a> {
 }
 
 impl Checker<'_> {
-    /// Works out a function's signature, without giving it a name.
-    pub fn sign(&mut self, source: &ast::Function) -> FunctionId {
+    /// Adds a function's signature to the symbol table. The resolver binds its name.
+    pub fn declare_signature(&mut self, source: &ast::Function) -> FunctionId {
         let id = FunctionId(self.resolver.symbols.functions.len() as u32);
         let parameter = |parameter: &ast::Parameter| {
             let slot = match &parameter.ty {
@@ -76,12 +76,12 @@ impl Checker<'_> {
             result_span,
             position: self.resolver.position(),
             called: source.owner.is_some(),
-            rivals: None,
+            ambiguous_imports: None,
         });
         id
     }
 
-    pub fn sign_import(
+    pub fn declare_import(
         &mut self,
         name: &Name,
         parameters: Vec<(Name, Slot)>,
@@ -94,7 +94,7 @@ impl Checker<'_> {
             result_span: name.span,
             position: 0,
             called: true,
-            rivals: None,
+            ambiguous_imports: None,
         });
         FunctionId(self.resolver.symbols.functions.len() as u32 - 1)
     }

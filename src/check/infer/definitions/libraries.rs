@@ -42,7 +42,7 @@ impl Checker<'_> {
                 if let Some((_, first_function)) =
                     rival.filter(|(first, _)| first.symbol != *symbol)
                 {
-                    self.resolver.symbols.functions[first as usize].rivals =
+                    self.resolver.symbols.functions[first as usize].ambiguous_imports =
                         Some([first_function.span, *seen]);
                 }
                 continue;
@@ -64,7 +64,7 @@ impl Checker<'_> {
                 result: result.ty,
                 body: Vec::new(),
             };
-            let id = self.sign_import(&entry.name, parameters, result);
+            let id = self.declare_import(&entry.name, parameters, result);
             self.resolver.name_import(&entry.name, id);
             declared.push((
                 Foreign {

@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
             match item {
                 Item::Thing(thing) => self.define_thing(thing),
                 Item::Function(function) => {
-                    let id = self.sign(function);
+                    let id = self.declare_signature(function);
                     self.resolver.name_function(function, id);
                     functions.push((id, &**function));
                 }

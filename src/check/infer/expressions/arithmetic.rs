@@ -95,7 +95,15 @@ impl Checker<'_> {
                 }
                 value.tree = value.tree.tagged();
             }
-            _ => return self.refuse(self.not_numeric(&value, operator)),
+            Type::Text
+            | Type::Buffer
+            | Type::List
+            | Type::Map
+            | Type::File
+            | Type::Timer
+            | Type::Value
+            | Type::Thing(_)
+            | Type::Void => return self.refuse(self.not_numeric(&value, operator)),
         }
         value
     }
@@ -108,15 +116,26 @@ impl Checker<'_> {
             Type::Text | Type::Buffer if operator == Operator::Add => format!(
                 "to add, cast it: `{spelled} as a number`; to join texts, write \"{{one}}{{other}}\""
             ),
-            _ => self.words().conversion_help(value, Type::Number),
+            Type::Number
+            | Type::Float
+            | Type::Boolean
+            | Type::Text
+            | Type::Buffer
+            | Type::List
+            | Type::Map
+            | Type::File
+            | Type::Time
+            | Type::Timer
+            | Type::Thing(_)
+            | Type::Void => self.words().conversion_help(value, Type::Number),
         };
         let message = format!(
             "arithmetic needs a number, not {}",
             self.words().described(value)
         );
-        let label = match value.ty() {
-            Type::Value if !value.tree.is_nothing() => "its type is known only at run time".into(),
-            _ => self.words().this_is(value),
+        let label = match value.ty() == Type::Value && !value.tree.is_nothing() {
+            true => "its type is known only at run time".into(),
+            false => self.words().this_is(value),
         };
         Diagnostic::error(value.span, message)
             .label(label)

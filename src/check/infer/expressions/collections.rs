@@ -190,9 +190,9 @@ impl Checker<'_> {
 
     /// As a buffer if it is one, and otherwise as a text.
     pub fn bytes(&mut self, value: Typed, parts: &str) -> Expression {
-        match value.ty() {
-            Type::Buffer => value.tree,
-            _ => self.convert(value, Type::Text, Destination::Owner(parts)),
+        match value.ty() == Type::Buffer {
+            true => value.tree,
+            false => self.convert(value, Type::Text, Destination::Owner(parts)),
         }
     }
 }

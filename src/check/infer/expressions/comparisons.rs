@@ -108,7 +108,16 @@ impl Checker<'_> {
                     "use `comes before`, or compare `{spelled} as a number` or `{spelled}'s length`"
                 )
             }
-            _ => self.words().parts_help(value, "compare"),
+            Type::Number
+            | Type::Float
+            | Type::Boolean
+            | Type::List
+            | Type::Map
+            | Type::File
+            | Type::Time
+            | Type::Timer
+            | Type::Thing(_)
+            | Type::Void => self.words().parts_help(value, "compare"),
         };
         let message = format!(
             "{} has no order to compare it by",
@@ -121,6 +130,7 @@ impl Checker<'_> {
 
     pub fn test(&mut self, value: Typed, quality: Quality, span: Span) -> Typed {
         let zero = || Expression::number(0);
+        let role = Destination::Operand("the subject of this test");
         let ty = value.ty();
         let tree = match quality {
             _ if value.is_broken() => return Typed::broken(span),
@@ -136,17 +146,12 @@ impl Checker<'_> {
                 return self.refuse(Diagnostic::error(value.span, message).help(help));
             }
             _ if !ty.is_numeric() && !value.is_dynamic() => {
-                let role = Destination::Operand("the subject of this test");
                 return self.refuse(self.words().mismatch(&value, Type::Number, role));
             }
             Quality::Even | Quality::Odd => {
-                let whole = match ty {
-                    Type::Float => value.tree.converted(Type::Number),
-                    _ => self.convert(
-                        value,
-                        Type::Number,
-                        Destination::Operand("the subject of this test"),
-                    ),
+                let whole = match ty == Type::Float {
+                    true => value.tree.converted(Type::Number),
+                    false => self.convert(value, Type::Number, role),
                 };
                 let odd = Expression::number(i64::from(quality == Quality::Odd));
                 chained(whole, Operator::And, Expression::number(1))
@@ -215,9 +220,9 @@ fn numerically(comparison: Comparison, left: Expression, right: Expression) -> E
     } else {
         Type::Number
     });
-    let widened = |side: Expression| match side.ty {
-        Type::Time => side.converted(Type::Number).converted(common),
-        _ => side.converted(common),
+    let widened = |side: Expression| match side.ty == Type::Time {
+        true => side.converted(Type::Number).converted(common),
+        false => side.converted(common),
     };
     if common == Type::Time {
         return left.compared(comparison, right);

@@ -2,6 +2,7 @@
 
 use crate::check::infer::Checker;
 use crate::check::infer::conversions::storable;
+use crate::check::infer::phrases::routine;
 use crate::check::tree::{ExpressionKind, Part, Specifier, Style, Type};
 use crate::check::typed::Typed;
 use crate::diagnostic::Diagnostic;
@@ -29,11 +30,7 @@ impl Checker<'_> {
         self.require_declared_result(&value);
         match value.ty() {
             Type::File => {
-                let descriptor = crate::check::infer::phrases::routine(
-                    "file descriptor",
-                    value.tree,
-                    Type::Number,
-                );
+                let descriptor = routine("file descriptor", value.tree, Type::Number);
                 return Typed::plain(descriptor, value.span);
             }
             Type::Timer => {
@@ -48,7 +45,16 @@ impl Checker<'_> {
             {
                 value.tree = value.tree.tagged();
             }
-            _ => {}
+            Type::Number
+            | Type::Float
+            | Type::Boolean
+            | Type::Text
+            | Type::Buffer
+            | Type::List
+            | Type::Map
+            | Type::Value
+            | Type::Thing(_)
+            | Type::Void => {}
         }
         value
     }

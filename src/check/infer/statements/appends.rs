@@ -169,12 +169,12 @@ impl Checker<'_> {
             "only a list, a buffer or a text variable can be appended to, not {}",
             self.words().a(target.ty())
         );
-        let help = match target.ty() {
-            Type::Map => format!(
+        let help = match target.ty() == Type::Map {
+            true => format!(
                 "give the item a key: `Set {}'s \"key\" to ...`",
                 self.words().spelled(target)
             ),
-            _ => "declare a list to collect things in: `a list called items is [].`".into(),
+            false => "declare a list to collect things in: `a list called items is [].`".into(),
         };
         Diagnostic::error(target.span, message)
             .label(self.words().this_is(target))

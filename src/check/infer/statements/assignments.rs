@@ -1,5 +1,6 @@
 //! Sentences that change something: `Set`, `Increment` and `Decrement`.
 
+use crate::check::elements::UNKNOWABLE;
 use crate::check::infer::expressions::properties::Property;
 use crate::check::infer::{Checker, Mode};
 use crate::check::symbols::Member;
@@ -69,14 +70,25 @@ impl Checker<'_> {
             }
             self.report(diagnostic.help(match ty {
                 Type::Thing(_) => self.words().parts_help(&target.read, "change"),
-                _ => "only a number or a float can be".into(),
+                Type::Number
+                | Type::Float
+                | Type::Boolean
+                | Type::Text
+                | Type::Buffer
+                | Type::List
+                | Type::Map
+                | Type::File
+                | Type::Time
+                | Type::Timer
+                | Type::Value
+                | Type::Void => "only a number or a float can be".into(),
             }));
             return None;
         }
         self.spill_operands(&mut target.read.tree, source.span, block);
         let mut old = target.read.clone();
         if ty == Type::Value && !old.is_inferred() {
-            (old.trust, old.node) = (Trust::Inferred, Some(crate::check::elements::UNKNOWABLE));
+            (old.trust, old.node) = (Trust::Inferred, Some(UNKNOWABLE));
         }
         let one = Typed::plain(Expression::number(1), source.span);
         let mut new = self.apply(old, operator, one);
@@ -120,13 +132,11 @@ impl Checker<'_> {
 
     fn possessive_target(&mut self, source: &ast::Possessive, span: Span) -> (Typed, Option<Name>) {
         let (owner, name) = (self.value(&source.owner), &source.member);
-        let member = match owner.ty() {
-            Type::Thing(id) => self
-                .thing(id)
-                .members
-                .get(&name.text)
-                .map(|&(_, member)| (id, member)),
-            _ => None,
+        let member = if let Type::Thing(id) = owner.ty() {
+            let found = self.thing(id).members.get(&name.text);
+            found.map(|&(_, member)| (id, member))
+        } else {
+            None
         };
         if let Some((id, Member::Field(index))) = member {
             let declared = self.thing(id).fields[index as usize].name.clone();
@@ -271,7 +281,7 @@ impl Checker<'_> {
     ) -> StatementKind {
         let slot = field.slot();
         if slot.ty == Type::Buffer && !value.tree.is_nothing() {
-            // Filling works out its target last.
+            // `Fill` evaluates its buffer after its parts, and the target must come first.
             self.spill_operands(&mut field.tree, field.span, block);
             return StatementKind::Fill {
                 buffer: field.tree,

@@ -1,6 +1,7 @@
 //! Branches and loops, and the names that they bind.
 
 use super::reach::Reach;
+use crate::check::elements::UNKNOWABLE;
 use crate::check::infer::Checker;
 use crate::check::resolve::{Conditional, Lookup, LoopVariable};
 use crate::check::symbols::{BindingId, Origin};
@@ -125,7 +126,18 @@ impl Checker<'_> {
                 }
                 id
             }
-            _ => self.resolver.introduce(name, Slot::BROKEN, Origin::Loop),
+            // `iterable` has reported it.
+            Type::Number
+            | Type::Float
+            | Type::Boolean
+            | Type::Text
+            | Type::Map
+            | Type::File
+            | Type::Time
+            | Type::Timer
+            | Type::Value
+            | Type::Thing(_)
+            | Type::Void => self.resolver.introduce(name, Slot::BROKEN, Origin::Loop),
         };
         self.usage(id).writes += 2;
         let (variable, counts_a_range) = (self.binding(id).variable, false);
@@ -140,9 +152,7 @@ impl Checker<'_> {
     /// A variable that is given each element of `list`, and perhaps other values too.
     fn item_slot(&mut self, list: &Typed, name: &Name) -> Slot {
         let slot = self.inferred_slot(name.span);
-        let items = self
-            .graph
-            .items(list.node.unwrap_or(crate::check::elements::UNKNOWABLE));
+        let items = self.graph.items(list.node.unwrap_or(UNKNOWABLE));
         if let Some(node) = slot.node {
             self.graph.flow(items, node);
             self.graph.share(items, node);
@@ -193,7 +203,7 @@ impl Checker<'_> {
             return self.resolver.introduce(name, slot, Origin::Loop);
         };
         let (variable, old) = (self.binding(old_id).variable, self.binding(old_id).slot);
-        // Inferred names for collections stay apart, or one loop's elements would mix with another's.
+        // Reusing an inferred list or map variable would merge the two loops' element types.
         let reusable = old.trust == Trust::Stated || !matches!(old.ty, Type::List | Type::Map);
         let visible = matches!(lookup, Lookup::Visible(_));
         let carried =

@@ -44,6 +44,9 @@ impl Places {
     }
 }
 
+/// The field that a place is, unless it is a whole variable, and the place's number.
+type Tracked = (Option<u32>, usize);
+
 /// Where a sentence changes a place.
 struct Write {
     place: usize,
@@ -58,8 +61,8 @@ struct OpenLoop {
 
 struct Liveness<'a> {
     frame: Frame<'a>,
-    /// For each variable, its places: the field, if it is one, and the place's number.
-    places: Vec<SmallVec<[(Option<u32>, usize); 1]>>,
+    /// For each variable, the places within it.
+    places: Vec<SmallVec<[Tracked; 1]>>,
     writes: FxHashMap<*const Statement, Write>,
     heads: FxHashMap<*const Statement, Places>,
     loops: Vec<OpenLoop>,
@@ -186,7 +189,7 @@ impl Liveness<'_> {
         self.heads.insert(statement, live.clone());
     }
 
-    fn places_of(&self, variable: VariableId) -> &[(Option<u32>, usize)] {
+    fn places_of(&self, variable: VariableId) -> &[Tracked] {
         self.frame
             .index(variable)
             .map_or(&[], |index| &self.places[index])
