@@ -49,18 +49,15 @@ pub fn build(build: &Build, reporter: &Reporter) -> Result<Option<Launch>, Failu
         ..build.code.options()
     };
     let mut contents = compile(&build.sources, &loader, &options, &products, reporter)?;
+    let mut modes: Vec<_> = products.iter().copied().map(mode_of).collect();
     if build.packs() {
-        contents[0] = initramfs::pack(mem::take(&mut contents[0]), &build.additions, &paths[0])?;
+        let init = mem::take(&mut contents[0]);
+        (contents[0], modes[0]) = initramfs::pack(init, &build.additions, &paths[0])?;
     }
 
     let mut outputs = Vec::new();
-    for ((&product, path), bytes) in products.iter().zip(&paths).zip(&contents) {
+    for ((mode, path), bytes) in modes.into_iter().zip(&paths).zip(&contents) {
         refuse_to_overwrite_a_source(path, &loader)?;
-        let mode = if build.packs() {
-            Mode::Text
-        } else {
-            mode_of(product)
-        };
         outputs.push(Output { path, bytes, mode });
     }
     output::write_all(&outputs)?;

@@ -9,8 +9,9 @@ use vox::source::{Loaded, Loader, Sources};
 use super::arguments::Format;
 use super::failure::{Context, Failure};
 use super::loader::{FileLoader, read_source};
-use super::output::{self, Mode, Output, STANDARD_STREAM};
+use super::output::{self, STANDARD_STREAM};
 use super::report::Reporter;
+use super::rewrite::rewrite;
 
 pub fn format(format: &Format, reporter: &Reporter) -> Result<(), Failure> {
     let mut files = Vec::new();
@@ -51,8 +52,7 @@ fn format_file(path: &Path, only_check: bool, reporter: &Reporter) -> Result<(),
         output::print(format!("{}\n", path.display()).as_bytes())?;
         Err(Failure::Reported)
     } else {
-        let mode = Mode::Kept(fs::metadata(path).context(attempt)?.permissions());
-        output::write_all(&[Output { path, bytes, mode }])
+        rewrite(path, bytes).context(|| format!("cannot write {}", path.display()))
     }
 }
 

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use vox::initramfs::{Archive, Entry, LARGEST_FILE, Refusal};
 
 use super::failure::{Context, Failure};
+use super::output::Mode;
 
 /// A file or folder on this machine, and its path in the archive.
 #[derive(Clone, Debug)]
@@ -32,11 +33,16 @@ impl Addition {
     }
 }
 
-/// The bytes of an archive that is to be written to `output`.
-pub fn pack(init: Vec<u8>, additions: &[Addition], output: &Path) -> Result<Vec<u8>, Failure> {
+/// An archive that is to be written to `output`.
+pub fn pack(
+    init: Vec<u8>,
+    additions: &[Addition],
+    output: &Path,
+) -> Result<(Vec<u8>, Mode), Failure> {
     let mut packer = Packer {
         archive: Archive::new(init),
         output: fs::metadata(output).ok().map(|file| identity(&file)),
+        is_private: false,
     };
     for Addition { source, target } in additions {
         // A link that is named is followed. One found in a folder goes in as a link.
@@ -48,7 +54,8 @@ pub fn pack(init: Vec<u8>, additions: &[Addition], output: &Path) -> Result<Vec<
         };
         packer.add(source, &target, &metadata)?;
     }
-    Ok(packer.archive.bytes())
+    let is_private = packer.is_private;
+    Ok((packer.archive.bytes(), Mode::Archive { is_private }))
 }
 
 fn attempt(source: &Path) -> String {
@@ -63,6 +70,8 @@ struct Packer {
     archive: Archive,
     /// The file that the archive will replace.
     output: Option<(u64, u64)>,
+    /// Something has been added that not everyone may read.
+    is_private: bool,
 }
 
 impl Packer {
@@ -86,6 +95,8 @@ impl Packer {
         let refused = |refusal: Refusal| io::Error::other(refusal.to_string());
         // Group and others' write permission depends on the umask, and set-user-ID would mean root.
         let permissions = metadata.mode() & 0o755;
+        let public = if metadata.is_dir() { 0o005 } else { 0o004 };
+        self.is_private |= permissions & public != public;
         let mut names = Vec::new();
         let entry = if metadata.is_dir() {
             for found in fs::read_dir(source)? {

@@ -11,6 +11,7 @@ mod loader;
 mod manual;
 mod output;
 mod report;
+mod rewrite;
 
 use std::thread::{self, JoinHandle};
 use std::{panic, process};

@@ -1,16 +1,17 @@
 //! Writes outputs without ever damaging what was there.
 //!
 //! A regular file is replaced by a rename, so a failure leaves the earlier one whole and a program
-//! that is running keeps its old bytes. A link is followed and stays a link. A device, a pipe or one
-//! of this process's descriptors is written through.
+//! that is running keeps its old bytes. It must be a plain rename over the old name: that is what
+//! tells ext4 and btrfs to write the new contents before the new name. A link is followed and stays a
+//! link. A device, a pipe or one of this process's descriptors is written through.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Metadata, Permissions};
+use std::io::ErrorKind::{InvalidInput, PermissionDenied};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{CWD, RenameFlags, renameat_with};
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 
 use super::failure::{Context, Failure};
 
@@ -26,28 +27,28 @@ pub struct Output<'a> {
     pub mode: Mode,
 }
 
-/// The permissions of a file that is created or replaced.
+/// What kind of file it is, which decides its permissions and how soon it must be on the disk.
+#[derive(Clone, Copy)]
 pub enum Mode {
     Executable,
     Text,
-    /// Exactly these, whatever the umask: the file is a source.
-    Kept(Permissions),
+    /// A machine may have to boot from it. It is private if something in it is.
+    Archive {
+        is_private: bool,
+    },
 }
 
 enum Destination {
     StandardOutput,
     Stream(PathBuf),
-    File(PathBuf),
+    /// With the file that is there now.
+    File(PathBuf, Option<Metadata>),
 }
 
 /// An output for which all that is likely to fail has been done.
-enum Staged<'a> {
-    Stream(Box<dyn Write>, &'a [u8]),
-    File {
-        draft: TempPath,
-        target: PathBuf,
-        precious: bool,
-    },
+enum Staged {
+    Stream(Box<dyn Write>),
+    File(NamedTempFile, PathBuf),
 }
 
 /// Writes all of `outputs`. No file is replaced until every one has been written in full.
@@ -60,9 +61,9 @@ pub fn write_all(outputs: &[Output]) -> Result<(), Failure> {
     for output in outputs {
         staged.push((output, stage(output).context(|| attempt(output))?));
     }
-    staged.sort_by_key(|(_, staged)| matches!(staged, Staged::File { .. }));
+    staged.sort_by_key(|(_, staged)| matches!(staged, Staged::File(..)));
     for (output, staged) in staged {
-        commit(staged).context(|| attempt(output))?;
+        commit(output, staged).context(|| attempt(output))?;
     }
     Ok(())
 }
@@ -71,42 +72,45 @@ pub fn print(bytes: &[u8]) -> Result<(), Failure> {
     write_through(&mut io::stdout(), bytes).context(|| "cannot write to standard output".to_owned())
 }
 
-fn stage<'a>(output: &Output<'a>) -> io::Result<Staged<'a>> {
+fn stage(output: &Output) -> io::Result<Staged> {
     Ok(match destination(output.path)? {
-        Destination::StandardOutput => Staged::Stream(Box::new(io::stdout()), output.bytes),
+        Destination::StandardOutput => Staged::Stream(Box::new(io::stdout())),
         Destination::Stream(path) => {
-            let stream = File::options().append(true).open(path)?;
-            Staged::Stream(Box::new(stream), output.bytes)
+            Staged::Stream(Box::new(File::options().append(true).open(path)?))
         }
-        Destination::File(target) => {
-            let draft = write_draft(output, folder_of(&target))?;
-            let precious = matches!(output.mode, Mode::Kept(_));
-            Staged::File {
-                draft,
-                target,
-                precious,
-            }
+        Destination::File(target, earlier) => {
+            let draft = write_draft(output, &target, earlier.as_ref())?;
+            Staged::File(draft, target)
         }
     })
 }
 
-fn commit(staged: Staged) -> io::Result<()> {
-    match staged {
-        Staged::Stream(mut stream, bytes) => write_through(&mut stream, bytes),
-        Staged::File {
-            draft,
-            target,
-            precious,
-        } => {
-            // A rename over a file makes ext4 start writing it to disk, which takes a fifth as long
-            // as a whole compile. What can be built again is swapped with the old file instead, and
-            // dropping the draft then deletes that.
-            let swap = || renameat_with(CWD, &*draft, CWD, &target, RenameFlags::EXCHANGE);
-            if precious || swap().is_err() {
-                draft.persist(target)?;
-            }
-            Ok(())
+fn commit(output: &Output, staged: Staged) -> io::Result<()> {
+    match (staged, output.mode) {
+        (Staged::Stream(mut stream), _) => write_through(&mut stream, output.bytes),
+        (Staged::File(draft, target), Mode::Archive { .. }) => replace_durably(draft, &target),
+        (Staged::File(draft, target), Mode::Executable | Mode::Text) => {
+            Ok(draft.into_temp_path().persist(target)?)
         }
+    }
+}
+
+/// An empty file beside `target`, with these permissions less the umask.
+pub fn new_draft(target: &Path, permissions: u32) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .prefix(".vox-")
+        .permissions(Permissions::from_mode(permissions))
+        .tempfile_in(folder_of(target))
+}
+
+/// When it returns, the new contents are on the disk under the target's name.
+pub fn replace_durably(draft: NamedTempFile, target: &Path) -> io::Result<()> {
+    draft.as_file().sync_all()?;
+    draft.persist(target)?;
+    match File::open(folder_of(target)).and_then(|folder| folder.sync_all()) {
+        // A folder may be writable but not readable, and some filesystems cannot sync one.
+        Err(error) if matches!(error.kind(), PermissionDenied | InvalidInput) => Ok(()),
+        result => result,
     }
 }
 
@@ -118,21 +122,33 @@ fn write_through(stream: &mut dyn Write, bytes: &[u8]) -> io::Result<()> {
     }
 }
 
-fn write_draft(output: &Output, folder: &Path) -> io::Result<TempPath> {
-    let bits = match output.mode {
+/// Nobody can read the draft who could not read the `earlier` file.
+fn write_draft(
+    output: &Output,
+    target: &Path,
+    earlier: Option<&Metadata>,
+) -> io::Result<NamedTempFile> {
+    const GROUP: u32 = 0o070;
+    const OTHERS: u32 = 0o007;
+    const READ: u32 = 0o444;
+    let mut permissions = match output.mode {
         Mode::Executable => 0o777,
-        Mode::Text => 0o666,
-        Mode::Kept(_) => 0o600,
+        Mode::Text | Mode::Archive { is_private: false } => 0o666,
+        Mode::Archive { is_private: true } => 0o600,
     };
-    let mut draft = tempfile::Builder::new()
-        .prefix(".vox-")
-        .permissions(Permissions::from_mode(bits))
-        .tempfile_in(folder)?;
-    draft.write_all(output.bytes)?;
-    if let Mode::Kept(permissions) = &output.mode {
-        draft.as_file().set_permissions(permissions.clone())?;
+    let restricted = earlier.filter(|earlier| earlier.mode() & READ & OTHERS == 0);
+    if let Some(earlier) = restricted {
+        let group_reads = earlier.mode() & READ & GROUP != 0;
+        permissions &= !(OTHERS | if group_reads { 0 } else { GROUP });
     }
-    Ok(draft.into_temp_path())
+    let mut draft = new_draft(target, permissions)?;
+    if let Some(earlier) = restricted.filter(|_| permissions & GROUP != 0)
+        && fchown(draft.as_file(), None, Some(earlier.gid())).is_err()
+    {
+        draft = new_draft(target, permissions & !GROUP)?;
+    }
+    draft.write_all(output.bytes)?;
+    Ok(draft)
 }
 
 fn destination(path: &Path) -> io::Result<Destination> {
@@ -141,17 +157,17 @@ fn destination(path: &Path) -> io::Result<Destination> {
     }
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
-        let kind = match fs::symlink_metadata(&path) {
-            Ok(metadata) => metadata.file_type(),
+        let found = match fs::symlink_metadata(&path) {
+            Ok(metadata) => metadata,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return Ok(Destination::File(path));
+                return Ok(Destination::File(path, None));
             }
             Err(error) => return Err(error),
         };
-        if kind.is_file() {
-            return Ok(Destination::File(path));
+        if found.is_file() {
+            return Ok(Destination::File(path, Some(found)));
         }
-        if !kind.is_symlink() {
+        if !found.is_symlink() {
             return Ok(Destination::Stream(path));
         }
         // A link under /proc, where /dev/stdout leads, stands for an open descriptor: its owner

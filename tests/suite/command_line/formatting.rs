@@ -70,3 +70,42 @@ fn dash_filters_standard_input() {
         );
     }
 }
+
+#[test]
+fn rewriting_keeps_the_owner_and_hard_links() {
+    let folder = Folder::new();
+    let spaced = "Repeat 2 times,\n            Print 1.\n";
+    for (name, text) in [
+        ("alone.vox", FLAT),
+        ("grows.vox", FLAT),
+        ("shrinks.vox", spaced),
+    ] {
+        folder.write("model", text);
+        // Where the tests run as root, the copy is another user's.
+        folder.shell(&format!("cp model {name}")).run().success();
+        let other = format!("{name}.link");
+        if name != "alone.vox" {
+            fs::hard_link(folder.path(name), folder.path(&other)).unwrap();
+        }
+        let identity = || {
+            let file = fs::metadata(folder.path(name)).unwrap();
+            (file.uid(), file.gid(), file.mode(), file.nlink())
+        };
+        let before = identity();
+        folder.vox(&["fmt", name]).run().success();
+        assert_eq!(identity(), before, "{name}");
+        assert_eq!(folder.read(name), INDENTED.as_bytes());
+        assert!(name == "alone.vox" || folder.read(&other) == INDENTED.as_bytes());
+    }
+    assert!(!folder.names().iter().any(|name| name.starts_with('.')));
+}
+
+#[test]
+fn read_only_file_is_refused() {
+    let folder = Folder::new();
+    folder.write("locked.vox", FLAT);
+    fs::set_permissions(folder.path("locked.vox"), Permissions::from_mode(0o444)).unwrap();
+    let message = folder.vox(&["fmt", "locked.vox"]).run().failure();
+    super::assert_one_line(&message, &["cannot write locked.vox", "read-only"]);
+    assert_eq!(folder.read("locked.vox"), FLAT.as_bytes());
+}

@@ -150,3 +150,33 @@ fn permissions_follow_the_umask() {
         "750\n640\n"
     );
 }
+
+#[test]
+fn rebuilt_output_gains_no_readers() {
+    let script = "umask 022; for mode in 600 640 644; do
+        touch hello hello.asm; chmod $mode hello hello.asm
+        \"$VOX\" hello.vox --keep-asm; stat -c %a hello hello.asm; done";
+    let modes = with_sources().tool("sh").args(["-ec", script]).run();
+    assert_eq!(modes.success(), "700\n600\n750\n640\n755\n644\n");
+}
+
+/// A filesystem orders contents before a name only for a plain rename, or after a sync.
+#[test]
+#[ignore = "needs strace"]
+fn outputs_are_replaced_in_a_way_that_survives_a_power_cut() {
+    let folder = with_sources();
+    folder.write("flat.vox", "Repeat 2 times,\nPrint 1.\n");
+    folder.write("out", "earlier");
+    let steps = |arguments: &str| {
+        let script = format!("strace -fqq -o trace -e trace=/sync,/rename \"$VOX\" {arguments}");
+        folder.tool("sh").args(["-c", &script]).run().success();
+        let trace = String::from_utf8(folder.read("trace")).unwrap();
+        assert!(!trace.contains("RENAME_EXCHANGE"), "{trace}");
+        let step = |line: &str| ["fsync", "rename"].into_iter().find(|it| line.contains(it));
+        trace.lines().filter_map(step).collect::<Vec<_>>()
+    };
+    assert_eq!(steps("hello.vox -o out"), ["rename"]);
+    let durably = ["fsync", "rename", "fsync"];
+    assert_eq!(steps("hello.vox --emit=initramfs -o out"), durably);
+    assert_eq!(steps("fmt flat.vox"), durably);
+}

@@ -34,10 +34,12 @@ fn cpio_finds_everything_in_the_archive() {
         &["alias:/usr/share", "tree/tool:bin/", "tree/sub:/"],
     )
     .success();
-    let script = "cpio -tvn --quiet < init.cpio | awk '{ print $1, $3 $4, $(NF - 1), $NF }'
-        cpio -i --quiet --to-stdout file bin/tool < init.cpio; echo
-        cpio -i --quiet init < init.cpio; ./init
-        cpio -tv --quiet < init.cpio | grep -o '5, *1' | tr -d ' '";
+    // It holds a key, so the user who runs `cpio` could not read it.
+    folder.write("public.cpio", folder.read("init.cpio"));
+    let script = "cpio -tvn --quiet < public.cpio | awk '{ print $1, $3 $4, $(NF - 1), $NF }'
+        cpio -i --quiet --to-stdout file bin/tool < public.cpio; echo
+        cpio -i --quiet init < public.cpio; ./init
+        cpio -tv --quiet < public.cpio | grep -o '5, *1' | tr -d ' '";
     let expected = [
         "drwxr-xr-x 00 1970 bin",
         "-rwxr-xr-x 00 1970 bin/tool",
@@ -118,4 +120,14 @@ fn an_archive_is_not_run_and_nothing_else_takes_additions() {
         .run()
         .failure();
     assert!(said.contains("--run needs an executable"), "{said}");
+}
+
+#[test]
+fn an_archive_is_private_if_anything_in_it_is_or_if_it_was() {
+    let script = "umask 022; mkdir -m 700 closed; cp tree/tool closed
+        pack() { \"$VOX\" init.vox --emit=initramfs \"$@\"; stat -c %a init.cpio; }
+        pack --add tree/tool:/tool; pack --add tree/key:/key; pack
+        rm init.cpio; pack --add tree:/tree; rm init.cpio; pack --add closed:/closed";
+    let modes = tree("022").tool("sh").args(["-ec", script]).run();
+    assert_eq!(modes.success(), "644\n600\n600\n600\n600\n");
 }
