@@ -2,11 +2,15 @@
 //!
 //! A compile makes many small, short-lived allocations and is over in milliseconds, so its costs are
 //! `malloc` itself and the first touch of each page. Here a block is popped from the free list of its
-//! size class, or else cut from a chunk that the kernel is asked to back with one huge page.
+//! size class, or else cut from an arena that the kernel is asked to back with huge pages.
 //!
-//! Invariants: a block of a class has that class's size and is aligned to [`GRAIN`]; a free block's
-//! first word is the next of its list; chunks are never unmapped. Each thread has its own lists, so
-//! nothing is locked, and a block freed on another thread simply joins that thread's list.
+//! The arena has a fixed size, and what does not fit comes from the system and goes back to it. So
+//! however long the process lives, and however much it once needed, it holds on to no more than that.
+//!
+//! Invariants: a block in the arena has its class's size and is aligned to [`GRAIN`]; a free block's
+//! first word is the next of its list; each part of the arena is given to one thread, once. Each
+//! thread has its own lists, so nothing is locked, and a block freed on another thread joins that
+//! thread's list.
 
 #![allow(
     unsafe_code,
@@ -14,27 +18,37 @@
 )]
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+use std::cell::{Cell, UnsafeCell};
 use std::io::{self, Write};
 use std::process;
 use std::ptr::{self, null_mut};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap_anonymous};
+use rustix::mm::{Advice, madvise};
 
 const GRAIN: usize = 16;
-/// Anything larger is the system's, which can grow it in place and give it back.
-const LARGEST: usize = 128 << 10;
-/// One huge page.
-const CHUNK: usize = 2 << 20;
-/// Enough to start another thread, which should not wait while a huge page is cleared.
-const FIRST_CHUNK: usize = 4 << 10;
+/// Anything larger is the system's, which can grow it in place.
+const LARGEST: usize = 256 << 10;
 const CLASSES: usize = class_of(LARGEST).0 + 1;
+const HUGE_PAGE: usize = 2 << 20;
+const ARENA_BYTES: usize = 8 * HUGE_PAGE;
+/// A thread takes at least so much of the arena at a time.
+const PORTION: usize = 16 << 10;
 
 pub struct Allocator;
 
+/// It has a huge page to spare, for alignment. Only the pages that are touched take memory.
+struct Arena(UnsafeCell<[u8; ARENA_BYTES + HUGE_PAGE]>);
+
+// SAFETY: `GIVEN` hands each byte to one thread only.
+unsafe impl Sync for Arena {}
+
+static ARENA: Arena = Arena(UnsafeCell::new([0; ARENA_BYTES + HUGE_PAGE]));
+static GIVEN: AtomicUsize = AtomicUsize::new(0);
+
 struct Heap {
     free: [Cell<*mut u8>; CLASSES],
-    /// The start and the length of what is left of the newest chunk.
+    /// The start and the length of what is left of the newest portion.
     rest: Cell<(*mut u8, usize)>,
 }
 
@@ -61,30 +75,54 @@ fn class_for(layout: Layout) -> Option<(usize, usize)> {
     (layout.size() <= LARGEST && layout.align() <= GRAIN).then(|| class_of(layout.size()))
 }
 
+fn is_in_arena(block: *mut u8) -> bool {
+    block.addr().wrapping_sub(ARENA.0.get().addr()) < size_of::<Arena>()
+}
+
 impl Heap {
+    /// Null if the arena has no room.
+    #[inline]
+    fn take(&self, (class, size): (usize, usize)) -> *mut u8 {
+        let block = self.free[class].get();
+        if block.is_null() {
+            return self.cut(size);
+        }
+        // SAFETY: a free block's first word is the next of its list.
+        self.free[class].set(unsafe { block.cast::<*mut u8>().read() });
+        block
+    }
+
+    #[inline]
     fn cut(&self, size: usize) -> *mut u8 {
-        let (mut start, mut length) = self.rest.get();
+        let (start, length) = self.rest.get();
         if length < size {
-            let is_first = start.is_null() && size <= FIRST_CHUNK;
-            length = if is_first { FIRST_CHUNK } else { CHUNK };
-            start = new_chunk(length);
+            return self.cut_from_new_portion(size);
         }
         self.rest.set((start.wrapping_add(size), length - size));
         start
     }
-}
 
-#[cold]
-fn new_chunk(length: usize) -> *mut u8 {
-    let access = ProtFlags::READ | ProtFlags::WRITE;
-    // SAFETY: a mapping at no fixed address disturbs nothing. The advice changes no contents, so it
-    // does not matter if the kernel declines it.
-    unsafe {
-        let Ok(chunk) = mmap_anonymous(null_mut(), length, access, MapFlags::PRIVATE) else {
-            out_of_memory();
+    #[cold]
+    fn cut_from_new_portion(&self, size: usize) -> *mut u8 {
+        let length = size.max(PORTION);
+        let grow = |given| Some(given + length).filter(|&end| end <= ARENA_BYTES);
+        let Ok(offset) = GIVEN.fetch_update(Relaxed, Relaxed, grow) else {
+            return null_mut();
         };
-        let _ = madvise(chunk, length, Advice::LinuxHugepage);
-        chunk.cast()
+        let arena = ARENA.0.get().cast::<u8>();
+        let arena = arena.map_addr(|address| address.next_multiple_of(HUGE_PAGE));
+        if offset == 0 {
+            // SAFETY: the advice changes no contents, so it does not matter if it is declined.
+            let _ = unsafe { madvise(arena.cast(), ARENA_BYTES, Advice::LinuxHugepage) };
+        }
+        let (start, rest) = (arena.wrapping_add(offset), self.rest.get());
+        if rest.0.wrapping_add(rest.1) == start {
+            self.rest
+                .set((rest.0.wrapping_add(size), rest.1 + length - size));
+            return rest.0;
+        }
+        self.rest.set((start.wrapping_add(size), length - size));
+        start
     }
 }
 
@@ -102,55 +140,52 @@ fn out_of_memory() -> ! {
     process::exit(1)
 }
 
+fn from_arena(layout: Layout) -> Option<*mut u8> {
+    let class = class_for(layout)?;
+    Some(HEAP.with(|heap| heap.take(class))).filter(|block| !block.is_null())
+}
+
 // SAFETY: by the invariants above, a block is large and aligned enough for every layout of its
-// class, and is on a free list only between a `dealloc` and the next `alloc`. A layout decides
-// alone whether its block is ours or the system's.
+// class, and is on a free list only between a `dealloc` and the next `alloc`. Its address says
+// whether it is ours or the system's.
 unsafe impl GlobalAlloc for Allocator {
+    #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let Some((class, size)) = class_for(layout) else {
-            return granted(unsafe { System.alloc(layout) });
-        };
-        HEAP.with(|heap| {
-            let block = heap.free[class].get();
-            if block.is_null() {
-                return heap.cut(size);
-            }
-            heap.free[class].set(unsafe { block.cast::<*mut u8>().read() });
-            block
-        })
+        from_arena(layout).unwrap_or_else(|| granted(unsafe { System.alloc(layout) }))
     }
 
     /// A large block comes from the system already zero, and so stays untouched.
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        if class_for(layout).is_none() {
+        let Some(block) = from_arena(layout) else {
             return granted(unsafe { System.alloc_zeroed(layout) });
-        }
-        unsafe {
-            let block = self.alloc(layout);
-            block.write_bytes(0, layout.size());
-            block
-        }
+        };
+        unsafe { block.write_bytes(0, layout.size()) };
+        block
     }
 
+    #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        let Some((class, _)) = class_for(layout) else {
+        if !is_in_arena(block) {
             return unsafe { System.dealloc(block, layout) };
-        };
+        }
+        let (class, _) = class_of(layout.size());
         let next = HEAP.with(|heap| heap.free[class].replace(block));
         unsafe { block.cast::<*mut u8>().write(next) };
     }
 
     unsafe fn realloc(&self, block: *mut u8, old: Layout, size: usize) -> *mut u8 {
+        if !is_in_arena(block) {
+            return granted(unsafe { System.realloc(block, old, size) });
+        }
         let new = unsafe { Layout::from_size_align_unchecked(size, old.align()) };
-        match (class_for(old), class_for(new)) {
-            (None, None) => granted(unsafe { System.realloc(block, old, size) }),
-            (before, after) if before == after => block,
-            _ => unsafe {
-                let moved = self.alloc(new);
-                ptr::copy_nonoverlapping(block, moved, old.size().min(size));
-                self.dealloc(block, old);
-                moved
-            },
+        if class_for(new) == class_for(old) {
+            return block;
+        }
+        unsafe {
+            let moved = self.alloc(new);
+            ptr::copy_nonoverlapping(block, moved, old.size().min(size));
+            self.dealloc(block, old);
+            moved
         }
     }
 }
@@ -170,6 +205,15 @@ mod tests {
             assert_eq!((class, room), expected);
             assert!(room >= size && room % GRAIN == 0 && room <= size + size / 4 + GRAIN);
         }
+    }
+
+    #[test]
+    fn what_the_arena_cannot_hold_is_the_systems() {
+        let fill = |number: usize| vec![number as u8; 1000];
+        let mut blocks: Vec<_> = (0..3 * ARENA_BYTES / 1000).map(fill).collect();
+        assert!(blocks.iter().enumerate().all(|(n, it)| *it == fill(n)));
+        let ours = blocks.iter_mut().map(|block| block.as_mut_ptr());
+        assert!(ours.filter(|&block| is_in_arena(block)).count() <= ARENA_BYTES / 1000);
     }
 
     #[test]
