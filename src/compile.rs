@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use crate::check::index::Index;
 use crate::check::tree::Program;
+use crate::codegen::Target;
+use crate::codegen::x86_64::X86_64;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::{Cfgs, Module};
 use crate::library::{self, Importer, Links, abi_hash};
 use crate::source::{Loader, Sources, Span};
 use crate::syntax::ast;
-use crate::{check, elf, lower, opt, runtime, syntax, x86_64};
+use crate::{check, codegen, elf, lower, opt, runtime, syntax};
 
 /// The stack that [`compile`] needs for a source at the limit of nesting. Only the part that is
 /// used ever takes memory.
@@ -94,7 +96,7 @@ pub fn compile_together(
     products: &[Product],
 ) -> Compilation {
     let mut pipeline = Pipeline::new(options);
-    let outputs = pipeline.run(paths, loader, products);
+    let outputs = pipeline.run::<X86_64>(paths, loader, products);
     let dump = pipeline
         .dump
         .take()
@@ -121,7 +123,7 @@ pub struct Analysis {
 /// Checks the program at `path`, and indexes its names and types.
 pub fn analyse(path: &Path, loader: &dyn Loader, options: &Options) -> Analysis {
     let mut pipeline = Pipeline::new(options);
-    let (ast, options) = pipeline.read(path, &mut importer(loader, options), true);
+    let (ast, options) = pipeline.read(path, &mut importer::<X86_64>(loader, options), true);
     let (index, diagnostics) = check::analyse(&ast, &options, &pipeline.sources);
     pipeline.report(diagnostics);
     let (sources, diagnostics) = pipeline.finish();
@@ -132,9 +134,10 @@ pub fn analyse(path: &Path, loader: &dyn Loader, options: &Options) -> Analysis 
     }
 }
 
-fn importer<'a>(loader: &'a dyn Loader, options: &'a Options) -> Importer<'a> {
+fn importer<'a, T: Target>(loader: &'a dyn Loader, options: &'a Options) -> Importer<'a> {
     Importer {
         loader,
+        machine: &const { T::ELF },
         folders: &options.library_folders,
         checked_heap: options.checked_heap,
         links: Links::default(),
@@ -172,14 +175,14 @@ impl<'a> Pipeline<'a> {
         (self.sources, self.diagnostics)
     }
 
-    fn run(
+    fn run<T: Target>(
         &mut self,
         paths: &[PathBuf],
         loader: &dyn Loader,
         products: &[Product],
     ) -> Option<Vec<Vec<u8>>> {
         let options = self.options;
-        let mut importer = importer(loader, options);
+        let mut importer = importer::<T>(loader, options);
         let checked = paths
             .iter()
             .map(|path| self.check(path, &mut importer, products.is_empty()));
@@ -189,16 +192,15 @@ impl<'a> Pipeline<'a> {
             return Some(Vec::new());
         }
 
-        let mut links = importer.links;
         for stem in &options.link {
-            let linked = links.link(stem, &options.library_folders, loader);
+            let linked = importer.link(stem);
             self.require(linked.map_err(unplaced))?;
         }
-        let mut unit = self.lower(&programs, links)?;
+        let mut unit = self.lower(&programs, importer)?;
 
-        self.optimise(&mut unit.module)?;
+        let cfgs = self.optimise::<T>(&mut unit.module)?;
 
-        let outputs = self.emit(unit, products);
+        let outputs = self.emit::<T>(unit, cfgs, &paths[0], products);
         self.require(outputs.map_err(unplaced))
     }
 
@@ -237,13 +239,14 @@ impl<'a> Pipeline<'a> {
         (ast, options)
     }
 
-    fn lower(&mut self, programs: &[Program], links: Links) -> Option<Unit> {
+    fn lower(&mut self, programs: &[Program], importer: Importer) -> Option<Unit> {
+        let Importer { links, loader, .. } = importer;
         let checked_heap = self.options.checked_heap;
         let options = lower::Options { checked_heap };
         let Some(soname) = self.options.shared_object.clone() else {
             return Some(Unit {
                 module: lower::lower(programs.first()?, &self.sources, options),
-                linking: links.into_linking(None),
+                linking: links.into_linking(None, loader),
                 interface: String::new(),
             });
         };
@@ -255,16 +258,16 @@ impl<'a> Pipeline<'a> {
         };
         Some(Unit {
             module: lower::lower_libraries(programs, &exports.symbols, &self.sources, options),
-            linking: links.into_linking(Some(library)),
+            linking: links.into_linking(Some(library), loader),
             interface: exports.interface,
         })
     }
 
-    fn optimise(&mut self, module: &mut Module) -> Option<Cfgs> {
+    fn optimise<T: Target>(&mut self, module: &mut Module) -> Option<Cfgs> {
         let options = opt::Options {
             optimise: self.options.optimise,
             verify: self.options.verify,
-            vector_registers: 13,
+            vector_registers: T::VECTOR_REGISTERS,
         };
         let optimised = opt::optimise_watched(module, options, &mut |pass, module, function| {
             if let Some(dump) = &mut self.dump {
@@ -275,23 +278,29 @@ impl<'a> Pipeline<'a> {
         self.require(optimised.map_err(internal))
     }
 
-    fn emit(&self, unit: Unit, products: &[Product]) -> Result<Vec<Vec<u8>>, x86_64::Error> {
+    fn emit<T: Target>(
+        &self,
+        unit: Unit,
+        cfgs: Cfgs,
+        source: &Path,
+        products: &[Product],
+    ) -> Result<Vec<Vec<u8>>, codegen::Error> {
         let module = &unit.module;
-        let options = x86_64::Options {
+        let options = codegen::Options {
             verify: self.options.verify,
             linking: unit.linking,
         };
         // Made only on demand, so that IR which the target rejects can still be read.
-        let code = LazyCell::new(|| x86_64::compile(module, &options));
+        let code = LazyCell::new(|| codegen::compile_with::<T>(module, cfgs, &options));
         let code = || code.as_ref().map_err(Clone::clone);
         let bytes = |product: &Product| {
             Ok(match (product, &self.options.debug_folder) {
                 (Product::Executable, None) => code()?.elf(),
                 (Product::Executable, Some(folder)) => {
-                    code()?.elf_with_debugging(&self.sources, folder)?
+                    code()?.elf_with_debugging(&self.sources, [folder, source])?
                 }
                 (Product::Interface, _) => unit.interface.clone().into_bytes(),
-                (Product::Assembly, _) => code()?.nasm(&self.sources).into_bytes(),
+                (Product::Assembly, _) => code()?.listing(&self.sources).into_bytes(),
                 (Product::Ir, _) => module.to_string().into_bytes(),
                 (Product::SystemCalls, _) => {
                     let lines = code()?.system_calls().into_iter().map(|name| name + "\n");

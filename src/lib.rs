@@ -1,6 +1,16 @@
 //! The Vox compiler, as a library that does no I/O. `docs/architecture.md` is the map.
 
+#![cfg_attr(
+    not(test),
+    forbid(
+        clippy::disallowed_macros,
+        clippy::disallowed_methods,
+        clippy::disallowed_types
+    )
+)]
+
 pub mod check;
+pub mod codegen;
 pub mod compile;
 pub mod diagnostic;
 pub mod elf;
@@ -12,4 +22,3 @@ pub mod opt;
 pub mod runtime;
 pub mod source;
 pub mod syntax;
-pub mod x86_64;

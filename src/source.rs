@@ -13,6 +13,11 @@ use std::sync::{Arc, OnceLock};
 pub trait Loader {
     /// Reads a whole regular file.
     fn load(&self, path: &Path) -> io::Result<Loaded>;
+
+    /// The [identity](Loaded::identity) of a file or a folder, without reading it.
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(self.load(path)?.identity)
+    }
 }
 
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use vox::x86_64::assemble;
+use vox::codegen::x86_64::assemble;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(code) = assemble(text) {

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
+use goblin::elf::header::ELFMAG;
 use rustix::fs::{Mode, OFlags};
 use vox::source::{Loaded, Loader};
 use vox::syntax::limits::SOURCE_BYTES;
@@ -58,7 +59,11 @@ impl<'a> FileLoader<'a> {
         self.read
             .borrow_mut()
             .push((metadata.dev(), metadata.ino()));
-        let bytes = read_source(file, metadata.len())?;
+        let mut bytes = read_source(&file, metadata.len())?;
+        // A shared object is no source, and may be of any size.
+        if bytes.len() > SOURCE_BYTES && kind.is_file() && bytes.starts_with(ELFMAG) {
+            (&file).read_to_end(&mut bytes)?;
+        }
         Ok(Loaded { identity, bytes })
     }
 }
@@ -67,6 +72,10 @@ impl Loader for FileLoader<'_> {
     fn load(&self, path: &Path) -> io::Result<Loaded> {
         self.read(path)
             .map_err(|error| io::Error::new(error.kind(), in_words(&error)))
+    }
+
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        path.canonicalize()
     }
 }
 

@@ -4,14 +4,7 @@
 
 use object::elf::{self, DynamicTag};
 
-use super::{Linking, Part, Shape};
-
-pub const INTERPRETER: &[u8] = b"/lib64/ld-linux-x86-64.so.2\0";
-
-/// The note that marks a library as ours. Its value is the layout version, in four bytes.
-pub const NOTE_OWNER: &str = "Vox";
-pub const NOTE_TYPE: u32 = 0x564F_5801;
-pub const NOTE_SIZE: u64 = 20;
+use super::{Extents, Linking, Machine, Part};
 
 pub struct Strings {
     pub bytes: Vec<u8>,
@@ -45,9 +38,9 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(linking: &Linking, shape: &Shape) -> Self {
+    pub fn new(machine: &Machine, linking: &Linking, extents: &Extents) -> Self {
         let mut strings = Strings::new();
-        let names = shape.imports.iter().chain(&shape.exports);
+        let names = extents.imports.iter().chain(&extents.exports);
         let names = names.map(|name| strings.add(name)).collect();
         let mut string = |text: &str| Entry::Number(strings.add(text).into());
         let needed = linking.needed.iter();
@@ -64,13 +57,18 @@ impl Tables {
             (elf::DT_STRTAB, Entry::AddressOf(Part::Strings)),
             (elf::DT_STRSZ, Entry::SizeOf(Part::Strings)),
             (elf::DT_SYMTAB, Entry::AddressOf(Part::Symbols)),
-            (elf::DT_SYMENT, Entry::Number(24)),
+            (elf::DT_SYMENT, Entry::Number(machine.encoder().sym_size())),
         ]);
-        if !shape.imports.is_empty() {
+        if !extents.imports.is_empty() {
+            let [table, size, entry_size] = match machine.has_addends {
+                true => [elf::DT_RELA, elf::DT_RELASZ, elf::DT_RELAENT],
+                false => [elf::DT_REL, elf::DT_RELSZ, elf::DT_RELENT],
+            };
+            let one = machine.encoder().rel_size(machine.has_addends);
             entries.extend([
-                (elf::DT_RELA, Entry::AddressOf(Part::Relocations)),
-                (elf::DT_RELASZ, Entry::SizeOf(Part::Relocations)),
-                (elf::DT_RELAENT, Entry::Number(24)),
+                (table, Entry::AddressOf(Part::Relocations)),
+                (size, Entry::SizeOf(Part::Relocations)),
+                (entry_size, Entry::Number(one)),
             ]);
         }
         entries.push((elf::DT_NULL, Entry::Number(0)));

@@ -3,26 +3,17 @@
 //! One segment, readable and executable, maps the file from its first byte to the end of the
 //! constants. A second, readable and writable, exists only if something needs it. It starts a page
 //! further on in memory than in the file, so that the file needs no padding.
-//!
-//! The loader maps a library without checking its length, and would crash on one that is cut short.
-//! But it does report program headers that it cannot read, so a library's come after all that is
-//! loaded. Its first segment then starts after the file header, or `strip` would refuse it.
 
 use std::ops::Range;
 
 use object::elf;
 use object::write::elf::ProgramHeader;
 
-use super::Linking;
-use super::dynamic::{INTERPRETER, NOTE_SIZE, Tables};
-
-const EXECUTABLE_BASE: u64 = 0x40_0000;
-const PAGE: u64 = 0x1000;
-const FILE_HEADER_SIZE: u64 = 64;
-const PROGRAM_HEADER_SIZE: u64 = 56;
+use super::dynamic::Tables;
+use super::{Linking, Machine, notes};
 
 /// All that the layout needs to know of a program.
-pub struct Shape<'a> {
+pub struct Extents<'a> {
     pub code_size: u64,
     pub constants_size: u64,
     pub zeroed_size: u64,
@@ -35,7 +26,9 @@ pub struct Shape<'a> {
 pub enum Part {
     FileHeader,
     ProgramHeaders,
+    /// The layout version, which only a library has.
     Note,
+    BuildId,
     Symbols,
     Relocations,
     Hash,
@@ -46,15 +39,14 @@ pub enum Part {
     Dynamic,
     /// The words in which the loader leaves the addresses of imports.
     Imports,
-    /// Where a library has its program headers. It is not loaded.
-    LastHeaders,
     /// It takes no room in the file.
     Zeroed,
 }
 
 pub struct Layout<'a> {
+    pub(super) machine: &'a Machine,
     pub(super) linking: &'a Linking,
-    pub(super) shape: Shape<'a>,
+    pub(super) extents: Extents<'a>,
     /// A static executable has none.
     pub(super) tables: Option<Tables>,
     /// The offsets of each part, even the empty ones.
@@ -62,13 +54,14 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(linking: &'a Linking, shape: Shape<'a>) -> Self {
+    pub fn new(machine: &'a Machine, linking: &'a Linking, extents: Extents<'a>) -> Self {
         let is_library = linking.library.is_some();
-        let is_dynamic = is_library || !linking.needed.is_empty() || !shape.imports.is_empty();
+        let is_dynamic = is_library || !linking.needed.is_empty() || !extents.imports.is_empty();
         let mut layout = Layout {
+            machine,
             linking,
-            tables: is_dynamic.then(|| Tables::new(linking, &shape)),
-            shape,
+            tables: is_dynamic.then(|| Tables::new(machine, linking, &extents)),
+            extents,
             parts: Vec::new(),
         };
         // How many segments there are does not depend on where the parts lie.
@@ -78,42 +71,46 @@ impl<'a> Layout<'a> {
     }
 
     fn place(&mut self, segments: u64) {
-        let (shape, is_library) = (&self.shape, self.linking.library.is_some());
-        let dynamic = |size: &dyn Fn(&Tables) -> usize| self.tables.as_ref().map_or(0, size) as u64;
-        let headers_size = segments * PROGRAM_HEADER_SIZE;
+        let (extents, is_library) = (&self.extents, self.linking.library.is_some());
+        let (machine, encoder) = (self.machine, self.machine.encoder());
+        let dynamic = |size: &dyn Fn(&Tables) -> u64| self.tables.as_ref().map_or(0, size);
+        let symbols = dynamic(&|tables| tables.symbol_count() as u64);
+        let imports = extents.imports.len() as u64;
+        let interpreter = u64::from(!is_library) * (machine.interpreter.len() as u64 + 1);
         let sizes = [
-            (Part::FileHeader, FILE_HEADER_SIZE),
-            (Part::ProgramHeaders, u64::from(!is_library) * headers_size),
-            (Part::Note, u64::from(is_library) * NOTE_SIZE),
-            (Part::Symbols, dynamic(&|tables| 24 * tables.symbol_count())),
-            (Part::Relocations, 24 * shape.imports.len() as u64),
-            (Part::Hash, dynamic(&|tables| 8 + 8 * tables.symbol_count())),
-            (Part::Strings, dynamic(&|tables| tables.strings.bytes.len())),
+            (Part::FileHeader, encoder.file_header_size()),
             (
-                Part::Interpreter,
-                dynamic(&|_| usize::from(!is_library) * INTERPRETER.len()),
+                Part::ProgramHeaders,
+                segments * encoder.program_header_size(),
             ),
-            (Part::Code, shape.code_size),
-            (Part::Constants, shape.constants_size),
-            (Part::Dynamic, dynamic(&|tables| 16 * tables.entries.len())),
-            (Part::Imports, 8 * shape.imports.len() as u64),
-            (Part::LastHeaders, u64::from(is_library) * headers_size),
-            (Part::Zeroed, shape.zeroed_size),
+            (Part::Note, u64::from(is_library) * notes::LAYOUT_SIZE),
+            (Part::BuildId, u64::from(is_library) * notes::BUILD_ID_SIZE),
+            (Part::Symbols, symbols * encoder.sym_size()),
+            (
+                Part::Relocations,
+                imports * encoder.rel_size(machine.has_addends),
+            ),
+            (Part::Hash, dynamic(&|_| 8 + 8 * symbols)),
+            (Part::Strings, dynamic(&|it| it.strings.bytes.len() as u64)),
+            (Part::Interpreter, dynamic(&|_| interpreter)),
+            (Part::Code, extents.code_size),
+            (Part::Constants, extents.constants_size),
+            (
+                Part::Dynamic,
+                dynamic(&|it| it.entries.len() as u64) * encoder.dyn_size(),
+            ),
+            (Part::Imports, imports * machine.word_size()),
+            (Part::Zeroed, extents.zeroed_size),
         ];
-        let (mut end, mut first_segment_end) = (0u64, 0u64);
+        let mut end = 0u64;
         let place = |(part, size): (Part, u64)| {
-            let alignment = match part {
-                _ if size == 0 => 1,
-                // The loader keeps a pointer to them if they lie in a page that a segment maps, and
-                // the rest of a page that only the second maps becomes the library's variables.
-                Part::LastHeaders if end > first_segment_end.next_multiple_of(PAGE) => PAGE,
-                _ => part.alignment(),
+            let alignment = if size == 0 {
+                1
+            } else {
+                part.alignment(machine)
             };
             let start = end.next_multiple_of(alignment);
             end = start + size;
-            if !part.is_writable() {
-                first_segment_end = end;
-            }
             (part, start..end)
         };
         self.parts = sizes.map(place).into();
@@ -134,16 +131,19 @@ impl<'a> Layout<'a> {
     }
 
     pub fn address(&self, part: Part) -> u64 {
-        let base = if self.linking.library.is_some() {
-            0
-        } else {
-            EXECUTABLE_BASE
+        let base = match self.linking.library {
+            Some(_) => 0,
+            None => self.machine.executable_base,
         };
-        base + self.offsets(part).start + if part.is_writable() { PAGE } else { 0 }
+        base + self.offsets(part).start + u64::from(part.is_writable()) * self.machine.page
     }
 
     pub fn code_address(&self) -> u64 {
         self.address(Part::Code)
+    }
+
+    pub fn constants_address(&self) -> u64 {
+        self.address(Part::Constants)
     }
 
     pub fn zeroed_address(&self) -> u64 {
@@ -151,7 +151,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn import_address(&self, index: usize) -> u64 {
-        self.address(Part::Imports) + 8 * index as u64
+        self.address(Part::Imports) + self.machine.word_size() * index as u64
     }
 
     pub fn end_address(&self) -> u64 {
@@ -167,7 +167,7 @@ impl<'a> Layout<'a> {
             p_paddr: self.address(part),
             p_filesz: self.size(part),
             p_memsz: self.size(part),
-            p_align: part.alignment(),
+            p_align: part.alignment(self.machine),
         };
         let has = |part| self.size(part) > 0;
         let (read, write) = (elf::PF_R, elf::PF_R | elf::PF_W);
@@ -176,28 +176,37 @@ impl<'a> Layout<'a> {
             segments.push(over(elf::PT_PHDR, read, Part::ProgramHeaders));
             segments.push(over(elf::PT_INTERP, read, Part::Interpreter));
         }
-        let first = if has(Part::LastHeaders) {
-            Part::Note
-        } else {
-            Part::FileHeader
-        };
-        let size = self.offsets(Part::Constants).end - self.offsets(first).start;
+        let size = self.offsets(Part::Constants).end;
         segments.push(ProgramHeader {
             p_filesz: size,
             p_memsz: size,
-            p_align: PAGE,
-            ..over(elf::PT_LOAD, read | elf::PF_X, first)
+            p_align: self.machine.page,
+            ..over(elf::PT_LOAD, read | elf::PF_X, Part::FileHeader)
         });
         if let Some((first, offsets)) = self.parts().find(|(part, _)| part.is_writable()) {
+            // Even an empty segment must start within the file, which may end before the alignment.
+            let early = match first {
+                Part::Zeroed => offsets.start - self.offsets(Part::Constants).end,
+                _ => 0,
+            };
+            let (start, address) = (offsets.start - early, self.address(first) - early);
             segments.push(ProgramHeader {
+                p_offset: start,
+                p_vaddr: address,
+                p_paddr: address,
                 p_filesz: self.size(Part::Dynamic) + self.size(Part::Imports),
-                p_memsz: self.offsets(Part::Zeroed).end - offsets.start,
-                p_align: PAGE,
+                p_memsz: self.offsets(Part::Zeroed).end - start,
+                p_align: self.machine.page,
                 ..over(elf::PT_LOAD, write, first)
             });
         }
         segments.extend(has(Part::Dynamic).then(|| over(elf::PT_DYNAMIC, write, Part::Dynamic)));
-        segments.extend(has(Part::Note).then(|| over(elf::PT_NOTE, read, Part::Note)));
+        let notes_size = self.size(Part::Note) + self.size(Part::BuildId);
+        segments.extend(has(Part::Note).then(|| ProgramHeader {
+            p_filesz: notes_size,
+            p_memsz: notes_size,
+            ..over(elf::PT_NOTE, read, Part::Note)
+        }));
         segments.push(ProgramHeader {
             p_type: elf::PT_GNU_STACK,
             p_flags: write,
@@ -217,12 +226,18 @@ impl Part {
         self >= Part::Dynamic
     }
 
-    pub(super) fn alignment(self) -> u64 {
+    pub(super) fn alignment(self, machine: &Machine) -> u64 {
         match self {
-            Part::Strings | Part::Interpreter | Part::Code | Part::Constants => 1,
-            Part::Note | Part::Hash => 4,
-            Part::FileHeader | Part::ProgramHeaders | Part::Symbols | Part::Relocations => 8,
-            Part::Dynamic | Part::Imports | Part::LastHeaders => 8,
+            Part::Strings | Part::Interpreter => 1,
+            Part::Code => machine.code_alignment,
+            Part::Constants => machine.constant_alignment,
+            Part::Note | Part::BuildId | Part::Hash => 4,
+            Part::FileHeader
+            | Part::ProgramHeaders
+            | Part::Symbols
+            | Part::Relocations
+            | Part::Dynamic
+            | Part::Imports => machine.word_size(),
             Part::Zeroed => 16,
         }
     }

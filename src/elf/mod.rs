@@ -1,18 +1,18 @@
-//! ELF64 files: executables and shared objects. It knows nothing of instructions.
+//! Little-endian ELF files: executables and shared objects. It knows nothing of instructions.
 
 mod dynamic;
 mod layout;
+mod machine;
+mod notes;
 mod read;
 mod sections;
 mod write;
 
 use std::ops::Range;
 
-pub use layout::{Layout, Part, Shape};
+pub use layout::{Extents, Layout, Part};
+pub use machine::Machine;
 pub use read::{ReadError, SharedObject};
-
-/// Where the ABI hash of an export of ours lies, counted from its symbol.
-pub const ABI_HASH_OFFSET: u8 = 4;
 
 /// How a file meets the dynamic loader. The default is a static executable.
 #[derive(Clone, Debug, Default)]

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use goblin::elf::header::{EI_CLASS, EI_DATA, ELFCLASS64, ELFDATA2LSB, ELFMAG, EM_X86_64, ET_DYN};
+use goblin::elf::header::{EI_CLASS, EI_DATA, ELFCLASS32, ELFCLASS64, ELFDATA2LSB, ELFMAG, ET_DYN};
 use goblin::elf::program_header::PT_LOAD;
 use goblin::elf::sym::{STB_LOCAL, STT_FUNC, STT_GNU_IFUNC, STT_NOTYPE};
 use goblin::elf::{Elf, Sym};
 
-use super::ABI_HASH_OFFSET;
-use super::dynamic::{NOTE_OWNER, NOTE_TYPE};
+use super::{Machine, notes};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SharedObject {
@@ -24,7 +23,8 @@ pub struct SharedObject {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReadError {
     NotElf,
-    OtherMachine,
+    /// With the name of the machine that was wanted.
+    OtherMachine(&'static str),
     NotShared,
     Damaged,
 }
@@ -33,7 +33,9 @@ impl Display for ReadError {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         out.write_str(match self {
             ReadError::NotElf => "is not an ELF file",
-            ReadError::OtherMachine => "was built for another machine than x86-64",
+            ReadError::OtherMachine(name) => {
+                return write!(out, "was built for another machine than {name}");
+            }
             ReadError::NotShared => "is not a shared library",
             ReadError::Damaged => "is cut short or damaged",
         })
@@ -43,7 +45,7 @@ impl Display for ReadError {
 impl std::error::Error for ReadError {}
 
 impl SharedObject {
-    pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
+    pub fn read(bytes: &[u8], machine: &Machine) -> Result<Self, ReadError> {
         if !bytes.starts_with(ELFMAG) {
             return Err(ReadError::NotElf);
         }
@@ -53,8 +55,13 @@ impl SharedObject {
             header.e_ident[EI_DATA],
             header.e_machine,
         );
-        if kind != (ELFCLASS64, ELFDATA2LSB, EM_X86_64) {
-            return Err(ReadError::OtherMachine);
+        let class = if machine.is_64 {
+            ELFCLASS64
+        } else {
+            ELFCLASS32
+        };
+        if kind != (class, ELFDATA2LSB, machine.number.0) {
+            return Err(ReadError::OtherMachine(machine.name));
         }
         if header.e_type != ET_DYN {
             return Err(ReadError::NotShared);
@@ -73,11 +80,12 @@ impl SharedObject {
         let names = elf.dynsyms.iter().filter(is_export);
         let exports = names.filter_map(|symbol| {
             let name = elf.dynstrtab.get_at(symbol.st_name)?.to_owned();
-            Some((name, abi_hash(&elf, bytes, &symbol).unwrap_or(0)))
+            Some((name, abi_hash(&elf, bytes, &symbol, machine).unwrap_or(0)))
         });
         let notes = elf.iter_note_headers(bytes).into_iter().flatten();
         let mut notes = notes.map_while(Result::ok);
-        let note = notes.find(|note| note.name == NOTE_OWNER && note.n_type == NOTE_TYPE);
+        let note =
+            notes.find(|note| note.name == notes::OWNER && note.n_type == notes::LAYOUT_TYPE);
         Ok(SharedObject {
             soname: elf.soname.map(String::from),
             exports: exports.collect(),
@@ -86,8 +94,10 @@ impl SharedObject {
     }
 }
 
-fn abi_hash(elf: &Elf, bytes: &[u8], symbol: &Sym) -> Option<i64> {
-    let address = symbol.st_value.checked_add(ABI_HASH_OFFSET.into())?;
+fn abi_hash(elf: &Elf, bytes: &[u8], symbol: &Sym, machine: &Machine) -> Option<i64> {
+    let address = symbol
+        .st_value
+        .checked_add(machine.abi_hash_offset.into())?;
     let mut loaded = elf
         .program_headers
         .iter()

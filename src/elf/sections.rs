@@ -5,8 +5,9 @@ use object::elf;
 use object::write::elf::{FileHeaderLayout, SectionHeader, Sym};
 
 use super::dynamic::Strings;
-use super::write::encoder;
-use super::{Debugging, Layout, Part, Symbol};
+use super::{Debugging, Layout, Part, Symbol, notes};
+
+const BUILD_ID: &str = ".note.gnu.build-id";
 
 struct Sections<'a> {
     file: &'a mut Vec<u8>,
@@ -34,7 +35,7 @@ impl Sections<'_> {
 impl Layout<'_> {
     fn sections(&self) -> impl Iterator<Item = Part> {
         let parts = self.parts().map(|(part, _)| part);
-        parts.filter(|&part| part > Part::ProgramHeaders && part != Part::LastHeaders)
+        parts.filter(|&part| part > Part::ProgramHeaders)
     }
 
     pub(super) fn section_index(&self, part: Part) -> u32 {
@@ -66,9 +67,21 @@ impl Layout<'_> {
                 sections.append(name, bytes, header);
             }
             self.append_symbols(&mut sections, &debugging.symbols);
+            if self.linking.library.is_none() {
+                let header = SectionHeader {
+                    sh_type: elf::SHT_NOTE,
+                    sh_addralign: Part::BuildId.alignment(self.machine),
+                    ..SectionHeader::default()
+                };
+                sections.append(BUILD_ID, &notes::build_id(sections.file), header);
+            }
         }
         // The table of names holds its own name, so that must be added before it is written.
-        sections.append(".shstrtab", &[], encoder().strtab_section_header());
+        sections.append(
+            ".shstrtab",
+            &[],
+            self.machine.encoder().strtab_section_header(),
+        );
         let Sections {
             names, mut headers, ..
         } = sections;
@@ -81,10 +94,10 @@ impl Layout<'_> {
         layout.e_shoff = file.len() as u64;
         layout.shstrtab_index = headers.len() as u32;
         layout.section_num = 1 + headers.len() as u32;
-        encoder().null_section_header(file, layout);
+        self.machine.encoder().null_section_header(file, layout);
         headers
             .iter()
-            .for_each(|header| encoder().section_header(file, header));
+            .for_each(|header| self.machine.encoder().section_header(file, header));
     }
 
     fn header(&self, part: Part, names: &mut Strings) -> SectionHeader {
@@ -97,27 +110,39 @@ impl Layout<'_> {
             ..SectionHeader::default()
         };
         let (name, header) = match part {
-            Part::FileHeader | Part::ProgramHeaders | Part::LastHeaders => {
-                ("", plain(elf::SHT_NULL))
-            }
+            Part::FileHeader | Part::ProgramHeaders => ("", plain(elf::SHT_NULL)),
             Part::Note => (".note.vox", plain(elf::SHT_NOTE)),
-            Part::Symbols => (".dynsym", encoder().dynsym_section_header(strings, 1)),
+            Part::BuildId => (BUILD_ID, plain(elf::SHT_NOTE)),
+            Part::Symbols => (
+                ".dynsym",
+                self.machine.encoder().dynsym_section_header(strings, 1),
+            ),
             Part::Relocations => {
-                let header = encoder().relocation_section_header(true);
+                let header = self
+                    .machine
+                    .encoder()
+                    .relocation_section_header(self.machine.has_addends);
                 (
-                    ".rela.dyn",
+                    if self.machine.has_addends {
+                        ".rela.dyn"
+                    } else {
+                        ".rel.dyn"
+                    },
                     SectionHeader {
                         sh_link: symbols,
                         ..header
                     },
                 )
             }
-            Part::Hash => (".hash", encoder().hash_section_header(symbols)),
-            Part::Strings => (".dynstr", encoder().dynstr_section_header()),
+            Part::Hash => (".hash", self.machine.encoder().hash_section_header(symbols)),
+            Part::Strings => (".dynstr", self.machine.encoder().dynstr_section_header()),
             Part::Interpreter => (".interp", plain(elf::SHT_PROGBITS)),
             Part::Code => (".text", plain(elf::SHT_PROGBITS)),
             Part::Constants => (".rodata", plain(elf::SHT_PROGBITS)),
-            Part::Dynamic => (".dynamic", encoder().dynamic_section_header(strings)),
+            Part::Dynamic => (
+                ".dynamic",
+                self.machine.encoder().dynamic_section_header(strings),
+            ),
             Part::Imports => (".got", plain(elf::SHT_PROGBITS)),
             Part::Zeroed => (".bss", plain(elf::SHT_NOBITS)),
         };
@@ -131,14 +156,14 @@ impl Layout<'_> {
             sh_addr: self.address(part),
             sh_offset: self.offsets(part).start,
             sh_size: self.size(part),
-            sh_addralign: part.alignment(),
+            sh_addralign: part.alignment(self.machine),
             ..header
         }
     }
 
     fn append_symbols(&self, sections: &mut Sections, symbols: &[Symbol]) {
         let (mut table, mut strings) = (Vec::new(), Strings::new());
-        encoder().null_symbol(&mut table);
+        self.machine.encoder().null_symbol(&mut table);
         for Symbol { name, addresses } in symbols {
             let holders = self
                 .sections()
@@ -158,11 +183,18 @@ impl Layout<'_> {
                 st_other: elf::SymbolOther::default(),
                 st_shndx: elf::SHN_UNDEF,
             };
-            encoder().symbol(&mut table, &symbol);
+            self.machine.encoder().symbol(&mut table, &symbol);
         }
         let strings_index = sections.headers.len() as u32 + 2;
-        let header = encoder().symtab_section_header(strings_index, 1 + symbols.len() as u32);
+        let header = self
+            .machine
+            .encoder()
+            .symtab_section_header(strings_index, 1 + symbols.len() as u32);
         sections.append(".symtab", &table, header);
-        sections.append(".strtab", &strings.bytes, encoder().strtab_section_header());
+        sections.append(
+            ".strtab",
+            &strings.bytes,
+            self.machine.encoder().strtab_section_header(),
+        );
     }
 }

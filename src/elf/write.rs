@@ -2,15 +2,11 @@
 
 use std::ops::Range;
 
-use object::write::elf::{Encoder, FileHeader, FileHeaderLayout, Rel, Sym};
-use object::{LittleEndian, elf};
+use object::elf;
+use object::write::elf::{FileHeader, FileHeaderLayout, Rel, Sym};
 
-use super::dynamic::{Entry, INTERPRETER, NOTE_OWNER, NOTE_TYPE, Tables};
-use super::{Debugging, Layout, Part};
-
-pub(super) fn encoder() -> Encoder<LittleEndian> {
-    Encoder::new(LittleEndian, true, elf::EM_X86_64)
-}
+use super::dynamic::{Entry, Tables};
+use super::{Debugging, Layout, Part, notes};
 
 impl Layout<'_> {
     /// `image` is the code and the constants; an executable starts at its first byte. `exports`
@@ -25,12 +21,12 @@ impl Layout<'_> {
         let mut file = Vec::with_capacity(self.offsets(Part::Imports).end as usize);
         for (part, offsets) in self.parts().filter(|&(part, _)| part != Part::Zeroed) {
             file.resize(offsets.start as usize, 0);
-            let (code, constants) = image.split_at(self.shape.code_size as usize);
+            let (code, constants) = image.split_at(self.extents.code_size as usize);
             match (part, &self.tables) {
-                (Part::ProgramHeaders | Part::LastHeaders, _) => {
-                    segments
-                        .iter()
-                        .for_each(|segment| encoder().program_header(&mut file, segment));
+                (Part::ProgramHeaders, _) => {
+                    segments.iter().for_each(|segment| {
+                        self.machine.encoder().program_header(&mut file, segment)
+                    });
                 }
                 (Part::Code, _) => file.extend_from_slice(code),
                 (Part::Constants, _) => file.extend_from_slice(constants),
@@ -39,12 +35,14 @@ impl Layout<'_> {
             }
             file.resize(offsets.end as usize, 0);
         }
-        let headers = match self.linking.library {
-            Some(_) => Part::LastHeaders,
-            None => Part::ProgramHeaders,
-        };
+        // That of a library is loaded, so it must be the same with and without debugging tables.
+        if self.linking.library.is_some() {
+            let (note, Range { start, end }) =
+                (notes::build_id(&file), self.offsets(Part::BuildId));
+            file[start as usize..end as usize].copy_from_slice(&note);
+        }
         let mut layout = FileHeaderLayout {
-            e_phoff: self.offsets(headers).start,
+            e_phoff: self.offsets(Part::ProgramHeaders).start,
             segment_num: segments.len() as u32,
             ..FileHeaderLayout::default()
         };
@@ -65,12 +63,15 @@ impl Layout<'_> {
             os_abi: elf::ELFOSABI_SYSV,
             abi_version: 0,
             e_type,
-            e_machine: elf::EM_X86_64,
+            e_machine: self.machine.number,
             e_entry,
-            e_flags: elf::FileFlags::default(),
+            e_flags: elf::FileFlags(self.machine.flags),
         };
         let mut bytes = Vec::new();
-        let written = encoder().file_header(&mut bytes, &header, layout);
+        let written = self
+            .machine
+            .encoder()
+            .file_header(&mut bytes, &header, layout);
         written.expect("there are only a few segments and sections");
         bytes
     }
@@ -78,36 +79,32 @@ impl Layout<'_> {
     fn write_table(&self, file: &mut Vec<u8>, part: Part, tables: &Tables, exports: &[Range<u64>]) {
         match part {
             Part::Note => {
-                let version = self
-                    .linking
-                    .library
-                    .as_ref()
-                    .map_or(0, |library| library.layout_version);
-                let header = [NOTE_OWNER.len() as u32 + 1, 4, NOTE_TYPE];
-                file.extend(header.iter().flat_map(|word| word.to_le_bytes()));
-                file.extend(NOTE_OWNER.bytes().chain([0]).chain(version.to_le_bytes()));
+                let library = self.linking.library.as_ref();
+                file.extend(notes::layout(library.map_or(0, |it| it.layout_version)));
             }
             Part::Symbols => self.write_symbols(file, tables, exports),
             Part::Relocations => {
-                for index in 0..self.shape.imports.len() {
+                for index in 0..self.extents.imports.len() {
                     let relocation = Rel {
                         r_offset: self.import_address(index),
                         r_sym: index as u32 + 1,
-                        r_type: elf::R_X86_64_GLOB_DAT,
+                        r_type: self.machine.import_relocation,
                         r_addend: 0,
                     };
-                    encoder().relocation(file, true, &relocation);
+                    self.machine
+                        .encoder()
+                        .relocation(file, self.machine.has_addends, &relocation);
                 }
             }
             Part::Hash => {
                 let count = tables.symbol_count() as u32;
                 let export =
-                    |index: u32| (index as usize).checked_sub(1 + self.shape.imports.len());
-                let hash = |index| Some(elf::hash(self.shape.exports[export(index)?].as_bytes()));
-                encoder().hash_table(file, count, count, hash);
+                    |index: u32| (index as usize).checked_sub(1 + self.extents.imports.len());
+                let hash = |index| Some(elf::hash(self.extents.exports[export(index)?].as_bytes()));
+                self.machine.encoder().hash_table(file, count, count, hash);
             }
             Part::Strings => file.extend_from_slice(&tables.strings.bytes),
-            Part::Interpreter => file.extend_from_slice(INTERPRETER),
+            Part::Interpreter => file.extend(self.machine.interpreter.bytes()),
             Part::Dynamic => {
                 for &(tag, entry) in &tables.entries {
                     let value = match entry {
@@ -115,8 +112,8 @@ impl Layout<'_> {
                         Entry::AddressOf(part) => self.address(part),
                         Entry::SizeOf(part) => self.size(part),
                     };
-                    let written = encoder().dynamic(file, tag, value);
-                    written.expect("every value fits in a 64-bit file");
+                    let written = self.machine.encoder().dynamic(file, tag, value);
+                    written.expect("every value is an address or less");
                 }
             }
             _ => {}
@@ -124,8 +121,8 @@ impl Layout<'_> {
     }
 
     fn write_symbols(&self, file: &mut Vec<u8>, tables: &Tables, exports: &[Range<u64>]) {
-        encoder().null_symbol(file);
-        let imports = self.shape.imports.iter().map(|_| (None, 0..0));
+        self.machine.encoder().null_symbol(file);
+        let imports = self.extents.imports.iter().map(|_| (None, 0..0));
         let code = self.section_index(Part::Code);
         let exports = exports
             .iter()
@@ -140,7 +137,7 @@ impl Layout<'_> {
                 st_other: elf::SymbolOther::default(),
                 st_shndx: elf::SHN_UNDEF,
             };
-            encoder().symbol(file, &symbol);
+            self.machine.encoder().symbol(file, &symbol);
         }
     }
 }

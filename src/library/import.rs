@@ -7,7 +7,7 @@ use super::interface::symbol;
 use super::{Links, abi_hash};
 use crate::check::Imported;
 use crate::diagnostic::Diagnostic;
-use crate::elf::SharedObject;
+use crate::elf::{Machine, SharedObject};
 use crate::source::{Loaded, Loader, Sources, Span};
 use crate::syntax::ast::{Import, Interface, Item, Program, Quoted};
 use crate::syntax::{self, spelling};
@@ -19,6 +19,7 @@ const REBUILD: &str = "rebuild the library with `vox --shared`, which writes bot
 
 pub struct Importer<'a> {
     pub loader: &'a dyn Loader,
+    pub machine: &'a Machine,
     /// The folders of `--lib-path`.
     pub folders: &'a [PathBuf],
     pub checked_heap: bool,
@@ -104,7 +105,8 @@ impl Importer<'_> {
         let unusable = |why: &dyn std::fmt::Display| {
             Diagnostic::error(interface.location.span, format!("{file} {why}")).help(REBUILD)
         };
-        let object = SharedObject::read(&loaded.bytes).map_err(|why| unusable(&why))?;
+        let object =
+            SharedObject::read(&loaded.bytes, self.machine).map_err(|why| unusable(&why))?;
         let layout_version = abi_hash::layout_version(self.checked_heap);
         match object.layout_version {
             None => {

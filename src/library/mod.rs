@@ -9,6 +9,7 @@ mod export;
 mod import;
 mod interface;
 mod link;
+mod script;
 
 pub use export::{Exports, exports};
 pub use import::Importer;

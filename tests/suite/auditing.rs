@@ -322,3 +322,30 @@ fn objdump_names_the_functions() {
     assert_eq!(dumped.stderr, "");
     assert!(dumped.success().contains(" <count down>:\n"));
 }
+
+#[test]
+fn raw_system_calls_are_listed_by_name_unless_chosen_at_run_time() {
+    let listed = |source: &str, level: &str| {
+        let folder = Folder::new();
+        folder.write("main.vox", source);
+        let flags = ["main.vox", "--emit=syscalls", "--allow-system-calls", level];
+        let listed = folder.vox(&flags).run().success();
+        ["any", "getpid", "getuid", "getgid"]
+            .map(|name| listed.lines().any(|it| it.starts_with(name)))
+    };
+    let known = "To ask with a number called code. Make system call code.\n\n\
+        Make system call 39.\nMake system call 102.\nask of 39.\nask of 104.\n";
+    for level in ["-O0", "-O2"] {
+        assert_eq!(listed(known, level), [false, true, true, true]);
+        let unknown = format!("{known}ask of arguments's count.\n");
+        assert_eq!(listed(&unknown, level), [true; 4]);
+    }
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn gdb_knows_the_unit_by_the_name_of_the_program() {
+    let said = gdb(GREETER, &["-g"], &["info sources"]);
+    assert!(said.contains("/main.vox"), "{said}");
+    assert!(!said.contains("runtime/"), "{said}");
+}

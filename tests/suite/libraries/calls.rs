@@ -1,5 +1,8 @@
 //! Vox calling Vox across a library's border.
 
+use vox::codegen::Target;
+use vox::codegen::x86_64::X86_64;
+
 use std::fs;
 
 use super::{SHAPES, USES_SHAPES, build_library, with_shapes};
@@ -235,7 +238,7 @@ fn only_a_program_that_uses_a_library_has_an_interpreter() {
 #[test]
 fn only_the_mangled_names_are_exported() {
     let bytes = with_shapes().read("libshapes.so");
-    let object = vox::elf::SharedObject::read(&bytes).unwrap();
+    let object = vox::elf::SharedObject::read(&bytes, &X86_64::ELF).unwrap();
     assert!(
         object
             .exports

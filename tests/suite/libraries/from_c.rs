@@ -6,6 +6,8 @@ use crate::harness::Folder;
 const MORE: &str = "
 To quotient with a number called top and a number called bottom. Return a number, top divide bottom.
 
+To parsed with a text called digits. Return a float, digits as a float.
+
 To pair with a boolean called spelled.
     If spelled then, Return a list, [\"one\", \"two\"].
     Return a list, [1, 2].
@@ -34,15 +36,18 @@ fn c_links_against_a_library() {
         double shapes_1_0_area(double, double);
         const char *shapes_1_0_label(const char *, long);
         struct checked shapes_1_0_quotient(long, long);
+        struct checked_float { double result; long failed; } shapes_1_0_parsed(const char *);
         void *shapes_1_0_pair(bool);
         void shapes_1_0_report(void *);
         int main(void) {
             shapes_1_0_report(shapes_1_0_pair(true));
             printf("%.1f %s\n", shapes_1_0_area(2, 1.5), shapes_1_0_label(shapes_1_0_label("figs", 2), 3));
             printf("%ld %d\n", shapes_1_0_quotient(7, 2).result, shapes_1_0_quotient(7, 0).failed != 0);
+            struct checked_float good = shapes_1_0_parsed("2.5"), bad = shapes_1_0_parsed("x");
+            printf("%.1f %ld %d\n", good.result, good.failed, bad.failed != 0);
         }"#;
     let printed = run_c(source, &["-L.", "-lshapes", "-Wl,-rpath,$ORIGIN"]);
-    assert_eq!(printed, "[\"one\", \"two\"]\n3.0 3 2 figs\n3 1\n");
+    assert_eq!(printed, "[\"one\", \"two\"]\n3.0 3 2 figs\n3 1\n2.5 0 1\n");
 }
 
 #[test]

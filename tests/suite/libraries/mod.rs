@@ -2,7 +2,9 @@
 
 mod calls;
 mod from_c;
+mod linking;
 mod refusals;
+mod tools;
 
 use crate::harness::Folder;
 

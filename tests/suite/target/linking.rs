@@ -1,13 +1,18 @@
 //! Shared objects, and executables that load them.
 
 use proptest::prelude::*;
+use vox::codegen::x86_64::X86_64;
+use vox::codegen::{Options, Target, compile};
 use vox::elf::{Library, Linking, ReadError, SharedObject};
 use vox::ir::{Linkage, Module};
 use vox::source::Sources;
-use vox::x86_64::{self, Options};
 
 use super::{assert_reassembles, generator, install, interpreter, seeds};
 use crate::harness::Folder;
+
+fn read(bytes: &[u8]) -> Result<SharedObject, ReadError> {
+    SharedObject::read(bytes, &X86_64::ELF)
+}
 
 fn library_options() -> Options {
     let library = Library {
@@ -38,7 +43,9 @@ fn user_options() -> Options {
 
 fn library(seed: u64) -> Vec<u8> {
     let module = generator::module(seed, true);
-    x86_64::compile(&module, &library_options()).unwrap().elf()
+    compile::<X86_64>(&module, &library_options())
+        .unwrap()
+        .elf()
 }
 
 /// A program that only calls the library's `run`.
@@ -73,7 +80,7 @@ fn random_modules_do_the_same_as_shared_objects() {
     install(
         &folder,
         "main",
-        &x86_64::compile(&user(), &user_options()).unwrap().elf(),
+        &compile::<X86_64>(&user(), &user_options()).unwrap().elf(),
     );
     for seed in seeds(100) {
         folder.write("librandom.so", library(seed));
@@ -98,8 +105,8 @@ fn nasm_rebuilds_a_library_and_its_user() {
             ("lib.asm", &module, library_options()),
             ("main.asm", &user(), user_options()),
         ] {
-            let program = x86_64::compile(module, &options).unwrap();
-            folder.write(name, program.nasm(&Sources::default()));
+            let program = compile::<X86_64>(module, &options).unwrap();
+            folder.write(name, program.listing(&Sources::default()));
             assert_reassembles(&folder, name, &program.elf());
         }
         let script = "nasm -f elf64 lib.asm -o lib.o && ld -shared -Bsymbolic lib.o -o librandom.so \
@@ -123,7 +130,7 @@ fn a_library_lists_its_exports_and_its_layout_version() {
         .filter(|function| function.linkage == Linkage::Export);
     let mut names: Vec<_> = exports.map(|function| &function.name).collect();
     names.sort();
-    let read = SharedObject::read(&library(3)).unwrap();
+    let read = read(&library(3)).unwrap();
     assert!(read.exports.keys().eq(names));
     assert_eq!(read.soname.as_deref(), Some("librandom.so"));
     assert_eq!(read.layout_version, Some(7));
@@ -131,26 +138,19 @@ fn a_library_lists_its_exports_and_its_layout_version() {
 
 #[test]
 fn what_is_not_a_library_is_told_apart() {
-    let executable = x86_64::compile(&user(), &user_options()).unwrap().elf();
-    assert_eq!(SharedObject::read(&executable), Err(ReadError::NotShared));
-    assert_eq!(
-        SharedObject::read(b"INPUT(libc.so.6)"),
-        Err(ReadError::NotElf)
-    );
+    let executable = compile::<X86_64>(&user(), &user_options()).unwrap().elf();
+    assert_eq!(read(&executable), Err(ReadError::NotShared));
+    assert_eq!(read(b"INPUT(libc.so.6)"), Err(ReadError::NotElf));
     let mut for_arm = library(3);
     for_arm[18] = 183;
-    assert_eq!(SharedObject::read(&for_arm), Err(ReadError::OtherMachine));
+    assert_eq!(read(&for_arm), Err(ReadError::OtherMachine("x86-64")));
 }
 
 #[test]
 fn a_library_cut_short_anywhere_is_damaged() {
     let whole = library(3);
     for length in 4..whole.len() {
-        assert_eq!(
-            SharedObject::read(&whole[..length]),
-            Err(ReadError::Damaged),
-            "{length}"
-        );
+        assert_eq!(read(&whole[..length]), Err(ReadError::Damaged), "{length}");
     }
 }
 
@@ -162,7 +162,7 @@ proptest! {
         for (place, byte) in changes.into_iter().take(8) {
             bytes[place.index(600)] = byte;
         }
-        if let Ok(read) = SharedObject::read(&bytes) {
+        if let Ok(read) = read(&bytes) {
             prop_assert!(read.exports.keys().all(|name| name.len() < bytes.len()));
         }
     }

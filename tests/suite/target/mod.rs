@@ -7,9 +7,10 @@ mod interpreter;
 mod linking;
 mod routines;
 
+use vox::codegen::x86_64::X86_64;
+use vox::codegen::{Options, compile};
 use vox::ir::Module;
 use vox::source::Sources;
-use vox::x86_64::{self, Options};
 
 use crate::harness::Folder;
 
@@ -33,7 +34,7 @@ fn install(folder: &Folder, name: &str, executable: &[u8]) {
 fn output(module: &Module) -> Result<Vec<u8>, String> {
     module.verify("the test").unwrap();
     let (folder, options) = (Folder::new(), verified());
-    let program = x86_64::compile(module, &options).map_err(|error| error.to_string())?;
+    let program = compile::<X86_64>(module, &options).map_err(|error| error.to_string())?;
     install(&folder, "main", &program.elf());
     let ran = folder.program("main").run();
     match ran.status.success() {
@@ -59,8 +60,8 @@ fn random_modules_do_what_an_interpreter_does() {
 fn nasm_agrees_on_every_form_in_random_modules() {
     for seed in seeds(100) {
         let (module, folder, options) = (generator::module(seed, false), Folder::new(), verified());
-        let program = x86_64::compile(&module, &options).unwrap();
-        folder.write("main.asm", program.nasm(&Sources::default()));
+        let program = compile::<X86_64>(&module, &options).unwrap();
+        folder.write("main.asm", program.listing(&Sources::default()));
         assert_reassembles(&folder, "main.asm", &program.elf());
         let script = "nasm -f elf64 -w+error main.asm -o main.o && ld main.o -o linked && ./linked";
         let ran = folder.shell(script).run();

@@ -1,0 +1,103 @@
+//! The stack frame: from the top, saved registers, stack areas and spill slots.
+//!
+//! The frame is shrink-wrapped: it is made as late as one edge allows, so that an early return need
+//! not pay for it.
+
+use super::Emitter;
+use crate::codegen::allocate::Allocation;
+use crate::codegen::machine::Function;
+use crate::codegen::operand::Memory;
+use crate::codegen::register::{INCOMING, LOCALS, OUTGOING, RegisterSet};
+use crate::codegen::target::Target;
+use crate::ir::{Block, Table};
+
+pub struct Frame {
+    saved: RegisterSet,
+    /// Each is a multiple of the stack's alignment.
+    saved_bytes: i32,
+    local_bytes: i32,
+    /// The blocks that run with the frame in place. Whatever follows one of them does too.
+    covered: Table<Block, bool>,
+}
+
+impl Frame {
+    pub fn new<T: Target>(function: &Function<T>, allocation: &Allocation) -> Self {
+        let mut saved = match function.returns {
+            true => allocation.used & T::REGISTERS.callee_saved,
+            false => RegisterSet::NONE,
+        };
+        if let Some(link) = T::REGISTERS.link
+            && function.blocks.values().any(|block| block.needs_frame)
+        {
+            saved.insert(link);
+        }
+        let aligned = |bytes: i32| (bytes + T::STACK_ALIGNMENT - 1) & -T::STACK_ALIGNMENT;
+        let mut frame = Frame {
+            saved,
+            saved_bytes: aligned(8 * saved.len() as i32),
+            local_bytes: aligned(function.area_bytes + 8 * allocation.slots as i32),
+            covered: function.blocks.beside(true),
+        };
+        if function.returns && frame.saved_bytes + frame.local_bytes > 0 {
+            frame.shrink_wrap(function, allocation);
+        }
+        frame
+    }
+
+    fn shrink_wrap<T: Target>(&mut self, function: &Function<T>, allocation: &Allocation) {
+        let mut covered = allocation.needs_frame.clone();
+        for &block in function.order() {
+            covered[block] |= function.blocks[block].needs_frame;
+            if covered[block]
+                && let Some(outermost) = function.cfg.loops_around(block).last()
+            {
+                covered[function.loops.header(outermost)] = true;
+            }
+        }
+        for &block in function.order() {
+            for edge in function.edges_of(block) {
+                covered[edge.block] |= covered[block];
+            }
+        }
+        let uncovered = function.order().iter().filter(|&&block| !covered[block]);
+        let edges = uncovered.flat_map(|&block| function.edges_of(block));
+        if edges.filter(|edge| covered[edge.block]).count() == 1 {
+            self.covered = covered;
+        }
+    }
+
+    pub fn covers(&self, block: Block) -> bool {
+        self.covered[block]
+    }
+
+    /// How far below its place on entry the stack pointer is between the block's steps.
+    pub fn depth_in(&self, block: Block) -> i32 {
+        i32::from(self.covers(block)) * (self.saved_bytes + self.local_bytes)
+    }
+}
+
+impl<T: Target> Emitter<'_, T> {
+    pub(super) fn make_frame(&mut self) {
+        self.depth = 0;
+        T::prologue(self, self.frame.saved, self.frame.local_bytes);
+    }
+
+    pub(super) fn drop_frame(&mut self) {
+        if self.frame.covers(self.block) {
+            T::epilogue(self, self.frame.saved, self.frame.local_bytes);
+        }
+    }
+
+    /// Makes a place at `INCOMING`, `LOCALS` or `OUTGOING` relative to the stack pointer as it is now.
+    #[inline]
+    pub fn resolve(&self, memory: &mut Memory) {
+        let below_entry = match memory.base {
+            Some(INCOMING) => 0,
+            Some(LOCALS) => self.frame.saved_bytes,
+            Some(OUTGOING) => self.outgoing_depth,
+            _ => return,
+        };
+        memory.base = Some(T::REGISTERS.stack_pointer);
+        memory.offset = memory.offset.wrapping_add(self.depth - below_entry);
+    }
+}

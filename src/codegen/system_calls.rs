@@ -1,0 +1,168 @@
+//! The system calls that a program can make, by name.
+//!
+//! They are read off the finished code. Where an instruction's number is not a constant, as in a
+//! routine that makes whichever call it is given, the number is traced back through the IR.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Program;
+use super::routine::Routine;
+use super::target::{Control, Instruction, Target};
+use crate::ir::{Block, Cfg, Function, FunctionId, Op, Value};
+
+/// From here on, all machines share their numbers.
+const FIRST_SHARED: u32 = 424;
+const SHARED_NAMES: &str = "\
+    pidfd_send_signal io_uring_setup io_uring_enter io_uring_register open_tree move_mount \
+    fsopen fsconfig fsmount fspick pidfd_open clone3 close_range openat2 pidfd_getfd faccessat2 \
+    process_madvise epoll_pwait2 mount_setattr quotactl_fd landlock_create_ruleset \
+    landlock_add_rule landlock_restrict_self memfd_secret process_mrelease futex_waitv \
+    set_mempolicy_home_node";
+
+/// `None` stands for a number that is not known until the program runs.
+type Numbers = BTreeSet<Option<u32>>;
+
+pub fn name<T: Target>(number: Option<u32>) -> String {
+    let Some(number) = number else {
+        return "any (a raw system call, whose number is chosen at run time)".into();
+    };
+    let (names, index) = match number.checked_sub(FIRST_SHARED) {
+        Some(index) => (SHARED_NAMES, index),
+        None => (T::SYSTEM_CALLS.names, number),
+    };
+    let known = names.split(' ').nth(index as usize);
+    known.map_or_else(|| format!("syscall_{number:#x}"), String::from)
+}
+
+fn names<T: Target>(numbers: Numbers) -> Vec<String> {
+    let mut names: Vec<_> = numbers.into_iter().map(name::<T>).collect();
+    names.sort();
+    names
+}
+
+impl<T: Target> Program<'_, T> {
+    /// Every system call in the code, by name, in alphabetical order.
+    pub fn system_calls(&self) -> Vec<String> {
+        let (mut numbers, mut unsettled) = (Numbers::new(), Vec::new());
+        for routine in &self.routines {
+            for control in routine.instructions().map(Instruction::control) {
+                match control {
+                    Control::SystemCall(None) => unsettled.push(routine.function),
+                    Control::SystemCall(number) => drop(numbers.insert(number)),
+                    _ => {}
+                }
+            }
+        }
+        unsettled.dedup();
+        numbers.extend(self.computed_numbers(&unsettled));
+        names::<T>(numbers)
+    }
+
+    /// The calls that a routine can make with a number that is not a constant there.
+    pub(super) fn computed_system_calls(&self, routine: &Routine<T>) -> Vec<String> {
+        names::<T>(self.computed_numbers(&[routine.function]))
+    }
+
+    fn computed_numbers(&self, functions: &[FunctionId]) -> Numbers {
+        if functions.is_empty() {
+            return Numbers::new();
+        }
+        let mut tracer = Tracer::new(self);
+        for &id in functions {
+            let function = &self.module.functions[id];
+            let Some(cfg) = tracer.cfgs.get(&id) else {
+                tracer.numbers.insert(None);
+                continue;
+            };
+            for op in function.operations(cfg.order()) {
+                if let Op::SystemCall(arguments) = op
+                    && function
+                        .as_word(arguments[0])
+                        .is_none_or(|it| u32::try_from(it).is_err())
+                {
+                    tracer.pending.push((id, arguments[0]));
+                }
+            }
+        }
+        let mut seen = FxHashSet::default();
+        while let Some((id, value)) = tracer.pending.pop() {
+            if seen.insert((id, value)) {
+                tracer.trace(id, &self.module.functions[id], value);
+            }
+        }
+        tracer.numbers
+    }
+}
+
+/// Follows values back through choices, edges and calls, to the constants that they can be.
+#[derive(Default)]
+struct Tracer<'a> {
+    cfgs: FxHashMap<FunctionId, Cfg>,
+    /// The caller and the arguments of each call of a function.
+    calls: FxHashMap<FunctionId, Vec<(FunctionId, &'a [Value])>>,
+    /// The functions that can also be entered in other ways.
+    exposed: FxHashSet<FunctionId>,
+    /// The block of each parameter, and its index there.
+    parameters: FxHashMap<(FunctionId, Value), (Block, usize)>,
+    pending: Vec<(FunctionId, Value)>,
+    numbers: Numbers,
+}
+
+impl<'a> Tracer<'a> {
+    fn new<T: Target>(program: &Program<'a, T>) -> Self {
+        let mut tracer = Tracer::default();
+        tracer.exposed.extend(program.module.entry);
+        for id in program.routines.iter().map(|routine| routine.function) {
+            let function = &program.module.functions[id];
+            if function.has_body() {
+                tracer.add(id, function);
+            }
+        }
+        tracer
+    }
+
+    fn add(&mut self, id: FunctionId, function: &'a Function) {
+        let cfg = Cfg::new(function);
+        if function.linkage.is_entered_from_outside() {
+            self.exposed.insert(id);
+        }
+        let mut addressed = Vec::new();
+        function.add_addressed_functions(cfg.order(), &mut addressed);
+        self.exposed.extend(addressed);
+        for op in function.operations(cfg.order()) {
+            if let Op::Call {
+                function: callee,
+                arguments,
+            } = op
+            {
+                self.calls.entry(*callee).or_default().push((id, arguments));
+            }
+        }
+        for &block in cfg.order() {
+            for (index, &parameter) in function.blocks[block].parameters.iter().enumerate() {
+                self.parameters.insert((id, parameter), (block, index));
+            }
+        }
+        self.cfgs.insert(id, cfg);
+    }
+
+    fn trace(&mut self, id: FunctionId, function: &Function, value: Value) {
+        match (function.op(value), self.parameters.get(&(id, value))) {
+            (&Op::Word(word), _) => drop(self.numbers.insert(word.try_into().ok())),
+            (&Op::Select { yes, no, .. }, _) => self.pending.extend([(id, yes), (id, no)]),
+            (_, Some(&(Block::ENTRY, index))) if !self.exposed.contains(&id) => {
+                let calls = self.calls.get(&id).into_iter().flatten();
+                self.pending
+                    .extend(calls.map(|&(caller, given)| (caller, given[index])));
+            }
+            (_, Some(&(block, index))) if block != Block::ENTRY => {
+                let edges = self.cfgs[&id].graph.predecessors(block).iter();
+                self.pending
+                    .extend(edges.map(|&from| (id, function.edge(from).arguments[index])));
+            }
+            _ => drop(self.numbers.insert(None)),
+        }
+    }
+}
