@@ -1,12 +1,143 @@
-//! The build script.
+//! Compiles the runtime, with the compiler's own front end, lowering and optimiser.
+//!
+//! | Step | Module |
+//! |---|---|
+//! | Parse every file, and gather what they define | `definitions`, `clauses` |
+//! | Check each routine, and hold it to its contract and to the layouts | `contracts`, `blocks` |
+//! | Lower and tidy them all, and write them out for `src/runtime/mod.rs` to include | `output` |
+//!
+//! Any mistake fails the build, with its file and line.
 
-mod index;
+// The compiler's modules are included whole, but only a part of each is called here.
+#![allow(dead_code, unused_imports)]
 
-use std::env;
+#[path = "../src/abi/mod.rs"]
+mod abi;
+#[path = "../src/check/mod.rs"]
+mod check;
+#[path = "../src/diagnostic.rs"]
+mod diagnostic;
+#[path = "../src/ir/mod.rs"]
+mod ir;
+#[path = "../src/lower/mod.rs"]
+mod lower;
+#[path = "../src/opt/mod.rs"]
+mod opt;
+#[path = "../src/source.rs"]
+mod source;
+#[path = "../src/syntax/mod.rs"]
+mod syntax;
+
+mod blocks;
+mod clauses;
+mod contracts;
+mod definitions;
+mod output;
+mod runtime;
+
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs, io};
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let output = PathBuf::from(env::var("OUT_DIR")?);
-    index::write(&output)
+use diagnostic::Diagnostic;
+use source::{Sources, Span};
+
+const FOLDER: &str = "src/runtime";
+
+fn main() -> Result<ExitCode, Box<dyn Error>> {
+    let mut paths = Vec::new();
+    find_sources(Path::new(FOLDER), &mut paths)?;
+    paths.sort();
+    let mut sources = Sources::default();
+    for path in paths {
+        let text = fs::read_to_string(&path)?;
+        sources.add(path.strip_prefix("src")?.to_owned(), text.into());
+    }
+    println!("cargo::rerun-if-changed={FOLDER}");
+    // The tests of this build run it on runtimes that have mistakes.
+    println!(
+        "cargo::rustc-env=RUNTIME_COMPILER={}",
+        env::current_exe()?.display()
+    );
+
+    match compile(&sources) {
+        Ok(module) => output::write(&PathBuf::from(env::var("OUT_DIR")?), &sources, &module)?,
+        Err(errors) => {
+            errors.iter().for_each(|error| report(error, &sources));
+            return Ok(ExitCode::FAILURE);
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn compile(sources: &Sources) -> Result<ir::Module, Vec<Diagnostic>> {
+    let (interface, routines) = definitions::gather(sources)?;
+    runtime::define(interface);
+
+    let mut errors = definitions::check_phrases();
+    let mut trees = Vec::new();
+    for routine in &routines {
+        let (tree, diagnostics) = check::support_routine(&routine.source, sources);
+        errors.extend(diagnostics);
+        trees.push(tree);
+    }
+    require_none(errors)?;
+    let mut errors = blocks::check(&routines, &trees);
+    errors.extend(contracts::check(&routines, &trees));
+    errors.extend(
+        trees
+            .iter()
+            .filter_map(|tree| stray_system_call(tree, sources)),
+    );
+    require_none(errors)?;
+
+    let mut module = lower::lower_runtime(&trees, sources);
+    let internal = |fault| vec![Diagnostic::error(Span::default(), format!("{fault}"))];
+    opt::precompile(&mut module).map_err(internal)?;
+    Ok(module)
+}
+
+fn stray_system_call(routine: &check::tree::Function, sources: &Sources) -> Option<Diagnostic> {
+    let mut calls_kernel = false;
+    check::walk::expressions(&routine.body, &mut |expression| {
+        calls_kernel |= matches!(expression.kind,
+            check::tree::ExpressionKind::Intrinsic { intrinsic, .. } if intrinsic.is_system_call());
+    });
+    let may = sources.file(routine.span)?.path.starts_with("runtime/sys");
+    let message = "only the routines in sys/ make system calls";
+    (calls_kernel && !may).then(|| Diagnostic::error(routine.span, message))
+}
+
+fn require_none(errors: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
+    if errors.is_empty() {
+        Ok(())
+    } else {
+        Err(errors)
+    }
+}
+
+fn find_sources(folder: &Path, paths: &mut Vec<PathBuf>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            find_sources(&path, paths)?;
+        } else if path.extension().is_some_and(|extension| extension == "vox") {
+            paths.push(path);
+        }
+    }
+    Ok(())
+}
+
+fn report(error: &Diagnostic, sources: &Sources) {
+    let span = error.primary.span;
+    let file = sources.file(span);
+    let place = file.map(|file| format!("src/{}:{}: ", file.path.display(), file.line(span)));
+    let help = error.help.as_ref().map(|help| format!("; {help}"));
+    eprintln!(
+        "{}{}{}",
+        place.unwrap_or_default(),
+        error.message,
+        help.unwrap_or_default()
+    );
 }

@@ -9,6 +9,7 @@
     )
 )]
 
+pub mod abi;
 pub mod check;
 pub mod codegen;
 pub mod compile;

@@ -13,7 +13,6 @@ mod infer;
 mod lint;
 mod numerals;
 mod resolve;
-mod routines;
 mod symbols;
 pub mod tree;
 mod typed;
@@ -22,8 +21,8 @@ pub mod walk;
 mod wording;
 
 pub use infer::Imported;
-pub use routines::support_routine;
 
+use crate::abi::Type;
 use crate::diagnostic::Diagnostic;
 use crate::source::Sources;
 use crate::syntax::ast;
@@ -63,6 +62,21 @@ pub fn analyse(
     let inferred = infer::program(program, options, sources, true);
     let diagnostics = diagnostics(program, &inferred, options, sources);
     (Index::new(&inferred.names, inferred.types), diagnostics)
+}
+
+/// The types of a support routine's parameters, and of its result.
+pub fn support_signature(source: &ast::Function, sources: &Sources) -> (Vec<Type>, Type) {
+    infer::support_signature(source, sources)
+}
+
+/// A support routine's typed tree, which is fit to lower only if it draws no diagnostic.
+pub fn support_routine(
+    source: &ast::Function,
+    sources: &Sources,
+) -> (tree::Function, Vec<Diagnostic>) {
+    let inferred = infer::support_routine(source, sources);
+    let warnings = lint::support_routine(source, &inferred, sources);
+    (inferred.tree, [inferred.errors, warnings].concat())
 }
 
 fn diagnostics(

@@ -7,32 +7,10 @@
 //! element says it instead: where the element has any type but `Value`, the checker has proven that
 //! every collection which can reach the node holds only that type.
 
-use crate::runtime::{Field, Intrinsic};
+use crate::abi::{Area, Field, Intrinsic, Query, Routine, State};
+pub use crate::abi::{ThingId, Type};
 use crate::source::Span;
 pub use crate::syntax::operators::{Comparison, Operator, Specifier, Style};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Type {
-    Number,
-    Float,
-    Boolean,
-    Text,
-    Buffer,
-    List,
-    Map,
-    File,
-    Time,
-    Timer,
-    /// A tag and a payload: a number, float, boolean, text, list, map, or `nothing`.
-    Value,
-    Thing(ThingId),
-    /// The type of a call that returns nothing. Only [`StatementKind::Evaluate`] holds one.
-    Void,
-}
-
-/// An index into [`Program::things`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ThingId(pub u32);
 
 /// An index into [`Program::functions`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +24,7 @@ pub enum VariableId {
     Global(u32),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Program {
     /// A thing's fields name only things before it.
     pub things: Vec<Thing>,
@@ -120,7 +98,7 @@ pub struct Variable {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Function {
     pub name: String,
     pub span: Span,
@@ -236,7 +214,7 @@ pub enum StatementKind {
     ParseFlags(Vec<Flag>),
     /// Only in support routines: `Set NAME to ...` for a state word of the runtime.
     SetState {
-        name: &'static str,
+        state: &'static State,
         value: Expression,
     },
     /// Only in support routines: `Set block's FIELD to ...`.
@@ -362,7 +340,7 @@ pub enum ExpressionKind {
     },
     /// A call to a support routine. Arguments have the parameters' types.
     Routine {
-        name: &'static str,
+        routine: &'static Routine,
         arguments: Vec<Expression>,
     },
     /// Only in support routines.
@@ -371,12 +349,13 @@ pub enum ExpressionKind {
         arguments: Vec<Expression>,
     },
     /// Only in support routines: a state word of the runtime.
-    State(&'static str),
+    State(&'static State),
     /// Only in support routines: the address of a zeroed static area of the runtime.
-    Area {
-        name: &'static str,
-        size: u32,
-    },
+    Area(&'static Area),
+    /// Only in support routines: whether the program uses a feature or a routine.
+    Uses(Query),
+    /// Only in support routines.
+    RoutineAddress(&'static Routine),
     /// Only in support routines: `block's FIELD`, a word of the block at that address.
     BlockField {
         block: Box<Expression>,

@@ -135,7 +135,8 @@ pub fn operands<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(&'tre
 pub fn children<'tree>(expression: &'tree Expression, visit: &mut impl FnMut(&'tree Expression)) {
     use ExpressionKind::*;
     match &expression.kind {
-        Number(_) | Float(_) | Boolean(_) | Text(_) | Empty | Read(_) | State(_) | Area { .. } => {}
+        Number(_) | Float(_) | Boolean(_) | Text(_) | Empty | Read(_) | State(_) | Area(_)
+        | Uses(_) | RoutineAddress(_) => {}
         FixedBuffer(only)
         | Field { thing: only, .. }
         | Last(only)

@@ -62,6 +62,10 @@ pub struct Function {
     pub values: Table<Value, Instruction>,
     /// What the spans of inlined code stand for.
     pub inlinings: Inlinings,
+    /// The optimiser's clean-up passes have nothing to do. Whoever changes the body clears this.
+    pub is_tidy: bool,
+    words: FxHashMap<i64, Value>,
+    /// The constants that are not words.
     constants: FxHashMap<Op, Value>,
 }
 
@@ -107,6 +111,7 @@ impl Edge {
 
 /// Edges may be critical, and two may lead to one block.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Terminator {
     Jump(Edge),
     /// Takes the first edge unless the condition, a word, is 0.
@@ -198,6 +203,8 @@ impl Function {
             blocks: Table::default(),
             values: Table::default(),
             inlinings: Inlinings::default(),
+            is_tidy: false,
+            words: FxHashMap::default(),
             constants: FxHashMap::default(),
         }
     }
@@ -213,7 +220,41 @@ impl Function {
     pub fn drop_body(&mut self) {
         self.blocks = Table::default();
         self.values = Table::default();
+        self.words = FxHashMap::default();
         self.constants = FxHashMap::default();
+    }
+
+    /// Renumbers the function to hold only these blocks, and the values that they define or use.
+    /// The entry must come first.
+    pub fn compact(&mut self, order: &[Block]) {
+        let mut old_blocks = std::mem::take(&mut self.blocks);
+        let old_values = std::mem::take(&mut self.values);
+        self.drop_body();
+        let mut blocks = old_blocks.beside(Block::ENTRY);
+        for &block in order {
+            blocks[block] = self.blocks.push(std::mem::take(&mut old_blocks[block]));
+        }
+        let mut values = old_values.beside(None);
+        for block in self.blocks.ids() {
+            let mut data = std::mem::take(&mut self.blocks[block]);
+            for value in data.parameters.iter_mut().chain(&mut data.body) {
+                *value = *values[*value].insert(self.values.push(old_values[*value].clone()));
+            }
+            for edge in data.terminator.edges_mut() {
+                edge.block = blocks[edge.block];
+            }
+            self.blocks[block] = data;
+        }
+        for block in self.blocks.ids() {
+            let mut used = Vec::new();
+            self.each_use_in(block, |operand| used.push(operand));
+            for old in used {
+                values[old].get_or_insert_with(|| self.constant(old_values[old].op.clone()));
+            }
+            self.each_use_in_mut(block, |operand| {
+                *operand = values[*operand].unwrap_or(*operand)
+            });
+        }
     }
 
     pub fn add_block(&mut self) -> Block {
@@ -239,10 +280,10 @@ impl Function {
 
     /// The one value of a constant operation.
     pub fn constant(&mut self, op: Op) -> Value {
-        let ty = if matches!(op, Op::Float(_)) {
-            Type::Float
-        } else {
-            Type::Word
+        let ty = match op {
+            Op::Word(word) => return self.word(word),
+            Op::Float(_) => Type::Float,
+            _ => Type::Word,
         };
         *self.constants.entry(op).or_insert_with_key(|op| {
             self.values.push(Instruction {
@@ -254,7 +295,15 @@ impl Function {
     }
 
     pub fn word(&mut self, word: i64) -> Value {
-        self.constant(Op::Word(word))
+        if let Some(&value) = self.words.get(&word) {
+            return value;
+        }
+        if self.words.is_empty() {
+            self.words.reserve(14);
+        }
+        let value = self.add_value(Op::Word(word), Type::Word, Span::default());
+        self.words.insert(word, value);
+        value
     }
 
     pub fn float(&mut self, float: f64) -> Value {

@@ -7,6 +7,7 @@
 mod calls;
 mod cfg;
 mod dominators;
+pub mod encoding;
 mod function;
 mod graph;
 mod hotness;

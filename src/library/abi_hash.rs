@@ -8,24 +8,16 @@
 //! | 62 | 1, so that the hash is never a short immediate |
 
 use super::interface::noun;
-use crate::runtime::context;
 use crate::syntax::ast::Entry;
+use crate::{abi, runtime};
 
-pub const SHARES_DESCRIPTORS: i64 = 1;
 const ELEMENTS: i64 = 0xFF00;
 const TYPES: i64 = 0x7FFF_FFFF_FFFF_0000;
 const ALWAYS: i64 = 1 << 62;
 
-/// Raise this when a block's layout, the allocator's sizes or the calling convention changes.
-const REVISION: u32 = 1;
-
 /// Code can share memory only with code of the same layout version.
 pub fn layout_version(checked_heap: bool) -> u32 {
-    let members = context::members().map(|(name, offset)| format!("{name}@{offset} "));
-    hash(&format!(
-        "{REVISION} {checked_heap} {}",
-        members.collect::<String>()
-    )) as u32
+    hash(&format!("{} {checked_heap}", runtime::ABI_HASH)) as u32
 }
 
 pub fn of(entry: &Entry, layout_version: u32) -> i64 {
@@ -54,8 +46,6 @@ pub fn suits(promised: i64, found: i64) -> bool {
     (promised ^ found) & compared == 0
 }
 
-/// FNV-1a, which unlike the hashers at hand will give the same in every release.
 fn hash(text: &str) -> i64 {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
-    text.bytes().fold(0xCBF2_9CE4_8422_2325, step) as i64
+    abi::hash(text) as i64
 }

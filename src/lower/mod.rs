@@ -1,7 +1,7 @@
 //! Typed tree to IR: who owns what, when it is released, and when a sentence has failed.
 //!
-//! The program is analysed first. Then each function is lowered, and each support routine as it is
-//! first called. One [`function::body::Body`] lowers one function; the files named for parts of the
+//! The program is analysed first. Then each function is lowered, and each support routine is
+//! linked as it is first called. One [`function::body::Body`] lowers one function; the files named for parts of the
 //! language are its methods. Read `memory/ownership` and `memory/targets` first: the rest keep to
 //! their rules.
 
@@ -14,12 +14,12 @@ mod memory;
 mod module;
 mod statements;
 
-use crate::check::tree::{Foreign, Program};
+use crate::check::tree::{self, Foreign, Program};
 use crate::ir::Module;
 use crate::source::Sources;
 use analysis::summary::Summary;
-use module::entry;
 use module::unit::{Role, Unit};
+use module::{entry, precompile};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -54,5 +54,21 @@ pub fn lower_libraries(
     };
     let mut unit = Unit::new(first, summary, sources, options, Role::Library);
     entry::lower_libraries(&mut unit, programs, &summaries, symbols);
+    unit.module
+}
+
+/// The runtime, from the trees of its routines, which are in the order of its interface.
+pub fn lower_runtime(trees: &[tree::Function], sources: &Sources) -> Module {
+    let program = Program::default();
+    let summary = Summary::new(&program);
+    let mut unit = Unit::new(
+        &program,
+        &summary,
+        sources,
+        Options::default(),
+        Role::Runtime,
+    );
+    unit.routine_trees = trees;
+    precompile::lower_routines(&mut unit);
     unit.module
 }

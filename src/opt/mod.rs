@@ -154,3 +154,11 @@ pub fn optimise_watched(
     };
     driver::run(module, stages, options, watcher)
 }
+
+/// Leaves every function of a module of routines compact, with its blocks in reverse postorder.
+pub fn precompile(module: &mut Module) -> Result<(), VerifyError> {
+    for function in module.functions.values_mut().filter(|it| it.has_body()) {
+        function.compact(crate::ir::Cfg::new(function).order());
+    }
+    module.verify("precompiling")
+}

@@ -1,13 +1,13 @@
-//! The support routines, written in Vox, and what only they may name.
+//! The support routines, written in Vox and compiled when the compiler is built (see `build/`).
 //!
 //! | Folder | Holds |
 //! |---|---|
-//! | `heap/` | The allocator and its coalescing, reference counts, and the checking allocator |
+//! | `heap/` | The allocator, reference counts, and the checking allocator |
 //! | `bytes/` | Texts and buffers: formatting, searching, slicing, splitting |
 //! | `collections/` | Lists, maps, `value`s and boxed things, and their order |
 //! | `numbers/` | Casts, reading and writing floats, mathematics, random numbers |
 //! | `json/` | Parsing and formatting JSON |
-//! | `program/` | What every program has: output, arguments, flags, environment, failures, the stack |
+//! | `program/` | What every program has: output, arguments, environment, failures, the stack |
 //! | `files/` | Files, paths, directories, pipes and sockets |
 //! | `system/` | Clocks, processes, signals, mounts and the machine |
 //! | `sys/` | All that knows a kernel: its calls, flags, error numbers and records |
@@ -16,40 +16,95 @@
 //! own numbers. The rest of the runtime calls its routines and names its plain-worded constants;
 //! those that keep the kernel's spelling, and the system call intrinsics, are private to it.
 //!
-//! All the `.vox` files share one space of names. They are compiled with each program, a routine at
-//! a time and only when reached. Their top level holds four kinds of definition, each starting at
-//! the left margin:
+//! All the `.vox` files share one space of names. Their top level holds four kinds of definition:
 //!
 //! | Written | Is |
 //! |---|---|
-//! | `To 'name' ...` up to the next blank line | a routine |
+//! | `To 'name' ...` | a routine |
 //! | `a number called 'name' is 8.` | a constant |
 //! | `a number called 'name'.` | a state word, 0 at the start |
 //! | `a buffer called 'name' is 64 bytes in size.` | the address of a zeroed static area |
 //!
-//! A routine's heading ends with its period, and it gives a result with `Return a TYPE,`.
-//! It is ordinary Vox, and follows the ordinary convention: it borrows its parameters and
-//! its caller owns the result. It may also name an [`Intrinsic`] or a block's [`Field`]. Its lists
-//! and maps have no proven element type. Its division and shifts are the machine's, unchecked.
+//! A routine is ordinary Vox, and follows the ordinary convention: it borrows its parameters and its
+//! caller owns the result. It may also name what `abi` defines: an intrinsic, a feature, a kind of
+//! block as a type, and a block's fields. Its lists and maps have no proven element type. Its division
+//! and shifts are the machine's, unchecked. Unlike the error flag, its first failure stays until an
+//! `On error` takes it.
 //!
-//! A routine whose heading is followed by `(can fail)` hands its failure to its caller, and a sentence
-//! that calls it can fail. Unlike the error flag, a routine's first failure stays until an
-//! `On error` takes it. With `(can fail to open the file)`, a failure that the program leaves
-//! unhandled is reported in those words; see `program/reporting.vox`.
+//! Its body opens with its contract. The build holds the body to the clauses marked with a star, both
+//! ways: a routine must say what it does, and do what it says.
 //!
-//! One whose heading is followed by `(lasts for ever)` gives a result that need not be released.
-//!
-//! If a sentence of a program calls a routine that has a result, that routine neither changes nor
-//! keeps a list, map or buffer that it is passed.
+//! | Clause | Says that |
+//! |---|---|
+//! | `It can fail.` * | it hands a failure to its caller, and so a sentence that calls it can fail |
+//! | `It can fail to "open the file".` * | and that one left unhandled is reported in those words |
+//! | `It changes items and keys.` * | it changes these lists, maps or buffers in place |
+//! | `It keeps items.` * | it stores or returns this very list, map, buffer or value |
+//! | `It stores item in items.`, `It fills items.` * | it adds an element to a list or map |
+//! | `It takes over block.` | it is given its caller's reference, so what it does to the block is unseen |
+//! | `It gives what lasts for ever.` | its result need not be released |
+//! | `It gives texts.`, `numbers`, `elements of items` | what the collection that it returns holds |
+//! | `It seeks item in items.`, `It picks from items.` | an argument or the result is an element |
+//! | `It dispatches on subject.`, `on amounts` | it is the overload for a type known only at run time |
+//! | `It writes words.`, `It adopts handle.`, `It closes subject.` | what the checker's advice needs |
 
-pub mod context;
-mod index;
-mod intrinsic;
-pub mod layout;
+mod names;
 
-pub use index::{
-    DEFINITION_COUNT, Definition, DefinitionKind, Routine, can_fail, definition, definitions,
-    is_lasting, routine, sources,
-};
-pub use intrinsic::{Intrinsic, Signature};
-pub use layout::Field;
+use std::sync::LazyLock;
+
+pub use built::ABI_HASH;
+pub(crate) use names::{constant, routine, state};
+
+use crate::abi::{Interface, Routine};
+use crate::ir::encoding::{Body, Encode};
+use crate::ir::{Data, DataId, Id};
+use crate::source::Sources;
+
+mod built {
+    use crate::abi::{Area, Constant, Contract, Parameters, Routine, State};
+    use crate::abi::{Failure::*, Type::*, Typing::*};
+
+    include!(concat!(env!("OUT_DIR"), "/runtime.rs"));
+    pub static IR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.ir"));
+}
+
+pub const fn interface() -> &'static Interface {
+    static INTERFACE: Interface = Interface {
+        routines: &built::ROUTINES,
+        states: &built::STATES,
+        areas: &built::AREAS,
+        constants: &built::CONSTANTS,
+        context_size: built::CONTEXT_SIZE,
+    };
+    &INTERFACE
+}
+
+/// Here a name is looked up as the compiler is compiled.
+macro_rules! looked_up {
+    ($ty:ty, $search:expr) => {{
+        const FOUND: $ty = $search;
+        FOUND
+    }};
+}
+pub(crate) use looked_up;
+
+/// The runtime's files. A compilation starts from these, so their spans are the same in all.
+pub fn sources() -> &'static Sources {
+    static SOURCES: LazyLock<Sources> = LazyLock::new(|| {
+        let mut sources = Sources::default();
+        for &(name, text) in built::FILES {
+            sources.add(name.into(), text.into());
+        }
+        sources
+    });
+    &SOURCES
+}
+
+/// A routine's IR, with the symbols that `lower/module/link.rs` describes.
+pub fn body(routine: &Routine) -> Body {
+    Body::decode(&mut &built::IR[built::BODIES[routine.id] as usize..])
+}
+
+pub fn data(id: DataId) -> Data {
+    Data::decode(&mut &built::IR[built::DATA[id.index()] as usize..])
+}

@@ -103,8 +103,18 @@ pub struct Function {
     pub owner: Option<Name>,
     pub name: Name,
     pub parameters: Vec<Parameter>,
+    /// Only a support routine has one.
+    pub contract: Vec<ContractClause>,
     pub body: Block,
     pub ending: Ending,
+}
+
+/// `It changes items.`
+#[derive(Clone, Debug)]
+pub struct ContractClause {
+    pub span: Span,
+    /// Those after `It`, without any quotes.
+    pub words: Vec<Box<str>>,
 }
 
 /// What closed a function's body, and where.

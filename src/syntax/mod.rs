@@ -19,12 +19,11 @@ pub mod typo_hints;
 pub mod visit;
 mod words;
 
-use std::ops::Range;
 use std::path::Path;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{Loader, SourceFile, Sources};
-use parser::{OwnNames, Parser};
+use parser::{OwnNames, Parser, TopLevel};
 pub use words::spelling;
 
 /// Parses a file and every `.vox` file that it sees. If the file itself cannot be read, the error's
@@ -46,7 +45,7 @@ pub fn format(
     let file = see::Reader::new(loader, sources)
         .first_file(path)
         .map_err(|error| vec![error])?;
-    let mut parser = Parser::new(&file, 0..file.text.len(), OwnNames::default());
+    let mut parser = Parser::new(&file, 0..file.text.len(), OwnNames::default()).with_contracts();
     while parser.top_level().is_some() {}
     let (outline, mut errors) = parser.finish();
     errors.retain(Diagnostic::is_error);
@@ -56,12 +55,14 @@ pub fn format(
     }
 }
 
-/// Parses the one function that lies in `range` of a runtime file.
-pub fn parse_routine(
-    file: &SourceFile,
-    range: Range<usize>,
-) -> Result<ast::Function, Vec<Diagnostic>> {
-    Parser::new(file, range, OwnNames::default()).routine()
+/// Parses a file of the runtime, whose functions may open with a contract.
+pub fn parse_runtime(file: &SourceFile) -> (Vec<ast::Item>, Vec<Diagnostic>) {
+    let mut parser = Parser::new(file, 0..file.text.len(), OwnNames::default()).with_contracts();
+    let mut items = Vec::new();
+    while let Some(TopLevel::Item(item)) = parser.top_level() {
+        items.push(item);
+    }
+    (items, parser.finish().1)
 }
 
 /// Parses a `.lib` file.

@@ -17,6 +17,7 @@ mod optimiser;
 mod printing;
 mod programs;
 mod reporting;
+mod runtime_build;
 mod standard;
 mod survival;
 mod syntax;

@@ -1,12 +1,13 @@
 //! Puts a value where a type is expected, with the conversions that need no cast.
 
-use super::phrases::routine;
 use super::{Checker, Finding};
 use crate::check::elements::Node;
+use crate::check::infer::phrases::call_of;
 use crate::check::tree::{Comparison, Expression, ExpressionKind, Type};
 use crate::check::typed::{Destination, Slot, Trust, Typed};
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
+use crate::runtime::routine;
 
 use crate::syntax::ast;
 
@@ -136,7 +137,7 @@ impl Checker<'_> {
                 let length = value.tree.length();
                 length.compared(Comparison::GreaterOrEqual, Expression::number(0))
             }
-            Type::Value => routine("value is true", value.tree, Type::Boolean),
+            Type::Value => call_of(routine!("value is true"), vec![value.tree]),
             Type::File | Type::Timer | Type::Thing(_) => {
                 let message = format!(
                     "{} is neither true nor false",

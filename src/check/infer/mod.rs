@@ -15,7 +15,7 @@ mod statements;
 
 pub use definitions::Imported;
 pub use findings::Finding;
-pub use phrases::{changed_argument, takes_subject};
+pub use phrases::takes_subject;
 
 use std::ops::RangeInclusive;
 
@@ -78,15 +78,19 @@ pub fn program(
     }
 }
 
+pub fn support_signature(source: &ast::Function, sources: &Sources) -> (Vec<Type>, Type) {
+    let options = Options::default();
+    let mut checker = Checker::for_support(&options, sources);
+    let id = checker.declare_signature(source);
+    let signature = checker.signature(id);
+    let parameters = signature.parameters.iter().map(|(_, slot)| slot.ty);
+    (parameters.collect(), signature.result.ty)
+}
+
 /// A support routine takes one pass, as all of its elements are `Value`s.
 pub fn support_routine(source: &ast::Function, sources: &Sources) -> Inferred<tree::Function> {
-    let (options, resolver) = (Options::default(), Resolver::new(sources, false, false));
-    let mut checker = Checker::new(
-        Mode::Support,
-        &options,
-        resolver,
-        Answers::default().cautious(),
-    );
+    let options = Options::default();
+    let mut checker = Checker::for_support(&options, sources);
     let id = checker.declare_signature(source);
     let tree = checker.function(id, source);
     checker.finish(tree).0
@@ -126,6 +130,17 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
+    fn for_support(options: &'a Options, sources: &'a Sources) -> Self {
+        let mut resolver = Resolver::new(sources, false, false);
+        resolver.knows_blocks = true;
+        Checker::new(
+            Mode::Support,
+            options,
+            resolver,
+            Answers::default().cautious(),
+        )
+    }
+
     fn new(mode: Mode, options: &'a Options, resolver: Resolver<'a>, answers: Answers) -> Self {
         Checker {
             mode,

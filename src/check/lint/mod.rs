@@ -52,7 +52,6 @@ pub fn program(
 }
 
 /// What a support routine would be warned of in a program.
-#[cfg(test)]
 pub fn support_routine(
     source: &ast::Function,
     inferred: &Inferred<tree::Function>,

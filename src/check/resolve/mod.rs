@@ -30,6 +30,8 @@ use crate::syntax::ast;
 use scope::Scope;
 
 pub struct Resolver<'a> {
+    /// Whether the kinds of block are types, as they are in the runtime.
+    pub knows_blocks: bool,
     pub symbols: Symbols,
     sources: &'a Sources,
     /// Part of the program could not be read, so no name is reported as unknown.
@@ -77,6 +79,7 @@ pub struct Resolution {
 impl<'a> Resolver<'a> {
     pub fn new(sources: &'a Sources, is_incomplete: bool, records_references: bool) -> Self {
         Resolver {
+            knows_blocks: false,
             symbols: Symbols::default(),
             sources,
             is_incomplete,

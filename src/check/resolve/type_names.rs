@@ -1,6 +1,7 @@
 //! Finds the type that a noun stands for.
 
 use super::Resolver;
+use crate::abi::Layout;
 use crate::check::symbols::Symbol;
 use crate::check::tree::{ThingId, Type};
 use crate::check::wording::code;
@@ -15,6 +16,10 @@ const BUILT_IN_TYPES: [&str; 11] = [
 impl Resolver<'_> {
     pub fn resolve_type(&mut self, source: &ast::Type) -> Option<Type> {
         match &source.kind {
+            // To the checker a block is an address. The build holds its uses to its layout.
+            TypeKind::Named(text) if self.knows_blocks && Layout::named(text).is_some() => {
+                Some(Type::Number)
+            }
             TypeKind::Named(text) => {
                 let (text, span) = (text.clone(), source.span);
                 self.resolve_thing(&Name { text, span }).map(Type::Thing)

@@ -9,6 +9,7 @@ use crate::check::tree::{
 use crate::check::walk;
 use crate::lower::errors::flag;
 use crate::lower::statements::flushing::passes_over_text;
+use crate::runtime::routine;
 
 /// How many Prints of plain literals are still cheaper as one write each than joined.
 const FEW_PRINTS: usize = 8;
@@ -19,6 +20,7 @@ pub struct Summary {
     pub usages: Usages,
     /// Whether anything looks at the error flag, or asks why it was raised.
     pub has_handler: bool,
+    pub asks_reason: bool,
     pub handlers: Handlers,
     pub joins_output: bool,
     /// The functions that the top level reaches.
@@ -85,26 +87,23 @@ impl Summary {
 
         // On the other side of a library's border there may be a handler, and there may be Prints.
         let is_linked = !program.imports.is_empty() || !program.exports.is_empty();
-        let mut has_handler = is_linked;
+        let (mut has_handler, mut asks_reason) = (is_linked, is_linked);
         for function in bodies().chain([&program.main]) {
             walk::statements(&function.body, &mut |statement| {
                 has_handler |= matches!(statement.kind, StatementKind::OnError(_));
             });
             walk::expressions(&function.body, &mut |expression| {
-                has_handler |= matches!(
-                    expression.kind,
-                    ExpressionKind::Routine {
-                        name: "failure number" | "failure reason",
-                        ..
-                    }
-                );
+                asks_reason |= matches!(expression.kind, ExpressionKind::Routine { routine, .. }
+                    if routine == routine!("failure number") || routine == routine!("failure reason"));
             });
         }
+        has_handler |= asks_reason;
         let mut summary = Summary {
             functions: summarise(program, &calls),
             globals: global_uses(program, bodies()),
             usages: Usages::new(program),
             has_handler,
+            asks_reason,
             handlers: Handlers::default(),
             joins_output: false,
             reached: reached
@@ -137,7 +136,7 @@ impl Summary {
     pub fn may_mutate(&self, expression: &Expression) -> bool {
         walk::holds(expression, |inner| match inner.kind {
             ExpressionKind::Call { function, .. } => self.function(function).may_mutate,
-            _ => false,
+            _ => changes_argument(inner),
         })
     }
 
@@ -218,6 +217,10 @@ fn reach(
     (0..calls.len()).filter(|&index| reached[index]).collect()
 }
 
+fn changes_argument(expression: &Expression) -> bool {
+    matches!(expression.kind, ExpressionKind::Routine { routine, .. } if !routine.contract.changes.is_empty())
+}
+
 fn own_effects(block: &[Statement]) -> Effects {
     use StatementKind::*;
     let mut effects = Effects::default();
@@ -235,11 +238,10 @@ fn own_effects(block: &[Statement]) -> Effects {
                 | SetKey { .. }
                 | SetInThing { .. }
                 | SetByte { .. }
-                | Evaluate(Expression {
-                    kind: ExpressionKind::Routine { .. },
-                    ..
-                })
         );
+        walk::operands(statement, &mut |operand| {
+            effects.may_mutate = effects.may_mutate || walk::holds(operand, changes_argument);
+        });
         walk::targets(statement, &mut |variable| {
             effects.may_mutate |= matches!(variable, VariableId::Global(_));
         });

@@ -173,7 +173,16 @@ impl Scan<'_> {
                 }
                 return;
             }
-            (ExpressionKind::Routine { .. }, Type::Void) => Use::Changes,
+            (ExpressionKind::Routine { routine, arguments }, _) => {
+                for (index, argument) in arguments.iter().enumerate() {
+                    if routine.contract.keeps.contains(index) {
+                        self.expression(argument, Use::Keeps);
+                    }
+                    let changes = routine.contract.changes.contains(index);
+                    self.expression(argument, if changes { Use::Changes } else { Use::Looks });
+                }
+                return;
+            }
             // A whole thing is copied by whoever needs to.
             (ExpressionKind::Read(_), Type::Thing(_)) => return,
             (_, ty) if !may_change_in_place(ty) => Use::Looks,

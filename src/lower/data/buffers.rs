@@ -1,14 +1,15 @@
 //! The bytes of buffers and texts.
 
+use crate::runtime::{constant, routine};
 use smallvec::smallvec;
 
+use crate::abi::layout;
 use crate::check::tree::{Expression, Type};
 use crate::ir::{self, Binary, Condition, Regions, Value};
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
 use crate::lower::memory::ownership::{Hold, Nesting, Operand};
 use crate::lower::memory::regions;
-use crate::runtime::layout;
 
 impl Body<'_, '_> {
     fn first_byte(&mut self, ty: Type, block: Value) -> Value {
@@ -41,7 +42,7 @@ impl Body<'_, '_> {
         self.inspect(bytes, |body, bytes| {
             let is_there = body.is_within(bytes.word(), offset);
             let read = |body: &mut Self| smallvec![body.byte_at(bytes.ty, bytes.word(), offset)];
-            body.guarded(is_there, "no such position", read, |body| {
+            body.guarded(is_there, constant!("no such position"), read, |body| {
                 smallvec![body.code.word(0)]
             })[0]
         })
@@ -66,7 +67,8 @@ impl Body<'_, '_> {
                 .store(8, Regions::LENGTH, block, layout::USED.offset, position);
             overwrite(body)
         };
-        let reach = |body: &mut Self| body.support("set byte beyond", &[block, position, byte]);
+        let reach =
+            |body: &mut Self| body.support(routine!("set byte beyond"), &[block, position, byte]);
         // Setting the byte after the last is how a buffer is built up, so that needs no call.
         let extend = |body: &mut Self| {
             body.code.mark_cold();
@@ -95,8 +97,8 @@ impl Body<'_, '_> {
             return self.unshare(source).words;
         }
         let copy = self.empty(Type::Buffer);
-        self.support("append buffer", &[copy.word(), source.word()]);
-        self.support("require no overflow", &[copy.word()]);
+        self.support(routine!("append buffer"), &[copy.word(), source.word()]);
+        self.support(routine!("require no overflow"), &[copy.word()]);
         self.discard(source);
         copy.words
     }

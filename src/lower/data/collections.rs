@@ -3,8 +3,10 @@
 //! Where an item's type is not `Value`, the checker has proven the collection uniform, and no tag is
 //! read or compared.
 
+use crate::runtime::{constant, routine};
 use smallvec::smallvec;
 
+use crate::abi::layout;
 use crate::check::tree::{Expression, ExpressionKind, Type};
 use crate::ir::{self, Binary, Condition, Unary, Value};
 use crate::lower::function::body::Body;
@@ -12,7 +14,6 @@ use crate::lower::function::builder::Words;
 use crate::lower::memory::ownership::{Hold, Nesting, Operand};
 use crate::lower::memory::regions;
 use crate::lower::memory::shape;
-use crate::runtime::layout;
 
 /// From this length up, a list of constants is smaller as data than as stores.
 const SHORTEST_COPIED_LIST: usize = 4;
@@ -43,10 +44,10 @@ impl Body<'_, '_> {
         if let Some(words) = constants.filter(|words| words.len() >= SHORTEST_COPIED_LIST) {
             let data = self.unit.constant("list", words, Vec::new());
             let arguments = [self.tag(first.ty), self.code.address(data), count];
-            return Operand::fresh(Type::List, self.support("list from", &arguments));
+            return Operand::fresh(Type::List, self.support(routine!("list from"), &arguments));
         }
         let [tag, contents] = self.evaluate_item(first);
-        let list = self.support_word("blank list", &[tag, count]);
+        let list = self.support_word(routine!("blank list"), &[tag, count]);
         let storage = self.header(list, layout::STORAGE);
         self.code.store(8, regions::ELEMENTS, storage, 0, contents);
         for (offset, item) in (1..).zip(&items[1..]) {
@@ -55,7 +56,7 @@ impl Body<'_, '_> {
                 .store(8, regions::ELEMENTS, storage, offset * 8, contents);
             if own_tag != tag {
                 let offset = self.code.word(offset.into());
-                self.support("set tag", &[list, offset, own_tag]);
+                self.support(routine!("set tag"), &[list, offset, own_tag]);
             }
         }
         Operand::fresh(Type::List, &[list][..])
@@ -67,7 +68,10 @@ impl Body<'_, '_> {
             let key = self.expression_before(key, [item]);
             let [tag, contents] = self.evaluate_item(item);
             self.flush_if_long(key.word());
-            self.support("set key", &[map.word(), key.word(), tag, contents]);
+            self.support(
+                routine!("set key"),
+                &[map.word(), key.word(), tag, contents],
+            );
             self.discard(key);
         }
         map
@@ -97,19 +101,19 @@ impl Body<'_, '_> {
             .code
             .load(shape::ir_type(ty), 8, regions::ELEMENTS, slot, 0);
         self.borrowed_item(ty, contents, |body| {
-            body.support_word("tag at", &[list, offset])
+            body.support_word(routine!("tag at"), &[list, offset])
         })
     }
 
     fn entry_item(&mut self, entry: Value, ty: Type) -> Operand {
-        let mut contents = self.support_word("entry contents", &[entry]);
+        let mut contents = self.support_word(routine!("entry contents"), &[entry]);
         if ty == Type::Float {
             contents = self
                 .code
                 .unary(Unary::FloatFromBits, contents, ir::Type::Float);
         }
         self.borrowed_item(ty, contents, |body| {
-            body.support_word("entry tag", &[entry])
+            body.support_word(routine!("entry tag"), &[entry])
         })
     }
 
@@ -139,21 +143,21 @@ impl Body<'_, '_> {
                 let map = self.expression_before(map, [&**key]);
                 let entry = self.inspect(key, |body, key| {
                     body.flush_if_long(key.word());
-                    body.support_word("find entry", &[map.word(), key.word()])
+                    body.support_word(routine!("find entry"), &[map.word(), key.word()])
                 });
-                (map, entry, entry, "no such key")
+                (map, entry, entry, constant!("no such key"))
             }
             ExpressionKind::Element { index, list } => {
                 let offset = self.offset(index);
                 let list = self.expression(list);
                 let is_there = self.is_within(list.word(), offset);
-                (list, offset, is_there, "no such position")
+                (list, offset, is_there, constant!("no such position"))
             }
             ExpressionKind::Last(list) => {
                 let list = self.expression(list);
                 let length = self.header(list.word(), layout::USED);
                 let offset = self.code.binary_word(Binary::Add, length, -1);
-                (list, offset, length, "no such position")
+                (list, offset, length, constant!("no such position"))
             }
             _ => return self.expression(read),
         };
@@ -192,7 +196,7 @@ impl Body<'_, '_> {
         match ty {
             Type::Value => [self.tag(Type::Number), self.code.word(0)].into(),
             Type::List | Type::Map => {
-                let header = self.unit.area("empty collection", layout::HEADER_SIZE);
+                let header = self.unit.zeroed("empty collection", layout::HEADER_SIZE);
                 smallvec![self.code.address(header)]
             }
             _ => self.empty(ty).words,
@@ -204,9 +208,9 @@ impl Body<'_, '_> {
         let list = self.target(list, &[]);
         let list = self.reach(list);
         let routine = if item.ty == Type::Value {
-            "append tagged"
+            routine!("append tagged")
         } else {
-            "append uniform"
+            routine!("append uniform")
         };
         self.support(routine, &[list.word(), tag, contents]);
         self.discard(list);
@@ -221,8 +225,13 @@ impl Body<'_, '_> {
         let map = self.reach(map);
         self.either(
             casts_hold,
-            |body| body.support("set key", &[map.word(), key.word(), tag, contents]),
-            |body| body.support("release tagged", &[tag, contents]),
+            |body| {
+                body.support(
+                    routine!("set key"),
+                    &[map.word(), key.word(), tag, contents],
+                )
+            },
+            |body| body.support(routine!("release tagged"), &[tag, contents]),
         );
         self.discard(key);
         self.discard(map);
@@ -240,7 +249,10 @@ impl Body<'_, '_> {
         let store = |body: &mut Self| {
             match tagged {
                 Some([tag, contents]) if item.ty == Type::Value => {
-                    body.support("replace tagged", &[list.word(), offset, tag, contents]);
+                    body.support(
+                        routine!("replace tagged"),
+                        &[list.word(), offset, tag, contents],
+                    );
                 }
                 Some([tag, contents]) => {
                     let slot = body.slot_at(list.word(), offset);
@@ -248,7 +260,7 @@ impl Body<'_, '_> {
                         .code
                         .load(ir::Type::Word, 8, regions::ELEMENTS, slot, 0);
                     body.code.store(8, regions::ELEMENTS, slot, 0, contents);
-                    body.support("release tagged", &[tag, old]);
+                    body.support(routine!("release tagged"), &[tag, old]);
                 }
                 None => {
                     let slot = body.slot_at(list.word(), offset);
@@ -258,11 +270,13 @@ impl Body<'_, '_> {
             Words::new()
         };
         let give_up = |body: &mut Self| {
-            tagged.map_or_else(Words::new, |item| body.support("release tagged", &item))
+            tagged.map_or_else(Words::new, |item| {
+                body.support(routine!("release tagged"), &item)
+            })
         };
         let checked_store = |body: &mut Self| {
             let is_there = body.is_within(list.word(), offset);
-            body.guarded(is_there, "no such position", store, give_up)
+            body.guarded(is_there, constant!("no such position"), store, give_up)
         };
         self.either(casts_hold, checked_store, give_up);
         self.discard(list);

@@ -2,12 +2,14 @@
 //! or a buffer. No part is first made into a text of its own.
 
 use super::things::{self, Piece};
+use crate::abi::Feature;
 use crate::check::tree::{Expression, ExpressionKind, Part, Place, Specifier, Style, Type};
 use crate::check::walk;
 use crate::ir::Value;
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
 use crate::lower::memory::ownership::{Hold, Operand};
+use crate::runtime::routine;
 
 /// A part whose hole has been worked out.
 enum Ready<'tree> {
@@ -29,7 +31,7 @@ pub fn as_extension(value: &Expression) -> Option<(&Expression, &[Part])> {
 impl Body<'_, '_> {
     /// Each part goes out before the next is worked out.
     pub fn print(&mut self, parts: &[Part], newline: bool) {
-        self.unit.use_feature("printing");
+        self.use_feature(Feature::Printing);
         let sink = self.code.word(0);
         let mut literal = Vec::new();
         for part in parts {
@@ -69,35 +71,35 @@ impl Body<'_, '_> {
             let ready = self.make_ready(parts, None);
             let buffer = self.empty(ty);
             self.put_all(buffer.word(), ready);
-            self.support("require no overflow", &[buffer.word()]);
+            self.support(routine!("require no overflow"), &[buffer.word()]);
             return buffer;
         }
         let scratch = self.in_scratch(parts);
-        Operand::fresh(ty, self.support("scratch as text", &[scratch]))
+        Operand::fresh(ty, self.support(routine!("scratch as text"), &[scratch]))
     }
 
     /// Writes the parts to the runtime's scratch buffer, and gives that.
     pub fn in_scratch(&mut self, parts: &[Part]) -> Value {
         let ready = self.make_ready(parts, None);
-        let scratch = self.support_word("scratch", &[]);
+        let scratch = self.support_word(routine!("scratch"), &[]);
         self.put_all(scratch, ready);
         scratch
     }
 
     /// One thing as a new text.
     pub fn render(&mut self, operand: &Operand, specifier: Specifier) -> Value {
-        self.unit.use_feature("filling");
-        let scratch = self.support_word("scratch", &[]);
+        self.use_feature(Feature::Filling);
+        let scratch = self.support_word(routine!("scratch"), &[]);
         self.put(scratch, operand, specifier);
-        self.support_word("scratch as text", &[scratch])
+        self.support_word(routine!("scratch as text"), &[scratch])
     }
 
     /// One thing as a new buffer.
     pub fn render_as_buffer(&mut self, operand: &Operand) -> Value {
-        self.unit.use_feature("filling");
+        self.use_feature(Feature::Filling);
         let buffer = self.empty(Type::Buffer).word();
         self.put(buffer, operand, Specifier::default());
-        self.support("require no overflow", &[buffer]);
+        self.support(routine!("require no overflow"), &[buffer]);
         buffer
     }
 
@@ -116,7 +118,7 @@ impl Body<'_, '_> {
             let empty = self.text(b"");
             self.replace(place, &[empty]);
         }
-        let longer = self.support("scratch after text", &[start.word(), scratch]);
+        let longer = self.support(routine!("scratch after text"), &[start.word(), scratch]);
         self.write(place, &longer);
         true
     }
@@ -147,9 +149,9 @@ impl Body<'_, '_> {
         {
             self.support(
                 if append {
-                    "append buffer"
+                    routine!("append buffer")
                 } else {
-                    "copy buffer"
+                    routine!("copy buffer")
                 },
                 &[target, source.word()],
             );
@@ -159,11 +161,11 @@ impl Body<'_, '_> {
                 .iter_mut()
                 .for_each(|part| self.set_apart(part, target));
             if !append {
-                self.support("clear buffer", &[target]);
+                self.support(routine!("clear buffer"), &[target]);
             }
             self.put_all(target, ready);
         }
-        self.support("finish filling", &[target]);
+        self.support(routine!("finish filling"), &[target]);
         self.discard(buffer);
     }
 
@@ -172,7 +174,8 @@ impl Body<'_, '_> {
         match part {
             Ready::Hole(operand, _) if operand.ty == Type::Buffer => {
                 let owned = self.own(operand.clone());
-                let apart = self.support_word("buffer apart from", &[owned.word(), target]);
+                let apart =
+                    self.support_word(routine!("buffer apart from"), &[owned.word(), target]);
                 *operand = Operand::owned(Type::Buffer, apart);
             }
             Ready::Hole(operand, _)
@@ -220,7 +223,7 @@ impl Body<'_, '_> {
     }
 
     fn put_all(&mut self, sink: Value, parts: Vec<Ready>) {
-        self.unit.use_feature("filling");
+        self.use_feature(Feature::Filling);
         for part in parts {
             match part {
                 Ready::Literal(bytes) => self.put_literal(sink, bytes),
@@ -242,8 +245,8 @@ impl Body<'_, '_> {
 
     fn put_bytes(&mut self, sink: Value, start: Value, count: Value) -> Words {
         match self.code.as_word(sink) {
-            Some(0) => self.support("print bytes", &[start, count]),
-            _ => self.support("append bytes", &[sink, start, count]),
+            Some(0) => self.support(routine!("print bytes"), &[start, count]),
+            _ => self.support(routine!("append bytes"), &[sink, start, count]),
         }
     }
 
@@ -254,7 +257,7 @@ impl Body<'_, '_> {
             style,
         } = specifier;
         if width != 0 {
-            self.unit.use_feature("padding");
+            self.use_feature(Feature::Padding);
         }
         let padding = self.code.word(if zero_padded { -width } else { width });
         let word = operand.word();
@@ -267,11 +270,11 @@ impl Body<'_, '_> {
                 let [start, count] = self.bytes_of(operand);
                 match width {
                     0 => self.put_bytes(sink, start, count),
-                    _ => self.support("put padded bytes", &[sink, start, count, padding]),
+                    _ => self.support(routine!("put padded bytes"), &[sink, start, count, padding]),
                 };
             }
-            Type::List => drop(self.support("put list", &[sink, word])),
-            Type::Map => drop(self.support("put map", &[sink, word])),
+            Type::List => drop(self.support(routine!("put list"), &[sink, word])),
+            Type::Map => drop(self.support(routine!("put map"), &[sink, word])),
             Type::Value => self.put_value(sink, operand, style, padding),
             Type::Thing(thing) => {
                 let mut fields = operand.words.iter();
@@ -295,10 +298,12 @@ impl Body<'_, '_> {
 
     fn put_number(&mut self, sink: Value, number: Value, style: Style, padding: Value) {
         let (prefix, bits, letter): (&[u8], _, _) = match style {
-            Style::Plain => return drop(self.support("put number", &[sink, number, padding])),
+            Style::Plain => {
+                return drop(self.support(routine!("put number"), &[sink, number, padding]));
+            }
             Style::Places(places) => {
                 let arguments = [sink, number, self.code.word(places), padding];
-                return drop(self.support("put number with places", &arguments));
+                return drop(self.support(routine!("put number with places"), &arguments));
             }
             Style::LowerHex => (b"0x", 4, b'a'),
             Style::UpperHex => (b"0x", 4, b'A'),
@@ -313,22 +318,28 @@ impl Body<'_, '_> {
             self.code.word(letter.into()),
             padding,
         ];
-        self.support("put digits", &arguments);
+        self.support(routine!("put digits"), &arguments);
     }
 
     fn put_float(&mut self, sink: Value, float: Value, style: Style, padding: Value) {
         if let Style::Places(places) = style {
             let places = self.code.word(places);
-            self.support("put float with places", &[sink, float, places, padding]);
+            self.support(
+                routine!("put float with places"),
+                &[sink, float, places, padding],
+            );
         } else {
-            self.support("put float", &[sink, float, padding]);
+            self.support(routine!("put float"), &[sink, float, padding]);
         }
     }
 
     /// A style applies if it suits what the value turns out to hold.
     fn put_value(&mut self, sink: Value, value: &Operand, style: Style, padding: Value) {
         let plain = |body: &mut Self| {
-            body.support("put value", &[sink, value.words[0], value.word(), padding])
+            body.support(
+                routine!("put value"),
+                &[sink, value.words[0], value.word(), padding],
+            )
         };
         if style == Style::Plain {
             plain(self);
@@ -339,13 +350,13 @@ impl Body<'_, '_> {
             Words::new()
         };
         let as_float = |body: &mut Self| {
-            let float = body.support_word("held float", &value.words);
+            let float = body.support_word(routine!("held float"), &value.words);
             body.put_float(sink, float, style, padding);
             Words::new()
         };
-        let is_whole = self.support_word("holds whole", &value.words);
+        let is_whole = self.support_word(routine!("holds whole"), &value.words);
         self.either(is_whole, as_number, |body| {
-            let is_float = body.support_word("holds float", &value.words);
+            let is_float = body.support_word(routine!("holds float"), &value.words);
             body.either(is_float, as_float, plain)
         });
     }

@@ -1,6 +1,7 @@
 //! Things where they are more than their fields: printed, and boxed inside collections.
 
 use super::formats::as_extension;
+use crate::abi::layout::THING_FIELDS;
 use crate::check::tree::{Expression, ExpressionKind, Part, Thing, ThingId, Type};
 use crate::ir::{Binary, Condition, Value};
 use crate::lower::function::body::Body;
@@ -8,8 +9,7 @@ use crate::lower::function::builder::Words;
 use crate::lower::memory::regions;
 use crate::lower::memory::shape;
 use crate::lower::memory::targets::{is_nested, is_same_place};
-use crate::lower::module::unit;
-use crate::runtime::layout::THING_FIELDS;
+use crate::runtime::{constant, routine};
 
 /// A piece of how a thing prints.
 pub enum Piece {
@@ -57,14 +57,12 @@ impl Body<'_, '_> {
                 Piece::Literal(bytes) => template.extend(bytes),
                 Piece::Field(ty) => {
                     self.tag(ty);
-                    template.push(
-                        (unit::number("first marker") + unit::number(shape::tag(ty).0)) as u8,
-                    );
+                    template.push((constant!("first marker") + shape::tag(ty).0) as u8);
                 }
             }
         }
         let arguments = [self.text(&template), self.code.word(fields.len() as i64)];
-        let block = self.support_word("new thing", &arguments);
+        let block = self.support_word(routine!("new thing"), &arguments);
         self.store_fields(block, 0, fields);
         block
     }
@@ -110,12 +108,12 @@ impl Body<'_, '_> {
         let (block, (_, words)) = (holder.word(), self.unit.shapes.field(thing.ty, fields));
         let extend = |body: &mut Self| {
             let text = body.load_fields(block, words.start, Type::Text)[0];
-            let longer = body.support("scratch after text", &[text, scratch]);
+            let longer = body.support(routine!("scratch after text"), &[text, scratch]);
             body.store_fields(block, words.start, &longer);
             Words::new()
         };
         let give_up = |body: &mut Self| {
-            let unwanted = body.support("scratch as text", &[scratch]);
+            let unwanted = body.support(routine!("scratch as text"), &[scratch]);
             body.release(Type::Text, &unwanted);
             Words::new()
         };

@@ -4,6 +4,7 @@
 //! slot like any other, passed into and out of the functions that touch it, so where no handler can
 //! read it the optimiser drops it all.
 
+use crate::abi::Routine;
 use crate::check::tree::{
     Comparison, Expression, ExpressionKind, Operator, Statement, StatementKind, Type,
 };
@@ -13,9 +14,7 @@ use crate::lower::analysis::handlers::Point;
 use crate::lower::function::body::{BAD_CAST, Body, FLAG};
 use crate::lower::function::builder::{Label, Words};
 use crate::lower::memory::ownership::Operand;
-use crate::lower::module::unit;
-use crate::runtime::can_fail;
-use crate::runtime::context::LATEST_FAILURE;
+use crate::runtime::{constant, state};
 
 pub fn sentence_can_fail(statement: &Statement) -> bool {
     use StatementKind::*;
@@ -41,7 +40,7 @@ pub fn expression_can_fail(expression: &Expression) -> bool {
     use ExpressionKind::*;
     walk::holds(expression, |inner| match &inner.kind {
         Element { .. } | Last(_) | Key { .. } | Byte { .. } | FixedBuffer(_) => true,
-        Routine { name, .. } => can_fail(name),
+        Routine { routine, .. } => routine.contract.can_fail(),
         Arithmetic { steps, .. } => {
             let divides =
                 |(operator, _): &(_, _)| matches!(operator, Operator::Divide | Operator::Modulo);
@@ -96,23 +95,21 @@ impl Body<'_, '_> {
         if self.tracks_flag {
             self.code.slots[FLAG] = self.code.binary(Binary::Or, flag, reason);
         }
-        if self.unit.uses(LATEST_FAILURE, self.id) {
-            let before = self.read_state(LATEST_FAILURE);
+        if self.unit.summary.asks_reason {
+            let before = self.read_state(state!("latest failure"));
             let mut latest = self.code.select(reason, reason, before);
             if self.sentence_can_fail {
                 // What goes wrong after a sentence's first failure only follows from it.
                 latest = self.code.select(flag, before, latest);
             }
-            self.write_state(LATEST_FAILURE, latest);
+            self.write_state(state!("latest failure"), latest);
         }
     }
 
     /// Fails quietly for one of the runtime's reasons, on a path that is seldom taken.
-    pub fn fail(&mut self, reason: &str) {
+    pub fn fail(&mut self, reason: i64) {
         self.code.mark_cold();
-        let reason = self
-            .code
-            .word(unit::number(reason) | unit::number("quiet failure"));
+        let reason = self.code.word(reason | constant!("quiet failure"));
         self.note_failure(reason);
     }
 
@@ -120,7 +117,7 @@ impl Body<'_, '_> {
     pub fn guarded(
         &mut self,
         condition: Value,
-        reason: &str,
+        reason: i64,
         work: impl FnOnce(&mut Self) -> Words,
         instead: impl FnOnce(&mut Self) -> Words,
     ) -> Words {
@@ -131,7 +128,7 @@ impl Body<'_, '_> {
     }
 
     /// Calls a routine that casts, and notes why it failed, if it did.
-    pub fn cast(&mut self, routine: &'static str, arguments: &[Value]) -> Value {
+    pub fn cast(&mut self, routine: &'static Routine, arguments: &[Value]) -> Value {
         let results = self.call_routine(routine, arguments);
         if let [_, reason] = results[..] {
             self.note_routine_failure(routine, reason);
@@ -141,7 +138,7 @@ impl Body<'_, '_> {
                 // Of two reasons, keep the one that forbids every store.
                 let forbids =
                     self.code
-                        .compare_word(Condition::Equal, reason, unit::number("not a number"));
+                        .compare_word(Condition::Equal, reason, constant!("not a number"));
                 let worse = self.code.select(forbids, reason, bad);
                 self.code.slots[BAD_CAST] = self.code.select(bad, worse, reason);
             }
@@ -165,7 +162,7 @@ impl Body<'_, '_> {
             Type::Value => self.code.compare(Condition::Equal, reason, zero),
             _ => self
                 .code
-                .compare_word(Condition::NotEqual, reason, unit::number("not a number")),
+                .compare_word(Condition::NotEqual, reason, constant!("not a number")),
         };
         (operand, casts_hold)
     }

@@ -4,14 +4,15 @@
 //! and where a deferred one is settled. `runtime/program/reporting.vox` does the rest. All that is
 //! written here lies on a cold path, but for one test at each point that settles.
 
+use crate::abi::Failure;
+use crate::abi::Routine;
 use crate::check::tree::{Expression, ExpressionKind, Statement, StatementKind, Type};
 use crate::check::walk;
 use crate::ir::{Binary, Data, DataContents, DataId, Value};
 use crate::lower::analysis::handlers::{Disposition, Point};
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
-use crate::lower::module::unit;
-use crate::runtime;
+use crate::runtime::{constant, routine};
 use crate::source::Span;
 
 /// The longest file name that a report gives whole, which is the longest that Linux has.
@@ -48,17 +49,15 @@ pub fn statement_is_reported(statement: &Statement) -> bool {
 pub fn expression_is_reported(expression: &Expression) -> bool {
     walk::holds(expression, |inner| match &inner.kind {
         ExpressionKind::FixedBuffer(_) | ExpressionKind::Radix { .. } => true,
-        ExpressionKind::Routine { name, .. } => action(name).is_some(),
+        ExpressionKind::Routine { routine, .. } => {
+            matches!(routine.contract.failure, Failure::Reported(_))
+        }
         ExpressionKind::Convert(from) => {
             matches!(from.ty, Type::Text | Type::Buffer | Type::Value)
                 && matches!(inner.ty, Type::Number | Type::Float)
         }
         _ => false,
     })
-}
-
-fn action(routine: &str) -> Option<&'static str> {
-    runtime::routine(routine)?.action
 }
 
 impl Body<'_, '_> {
@@ -69,7 +68,7 @@ impl Body<'_, '_> {
         }
         let plan = self.unit.summary.handlers.plan(point);
         if plan.settles {
-            self.support("settle failures", &[]);
+            self.support(routine!("settle failures"), &[]);
         }
         self.reporting = Reporting {
             disposition: plan.disposition,
@@ -82,7 +81,7 @@ impl Body<'_, '_> {
     pub fn take_failures(&mut self, handler: &Statement) {
         let handlers = &self.unit.summary.handlers;
         if !self.is_routine() && handlers.plan(Point::Sentence(handler)).settles {
-            self.support("take failures", &[]);
+            self.support(routine!("take failures"), &[]);
         }
     }
 
@@ -91,21 +90,21 @@ impl Body<'_, '_> {
         if !self.sentence_can_fail || self.reporting.disposition != Disposition::Defer {
             return call(self);
         }
-        let floor = self.support("hold failures", &[]);
+        let floor = self.support(routine!("hold failures"), &[]);
         let results = call(self);
-        self.support("resume failures", &floor);
+        self.support(routine!("resume failures"), &floor);
         results
     }
 
     /// Records a routine's failure, unless `reason` is 0, and sees to its report.
-    pub fn note_routine_failure(&mut self, routine: &'static str, reason: Value) {
+    pub fn note_routine_failure(&mut self, routine: &'static Routine, reason: Value) {
         self.note_failure(reason);
         let reporter = match self.reporting.disposition {
-            Disposition::Report => "report failure",
-            Disposition::Defer => "defer failure",
+            Disposition::Report => routine!("report failure"),
+            Disposition::Defer => routine!("defer failure"),
             Disposition::Ignore => return,
         };
-        let Some(action) = action(routine) else {
+        let Failure::Reported(action) = routine.contract.failure else {
             return;
         };
         let report = |body: &mut Self| {
@@ -124,7 +123,7 @@ impl Body<'_, '_> {
     /// A reason without the marks that say how it is reported.
     pub fn bare_reason(&mut self, reason: Value) -> Value {
         self.code
-            .binary_word(Binary::And, reason, unit::number("reason bits"))
+            .binary_word(Binary::And, reason, constant!("reason bits"))
     }
 
     fn place(&mut self) -> DataId {

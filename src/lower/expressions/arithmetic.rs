@@ -1,5 +1,7 @@
 //! Arithmetic: the machine's, with the language's checks around it.
 
+use crate::abi::Feature;
+use crate::runtime::{constant, routine};
 use smallvec::smallvec;
 
 use crate::check::tree::{Expression, Operator, Type};
@@ -29,7 +31,7 @@ impl Body<'_, '_> {
 
     fn float_arithmetic(&mut self, operator: Operator, left: Value, right: Value) -> Value {
         match operator {
-            Operator::Modulo => self.support_word("float remainder", &[left, right]),
+            Operator::Modulo => self.support_word(routine!("float remainder"), &[left, right]),
             _ => self.code.binary(instruction(operator), left, right),
         }
     }
@@ -72,7 +74,7 @@ impl Body<'_, '_> {
             }
             body.guarded(
                 is_possible,
-                "impossible division",
+                constant!("impossible division"),
                 |_| smallvec![result],
                 |_| smallvec![zero],
             )
@@ -120,20 +122,21 @@ impl Body<'_, '_> {
                 body.support_word(routine, &right.words),
             )
         };
-        let left_is_float = self.support_word("holds float", &left.words);
-        let right_is_float = self.support_word("holds float", &right.words);
-        let mut has_float = self.code.binary(Binary::Or, left_is_float, right_is_float);
-        if !self.unit.uses("held floats", self.id) {
-            has_float = self.code.word(0);
-        }
+        let left_is_float = self.support_word(routine!("holds float"), &left.words);
+        let right_is_float = self.support_word(routine!("holds float"), &right.words);
+        let either_is_float = self.code.binary(Binary::Or, left_is_float, right_is_float);
+        let floats_are_held = self.uses(Feature::HeldFloats);
+        let has_float = self
+            .code
+            .select(floats_are_held, either_is_float, floats_are_held);
         self.either(
             has_float,
             |body| {
-                let (left, right) = read(body, "float operand");
+                let (left, right) = read(body, routine!("float operand"));
                 as_floats(body, left, right)
             },
             |body| {
-                let (left, right) = read(body, "whole operand");
+                let (left, right) = read(body, routine!("whole operand"));
                 as_numbers(body, left, right)
             },
         )

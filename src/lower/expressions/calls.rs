@@ -1,5 +1,7 @@
 //! Calls, to the program's functions and to support routines.
 
+use crate::abi::Routine;
+use crate::abi::{Contract, Parameters};
 use crate::check::tree::{Expression, ExpressionKind, FunctionId, Place, Type, VariableId};
 use crate::check::walk;
 use crate::ir::{self, Binary, Value};
@@ -7,7 +9,7 @@ use crate::lower::function::body::{Body, FLAG};
 use crate::lower::function::builder::Words;
 use crate::lower::memory::ownership::{Hold, Nesting, Operand};
 use crate::lower::memory::targets::Target;
-use crate::runtime::{can_fail, is_lasting};
+use crate::runtime::routine;
 
 enum Argument {
     Collection(Target),
@@ -132,32 +134,35 @@ impl Body<'_, '_> {
         (0..).zip(operands).map(prepare).collect()
     }
 
-    pub fn routine(
-        &mut self,
-        name: &'static str,
-        arguments: &[Expression],
-        result: Type,
-    ) -> Operand {
-        // Only a routine with no result changes what a program passes it.
-        let operands = match result {
-            Type::Void if !self.is_routine() => self.changeable_arguments(arguments),
-            _ => self.expressions(arguments),
+    pub fn routine(&mut self, routine: &'static Routine, arguments: &[Expression]) -> Operand {
+        let Contract {
+            mut changes,
+            keeps,
+            is_lasting,
+            ..
+        } = routine.contract;
+        // What is kept may be changed later.
+        changes |= keeps;
+        let operands = if changes.is_empty() || self.is_routine() {
+            self.expressions(arguments)
+        } else {
+            self.changeable_arguments(arguments, changes)
         };
         let words: Vec<Value> = operands
             .iter()
             .flat_map(|operand| operand.words.clone())
             .collect();
-        if let ("map contains", [_, key]) = (name, &words[..]) {
-            self.flush_if_long(*key);
+        if routine == routine!("map contains") {
+            self.flush_if_long(words[1]);
         }
-        let results = self.support(name, &words);
+        let results = self.support(routine, &words);
         operands
             .into_iter()
             .for_each(|operand| self.discard(operand));
         Operand::new(
-            result,
+            routine.result,
             results,
-            if is_lasting(name) {
+            if is_lasting {
                 Hold::Borrowed
             } else {
                 Hold::Owned
@@ -165,14 +170,18 @@ impl Body<'_, '_> {
         )
     }
 
-    /// A list, map or buffer is passed where it lies, even inside another.
-    fn changeable_arguments(&mut self, arguments: &[Expression]) -> Vec<Operand> {
+    /// A list, map or buffer that is changed is passed where it lies, even inside another.
+    fn changeable_arguments(
+        &mut self,
+        arguments: &[Expression],
+        changes: Parameters,
+    ) -> Vec<Operand> {
         let all: Vec<&Expression> = arguments.iter().collect();
         let mut prepared = Vec::new();
         for (index, argument) in arguments.iter().enumerate() {
             let later = &all[index + 1..];
             prepared.push(match argument.ty {
-                Type::List | Type::Map | Type::Buffer => {
+                Type::List | Type::Map | Type::Buffer if changes.contains(index) => {
                     Argument::Collection(self.target(argument, later))
                 }
                 _ => Argument::Other(self.expression_before(argument, later.iter().copied())),
@@ -203,27 +212,27 @@ impl Body<'_, '_> {
     }
 
     /// Calls a support routine with arguments that it borrows, and notes its failure.
-    pub fn support(&mut self, name: &'static str, arguments: &[Value]) -> Words {
-        let mut results = self.call_routine(name, arguments);
-        if can_fail(name)
+    pub fn support(&mut self, routine: &'static Routine, arguments: &[Value]) -> Words {
+        let mut results = self.call_routine(routine, arguments);
+        if routine.contract.can_fail()
             && let Some(reason) = results.pop()
         {
-            self.note_routine_failure(name, reason);
+            self.note_routine_failure(routine, reason);
         }
         results
     }
 
-    pub fn support_word(&mut self, name: &'static str, arguments: &[Value]) -> Value {
-        self.support(name, arguments)[0]
+    pub fn support_word(&mut self, routine: &'static Routine, arguments: &[Value]) -> Value {
+        self.support(routine, arguments)[0]
     }
 
     /// Gives the routine's results, and then its failure if it can fail.
-    pub fn call_routine(&mut self, name: &'static str, arguments: &[Value]) -> Words {
-        if let Some(result) = self.formula(name, arguments) {
+    pub fn call_routine(&mut self, routine: &'static Routine, arguments: &[Value]) -> Words {
+        if let Some(result) = self.formula(routine, arguments) {
             return result;
         }
-        let routine = self.unit.routine(name);
-        self.call_function(routine, arguments.to_vec())
+        let callee = self.unit.routine(routine);
+        self.call_function(callee, arguments.to_vec())
     }
 
     pub fn call_function(&mut self, callee: ir::FunctionId, arguments: Vec<Value>) -> Words {

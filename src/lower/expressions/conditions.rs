@@ -1,13 +1,14 @@
 //! Comparisons, and logic as control flow.
 
+use crate::runtime::routine;
 use smallvec::smallvec;
 
+use crate::abi::layout;
 use crate::check::tree::{Comparison, Expression, ExpressionKind, Type};
 use crate::ir::{Binary, Condition, Value};
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::{Label, Words};
 use crate::lower::memory::ownership::{Hold, Operand};
-use crate::runtime::layout;
 
 impl Body<'_, '_> {
     pub fn condition(&mut self, condition: &Expression, yes: &mut Label, no: &mut Label) {
@@ -96,18 +97,18 @@ impl Body<'_, '_> {
                     if !self.code.is_constant(left.word()) {
                         self.flush_if_long(right.word());
                     }
-                    return self.support_word("texts are equal", &both);
+                    return self.support_word(routine!("texts are equal"), &both);
                 }
                 let length = self.header(left.word(), layout::USED);
                 self.code.compare_word(Condition::Equal, length, 0)
             }
             Type::Text | Type::Buffer => {
                 let both = [self.bytes_of(left), self.bytes_of(right)].concat();
-                self.support_word("bytes are equal", &both)
+                self.support_word(routine!("bytes are equal"), &both)
             }
-            Type::List => self.support_word("lists are equal", &both),
-            Type::Map => self.support_word("maps are equal", &both),
-            Type::Value => self.support_word("values are equal", &both),
+            Type::List => self.support_word(routine!("lists are equal"), &both),
+            Type::Map => self.support_word(routine!("maps are equal"), &both),
+            Type::Value => self.support_word(routine!("values are equal"), &both),
             Type::Thing(_) => {
                 let mut all = self.code.word(1);
                 for (index, leaf) in self.unit.shapes.leaves(left.ty).into_iter().enumerate() {

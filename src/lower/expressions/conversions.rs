@@ -4,7 +4,7 @@ use crate::check::tree::{Expression, ExpressionKind, Specifier, Type};
 use crate::ir::{self, Condition, Unary, Value};
 use crate::lower::function::body::Body;
 use crate::lower::memory::ownership::{Hold, Nesting, Operand};
-use crate::runtime;
+use crate::runtime::routine;
 
 impl Body<'_, '_> {
     pub fn conversion(&mut self, from: &Expression, to: Type) -> Operand {
@@ -24,12 +24,26 @@ impl Body<'_, '_> {
     /// A routine that copies a text from the kernel has a twin that says where the bytes lie. Casting
     /// those takes no text, so a program that only reads numbers from its arguments needs no heap.
     fn bytes_in_place(&mut self, text: &Expression) -> Option<[Value; 2]> {
-        let ExpressionKind::Routine { name, arguments } = &text.kind else {
+        let ExpressionKind::Routine { routine, arguments } = &text.kind else {
             return None;
         };
-        let twin = runtime::definition(&format!("{name} in place"))?.name;
-        let start = self.routine(twin, arguments, Type::Number).word();
-        Some([start, self.support_word("terminated length", &[start])])
+        let twins = [
+            (routine!("argument at"), routine!("argument at in place")),
+            (
+                routine!("first argument"),
+                routine!("first argument in place"),
+            ),
+            (
+                routine!("second argument"),
+                routine!("second argument in place"),
+            ),
+        ];
+        let (_, twin) = twins.into_iter().find(|(copier, _)| copier == routine)?;
+        let start = self.routine(twin, arguments).word();
+        Some([
+            start,
+            self.support_word(routine!("terminated length"), &[start]),
+        ])
     }
 
     pub fn convert(&mut self, operand: Operand, to: Type) -> Operand {
@@ -43,18 +57,18 @@ impl Body<'_, '_> {
         let converted = match (operand.ty, to) {
             (_, Type::Buffer) => self.render_as_buffer(&operand),
             (Type::Value, _) => self.unwrap(&operand, to),
-            (Type::Buffer, Type::Text) => self.support_word("buffer as text", &[word]),
+            (Type::Buffer, Type::Text) => self.support_word(routine!("buffer as text"), &[word]),
             (Type::Text | Type::Buffer, _) => {
                 let bytes = self.bytes_of(&operand);
                 self.parse(bytes, to)
             }
-            (Type::Boolean, Type::Text) => self.support_word("boolean as text", &[word]),
+            (Type::Boolean, Type::Text) => self.support_word(routine!("boolean as text"), &[word]),
             (_, Type::Text) => self.render(&operand, Specifier::default()),
             (_, Type::Boolean) => {
                 let zero = self.code.zero(self.code.function.ty(word));
                 self.code.compare(Condition::NotEqual, word, zero)
             }
-            (Type::Float, _) => self.cast("float as number", &[word]),
+            (Type::Float, _) => self.cast(routine!("float as number"), &[word]),
             (_, Type::Float) => self.code.unary(Unary::ToFloat, word, ir::Type::Float),
             // Numbers, booleans and times are the same word.
             _ => word,
@@ -107,20 +121,20 @@ impl Body<'_, '_> {
 
     fn unwrap(&mut self, value: &Operand, to: Type) -> Value {
         let routine = match to {
-            Type::Float => "value as float",
-            Type::Boolean => "value as boolean",
-            Type::Text => "value as text",
-            Type::List => "value as list",
-            Type::Map => "value as map",
-            _ => "value as number",
+            Type::Float => routine!("value as float"),
+            Type::Boolean => routine!("value as boolean"),
+            Type::Text => routine!("value as text"),
+            Type::List => routine!("value as list"),
+            Type::Map => routine!("value as map"),
+            _ => routine!("value as number"),
         };
         self.cast(routine, &value.words)
     }
 
     fn parse(&mut self, bytes: [Value; 2], to: Type) -> Value {
         match to {
-            Type::Float => self.cast("bytes as float", &bytes),
-            Type::Boolean => self.cast("bytes as boolean", &bytes),
+            Type::Float => self.cast(routine!("bytes as float"), &bytes),
+            Type::Boolean => self.cast(routine!("bytes as boolean"), &bytes),
             _ => self.number_in(bytes, 0),
         }
     }
@@ -128,6 +142,6 @@ impl Body<'_, '_> {
     /// A base of 0 reads any literal.
     pub fn number_in(&mut self, [start, count]: [Value; 2], base: u32) -> Value {
         let base = self.code.word(base.into());
-        self.cast("bytes as number", &[start, count, base])
+        self.cast(routine!("bytes as number"), &[start, count, base])
     }
 }

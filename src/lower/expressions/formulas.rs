@@ -1,31 +1,31 @@
 //! A routine that only returns a short formula is lowered where another routine calls it.
 //!
-//! The optimiser would inline it anyway. Doing so here saves it a third of the functions of a small
-//! program, and settles a formula about the program's features before what it guards is lowered.
+//! The optimiser would inline it anyway. Doing so here saves that work in every compile, and lets
+//! linking settle a formula about the program's features before it follows what that guards.
 
+use crate::abi::Routine;
 use crate::check::tree::{Expression, Function, Statement, StatementKind};
 use crate::check::walk;
 use crate::ir::Value;
 use crate::lower::function::body::{Body, Origin};
 use crate::lower::function::builder::Words;
-use crate::lower::module::unit::routine_tree;
-use crate::runtime;
 
 const MOST_TERMS: usize = 8;
 
 impl Body<'_, '_> {
     /// The routine's result, if it is a formula.
-    pub fn formula(&mut self, name: &'static str, arguments: &[Value]) -> Option<Words> {
-        if !self.is_routine() || runtime::can_fail(name) {
-            return None;
-        }
-        let routine = routine_tree(name);
+    pub fn formula(&mut self, routine: &'static Routine, arguments: &[Value]) -> Option<Words> {
+        let tree = self
+            .unit
+            .routine_trees
+            .get(routine.id)
+            .filter(|_| !routine.contract.can_fail())?;
         let formula =
-            formula_of(routine).filter(|formula| !self.unit.shapes.is_counted(formula.ty))?;
-        self.unit.use_feature(name);
+            formula_of(tree).filter(|formula| !self.unit.shapes.is_counted(formula.ty))?;
+        self.use_feature(routine);
         let (slots, code) = (self.code.slots.len(), self.code.take());
-        let origin = Origin::Routine { can_fail: false };
-        let mut inner = Body::continuing(self.unit, self.id, routine, origin, code);
+        let origin = Origin::Routine;
+        let mut inner = Body::continuing(self.unit, self.id, tree, origin, code);
         inner.receive_parameters(arguments);
         let result = inner.expression(formula).words;
         self.code = inner.code;

@@ -1,14 +1,14 @@
 //! The operations that only support routines have.
 
-use crate::check::tree::{Expression, ExpressionKind, Type};
-use crate::ir::{self, Binary, Condition, Op, Regions, Symbol, Terminator, Unary, Value};
+use crate::abi::Feature;
+use crate::abi::Intrinsic;
+use crate::check::tree::{Expression, Type};
+use crate::ir::{self, Binary, Condition, Op, Regions, Terminator, Unary, Value};
 use crate::lower::function::body::{Body, FLAG};
 use crate::lower::function::builder::{Label, Slots, Words};
 use crate::lower::memory::ownership::{Hold, Operand};
 use crate::lower::memory::shape;
-use crate::lower::module::unit::{self, Role};
-use crate::runtime::context::{LATEST_FAILURE, PROCESS_START};
-use crate::runtime::{self, Intrinsic};
+use crate::runtime::{constant, routine};
 
 impl Body<'_, '_> {
     pub fn intrinsic(
@@ -17,16 +17,6 @@ impl Body<'_, '_> {
         arguments: &[Expression],
         ty: Type,
     ) -> Operand {
-        if let [
-            Expression {
-                kind: ExpressionKind::Text(name),
-                ..
-            },
-        ] = arguments
-            && let Some(word) = self.named_intrinsic(intrinsic, &String::from_utf8_lossy(name))
-        {
-            return Operand::owned(ty, word);
-        }
         let mut operands = self.expressions(arguments);
         let words: Words = operands
             .iter()
@@ -54,24 +44,12 @@ impl Body<'_, '_> {
         result
     }
 
-    /// Those whose argument names something of the runtime's.
-    fn named_intrinsic(&mut self, intrinsic: Intrinsic, name: &str) -> Option<Value> {
-        match intrinsic {
-            Intrinsic::Uses => Some(self.code.word(self.unit.uses(name, self.id).into())),
-            Intrinsic::RoutineAddress => {
-                let routine = self.unit.routine(runtime::definition(name)?.name);
-                Some(self.code.function.address(Symbol::Function(routine), 0))
-            }
-            _ => None,
-        }
-    }
-
     fn restarted_system_call(&mut self, words: &[Value]) -> Value {
         let no_slots = Slots::default();
         let (header, mut answered) = (self.code.begin_loop(&no_slots), Label::new(&no_slots));
         let call = Op::SystemCall(words.to_vec());
         let answer = self.code.emit(call, ir::Type::Word);
-        let interrupted = unit::number("was interrupted");
+        let interrupted = constant!("was interrupted");
         let again = self
             .code
             .compare_word(Condition::Equal, answer, interrupted);
@@ -102,22 +80,21 @@ impl Body<'_, '_> {
                 return None;
             }
             SystemCall | RestartedSystemCall | QuietSystemCall => {
-                if intrinsic != QuietSystemCall && self.unit.summary.joins_output {
-                    self.support("flush output", &[]);
+                if intrinsic != QuietSystemCall {
+                    let joins_output = self.uses(Feature::JoinedOutput);
+                    let flush = |body: &mut Self| body.support(routine!("flush output"), &[]);
+                    self.either(joins_output, flush, |_| Words::new());
                 }
                 if intrinsic == RestartedSystemCall {
                     return Some(self.restarted_system_call(words));
                 }
                 Op::SystemCall(words.to_vec())
             }
-            Assembly(label) => {
-                let routine = self
-                    .unit
-                    .assembly(label, words.len(), self.unit.shapes.width(ty));
+            Assembly(routine) => {
+                let routine = self.unit.assembly(routine);
                 return self.call_function(routine, words.to_vec()).pop();
             }
             StackArea => Op::StackArea(self.code.as_word(words[0])? as u32),
-            ProcessStart => return Some(self.read_state(PROCESS_START)),
             HighProduct => Op::Binary(Binary::UnsignedMultiplyHigh, words[0], words[1]),
             UnsignedQuotient => Op::Binary(Binary::UnsignedDivide, words[0], words[1]),
             UnsignedRemainder => Op::Binary(Binary::UnsignedRemainder, words[0], words[1]),
@@ -132,15 +109,6 @@ impl Body<'_, '_> {
             Address | Tag => return Some(words[0]),
             Payload => return Some(words[1]),
             Failure => return Some(self.code.slots[FLAG]),
-            LatestFailure => {
-                self.unit.use_feature(LATEST_FAILURE);
-                return Some(self.read_state(LATEST_FAILURE));
-            }
-            OutputIsJoined => return Some(self.code.word(self.unit.summary.joins_output.into())),
-            HeapIsChecked => return Some(self.code.word(self.unit.options.checked_heap.into())),
-            LibrariesAreLinked => {
-                return Some(self.code.word((self.unit.role != Role::Alone).into()));
-            }
             Fail => {
                 self.note_failure(words[0]);
                 return None;
@@ -153,7 +121,7 @@ impl Body<'_, '_> {
                 self.code.terminate(Terminator::Unreachable);
                 return None;
             }
-            Uses | RoutineAddress | Borrow(_) | Adopt(_) | KeptAddress => return None,
+            Borrow(_) | Adopt(_) | KeptAddress => return None,
         };
         Some(self.code.emit(op, result))
     }

@@ -7,16 +7,16 @@ pub mod conversions;
 pub mod formulas;
 pub mod intrinsics;
 
+use crate::abi::layout::{self, Field};
 use crate::check::tree::{Expression, ExpressionKind, Type};
-use crate::ir::{self, Condition, Regions, Value};
+use crate::ir::{self, Condition, Regions, Symbol, Value};
 use crate::lower::errors::reports::Reporting;
 use crate::lower::function::body::{Body, FLAG};
 use crate::lower::function::builder::Words;
 use crate::lower::memory::ownership::{Hold, Nesting, Operand};
 use crate::lower::memory::regions;
 use crate::lower::memory::shape;
-use crate::lower::module::unit;
-use crate::runtime::layout::{self, Field};
+use crate::runtime::routine;
 
 impl Body<'_, '_> {
     /// Works out a number, float, boolean or time.
@@ -36,7 +36,7 @@ impl Body<'_, '_> {
             Format(parts) => return self.format(ty, parts),
             FixedBuffer(size) => {
                 let size = self.scalar(size);
-                return Operand::fresh(ty, self.support("new fixed buffer", &[size]));
+                return Operand::fresh(ty, self.support(routine!("new fixed buffer"), &[size]));
             }
             List(items) => return self.list(items),
             Map(entries) => return self.map(entries),
@@ -56,7 +56,7 @@ impl Body<'_, '_> {
             Not(_) | All(_) | Any(_) => self.truth(expression),
             Choose { condition, yes, no } => return self.choose(ty, condition, yes, no),
             Holds { value, ty } => self.inspect(value, |body, value| {
-                let tag = unit::number(shape::tag(*ty).0);
+                let tag = shape::tag(*ty).0;
                 body.code
                     .compare_word(Condition::Equal, value.words[0], tag)
             }),
@@ -69,13 +69,18 @@ impl Body<'_, '_> {
                 function,
                 arguments,
             } => return self.call(*function, arguments, ty, None),
-            Routine { name, arguments } => return self.routine(name, arguments, ty),
+            Routine { routine, arguments } => return self.routine(routine, arguments),
             Intrinsic {
                 intrinsic,
                 arguments,
             } => return self.intrinsic(*intrinsic, arguments, ty),
-            State(name) => self.read_state(name),
-            Area { name, size } => self.area(name, *size),
+            State(state) => self.read_state(state),
+            Area(area) => self.code.address(self.unit.area(area)),
+            Uses(query) => self.uses(*query),
+            RoutineAddress(routine) => {
+                let function = Symbol::Function(self.unit.routine(routine));
+                self.code.function.address(function, 0)
+            }
             BlockField { block, field } => self.inspect(block, |body, block| match block.ty {
                 // A bare address may be one only under a guard.
                 Type::Number => body.code.load(
@@ -121,11 +126,8 @@ impl Body<'_, '_> {
 
     /// The tag for something of this type that is being put in a collection or a value.
     pub fn tag(&mut self, ty: Type) -> Value {
-        let (constant, feature) = shape::tag(ty);
-        feature
-            .into_iter()
-            .for_each(|feature| self.unit.use_feature(feature));
-        let tag = unit::number(constant);
+        let (tag, feature) = shape::tag(ty);
+        feature.into_iter().for_each(|it| self.use_feature(it));
         self.code.word(tag)
     }
 
@@ -137,11 +139,11 @@ impl Body<'_, '_> {
             }
             Type::Text => [self.text(b"")][..].into(),
             Type::Value => [self.tag(Type::Void), self.code.word(0)].into(),
-            Type::Buffer => self.support("new buffer", &[]),
-            Type::List => self.support("new list", &[]),
-            Type::Map => self.support("new map", &[]),
-            Type::File => self.support("closed file", &[]),
-            Type::Timer => self.support("new timer", &[]),
+            Type::Buffer => self.support(routine!("new buffer"), &[]),
+            Type::List => self.support(routine!("new list"), &[]),
+            Type::Map => self.support(routine!("new map"), &[]),
+            Type::File => self.support(routine!("closed file"), &[]),
+            Type::Timer => self.support(routine!("new timer"), &[]),
             Type::Thing(thing) => {
                 let mut words = Words::new();
                 for field in &self.unit.program.things[thing.0 as usize].fields {

@@ -18,9 +18,8 @@ pub const BAD_CAST: usize = 1;
 pub enum Origin {
     /// A function of the program, or its top level.
     Program(Option<tree::FunctionId>),
-    Routine {
-        can_fail: bool,
-    },
+    /// A support routine, or a function that has no tree.
+    Routine,
 }
 
 pub struct Body<'unit, 'program> {
@@ -77,7 +76,7 @@ impl<'unit, 'program> Body<'unit, 'program> {
         let tracks_flag = match origin {
             Origin::Program(None) => unit.summary.has_handler,
             Origin::Program(Some(function)) => unit.threads_flag(function),
-            Origin::Routine { .. } => true,
+            Origin::Routine => true,
         };
         Self {
             variables: Variables::new(unit, function, origin, &mut code),
@@ -127,7 +126,7 @@ impl<'unit, 'program> Body<'unit, 'program> {
     }
 
     pub fn is_routine(&self) -> bool {
-        matches!(self.origin, Origin::Routine { .. })
+        self.origin == Origin::Routine
     }
 
     pub fn lower_return(&mut self, value: Option<&Expression>) {

@@ -106,7 +106,7 @@ impl Body<'_, '_> {
     pub fn usage(&self, id: VariableId) -> Usage {
         match self.origin {
             Origin::Program(function) => self.unit.summary.usages.usage(function, id),
-            Origin::Routine { .. } => Usage {
+            Origin::Routine => Usage {
                 is_set: true,
                 escapes: true,
                 is_kept: true,

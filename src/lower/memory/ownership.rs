@@ -13,6 +13,7 @@ use crate::check::walk;
 use crate::ir::Value;
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
+use crate::runtime::routine;
 
 #[derive(Clone)]
 pub struct Operand {
@@ -78,13 +79,13 @@ impl Body<'_, '_> {
     fn retain(&mut self, ty: Type, words: &[Value]) {
         if ty == Type::Value {
             if !self.code.is_constant(words[1]) {
-                self.support("retain tagged", words);
+                self.support(routine!("retain tagged"), words);
             }
             return;
         }
         for (leaf, &word) in self.unit.shapes.leaves(ty).into_iter().zip(words) {
             if release_routine(leaf).is_some() && !self.code.is_constant(word) {
-                self.support("retain", &[word]);
+                self.support(routine!("retain"), &[word]);
             }
         }
     }
@@ -92,7 +93,7 @@ impl Body<'_, '_> {
     pub fn release(&mut self, ty: Type, words: &[Value]) {
         if ty == Type::Value {
             if !self.code.is_constant(words[1]) {
-                self.support("release tagged", words);
+                self.support(routine!("release tagged"), words);
             }
             return;
         }
@@ -136,7 +137,7 @@ impl Body<'_, '_> {
         }
         if ty == Type::Value {
             if !self.code.is_constant(words[1]) {
-                words[1] = self.support_word("unshared tagged", &words);
+                words[1] = self.support_word(routine!("unshared tagged"), &words);
             }
             return Operand::fresh(ty, words);
         }

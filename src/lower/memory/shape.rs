@@ -1,6 +1,8 @@
 //! How each type is spread over IR values. A `Value` is a tag and contents, a thing is its fields
 //! laid out flat, and everything else is one word or float.
 
+use crate::abi::{Feature, Routine};
+use crate::runtime::{constant, routine};
 use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
@@ -101,14 +103,14 @@ pub fn ir_type(leaf: Type) -> ir::Type {
 }
 
 /// For the types that are the address of one counted block.
-pub fn release_routine(ty: Type) -> Option<&'static str> {
+pub fn release_routine(ty: Type) -> Option<&'static Routine> {
     match ty {
-        Type::Text => Some("release text"),
-        Type::Buffer => Some("release buffer"),
-        Type::List => Some("release list"),
-        Type::Map => Some("release map"),
-        Type::File => Some("release file"),
-        Type::Timer => Some("release timer"),
+        Type::Text => Some(routine!("release text")),
+        Type::Buffer => Some(routine!("release buffer")),
+        Type::List => Some(routine!("release list")),
+        Type::Map => Some(routine!("release map")),
+        Type::File => Some(routine!("release file")),
+        Type::Timer => Some(routine!("release timer")),
         Type::Number
         | Type::Float
         | Type::Boolean
@@ -120,11 +122,11 @@ pub fn release_routine(ty: Type) -> Option<&'static str> {
 }
 
 /// For the blocks that are copied along with whatever holds them.
-pub fn unshare_routine(ty: Type) -> Option<&'static str> {
+pub fn unshare_routine(ty: Type) -> Option<&'static Routine> {
     match ty {
-        Type::Buffer => Some("unshared buffer"),
-        Type::List => Some("unshared list"),
-        Type::Map => Some("unshared map"),
+        Type::Buffer => Some(routine!("unshared buffer")),
+        Type::List => Some(routine!("unshared list")),
+        Type::Map => Some(routine!("unshared map")),
         Type::Number
         | Type::Float
         | Type::Boolean
@@ -138,17 +140,17 @@ pub fn unshare_routine(ty: Type) -> Option<&'static str> {
     }
 }
 
-/// The runtime's constant for a type's tag, and the feature that using the tag brings in.
-pub fn tag(ty: Type) -> (&'static str, Option<&'static str>) {
+/// A type's tag, and the feature that using the tag brings in.
+pub fn tag(ty: Type) -> (i64, Option<Feature>) {
     match ty {
-        Type::Number | Type::Time => ("number tag", None),
-        Type::Boolean => ("boolean tag", None),
-        Type::Text => ("text tag", Some("held texts")),
-        Type::Float => ("float tag", Some("held floats")),
-        Type::List => ("list tag", Some("held lists")),
-        Type::Map => ("map tag", Some("held maps")),
-        Type::Thing(_) => ("thing tag", Some("held things")),
-        Type::Buffer => ("buffer tag", Some("held buffers")),
-        Type::Void | Type::Value | Type::File | Type::Timer => ("nothing tag", None),
+        Type::Number | Type::Time => (constant!("number tag"), None),
+        Type::Boolean => (constant!("boolean tag"), None),
+        Type::Text => (constant!("text tag"), Some(Feature::HeldTexts)),
+        Type::Float => (constant!("float tag"), Some(Feature::HeldFloats)),
+        Type::List => (constant!("list tag"), Some(Feature::HeldLists)),
+        Type::Map => (constant!("map tag"), Some(Feature::HeldMaps)),
+        Type::Thing(_) => (constant!("thing tag"), Some(Feature::HeldThings)),
+        Type::Buffer => (constant!("buffer tag"), Some(Feature::HeldBuffers)),
+        Type::Void | Type::Value | Type::File | Type::Timer => (constant!("nothing tag"), None),
     }
 }

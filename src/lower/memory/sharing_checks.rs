@@ -3,13 +3,15 @@
 
 use super::ownership::Operand;
 use super::shape::unshare_routine;
+use crate::abi::Routine;
 use crate::check::tree::Type;
 use crate::ir::Value;
 use crate::lower::function::body::Body;
+use crate::runtime::routine;
 
 impl Body<'_, '_> {
     /// Calls the routine on each list, map and buffer among these words.
-    fn check_each(&mut self, routine: &'static str, ty: Type, words: &[Value]) {
+    fn check_each(&mut self, routine: &'static Routine, ty: Type, words: &[Value]) {
         if !self.unit.options.checked_heap || self.is_routine() {
             return;
         }
@@ -23,31 +25,31 @@ impl Body<'_, '_> {
     /// They are being put in a collection.
     pub fn mark_nested(&mut self, ty: Type, words: &[Value]) {
         if ty == Type::Value && self.unit.options.checked_heap && !self.is_routine() {
-            self.support("mark tagged as nested", words);
+            self.support(routine!("mark tagged as nested"), words);
         }
-        self.check_each("mark as nested", ty, words);
+        self.check_each(routine!("mark as nested"), ty, words);
     }
 
     /// It is about to be changed in place.
     pub fn check_changeable(&mut self, target: &Operand) {
-        self.check_each("check changeable", target.ty, &target.words);
+        self.check_each(routine!("check changeable"), target.ty, &target.words);
     }
 
     /// Makes a call, during which the things that it borrows must not change.
     pub fn lending<T>(&mut self, things: &[&Operand], call: impl FnOnce(&mut Self) -> T) -> T {
         for thing in things {
-            self.check_each("begin borrow", thing.ty, &thing.words);
+            self.check_each(routine!("begin borrow"), thing.ty, &thing.words);
         }
         let result = call(self);
         for thing in things {
-            self.check_each("end borrow", thing.ty, &thing.words);
+            self.check_each(routine!("end borrow"), thing.ty, &thing.words);
         }
         result
     }
 
     pub fn check_returned(&mut self, result: &Operand) {
         if let Type::Thing(_) = result.ty {
-            self.check_each("check unshared", result.ty, &result.words);
+            self.check_each(routine!("check unshared"), result.ty, &result.words);
         }
     }
 }

@@ -6,11 +6,11 @@
 
 use super::ownership::{Hold, Operand};
 use super::shape;
+use crate::abi::layout;
 use crate::check::tree::{Expression, ExpressionKind, Type};
 use crate::ir::{Binary, Condition, Value};
 use crate::lower::function::body::Body;
-use crate::lower::module::unit;
-use crate::runtime::layout;
+use crate::runtime::routine;
 
 /// A collection whose place has been worked out, but not yet reached.
 pub struct Target {
@@ -94,26 +94,27 @@ impl Body<'_, '_> {
     pub fn reach(&mut self, target: Target) -> Operand {
         let mut holder = self.changeable(target.root);
         for Step { selector, ty } in target.steps {
-            let wanted = self.code.word(unit::number(shape::tag(ty).0));
+            let wanted = self.code.word(shape::tag(ty).0);
             let block = holder.word();
             let found = match selector {
                 Selector::Offset(offset) => {
-                    self.support_word("own element", &[block, offset, wanted])
+                    self.support_word(routine!("own element"), &[block, offset, wanted])
                 }
                 Selector::Last => {
                     let length = self.header(block, layout::USED);
                     let offset = self.code.binary_word(Binary::Add, length, -1);
-                    self.support_word("own element", &[block, offset, wanted])
+                    self.support_word(routine!("own element"), &[block, offset, wanted])
                 }
                 Selector::Key(key) => {
                     self.flush_if_long(key.word());
-                    let found = self.support_word("own entry", &[block, key.word(), wanted]);
+                    let found =
+                        self.support_word(routine!("own entry"), &[block, key.word(), wanted]);
                     self.discard(key);
                     found
                 }
                 Selector::Field(index) => {
                     let index = self.code.word(index as i64);
-                    self.support_word("own field", &[block, index, wanted])
+                    self.support_word(routine!("own field"), &[block, index, wanted])
                 }
             };
             let inner = match ty {

@@ -2,11 +2,11 @@
 
 use super::thunks;
 use super::unit::{Role, Unit};
+use crate::abi::SHARES_DESCRIPTORS;
 use crate::check::tree::{Foreign, Program};
 use crate::ir::{self, Function, Id, Linkage, Module, Op, StackGuard, Terminator};
-use crate::library::abi_hash::SHARES_DESCRIPTORS;
 use crate::lower::analysis::summary::{Summary, on_cycles, reversed};
-use crate::runtime::context::PROCESS_START;
+use crate::runtime::{routine, state};
 
 /// The first function prepares what the program turned out to need, runs the top level, and exits.
 pub fn lower_program(unit: &mut Unit) {
@@ -26,21 +26,21 @@ pub fn lower_program(unit: &mut Unit) {
         Vec::new(),
     );
     let entry = unit.build(signature, |body, parameters| {
-        body.write_state(PROCESS_START, parameters[0]);
+        body.write_state(state!("process start"), parameters[0]);
         if body.unit.role == Role::Host && shares_descriptors(body.unit, [body.unit.program]) {
-            body.support("share descriptors", &[]);
+            body.support(routine!("share descriptors"), &[]);
         }
         if may_recurse || is_checked {
-            body.support("guard the stack", &[]);
-            let exhausted = body.unit.routine("run out of stack");
+            body.support(routine!("guard the stack"), &[]);
+            let exhausted = body.unit.routine(routine!("run out of stack"));
             body.unit.module.stack_guard = Some(StackGuard { exhausted });
         }
         body.call_function(top_level, Vec::new());
         if is_checked {
-            body.support("check for leaks", &[]);
+            body.support(routine!("check for leaks"), &[]);
         }
         let status = body.code.word(0);
-        body.support("exit with", &[status]);
+        body.support(routine!("exit with"), &[status]);
         body.code.terminate(Terminator::Unreachable);
     });
     unit.module.entry = Some(entry);
@@ -79,9 +79,8 @@ fn shares_descriptors<'all>(
     programs: impl IntoIterator<Item = &'all Program>,
 ) -> bool {
     let mut imports = programs.into_iter().flat_map(|program| &program.imports);
-    let starts_programs = ["fork process", "table of words"]
-        .iter()
-        .any(|name| unit.has_feature(name));
+    let starters = [routine!("fork process"), routine!("table of words")];
+    let starts_programs = starters.into_iter().any(|routine| unit.has_linked(routine));
     starts_programs || imports.any(|import| import.abi_hash & SHARES_DESCRIPTORS != 0)
 }
 

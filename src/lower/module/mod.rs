@@ -1,6 +1,9 @@
 //! The module being built: its roots, its work list, and the runtime's state.
 
 pub mod entry;
-pub mod state;
+mod link;
+pub mod precompile;
+mod state;
+mod symbols;
 pub mod thunks;
 pub mod unit;

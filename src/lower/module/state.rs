@@ -1,72 +1,65 @@
-//! Where the runtime's state lies: each word an IR global of its own, or, when shared libraries are
-//! involved, all of it in the context that `runtime::context` lays out.
+//! The runtime's state, and its questions about the program, as generated code reaches them.
+//!
+//! Each state word is an IR global of its own or, when shared libraries are involved, lies in the
+//! context.
 
 use super::unit::Role;
-use crate::ir::{self, Binary, Op, Value};
+use crate::abi::{Query, State};
+use crate::ir::{self, GlobalId, Id, Op, Value};
 use crate::lower::function::body::Body;
 use crate::lower::memory::regions;
-use crate::runtime::context;
-
-const CONTEXT: &str = "context";
 
 impl Body<'_, '_> {
-    /// The address of the context, if there is one.
-    pub fn context(&mut self) -> Option<Value> {
-        match self.unit.role {
-            Role::Alone => None,
-            Role::Host => Some(self.own_context()),
-            Role::Library => {
-                let read = Op::ReadGlobal(self.unit.state(CONTEXT));
-                Some(self.code.emit(read, ir::Type::Word))
-            }
+    /// The address of the context, where libraries are involved.
+    pub fn context(&mut self) -> Value {
+        match self.unit.context() {
+            address @ Op::Address { .. } => self.code.function.constant(address),
+            read => self.code.emit(read, ir::Type::Word),
         }
-    }
-
-    pub fn own_context(&mut self) -> Value {
-        let area = self.unit.area(CONTEXT, context::size());
-        self.code.address(area)
     }
 
     /// In a library, says whose context the call that has just come in is to use.
     pub fn adopt_context(&mut self, context: Value) {
-        let write = Op::WriteGlobal(self.unit.state(CONTEXT), context);
+        let write = Op::WriteGlobal(self.unit.callers_context(), context);
         self.code.emit(write, ir::Type::Void);
     }
 
-    pub fn read_state(&mut self, name: &'static str) -> Value {
-        match self.context() {
-            Some(base) => self.code.load(
-                ir::Type::Word,
-                8,
-                regions::STATE,
-                base,
-                context::offset(name) as i32,
-            ),
-            None => self
-                .code
-                .emit(Op::ReadGlobal(self.unit.state(name)), ir::Type::Word),
-        }
+    pub fn read_state(&mut self, state: &'static State) -> Value {
+        let read = match self.unit.role {
+            Role::Alone | Role::Runtime => Op::ReadGlobal(self.unit.state(state)),
+            Role::Host | Role::Library => regions::in_context(self.context(), state, None),
+        };
+        self.code.emit(read, ir::Type::Word)
     }
 
-    pub fn write_state(&mut self, name: &'static str, value: Value) {
-        match self.context() {
-            Some(base) => {
-                self.code
-                    .store(8, regions::STATE, base, context::offset(name) as i32, value)
-            }
-            None => drop(self.code.emit(
-                Op::WriteGlobal(self.unit.state(name), value),
-                ir::Type::Void,
-            )),
-        }
+    pub fn write_state(&mut self, state: &'static State, value: Value) {
+        let write = match self.unit.role {
+            Role::Alone | Role::Runtime => Op::WriteGlobal(self.unit.state(state), value),
+            Role::Host | Role::Library => regions::in_context(self.context(), state, Some(value)),
+        };
+        self.code.emit(write, ir::Type::Void);
     }
 
-    pub fn area(&mut self, name: &'static str, size: u32) -> Value {
-        match self.context() {
-            Some(base) => self
+    /// 1 if the program uses it, and else 0. In the runtime, that is left for `link` to say.
+    pub fn uses(&mut self, query: impl Into<Query>) -> Value {
+        let query = query.into();
+        if self.unit.role == Role::Runtime {
+            return self
                 .code
-                .binary_word(Binary::Add, base, context::offset(name).into()),
-            None => self.code.address(self.unit.area(name, size)),
+                .emit(Op::ReadGlobal(GlobalId::new(query.0)), ir::Type::Word);
+        }
+        let answer = self.unit.uses(query, self.id);
+        self.code.word(answer.into())
+    }
+
+    /// The code being written uses a feature or a routine. In the runtime, it says so to `link`.
+    pub fn use_feature(&mut self, query: impl Into<Query>) {
+        let query = query.into();
+        if self.unit.role != Role::Runtime {
+            self.unit.note_use(query);
+        } else if self.unit.is_asked_about(query) {
+            let write = Op::WriteGlobal(GlobalId::new(query.0), self.code.word(1));
+            self.code.emit(write, ir::Type::Void);
         }
     }
 }

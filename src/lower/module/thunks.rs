@@ -5,6 +5,7 @@
 //! own context and passes texts as `char *`.
 
 use super::unit::Unit;
+use crate::abi::layout;
 use crate::check::tree::{self, Foreign, Type};
 use crate::ir::{
     self, AbiCheck, Binary, Condition, Function, FunctionId, Global, Linkage, Op, Terminator, Value,
@@ -12,8 +13,7 @@ use crate::ir::{
 use crate::lower::function::body::{Body, FLAG};
 use crate::lower::function::builder::Words;
 use crate::lower::memory::ownership::{Hold, Operand};
-use crate::runtime::context::PROCESS_START;
-use crate::runtime::layout;
+use crate::runtime::{routine, state};
 
 /// The signature of a function's inner thunk.
 fn inner_signature(
@@ -60,10 +60,10 @@ pub fn export(unit: &mut Unit, export: &Foreign, publishes_result: bool) -> Func
     outer.name.clone_from(&export.symbol);
     outer.parameters = unit.signature(function, Linkage::Program).parameters;
     unit.build(outer, |body, words| {
-        let context = body.own_context();
+        let context = body.code.address(body.unit.own_context());
         body.adopt_context(context);
-        let start = body.support_word("enter from host", &[]);
-        body.write_state(PROCESS_START, start);
+        let start = body.support_word(routine!("enter from host"), &[]);
+        body.write_state(state!("process start"), start);
         let (words, texts) = body.arguments_from_host(function, words);
         let mut results = body.call_export(export, &words, result);
         texts
@@ -75,7 +75,7 @@ pub fn export(unit: &mut Unit, export: &Foreign, publishes_result: bool) -> Func
                 .code
                 .binary_word(Binary::Add, results[0], layout::TEXT_BYTES.into());
         }
-        body.support("return to host", &[]);
+        body.support(routine!("return to host"), &[]);
         body.code.slots[FLAG] = body.bare_reason(body.code.slots[FLAG]);
         body.leave_thunk(results);
     })
@@ -120,7 +120,7 @@ impl Body<'_, '_> {
         let mut texts = Vec::new();
         let convert = |(leaf, &word)| match leaf {
             Type::Text => {
-                texts.push(self.support_word("text from host", &[word]));
+                texts.push(self.support_word(routine!("text from host"), &[word]));
                 texts[texts.len() - 1]
             }
             // Only the low byte of a C `bool` is defined.
@@ -171,7 +171,7 @@ impl Body<'_, '_> {
         );
         let other = self.unit.build(refusal, |body, _| {
             let name = body.text(import.symbol.as_bytes());
-            body.support("refuse library", &[name]);
+            body.support(routine!("refuse library"), &[name]);
             body.code.terminate(Terminator::Unreachable);
         });
         signature.abi_check = Some(AbiCheck {
@@ -179,11 +179,7 @@ impl Body<'_, '_> {
             other,
         });
         let callee = self.unit.import(signature);
-        let arguments = self
-            .context()
-            .into_iter()
-            .chain(words.iter().copied())
-            .collect();
+        let arguments = [&[self.context()], words].concat();
         let results = self.call_function(callee, arguments);
         self.code.terminate(Terminator::Return(results.into_vec()));
     }

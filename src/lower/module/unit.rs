@@ -1,23 +1,23 @@
 //! The module being built, and the work that is left.
 //!
-//! A support routine is lowered once something calls it. It may ask whether the program uses another
-//! routine or a feature. The answer is "no" until that turns up, and then whoever asked is lowered
+//! A support routine is linked once something calls it. It may ask whether the program uses another
+//! routine or a feature. The answer is "no" until that turns up, and then whoever asked is linked
 //! again, so the module ends with the least that the program needs.
 
 use std::collections::BTreeSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use crate::check::support_routine;
+use super::link;
+use super::symbols::Symbols;
+use crate::abi::{Assembly, Feature, Query, Routine};
 use crate::check::tree::{self, Program};
-use crate::ir::{
-    self, Data, DataContents, DataId, FunctionId, Global, GlobalId, Linkage, Module, Table,
-};
+use crate::ir::{self, FunctionId, Global, GlobalId, Linkage, Module, Table};
 use crate::lower::Options;
 use crate::lower::analysis::summary::Summary;
 use crate::lower::function::body::{Body, Origin};
 use crate::lower::memory::shape::Shapes;
-use crate::runtime::{self, Definition, DefinitionKind};
+use crate::runtime;
 use crate::source::Sources;
 
 pub struct Unit<'program> {
@@ -30,36 +30,38 @@ pub struct Unit<'program> {
     pub module: Module,
     /// The first IR global of each top-level variable that functions share.
     pub shared: Vec<Option<GlobalId>>,
+    /// Empty unless this is the runtime itself.
+    pub routine_trees: &'program [tree::Function],
+    pub(super) symbols: Symbols,
     jobs: Table<FunctionId, Job>,
     pending: BTreeSet<FunctionId>,
     /// Lowered with an answer that has since changed. These wait, as more answers may change.
     stale: BTreeSet<FunctionId>,
     program_functions: Vec<Option<FunctionId>>,
-    by_name: FxHashMap<&'static str, FunctionId>,
-    features: FxHashSet<String>,
-    /// Who was told that the program does not use a feature.
-    askers: FxHashMap<String, Vec<FunctionId>>,
-    constants: FxHashMap<DataContents, DataId>,
-    areas: FxHashMap<&'static str, DataId>,
-    states: FxHashMap<&'static str, GlobalId>,
+    routines: Vec<Option<FunctionId>>,
+    assembly: FxHashMap<&'static str, FunctionId>,
+    /// By query.
+    used: Vec<bool>,
+    /// Who was told that the program does not use something.
+    askers: FxHashMap<usize, Vec<FunctionId>>,
 }
 
-/// How the module stands to shared libraries.
+/// What the module is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
+    /// An executable that calls no shared library.
     Alone,
     /// An executable that calls some.
     Host,
     Library,
+    /// The runtime, as it is precompiled for all three.
+    Runtime,
 }
 
 #[derive(Clone, Copy)]
 enum Job {
     Program(Option<tree::FunctionId>),
-    Routine {
-        function: &'static tree::Function,
-        can_fail: bool,
-    },
+    Routine(&'static Routine),
     /// Its body, if it has one, is not made from a tree.
     None,
 }
@@ -87,6 +89,11 @@ impl<'program> Unit<'program> {
         let shared = uses
             .map(|(global, used)| used.shared.then(|| share(global))?)
             .collect();
+        let interface = runtime::interface();
+        // What another module uses cannot be known.
+        let mut used = vec![role != Role::Alone; interface.query_count()];
+        used[Query::from(Feature::CheckedHeap).0] = options.checked_heap;
+        used[Query::from(Feature::JoinedOutput).0] = summary.joins_output;
         Self {
             program,
             sources,
@@ -100,12 +107,12 @@ impl<'program> Unit<'program> {
             pending: BTreeSet::new(),
             stale: BTreeSet::new(),
             program_functions: vec![None; program.functions.len()],
-            by_name: FxHashMap::default(),
-            features: FxHashSet::default(),
+            routine_trees: &[],
+            symbols: Symbols::default(),
+            routines: vec![None; interface.routines.len()],
+            assembly: FxHashMap::default(),
+            used,
             askers: FxHashMap::default(),
-            constants: FxHashMap::default(),
-            areas: FxHashMap::default(),
-            states: FxHashMap::default(),
         }
     }
 
@@ -131,9 +138,7 @@ impl<'program> Unit<'program> {
                 let tree = function.map_or(&program.main, |f| &program.functions[f.0 as usize]);
                 Body::new(self, id, tree, Origin::Program(function)).lower()
             }
-            Job::Routine { function, can_fail } => {
-                Body::new(self, id, function, Origin::Routine { can_fail }).lower()
-            }
+            Job::Routine(routine) => link::link(self, id, routine),
             Job::None => return,
         };
         self.module.functions[id] = lowered;
@@ -152,17 +157,9 @@ impl<'program> Unit<'program> {
         signature: ir::Function,
         write: impl FnOnce(&mut Body, &[ir::Value]),
     ) -> FunctionId {
-        let empty = tree::Function {
-            name: signature.name.clone(),
-            span: signature.span,
-            parameters: 0,
-            locals: Vec::new(),
-            result: tree::Type::Void,
-            body: Vec::new(),
-        };
+        let empty = tree::Function::default();
         let id = self.add(signature, Job::None);
-        self.module.functions[id] =
-            Body::new(self, id, &empty, Origin::Routine { can_fail: false }).written_by(write);
+        self.module.functions[id] = Body::new(self, id, &empty, Origin::Routine).written_by(write);
         id
     }
 
@@ -216,115 +213,68 @@ impl<'program> Unit<'program> {
     }
 
     /// A routine that can fail gives its failure, or 0, as a last result.
-    pub fn routine(&mut self, name: &'static str) -> FunctionId {
-        if let Some(&id) = self.by_name.get(name) {
+    pub fn routine_signature(&self, routine: &Routine) -> ir::Function {
+        let parameters = routine.parameters.iter();
+        let parameters = parameters
+            .flat_map(|&ty| self.shapes.ir_types(ty))
+            .collect();
+        let failure = routine.contract.can_fail().then_some(ir::Type::Word);
+        let results = self
+            .shapes
+            .ir_types(routine.result)
+            .chain(failure)
+            .collect();
+        ir::Function::new(routine.name.into(), Linkage::Support, parameters, results)
+    }
+
+    pub fn routine(&mut self, routine: &'static Routine) -> FunctionId {
+        if let Some(id) = self.routines[routine.id] {
             return id;
         }
-        let function = routine_tree(name);
-        let can_fail = runtime::can_fail(name);
-        let mut signature = self.signature(function, Linkage::Support);
-        signature.results.extend(can_fail.then_some(ir::Type::Word));
-        let id = self.add(signature, Job::Routine { function, can_fail });
-        self.by_name.insert(name, id);
-        self.use_feature(name);
+        let id = self.add(self.routine_signature(routine), Job::Routine(routine));
+        self.routines[routine.id] = Some(id);
+        self.note_use(routine.into());
         id
     }
 
-    pub fn assembly(
-        &mut self,
-        label: &'static str,
-        parameters: usize,
-        results: usize,
-    ) -> FunctionId {
-        if let Some(&id) = self.by_name.get(label) {
+    pub fn has_linked(&self, routine: &Routine) -> bool {
+        self.routines[routine.id].is_some()
+    }
+
+    pub fn assembly(&mut self, routine: &Assembly) -> FunctionId {
+        if let Some(&id) = self.assembly.get(routine.label) {
             return id;
         }
-        let words = |count| vec![ir::Type::Word; count];
-        let function = ir::Function::new(
-            label.into(),
-            Linkage::Assembly,
-            words(parameters),
-            words(results),
-        );
+        let [parameters, results] = [routine.parameters, routine.has_result.into()]
+            .map(|count| vec![ir::Type::Word; count]);
+        let function =
+            ir::Function::new(routine.label.into(), Linkage::Assembly, parameters, results);
         let id = self.add(function, Job::None);
-        self.by_name.insert(label, id);
+        self.assembly.insert(routine.label, id);
         id
     }
 
-    pub fn use_feature(&mut self, name: &str) {
-        if !self.features.contains(name) {
-            self.features.insert(name.into());
+    pub fn note_use(&mut self, query: Query) {
+        if !std::mem::replace(&mut self.used[query.0], true) {
             self.stale
-                .extend(self.askers.remove(name).unwrap_or_default());
+                .extend(self.askers.remove(&query.0).unwrap_or_default());
         }
     }
 
-    pub fn has_feature(&self, name: &str) -> bool {
-        self.features.contains(name)
-    }
-
-    /// If the answer changes, `asker` is lowered again. What another module uses cannot be known.
-    pub fn uses(&mut self, name: &str, asker: FunctionId) -> bool {
-        let used = self.role != Role::Alone || self.has_feature(name);
-        if !used {
-            let askers = self.askers.entry(name.into()).or_default();
-            askers.extend((askers.last() != Some(&asker)).then_some(asker));
+    /// If the answer changes, `asker` is lowered again.
+    pub fn uses(&mut self, query: Query, asker: FunctionId) -> bool {
+        if !self.used[query.0] && !query.is_configured() {
+            self.note_question(query, asker);
         }
-        used
+        self.used[query.0]
     }
 
-    pub fn constant(&mut self, name: &str, words: Vec<i64>, bytes: Vec<u8>) -> DataId {
-        let entry = self
-            .constants
-            .entry(DataContents::Constant { words, bytes });
-        *entry.or_insert_with_key(|contents| {
-            self.module.data.push(Data {
-                name: name.into(),
-                contents: contents.clone(),
-            })
-        })
+    pub fn note_question(&mut self, query: Query, asker: FunctionId) {
+        let askers = self.askers.entry(query.0).or_default();
+        askers.extend((askers.last() != Some(&asker)).then_some(asker));
     }
 
-    /// A text block with a count of 0, which is never counted.
-    pub fn text(&mut self, bytes: &[u8]) -> DataId {
-        self.constant("text", vec![0, bytes.len() as i64], [bytes, &[0]].concat())
-    }
-
-    pub fn area(&mut self, name: &'static str, size: u32) -> DataId {
-        *self.areas.entry(name).or_insert_with(|| {
-            self.module.data.push(Data {
-                name: name.into(),
-                contents: DataContents::Zeroed(size),
-            })
-        })
-    }
-
-    /// A state word of the runtime.
-    pub fn state(&mut self, name: &'static str) -> GlobalId {
-        *self.states.entry(name).or_insert_with(|| {
-            self.module.globals.push(Global {
-                name: name.into(),
-                ty: ir::Type::Word,
-            })
-        })
-    }
-}
-
-/// The runtime is part of the compiler, and a test checks every routine.
-pub fn routine_tree(name: &str) -> &'static tree::Function {
-    match runtime::routine(name).map(support_routine) {
-        Some(Ok(function)) => function,
-        faulty => panic!("the support routine '{name}' is missing or does not check: {faulty:?}"),
-    }
-}
-
-/// A constant of the runtime.
-pub fn number(name: &str) -> i64 {
-    match runtime::definition(name) {
-        Some(Definition {
-            kind: DefinitionKind::Constant(number),
-            ..
-        }) => *number,
-        _ => panic!("the runtime has no constant called '{name}'"),
+    pub fn is_asked_about(&self, query: Query) -> bool {
+        self.askers.contains_key(&query.0)
     }
 }

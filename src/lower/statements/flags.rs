@@ -3,12 +3,13 @@
 //! Each flag's value is moved into a slot before the call and out of it after, so the code has no
 //! branch, however many flags there are.
 
+use crate::abi::Feature;
 use crate::check::tree::{Flag, Statement, StatementKind, Type, VariableId};
 use crate::check::walk;
 use crate::ir::{self, Regions};
 use crate::lower::function::body::Body;
 use crate::lower::function::variables::whole;
-use crate::lower::module::unit;
+use crate::runtime::{constant, routine};
 
 const SLOT_SIZE: u32 = 16;
 
@@ -19,7 +20,7 @@ impl Body<'_, '_> {
     pub fn parse_flags(&mut self, statement: &Statement, flags: &[Flag]) {
         let slots = self
             .unit
-            .area("flag slots", SLOT_SIZE * flags.len().max(1) as u32);
+            .zeroed("flag slots", SLOT_SIZE * flags.len().max(1) as u32);
         let slots = self.code.address(slots);
         let placed = || (0..).step_by(SLOT_SIZE as usize).zip(flags);
         let mut table = Vec::new();
@@ -36,7 +37,7 @@ impl Body<'_, '_> {
             self.text(&help),
             self.code.word(is_handled.into()),
         ];
-        self.support("parse flags", &arguments);
+        self.support(routine!("parse flags"), &arguments);
         for (offset, flag) in placed() {
             let value = self
                 .code
@@ -47,15 +48,15 @@ impl Body<'_, '_> {
 
     fn add_flag_rows(&mut self, table: &mut Vec<u8>, flag: &Flag, offset: i32) {
         let (kind, feature) = match self.variable_type(flag.variable) {
-            Type::Number => ("number flag", Some("number flags")),
-            Type::Text => ("text flag", Some("text flags")),
-            _ => ("boolean flag", None),
+            Type::Number => (constant!("number flag"), Some(Feature::NumberFlags)),
+            Type::Text => (constant!("text flag"), Some(Feature::TextFlags)),
+            _ => (constant!("boolean flag"), None),
         };
         for feature in feature
             .into_iter()
-            .chain(flag.required.then_some("required flags"))
+            .chain(flag.required.then_some(Feature::RequiredFlags))
         {
-            self.unit.use_feature(feature);
+            self.use_feature(feature);
         }
         // A missing flag is named by its longest spelling.
         let named = flag.spellings.iter().max_by_key(|spelling| spelling.len());
@@ -67,11 +68,11 @@ impl Body<'_, '_> {
         {
             let is_required = flag.required && named == Some(spelling);
             let required = if is_required {
-                unit::number("required flag")
+                constant!("required flag")
             } else {
                 0
             };
-            table.push((unit::number(kind) + required) as u8);
+            table.push((kind + required) as u8);
             table.extend(offset.to_le_bytes());
             table.extend(spelling);
             table.push(0);

@@ -12,13 +12,14 @@
 //! A routine that may take long flushes for itself, but for comparing texts and looking up keys. Those
 //! must have no effect if they are to be optimised, so the text is measured here, where output may wait.
 
+use crate::runtime::routine;
 use std::slice::from_ref;
 
+use crate::abi::layout;
 use crate::check::tree::{Expression, ExpressionKind, FunctionId, Statement, StatementKind, Type};
 use crate::check::walk;
 use crate::ir::Value;
 use crate::lower::function::body::{Body, Origin};
-use crate::runtime::layout;
 
 #[derive(Clone, Copy, Default)]
 pub struct Flushing {
@@ -54,10 +55,9 @@ pub fn passes_over_text(statement: &Statement) -> bool {
         Compare { left, right, .. } => varies(left) && varies(right),
         Key { key, .. } => varies(key),
         Map(entries) => entries.iter().any(|(key, _)| varies(key)),
-        Routine {
-            name: "map contains",
-            arguments,
-        } => arguments.iter().any(varies),
+        Routine { routine, arguments } if *routine == routine!("map contains") => {
+            arguments.iter().any(varies)
+        }
         _ => false,
     };
     let mut found = matches!(&statement.kind, StatementKind::SetKey { key, .. } if varies(key));
@@ -80,7 +80,7 @@ impl Body<'_, '_> {
         self.flushing.is_budgeted = effects.is_budgeted;
         if effects.is_budgeted && effects.recurses {
             let one = self.code.word(1);
-            self.support("charge flush budget", &[one]);
+            self.support(routine!("charge flush budget"), &[one]);
         }
     }
 
@@ -106,13 +106,13 @@ impl Body<'_, '_> {
             && self.flushing.measured.replace(text) != Some(text)
         {
             let length = self.header(text, layout::USED);
-            self.support("expect long pass", &[length]);
+            self.support(routine!("expect long pass"), &[length]);
         }
     }
 
     fn flush_if_waiting(&mut self) {
         if self.places_flushes() && (self.flushing.may_wait || self.flushing.is_budgeted) {
-            self.support("flush output", &[]);
+            self.support(routine!("flush output"), &[]);
         }
         self.flushing.may_wait = false;
     }
@@ -144,7 +144,7 @@ impl Body<'_, '_> {
         }
         let is_plain = |body: &Vec<_>| !prints && !summary.effects(body).takes_long;
         match rounds.filter(|_| walk::loop_body(statement).is_some_and(is_plain)) {
-            Some(rounds) => drop(self.support("charge flush budget", &[rounds])),
+            Some(rounds) => drop(self.support(routine!("charge flush budget"), &[rounds])),
             None => flushing.spends_each_round = true,
         }
         self.flushing = Flushing {
@@ -158,7 +158,7 @@ impl Body<'_, '_> {
     pub fn charge_round(&mut self, flushing: LoopFlushing) {
         if flushing.spends_each_round {
             let one = self.code.word(1);
-            self.support("charge flush budget", &[one]);
+            self.support(routine!("charge flush budget"), &[one]);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::slice::from_ref;
 
+use crate::abi::layout;
 use crate::check::tree::{Expression, ExpressionKind, Statement, Type, VariableId};
 use crate::check::walk;
 use crate::ir::{Binary, Condition, Value};
@@ -9,7 +10,6 @@ use crate::lower::function::body::{Body, Loop};
 use crate::lower::function::builder::{Label, Slots};
 use crate::lower::function::variables::whole;
 use crate::lower::memory::ownership::{Hold, Operand};
-use crate::runtime::layout;
 
 impl Body<'_, '_> {
     /// Lowers a loop's body, and goes on at the foot of the round. `exit` comes back with the jumps

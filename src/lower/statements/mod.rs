@@ -12,6 +12,7 @@ use crate::lower::errors::flag;
 use crate::lower::function::body::{Body, Origin};
 use crate::lower::function::builder::Label;
 use crate::lower::memory::regions;
+use crate::runtime::routine;
 
 /// Groups each statement with the declarations of its temporaries, which come before it.
 pub fn sentences<'tree>(
@@ -103,9 +104,9 @@ impl Body<'_, '_> {
             Exit(status) => self.exit(status),
             OnError(handler) => self.on_error(statement, handler),
             ParseFlags(flags) => self.parse_flags(statement, flags),
-            SetState { name, value } => {
+            SetState { state, value } => {
                 let value = self.scalar(value);
-                self.write_state(name, value);
+                self.write_state(state, value);
             }
             SetField {
                 block,
@@ -170,9 +171,9 @@ impl Body<'_, '_> {
         // Inside a function, its callers still hold what they hold, so leaks cannot be told.
         if self.origin == Origin::Program(None) && self.unit.options.checked_heap {
             self.release_everything(None);
-            self.support("check for leaks", &[]);
+            self.support(routine!("check for leaks"), &[]);
         }
-        self.support("exit with", &[status]);
+        self.support(routine!("exit with"), &[status]);
         self.code.terminate(Terminator::Unreachable);
     }
 }

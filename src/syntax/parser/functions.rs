@@ -8,19 +8,6 @@ use crate::syntax::lexer::Kind;
 use crate::syntax::outline::ClauseKind;
 
 impl Parser<'_> {
-    /// Reads a support routine, which is all that its range holds.
-    pub fn routine(mut self) -> Result<Function, Vec<Diagnostic>> {
-        let function = self.function();
-        self.skip_blank_line();
-        if self.kind() != Kind::End {
-            self.report(self.expected("the routine's end"));
-        }
-        let (_, diagnostics) = self.finish();
-        function
-            .filter(|_| diagnostics.is_empty())
-            .ok_or(diagnostics)
-    }
-
     pub(super) fn function(&mut self) -> Option<Function> {
         let (start, to) = (self.at, self.advance());
         let mut parameters = Vec::new();
@@ -42,13 +29,16 @@ impl Parser<'_> {
         self.warn_of_parameter_after_comma(&parameters);
         self.eat_header_comma();
         while self.eat(".") || self.eat(",") {}
-        let (body, ending) = self.within(ClauseKind::Function, header, Self::function_body);
+        let (contract, (body, ending)) = self.within(ClauseKind::Function, header, |parser| {
+            (parser.contract(), parser.function_body())
+        });
         let (owner, name) = named?;
         Some(Function {
             header,
             owner,
             name,
             parameters,
+            contract,
             body,
             ending,
         })

@@ -13,6 +13,7 @@
 
 mod advice;
 mod clauses;
+mod contracts;
 mod declarations;
 mod expressions;
 mod failures;
@@ -54,6 +55,7 @@ pub struct Parser<'a> {
     /// [`Self::word_at`] the current token.
     word: &'a str,
     own_names: OwnNames,
+    reads_contracts: bool,
     lexical_errors: Vec<Diagnostic>,
     diagnostics: Vec<Diagnostic>,
 
@@ -140,6 +142,7 @@ impl<'a> Parser<'a> {
             at: 0,
             word: "",
             own_names,
+            reads_contracts: false,
             lexical_errors,
             diagnostics: Vec::new(),
             stops: Stops::NONE,

@@ -128,7 +128,17 @@ const fn property(pattern: &'static str, routines: Routines) -> Phrase {
     row(Position::Property, pattern, routines)
 }
 
+pub fn all() -> impl Iterator<Item = &'static Phrase> {
+    TOPICS.iter().copied().flatten()
+}
+
 impl Phrase {
+    /// How many arguments it gives its routine. The build holds the routines to that.
+    pub fn argument_count(&self) -> usize {
+        let has_subject = !matches!(self.position, Position::Sentence | Position::Value);
+        pattern::read(self.pattern).1 + usize::from(has_subject)
+    }
+
     /// Whether it can stand in braces as an expression.
     pub fn is_operand(&self) -> bool {
         matches!(self.position, Position::Value | Position::Suffix)

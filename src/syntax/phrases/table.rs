@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::pattern::{self, Element};
-use super::{Phrase, Position, TOPICS};
+use super::{Phrase, Position};
 use crate::syntax::words::Key;
 
 /// A phrase, whose pattern is read when it is first needed.
@@ -33,8 +33,7 @@ struct Table {
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let phrases = TOPICS.iter().copied().flatten();
-    let rows: Vec<Row> = phrases
+    let rows: Vec<Row> = super::all()
         .map(|phrase| Row {
             phrase,
             elements: OnceLock::new(),
@@ -91,20 +90,6 @@ pub fn properties() -> impl Iterator<Item = (String, &'static Phrase)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runtime;
-
-    #[test]
-    fn every_row_supplies_the_arguments_that_its_routines_take() {
-        for phrase in TOPICS.iter().copied().flatten() {
-            let (_, slots) = pattern::read(phrase.pattern);
-            let has_subject = !matches!(phrase.position, Position::Sentence | Position::Value);
-            for routine in phrase.routines {
-                let supplied = slots + usize::from(has_subject);
-                let taken = runtime::routine(routine).map(|found| found.parameters.len());
-                assert_eq!(Some(supplied), taken, "{}", phrase.pattern);
-            }
-        }
-    }
 
     #[test]
     fn every_property_is_found_by_its_usual_spelling() {

@@ -2,12 +2,13 @@
 
 use super::arithmetic::chained;
 use crate::check::infer::conversions::storable;
-use crate::check::infer::phrases::routine;
+use crate::check::infer::phrases::call_of;
 use crate::check::infer::{Checker, Finding, Mode};
 use crate::check::tree::{Comparison, Expression, ExpressionKind, Operator, Type};
 use crate::check::typed::{Destination, Typed};
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
+use crate::runtime::routine;
 use crate::source::Span;
 use crate::syntax::ast::{self, Quality};
 
@@ -135,7 +136,7 @@ impl Checker<'_> {
         let tree = match quality {
             _ if value.is_broken() => return Typed::broken(span),
             Quality::Empty if ty == Type::Value => {
-                routine("value is empty", value.tree, Type::Boolean)
+                call_of(routine!("value is empty"), vec![value.tree])
             }
             Quality::Empty if ty.has_length() => {
                 value.tree.length().compared(Comparison::Equal, zero())

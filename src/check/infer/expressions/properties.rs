@@ -1,12 +1,13 @@
 //! Types `OWNER's MEMBER`: a field, a member function, a property, or a key held in a variable.
 
-use crate::check::infer::phrases::{overload, routine, takes_subject};
+use crate::check::infer::phrases::{call_of, overload, takes_subject};
 use crate::check::infer::{Checker, Mode};
 use crate::check::symbols::Origin;
 use crate::check::tree::{Expression, ExpressionKind, Type};
 use crate::check::typed::{Destination, Typed};
 use crate::check::wording::{code, listed};
 use crate::diagnostic::{Diagnostic, Edit};
+use crate::runtime::routine;
 use crate::source::Span;
 use crate::syntax::ast::{Name, Possessive, Quality};
 use crate::syntax::phrases::{self, Phrase};
@@ -206,7 +207,7 @@ impl Checker<'_> {
         }
         match property {
             Property::Length if owner.ty() == Type::Value => {
-                Typed::plain(routine("length of value", owner.tree, Type::Number), span)
+                Typed::plain(call_of(routine!("length of value"), vec![owner.tree]), span)
             }
             Property::Length => Typed::plain(owner.tree.length(), span),
             Property::First => {
@@ -225,7 +226,7 @@ impl Checker<'_> {
             .map(|id| self.binding(id).origin);
         let dynamic = owner.is_inferred() && origin != Some(Origin::Assignment);
         let mut noun = match owner.ty() {
-            Type::Value => return routine("type name", owner.tree, Type::Text),
+            Type::Value => return call_of(routine!("type name"), vec![owner.tree]),
             Type::Thing(id) => {
                 return Expression::text(format!("{} (static)", self.thing(id).name.text));
             }

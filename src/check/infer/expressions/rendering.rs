@@ -2,10 +2,11 @@
 
 use crate::check::infer::Checker;
 use crate::check::infer::conversions::storable;
-use crate::check::infer::phrases::routine;
+use crate::check::infer::phrases::call_of;
 use crate::check::tree::{ExpressionKind, Part, Specifier, Style, Type};
 use crate::check::typed::Typed;
 use crate::diagnostic::Diagnostic;
+use crate::runtime::routine;
 use crate::syntax::ast;
 
 impl Checker<'_> {
@@ -30,7 +31,7 @@ impl Checker<'_> {
         self.require_declared_result(&value);
         match value.ty() {
             Type::File => {
-                let descriptor = routine("file descriptor", value.tree, Type::Number);
+                let descriptor = call_of(routine!("file descriptor"), vec![value.tree]);
                 return Typed::plain(descriptor, value.span);
             }
             Type::Timer => {

@@ -2,9 +2,11 @@
 
 use crate::check::infer::Checker;
 use crate::check::infer::conversions::storable;
+use crate::check::infer::phrases::call_of;
 use crate::check::tree::{Comparison, ExpressionKind, Type};
 use crate::check::typed::{Destination, Typed};
 use crate::diagnostic::Diagnostic;
+use crate::runtime::routine;
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -25,8 +27,7 @@ impl Checker<'_> {
             self.equality(Comparison::Equal, value.clone(), matching)
         } else {
             let arguments = vec![self.boxed(value.clone()), self.boxed(matching)];
-            let name = "values are identical";
-            ExpressionKind::Routine { name, arguments }.of(Type::Boolean)
+            call_of(routine!("values are identical"), arguments)
         };
         let slot = self.inferred_slot(source.replacement.span.to(source.matching.span));
         let role = Destination::Operand("a replacement");

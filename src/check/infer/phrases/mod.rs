@@ -1,13 +1,15 @@
 //! System sentences and properties: chooses a row's routine, and types the call from its signature.
 
-mod effects;
+mod elements;
 mod overloads;
 mod support;
 mod system_call;
 
 use crate::check::elements::UNKNOWABLE;
 use crate::check::infer::{Checker, Finding};
+use crate::runtime::routine;
 
+use crate::abi::{Routine, Typing};
 use crate::check::resolve::Lookup;
 use crate::check::symbols::Origin;
 use crate::check::tree::{
@@ -16,25 +18,15 @@ use crate::check::tree::{
 use crate::check::typed::{Destination, Trust, Typed};
 use crate::check::wording::listed;
 use crate::diagnostic::Diagnostic;
-use crate::runtime::{self, Routine};
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Name, PhraseUse};
 use crate::syntax::phrases::{BARE_REMOVAL, Phrase};
-use effects::Effect;
-pub use effects::changed_argument;
 use overloads::candidates;
 pub use overloads::{cost, overload, takes_subject};
 
-/// A call to a support routine of one parameter, whose types the caller knows.
-pub fn routine(name: &'static str, argument: Expression, result: Type) -> Expression {
-    let arguments = vec![argument];
-    ExpressionKind::Routine { name, arguments }.of(result)
-}
-
-/// A call to a support routine that is made for its effect.
-pub fn effect(name: &'static str, arguments: Vec<Expression>) -> Expression {
-    let result = runtime::routine(name).map_or(Type::Number, |routine| routine.result);
-    ExpressionKind::Routine { name, arguments }.of(result)
+/// A call to a support routine, with arguments of its parameters' types.
+pub fn call_of(routine: &'static Routine, arguments: Vec<Expression>) -> Expression {
+    ExpressionKind::Routine { routine, arguments }.of(routine.result)
 }
 
 impl Checker<'_> {
@@ -45,14 +37,13 @@ impl Checker<'_> {
             return StatementKind::Evaluate(value.tree);
         };
         let descriptor = match &value.tree.kind {
-            ExpressionKind::Routine { name, arguments }
-                if effects::of(name) == Some(Effect::AdoptsDescriptor) =>
-            {
-                match arguments[0].kind {
+            ExpressionKind::Routine { routine, arguments } => match routine.contract.typing {
+                Some(Typing::Adopts(index)) => match arguments[index].kind {
                     ExpressionKind::Number(number) => Some(number),
                     _ => None,
-                }
-            }
+                },
+                _ => None,
+            },
             _ => None,
         };
         let existing = match self.resolver.lookup(name) {
@@ -98,7 +89,7 @@ impl Checker<'_> {
             Argument::Declared(_) => None,
         };
         let values: Vec<_> = source.arguments.iter().map(check).collect();
-        if source.phrase.routines == [system_call::ROUTINE] {
+        if source.phrase.routines == [routine!("raw system call").name] {
             return self.system_call(values.into_iter().flatten(), span);
         }
         let given: Vec<_> = values.iter().map(Option::as_ref).collect();
@@ -108,8 +99,8 @@ impl Checker<'_> {
             }
             return Typed::broken(span);
         };
-        if let (Some(Effect::Closes), Some(Argument::Value { value, .. })) =
-            (effects::of(routine.name), source.arguments.first())
+        if let Some(Typing::Closes(index)) = routine.contract.typing
+            && let Argument::Value { value, .. } = &source.arguments[index]
             && let Some(variable) = self.resolver.named_by(value)
             && let Some(descriptor) = self.binding(variable).usage.descriptor
         {
@@ -146,11 +137,16 @@ impl Checker<'_> {
         slot.typed(ExpressionKind::Read(Place::whole(variable)), span)
     }
 
-    pub fn call_routine(&mut self, routine: &Routine, mut values: Vec<Typed>, span: Span) -> Typed {
-        let effect = effects::of(routine.name);
-        match effect {
-            Some(Effect::WritesBytes) => self.require_known_type(&values[0]),
-            Some(effect) => self.pass_item(effect, &mut values),
+    pub fn call_routine(
+        &mut self,
+        routine: &'static Routine,
+        mut values: Vec<Typed>,
+        span: Span,
+    ) -> Typed {
+        let typing = routine.contract.typing;
+        match typing {
+            Some(Typing::Writes(index)) => self.require_known_type(&values[index]),
+            Some(typing) => self.pass_item(typing, &mut values),
             None => {}
         }
         let nodes: Vec<_> = values.iter().map(|value| value.node).collect();
@@ -160,11 +156,7 @@ impl Checker<'_> {
             .zip(routine.parameters)
             .map(argument)
             .collect();
-        let call = ExpressionKind::Routine {
-            name: routine.name,
-            arguments,
-        };
-        self.result_of(call.of(routine.result), effect, &nodes, span)
+        self.result_of(call_of(routine, arguments), typing, &nodes, span)
     }
 
     fn require_known_type(&mut self, value: &Typed) {
@@ -237,11 +229,15 @@ impl Checker<'_> {
     /// `a file called source is "path".`
     pub fn open_for_reading(&mut self, path: Typed) -> Typed {
         let span = path.span;
-        let (name, ty) = match path.ty() == Type::Number {
-            true => ("open descriptor for reading", Type::Number),
-            false => ("open path for reading", Type::Text),
+        let opener = match path.ty() == Type::Number {
+            true => routine!("open descriptor for reading"),
+            false => routine!("open path for reading"),
         };
-        let path = self.convert(path, ty, Destination::Operand("a file's path"));
-        Typed::plain(routine(name, path, Type::File), span)
+        let path = self.convert(
+            path,
+            opener.parameters[0],
+            Destination::Operand("a file's path"),
+        );
+        Typed::plain(call_of(opener, vec![path]), span)
     }
 }

@@ -1,9 +1,9 @@
 //! Chooses among the routines of a row of the phrase table.
 
-use super::effects::{self, Effect};
+use crate::abi::{Routine, Typing};
 use crate::check::tree::{ExpressionKind, Place, Type, VariableId};
 use crate::check::typed::Typed;
-use crate::runtime::{self, Routine};
+use crate::runtime;
 use crate::source::Span;
 use crate::syntax::phrases::Phrase;
 
@@ -25,23 +25,25 @@ pub fn cost(argument: &Typed, parameter: Type) -> Option<u32> {
     }
 }
 
+/// The build has seen to it that they all exist.
+fn routines(row: &Phrase) -> impl Iterator<Item = &'static Routine> {
+    let names = row.routines.iter();
+    names.filter_map(|name| runtime::interface().routine(name))
+}
+
 /// A row's routines, without one that is for a `value` where the type is stated.
 pub fn candidates(
     row: &Phrase,
     arguments: &[Option<&Typed>],
 ) -> impl Iterator<Item = &'static Routine> {
-    row.routines
-        .iter()
-        .copied()
-        .filter(|name| match effects::of(name) {
-            Some(Effect::DispatchesOn(index)) => arguments[index].is_none_or(Typed::is_dynamic),
-            Some(Effect::DispatchesOnAmounts) => {
-                let given = || arguments.iter().flatten();
-                given().any(|it| it.is_dynamic()) && given().all(|it| it.ty() != Type::Float)
-            }
-            _ => true,
-        })
-        .filter_map(runtime::routine)
+    routines(row).filter(|routine| match routine.contract.typing {
+        Some(Typing::DispatchesOn(index)) => arguments[index].is_none_or(Typed::is_dynamic),
+        Some(Typing::DispatchesOnAmounts) => {
+            let given = || arguments.iter().flatten();
+            given().any(|it| it.is_dynamic()) && given().all(|it| it.ty() != Type::Float)
+        }
+        _ => true,
+    })
 }
 
 /// The row's routine that best suits the arguments, and the first of several that do equally.
@@ -49,7 +51,7 @@ pub fn candidates(
 pub fn overload(row: &Phrase, arguments: &[Option<&Typed>]) -> Option<&'static Routine> {
     let mut best: Option<(u32, &Routine)> = None;
     for routine in candidates(row, arguments) {
-        let item = effects::of(routine.name).and_then(Effect::item);
+        let item = routine.contract.item();
         let pairs = arguments.iter().zip(routine.parameters).enumerate();
         let costs = pairs.map(|(index, (argument, &ty))| match argument {
             Some(argument) if item == Some(index) && matches!(argument.ty(), Type::Thing(_)) => {
@@ -74,7 +76,7 @@ pub fn overload(row: &Phrase, arguments: &[Option<&Typed>]) -> Option<&'static R
 pub fn takes_subject(row: &Phrase, ty: Type) -> bool {
     let variable = ExpressionKind::Read(Place::whole(VariableId::Local(0)));
     let subject = Typed::plain(variable.of(ty), Span::default());
-    let first = row.routines.first().copied().and_then(runtime::routine);
+    let first = routines(row).next();
     let mut arguments = vec![Some(&subject)];
     arguments.resize(first.map_or(1, |routine| routine.parameters.len()), None);
     overload(row, &arguments).is_some()

@@ -1,11 +1,13 @@
 //! The names that only a support routine has: the runtime's definitions, intrinsics and fields.
 
+use super::call_of;
+use crate::abi::{Definition, Feature, Field, Intrinsic};
 use crate::check::infer::{Checker, Mode};
 use crate::check::tree::{Expression, ExpressionKind, Type};
 use crate::check::typed::{Destination, Typed};
 use crate::check::wording::{code, counted};
 use crate::diagnostic::Diagnostic;
-use crate::runtime::{self, DefinitionKind, Field, Intrinsic};
+use crate::runtime;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
 
@@ -16,7 +18,15 @@ impl Checker<'_> {
         arguments: &[ast::Expression],
         span: Span,
     ) -> Option<Typed> {
-        let Some(definition) = runtime::definition(&name.text) else {
+        if let Some(kind) = self.question(name, arguments) {
+            let ty = if let ExpressionKind::Uses(_) = kind {
+                Type::Boolean
+            } else {
+                Type::Number
+            };
+            return Some(Typed::plain(kind.of(ty), span));
+        }
+        let Some(definition) = runtime::interface().definition(&name.text) else {
             let (intrinsic, signature) = Intrinsic::named(&name.text)?;
             let parameters = signature.parameters;
             let arguments = self.support_arguments(name, parameters, signature.optional, arguments);
@@ -26,24 +36,53 @@ impl Checker<'_> {
             };
             return Some(Typed::plain(kind.of(signature.result), span));
         };
-        let kind = match definition.kind {
-            DefinitionKind::Routine(ref routine) => {
+        let kind = match definition {
+            Definition::Routine(routine) => {
                 let arguments = self.support_arguments(name, routine.parameters, 0, arguments);
-                let kind = ExpressionKind::Routine {
-                    name: routine.name,
-                    arguments,
-                };
-                return Some(Typed::plain(kind.of(routine.result), span));
+                return Some(Typed::plain(call_of(routine, arguments), span));
             }
             _ if !arguments.is_empty() => return None,
-            DefinitionKind::Constant(number) => ExpressionKind::Number(number),
-            DefinitionKind::State => ExpressionKind::State(definition.name),
-            DefinitionKind::Area { size } => ExpressionKind::Area {
-                name: definition.name,
-                size,
-            },
+            Definition::Constant(number) => ExpressionKind::Number(number),
+            Definition::State(state) => ExpressionKind::State(state),
+            Definition::Area(area) => ExpressionKind::Area(area),
         };
         Some(Typed::plain(kind.of(Type::Number), span))
+    }
+
+    /// A question that is answered as the routine is linked.
+    fn question(&mut self, name: &Name, arguments: &[ast::Expression]) -> Option<ExpressionKind> {
+        let uses = |feature: Feature| Some(ExpressionKind::Uses(feature.into()));
+        let subject = match arguments {
+            [
+                ast::Expression {
+                    kind: ast::ExpressionKind::Text(bytes),
+                    ..
+                },
+            ] => String::from_utf8_lossy(bytes),
+            _ => "".into(),
+        };
+        let interface = runtime::interface();
+        let (found, noun) = match &*name.text {
+            "the heap is checked" => return uses(Feature::CheckedHeap),
+            "output is joined" => return uses(Feature::JoinedOutput),
+            "libraries are linked" => return uses(Feature::Libraries),
+            "the program uses" => (
+                interface.query(&subject).map(ExpressionKind::Uses),
+                "feature or routine",
+            ),
+            "routine address" => (
+                interface
+                    .routine(&subject)
+                    .map(ExpressionKind::RoutineAddress),
+                "routine",
+            ),
+            _ => return None,
+        };
+        found.or_else(|| {
+            let message = format!("there is no {noun} called {}", code(&subject));
+            self.report(Diagnostic::error(name.span, message));
+            uses(Feature::Libraries)
+        })
     }
 
     /// A parameter of type `Void` takes any argument.

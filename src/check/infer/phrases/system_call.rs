@@ -1,12 +1,12 @@
 //! The raw system call, the one sentence that steps outside memory safety.
 
+use super::call_of;
 use crate::check::infer::Checker;
-use crate::check::tree::{Expression, ExpressionKind, Type};
+use crate::check::tree::{Expression, Type};
 use crate::check::typed::{Destination, Typed};
 use crate::diagnostic::Diagnostic;
+use crate::runtime::routine;
 use crate::source::Span;
-
-pub const ROUTINE: &str = "raw system call";
 
 impl Checker<'_> {
     /// The values are a place for the kinds of the arguments, the call's number, and six arguments.
@@ -33,10 +33,6 @@ impl Checker<'_> {
         };
         let mut arguments: Vec<_> = (0..).zip(values).map(argument).collect();
         arguments[0] = Expression::number(kinds);
-        let kind = ExpressionKind::Routine {
-            name: ROUTINE,
-            arguments,
-        };
-        Typed::plain(kind.of(Type::Void), span)
+        Typed::plain(call_of(routine!("raw system call"), arguments), span)
     }
 }

@@ -2,17 +2,18 @@
 
 use super::assignments::Target;
 use crate::check::infer::conversions::with_destination;
-use crate::check::infer::phrases::effect;
+use crate::check::infer::phrases::call_of;
 use crate::check::infer::{Checker, Mode};
 use crate::check::tree::{
     Block, Branch, Expression, ExpressionKind, Part, Specifier, Statement, StatementKind, Type,
 };
 use crate::check::typed::Typed;
 use crate::diagnostic::Diagnostic;
+use crate::runtime::routine;
 use crate::syntax::ast;
 
 fn byte_extension(buffer: Expression, byte: Expression) -> StatementKind {
-    StatementKind::Evaluate(effect("extend with byte", vec![buffer, byte]))
+    StatementKind::Evaluate(call_of(routine!("extend with byte"), vec![buffer, byte]))
 }
 
 impl Checker<'_> {

@@ -35,7 +35,8 @@ impl Checker<'_> {
         let value = self.value(source);
         if let ast::ExpressionKind::Name(name) = &target.kind
             && self.resolver.visible(name).is_none()
-            && !(self.mode == Mode::Support && crate::runtime::definition(&name.text).is_some())
+            && !(self.mode == Mode::Support
+                && crate::runtime::interface().definition(&name.text).is_some())
         {
             let constant = self.constant(source).filter(|_| value.ty() == Type::Number);
             let declaration = self.declare_by_assignment(name, value);
@@ -231,9 +232,9 @@ impl Checker<'_> {
             ExpressionKind::Field { .. } => {
                 self.write_within_element(read, value, destination, block)
             }
-            ExpressionKind::State(name) => {
+            ExpressionKind::State(state) => {
                 let value = self.convert(value, Type::Number, destination);
-                StatementKind::SetState { name, value }
+                StatementKind::SetState { state, value }
             }
             ExpressionKind::BlockField { block, field } => {
                 let value = self.convert(value, Type::Number, destination);

@@ -3,10 +3,11 @@
 
 use crate::check::infer::Checker;
 use crate::check::infer::expressions::properties::Property;
-use crate::check::infer::phrases::effect;
+use crate::check::infer::phrases::call_of;
 use crate::check::tree::{Expression, Type};
 use crate::check::typed::{Destination, Typed};
 use crate::diagnostic::Diagnostic;
+use crate::runtime::routine;
 use crate::source::Span;
 use crate::syntax::ast::{self, Possessive};
 
@@ -57,15 +58,17 @@ impl Checker<'_> {
 
     fn remove_key(&mut self, key: Expression, map: Typed, span: Span) -> Typed {
         let map = self.collection(map, Type::Map, "keys");
-        self.remove_with("remove key", vec![key, map.tree], span)
+        Typed::plain(call_of(routine!("remove key"), vec![key, map.tree]), span)
     }
 
     /// With no index, the last.
     fn remove_element(&mut self, index: Option<Expression>, list: Typed, span: Span) -> Typed {
         let list = self.collection(list, Type::List, "elements").tree;
         match index {
-            Some(index) => self.remove_with("remove element", vec![index, list], span),
-            None => self.remove_with("remove last element", vec![list], span),
+            Some(index) => {
+                Typed::plain(call_of(routine!("remove element"), vec![index, list]), span)
+            }
+            None => Typed::plain(call_of(routine!("remove last element"), vec![list]), span),
         }
     }
 
@@ -79,10 +82,6 @@ impl Checker<'_> {
             return self.refuse(Diagnostic::error(path.span, message).help(help));
         }
         let path = self.convert(path, Type::Text, Destination::Operand("a file's path"));
-        self.remove_with("delete file", vec![path], span)
-    }
-
-    fn remove_with(&mut self, name: &'static str, arguments: Vec<Expression>, span: Span) -> Typed {
-        Typed::plain(effect(name, arguments), span)
+        Typed::plain(call_of(routine!("delete file"), vec![path]), span)
     }
 }

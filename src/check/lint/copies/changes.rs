@@ -2,7 +2,7 @@
 
 use super::Frame;
 use super::aliases::Callees;
-use crate::check::infer::changed_argument;
+use crate::abi::Routine;
 use crate::check::tree::{
     Expression, ExpressionKind, Place, Statement, StatementKind, Type, Variable, VariableId,
 };
@@ -173,9 +173,9 @@ pub fn changed_place(statement: &Statement) -> Option<&Place> {
         | StatementKind::SetKey { map: target, .. }
         | StatementKind::SetInThing { thing: target, .. } => target,
         StatementKind::Evaluate(Expression {
-            kind: ExpressionKind::Routine { name, arguments },
+            kind: ExpressionKind::Routine { routine, arguments },
             ..
-        }) => arguments.get(changed_argument(name)?)?,
+        }) => &arguments[changed_argument(routine)?],
         _ => return None,
     };
     loop {
@@ -205,4 +205,11 @@ pub fn calls(statement: &Statement) -> bool {
         found |= walk::holds(operand, |it| matches!(it.kind, ExpressionKind::Call { .. }));
     });
     found
+}
+
+/// The argument that a routine is called only in order to change. One that takes a file does more.
+fn changed_argument(routine: &'static Routine) -> Option<usize> {
+    let mut changed = routine.contract.changes.iter();
+    let only = changed.next().filter(|_| changed.next().is_none());
+    only.filter(|_| !routine.parameters.contains(&Type::File))
 }

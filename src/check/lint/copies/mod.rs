@@ -66,7 +66,6 @@ pub fn in_program(program: &Program, words: Wording) -> Vec<Diagnostic> {
     warnings
 }
 
-#[cfg(test)]
 pub fn in_support_routine(function: &Function, words: Wording) -> Vec<Diagnostic> {
     let frame = Frame {
         function,

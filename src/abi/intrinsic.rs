@@ -1,7 +1,47 @@
 //! The operations that support routines have and programs do not.
 
-use crate::check::tree::Type;
+use super::Type;
 use crate::ir::COPY_BYTES;
+
+/// A routine of `runtime-asm/`. Its parameters and its result are words.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Assembly {
+    pub name: &'static str,
+    pub label: &'static str,
+    pub parameters: usize,
+    pub has_result: bool,
+    /// Whether it writes where its first argument points.
+    pub writes: bool,
+}
+
+const fn writer(name: &'static str, label: &'static str, parameters: usize) -> Assembly {
+    Assembly {
+        name,
+        label,
+        parameters,
+        has_result: false,
+        writes: true,
+    }
+}
+
+const fn reader(name: &'static str, label: &'static str, parameters: usize) -> Assembly {
+    Assembly {
+        name,
+        label,
+        parameters,
+        has_result: true,
+        writes: false,
+    }
+}
+
+pub static ASSEMBLY: [Assembly; 6] = [
+    writer("copy bytes", COPY_BYTES, 3),
+    writer("fill bytes", "fill_bytes", 3),
+    reader("compare bytes", "compare_bytes", 3),
+    reader("find byte", "find_byte", 3),
+    reader("find pair", "find_pair", 4),
+    writer("return from signal", "signal_return", 1),
+];
 
 /// Written as a call, such as `'word at' of address`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,14 +55,9 @@ pub enum Intrinsic {
     RestartedSystemCall,
     /// For a call that nobody can see and that does not block.
     QuietSystemCall,
-    /// A routine of `runtime-asm/`, by its label.
-    Assembly(&'static str),
-    /// The address of the support routine that a text literal names.
-    RoutineAddress,
+    Assembly(&'static Assembly),
     /// The address of so many bytes, a literal, that last until the routine returns.
     StackArea,
-    /// The stack pointer that the kernel started the process with.
-    ProcessStart,
     /// The upper half of an unsigned product.
     HighProduct,
     UnsignedQuotient,
@@ -52,24 +87,10 @@ pub enum Intrinsic {
     Fail,
     /// The routine's failure so far, or 0.
     Failure,
-    /// The error number of the program's latest failure.
-    LatestFailure,
     /// Control never gets here.
     Unreachable,
     /// Says that the branch it stands in is seldom taken.
     Rare,
-    /// Whether the program reaches the routine, or has the feature, that a text literal names. It is
-    /// settled while compiling, so what it guards costs other programs nothing. The features are
-    /// `printing`, `filling` a buffer as a sink, `padding` to a width, `number flags`, `text flags`,
-    /// `required flags`, and having `held texts`, `held floats`, `held lists`,
-    /// `held maps`, `held things` or `held buffers` in a collection or a value.
-    Uses,
-    /// Whether printed output can wait in memory.
-    OutputIsJoined,
-    /// Whether the program is built with the checking allocator.
-    HeapIsChecked,
-    /// Whether this is a shared library, or a program that calls one. Every feature is then used.
-    LibrariesAreLinked,
 }
 
 pub struct Signature {
@@ -81,12 +102,16 @@ pub struct Signature {
 }
 
 impl Intrinsic {
+    pub fn is_system_call(self) -> bool {
+        use Intrinsic::*;
+        matches!(self, SystemCall | RestartedSystemCall | QuietSystemCall)
+    }
+
     pub fn named(name: &str) -> Option<(Intrinsic, Signature)> {
         use Intrinsic::*;
         use Type::{Boolean, Buffer, File, Float, List, Map, Number, Text, Timer, Value, Void};
         const ONE: &[Type] = &[Number];
         const TWO: &[Type] = &[Number; 2];
-        const THREE: &[Type] = &[Number; 3];
 
         let (intrinsic, parameters, result): (_, &[Type], _) = match name {
             "byte at" => (Load(1), ONE, Number),
@@ -100,15 +125,7 @@ impl Intrinsic {
             "system call" => (SystemCall, &[Number; 7], Number),
             "restarted system call" => (RestartedSystemCall, &[Number; 7], Number),
             "quiet system call" => (QuietSystemCall, &[Number; 7], Number),
-            "copy bytes" => (Assembly(COPY_BYTES), THREE, Void),
-            "fill bytes" => (Assembly("fill_bytes"), THREE, Void),
-            "compare bytes" => (Assembly("compare_bytes"), THREE, Number),
-            "find byte" => (Assembly("find_byte"), THREE, Number),
-            "find pair" => (Assembly("find_pair"), &[Number; 4], Number),
-            "return from signal" => (Assembly("signal_return"), ONE, Void),
-            "routine address" => (RoutineAddress, &[Text], Number),
             "stack area" => (StackArea, ONE, Number),
-            "process start" => (ProcessStart, &[], Number),
             "high product" => (HighProduct, TWO, Number),
             "unsigned quotient" => (UnsignedQuotient, TWO, Number),
             "unsigned remainder" => (UnsignedRemainder, TWO, Number),
@@ -139,19 +156,19 @@ impl Intrinsic {
             "adopted value" => (Adopt(Value), TWO, Value),
             "fail with" => (Fail, ONE, Void),
             "failure so far" => (Failure, &[], Number),
-            "latest failure" => (LatestFailure, &[], Number),
             "never reached" => (Unreachable, &[], Void),
             "this is rare" => (Rare, &[], Void),
-            "the program uses" => (Uses, &[Text], Boolean),
-            "output is joined" => (OutputIsJoined, &[], Boolean),
-            "libraries are linked" => (LibrariesAreLinked, &[], Boolean),
-            "the heap is checked" => (HeapIsChecked, &[], Boolean),
-            _ => return None,
+            _ => {
+                let routine = ASSEMBLY.iter().find(|routine| routine.name == name)?;
+                let result = if routine.has_result { Number } else { Void };
+                (
+                    Assembly(routine),
+                    &[Number; 4][..routine.parameters],
+                    result,
+                )
+            }
         };
-        let optional = match intrinsic {
-            SystemCall | RestartedSystemCall | QuietSystemCall => 6,
-            _ => 0,
-        };
+        let optional = if intrinsic.is_system_call() { 6 } else { 0 };
         Some((
             intrinsic,
             Signature {

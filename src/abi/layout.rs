@@ -1,0 +1,145 @@
+//! How values lie in memory. Generated code and the support routines both read it from here.
+//!
+//! Every counted block starts with its reference count. A count of 0 marks a constant, which is
+//! never counted or freed. A header never moves; only its storage does.
+
+use super::Type;
+
+/// A word of a block, written `block's room` in a support routine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub name: &'static str,
+    pub offset: i32,
+    pub is_address: bool,
+}
+
+const fn word(name: &'static str, offset: i32) -> Field {
+    Field {
+        name,
+        offset,
+        is_address: false,
+    }
+}
+
+const fn address(name: &'static str, offset: i32) -> Field {
+    Field {
+        is_address: true,
+        ..word(name, offset)
+    }
+}
+
+pub const REFERENCES: Field = word("references", 0);
+/// How many bytes, elements or entries the block holds.
+pub const USED: Field = word("used", 8);
+pub const STORAGE: Field = address("storage", 16);
+/// How many the storage could hold.
+pub const ROOM: Field = word("room", 24);
+const STATE: Field = word("state", 32);
+const HANDLE: Field = word("handle", 40);
+
+/// The size of the header of a buffer, list, map, file or timer.
+pub const HEADER_SIZE: u32 = 64;
+/// Where a text's bytes start. A NUL follows them.
+pub const TEXT_BYTES: i32 = 16;
+/// Where the fields of a thing in a collection start.
+pub const THING_FIELDS: i32 = 24;
+
+macro_rules! layouts {
+    ($($(#[$doc:meta])* $layout:ident $name:literal [$($field:expr),*])*) => {
+        /// A kind of block. In a support routine, its name is the type of an address that is not counted.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Layout {
+            $($(#[$doc])* $layout,)*
+        }
+
+        impl Layout {
+            pub const ALL: &[Layout] = &[$(Layout::$layout),*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Layout::$layout => $name,)*
+                }
+            }
+
+            pub fn fields(self) -> &'static [Field] {
+                match self {
+                    $(Layout::$layout => const { &[$($field),*] },)*
+                }
+            }
+        }
+    };
+}
+
+layouts! {
+    /// Any block that is counted.
+    Counted "counted block" [REFERENCES]
+    /// Any block that has a length.
+    Sized "sized block" [REFERENCES, USED]
+    Text "text block" [REFERENCES, USED]
+    Buffer "buffer block" [REFERENCES, USED, STORAGE, ROOM, STATE, word("overflow", 40)]
+    List "list block" [
+        REFERENCES, USED, STORAGE, ROOM, STATE, word("kind", 40), address("tags", 48), word("skipped", 56)
+    ]
+    Map "map block" [
+        REFERENCES, USED, STORAGE, ROOM, STATE, word("filled", 40), address("slots", 48), word("secret", 56)
+    ]
+    Thing "thing block" [REFERENCES, USED, address("shape", 16)]
+    File "file block" [
+        REFERENCES, word("access", 16), word("generation", 24), STATE, HANDLE, word("stuck", 48)
+    ]
+    Timer "timer block" [
+        REFERENCES, word("started", 16), word("stopped", 24), STATE, word("start date", 40), word("end date", 48)
+    ]
+    /// What has been read ahead from a descriptor.
+    Reader "reader block" [
+        word("area size", 8), STORAGE, ROOM, word("unread", 32), HANDLE, address("link", 48), address("area", 56)
+    ]
+}
+
+impl Layout {
+    pub fn named(name: &str) -> Option<Layout> {
+        Layout::ALL
+            .iter()
+            .copied()
+            .find(|layout| layout.name() == name)
+    }
+
+    /// That of the block which a value of this type is the address of.
+    pub fn of(ty: Type) -> Option<Layout> {
+        match ty {
+            Type::Text => Some(Layout::Text),
+            Type::Buffer => Some(Layout::Buffer),
+            Type::List => Some(Layout::List),
+            Type::Map => Some(Layout::Map),
+            Type::File => Some(Layout::File),
+            Type::Timer => Some(Layout::Timer),
+            Type::Number
+            | Type::Float
+            | Type::Boolean
+            | Type::Time
+            | Type::Value
+            | Type::Thing(_)
+            | Type::Void => None,
+        }
+    }
+
+    /// Whether one block can have both layouts.
+    pub fn admits(self, other: Layout) -> bool {
+        let covers = |general: Layout, particular: Layout| {
+            matches!(general, Layout::Counted | Layout::Sized)
+                && general
+                    .fields()
+                    .iter()
+                    .all(|field| particular.fields().contains(field))
+        };
+        self == other || covers(self, other) || covers(other, self)
+    }
+}
+
+impl Field {
+    /// Whether a block has it is for the build to check, which also refuses a second field of one name.
+    pub fn named(name: &str) -> Option<Field> {
+        let mut all = Layout::ALL.iter().flat_map(|layout| layout.fields());
+        all.find(|field| field.name == name).copied()
+    }
+}

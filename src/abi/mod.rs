@@ -1,0 +1,33 @@
+//! All that the compiler and the runtime must agree on. The build holds the runtime to it.
+//!
+//! | Module | Says |
+//! |---|---|
+//! | `types` | what a value can be |
+//! | `layout` | which words each kind of block has |
+//! | `intrinsic` | what a support routine can do that a program cannot |
+//! | `feature` | what a support routine can ask about the program |
+//! | `contract` | what a support routine promises its callers |
+//! | `interface` | what the runtime defines |
+
+mod contract;
+mod feature;
+mod interface;
+mod intrinsic;
+pub mod layout;
+mod types;
+
+pub use contract::{Contract, Failure, Parameters, Typing};
+pub use feature::{Feature, Query};
+pub use interface::{Area, Constant, Definition, Interface, Routine, State};
+pub use intrinsic::{ASSEMBLY, Assembly, Intrinsic};
+pub use layout::{Field, Layout};
+pub use types::{ThingId, Type};
+
+/// The bit of an export's ABI hash that says that its library forks or executes.
+pub const SHARES_DESCRIPTORS: i64 = 1;
+
+/// FNV-1a, which unlike the hashers at hand gives the same in every release.
+pub fn hash(text: &str) -> u64 {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
+    text.bytes().fold(0xCBF2_9CE4_8422_2325, step)
+}
