@@ -269,11 +269,12 @@ impl<'a> Pipeline<'a> {
             verify: self.options.verify,
             vector_registers: T::VECTOR_REGISTERS,
         };
-        let optimised = opt::optimise_watched(module, options, &mut |pass, module, function| {
-            if let Some(dump) = &mut self.dump {
-                dump.watch(pass, module, function);
-            }
-        });
+        let optimised = match &mut self.dump {
+            Some(dump) => opt::optimise_watched(module, options, &mut |pass, module, only| {
+                dump.watch(pass, module, only)
+            }),
+            None => opt::optimise(module, options),
+        };
         let internal = |fault| unplaced(format!("internal compiler error: {fault}"));
         self.require(optimised.map_err(internal))
     }

@@ -74,11 +74,15 @@ impl Cfg {
     }
 
     /// The outermost loop that the way from one block to another leaves.
+    #[inline]
     pub fn loop_left(&self, from: Block, to: Block) -> Option<Loop> {
-        let around = self.loops_around(from);
-        around
-            .take_while(|&this| !self.loops().contains(this, to))
-            .last()
+        let (mut around, mut left) = (self.innermost_loop(from), None);
+        while let Some(this) = around
+            && !self.loops().contains(this, to)
+        {
+            (around, left) = (self.loops().parent(this), around);
+        }
+        left
     }
 
     /// The one edge that leads to the block, if there is just one.

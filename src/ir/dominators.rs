@@ -65,6 +65,11 @@ impl Dominators {
         self.nodes[above].subtree.contains(&place)
     }
 
+    /// A block's place in [`Dominators::order`].
+    pub fn position(&self, block: Block) -> usize {
+        self.nodes[block].subtree.start as usize
+    }
+
     /// The tree in preorder, siblings in the graph's order. So a block comes after all its
     /// predecessors, but for those whose edges close a cycle.
     pub fn order(&self) -> &[Block] {

@@ -185,14 +185,16 @@ fn find_shares(
             .iter()
             .copied()
             .filter(|&to| quick[to]);
-        let stays = |&to: &Block| cfg.loop_left(block, to).is_none();
+        let around = cfg.innermost_loop(block);
+        let stays = |&to: &Block| around.is_none_or(|this| cfg.loops().contains(this, to));
         let share = shares[block].div_ceil(likely.clone().filter(stays).count().max(1) as u32);
         for to in likely {
-            let left = cfg.loop_left(block, to);
+            let left = around.and_then(|_| cfg.loop_left(block, to));
             let share = left.map_or(share, |left| on_entry[left]);
-            match headed_by(to) {
-                Some(this) if cfg.graph.leads_backwards(block, to) => spins[this] |= share > 0,
-                _ => shares[to] = (shares[to] + share).min(HOT),
+            if !cfg.graph.leads_backwards(block, to) {
+                shares[to] = (shares[to] + share).min(HOT);
+            } else if let Some(this) = headed_by(to) {
+                spins[this] |= share > 0;
             }
         }
     }

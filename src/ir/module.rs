@@ -30,9 +30,7 @@ impl Module {
     /// Taking a function's address counts as calling it. Each reached function that has a body is
     /// given its [`Cfg`], unless it has one.
     pub fn call_graph(&self, cfgs: &mut Cfgs) -> CallGraph<FunctionId> {
-        while cfgs.len() < self.functions.len() {
-            cfgs.push(None);
-        }
+        cfgs.extend_to(self.functions.len(), |_| None);
         CallGraph::new(self.functions.len(), self.roots(), |id, callees| {
             let function = &self.functions[id];
             if function.has_body() {

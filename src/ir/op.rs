@@ -36,7 +36,9 @@ pub enum Symbol {
     Function(FunctionId),
 }
 
+// A tag of its own is quicker to match on than one hidden in a `Vec`, and takes no more room.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub enum Op {
     Word(i64),
     /// The float's bits.
@@ -319,6 +321,7 @@ impl Op {
         matches!(self, Op::Call { .. } | Op::SystemCall(_))
     }
 
+    #[inline]
     pub fn access(&self) -> Option<Access> {
         let (Op::Load {
             width,
@@ -349,11 +352,13 @@ impl Op {
         })
     }
 
+    #[inline]
     pub fn each_operand(&self, mut visit: impl FnMut(Value)) {
         let mut visit = |operand: &Value| visit(*operand);
         visit_operands!(self, visit);
     }
 
+    #[inline]
     pub fn each_operand_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
         visit_operands!(self, visit);
     }

@@ -59,6 +59,16 @@ impl<I: Id, T> Table<I, T> {
         I::new(self.items.len() - 1)
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.items.reserve(more);
+    }
+
+    /// Adds items until there are `count`.
+    pub fn extend_to(&mut self, count: usize, item: impl FnMut(I) -> T) {
+        let ids = (self.items.len()..count).map(I::new);
+        self.items.extend(ids.map(item));
+    }
+
     /// What [`Table::push`] will give next.
     pub fn next_id(&self) -> I {
         I::new(self.items.len())

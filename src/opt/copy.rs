@@ -1,9 +1,11 @@
 //! Copies blocks within a function, and then mends every use that more than one copy can reach.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 
-use super::Change;
 use super::ssa::{Variable, Variables};
+use super::{Change, Context};
 use crate::ir::{Block, BlockData, Cfg, Function, Table, Value};
 
 /// Any number of copies are made first, and mended together by [`Copier::finish`].
@@ -62,69 +64,76 @@ impl Copier {
         block
     }
 
-    /// `before` is the function's cfg before the first copy.
-    pub fn finish(self, function: &mut Function, before: &Cfg) -> Change {
+    /// The context's [`Cfg`] is the function's before the first copy. No edge may change after this.
+    pub fn finish(self, function: &mut Function, context: &Context) -> Change {
         if self.origins.is_empty() {
             return Change::Nothing;
         }
-        self.mend(function, before);
+        let cfg = Cfg::new(function);
+        self.mend(function, context.cfg, &cfg);
+        context.new_cfg.set(Some(cfg));
         Change::Edges
     }
 
-    fn mend(self, function: &mut Function, before: &Cfg) {
-        let cfg = Cfg::new(function);
+    fn mend(mut self, function: &mut Function, before: &Cfg, cfg: &Cfg) {
+        let (escapes, uses_original) = self.escaping(function, cfg);
+        self.copied.retain(|copied| escapes[copied.original]);
+        if self.copied.is_empty() {
+            return;
+        }
         let mut variables = Variables::default();
         let mut homes: Table<Variable, Block> = Table::default();
         let mut names = function.values.beside(None);
-        let mut set_here = function.blocks.beside(Vec::new());
-        let escapes = self.escaping(function, &cfg);
-        for copied in self.copied.iter().filter(|copied| escapes[copied.original]) {
-            let mut set = |variables: &mut Variables, variable, block, value| {
-                variables.set_in(variable, block);
-                set_here[block].push((variable, value));
-            };
+        let mut definitions = Vec::new();
+        for copied in &self.copied {
             let variable = *names[copied.original].get_or_insert_with(|| {
-                let variable = variables.add(function.ty(copied.original));
-                homes.push(copied.home);
-                set(&mut variables, variable, copied.home, copied.original);
-                variable
+                definitions.push((copied.home, homes.push(copied.home), copied.original));
+                variables.add(function.ty(copied.original))
             });
-            set(&mut variables, variable, copied.block, copied.copy);
+            definitions.push((copied.block, variable, copied.copy));
         }
-        if variables.is_empty() {
-            return;
+        for &(block, variable, _) in &definitions {
+            variables.set_in(variable, block);
         }
         // A value was live only in the blocks that its own strictly dominated.
-        let mut renamer = variables.place(function, &cfg, |variable, block| {
+        let mut renamer = variables.place(function, cfg, |variable, block| {
             let block = self.origins.get(&block).copied().unwrap_or(block);
             block != homes[variable] && before.dominators().dominates(homes[variable], block)
         });
-        for &block in cfg.dominators().order() {
-            renamer.enter(block, cfg.dominators());
-            for &(variable, value) in &set_here[block] {
+        let dominators = cfg.dominators();
+        definitions.retain(|&(block, ..)| cfg.graph.is_reached(block));
+        definitions.sort_by_key(|&(block, ..)| Reverse(dominators.position(block)));
+        for &block in dominators.order() {
+            renamer.enter(block, dominators);
+            while let Some((_, variable, value)) = definitions.pop_if(|next| next.0 == block) {
                 renamer.write(variable, value);
             }
-            function.each_use_in_mut(block, |operand| {
-                if let Some(&Some(variable)) = names.get(*operand) {
-                    *operand = renamer.read(variable);
-                }
-            });
+            if uses_original[block] {
+                function.each_use_in_mut(block, |operand| {
+                    if let Some(&Some(variable)) = names.get(*operand) {
+                        *operand = renamer.read(variable);
+                    }
+                });
+            }
             renamer.leave(function, block);
         }
     }
 
-    /// Which of the originals are used outside their own blocks.
-    fn escaping(&self, function: &Function, cfg: &Cfg) -> Table<Value, bool> {
+    /// Which of the originals are used outside their own blocks, and which blocks make such uses.
+    fn escaping(&self, function: &Function, cfg: &Cfg) -> (Table<Value, bool>, Table<Block, bool>) {
         let mut homes = function.values.beside(None);
         for copied in &self.copied {
             homes[copied.original] = Some(copied.home);
         }
         let mut escapes = function.values.beside(false);
+        let mut uses_original = function.blocks.beside(false);
         for &block in cfg.order() {
             function.each_use_in(block, |operand| {
-                escapes[operand] |= homes[operand].is_some_and(|home| home != block);
+                if homes[operand].is_some_and(|home| home != block) {
+                    (escapes[operand], uses_original[block]) = (true, true);
+                }
             });
         }
-        escapes
+        (escapes, uses_original)
     }
 }

@@ -1,9 +1,11 @@
 //! Runs a table of passes, and keeps the analyses that they share up to date.
 
+use std::cell::Cell;
+
 use super::analysis::Summaries;
-use super::{Options, TIDY, Watcher};
+use super::{LOWERING, Options, Watcher};
 use crate::ir::{
-    Block, Cfg, Cfgs, Function, FunctionId, Hotness, Linkage, Loop, Module, Table, VerifyError,
+    Block, Cfg, Cfgs, Function, FunctionId, Hotness, Linkage, Loop, Module, VerifyError,
 };
 
 pub enum Stage {
@@ -14,7 +16,11 @@ pub enum Stage {
 
 pub enum Step {
     Run(Pass),
-    Tidy,
+    /// Unless the function is tidy, runs these passes, and again while one of them leaves work for
+    /// the others, up to so many times in all.
+    Tidy(&'static [Pass], usize),
+    /// Takes these steps only if the function passes the test.
+    If(fn(&Function, &Context) -> bool, &'static [Step]),
 }
 
 pub type Pass = (&'static str, fn(&mut Function, &Context) -> Change);
@@ -42,8 +48,6 @@ pub struct Program<'a> {
     pub module: &'a mut Module,
     pub cfgs: Cfgs,
     pub summaries: Summaries,
-    is_untidy: Table<FunctionId, bool>,
-    has_changed: bool,
 }
 
 /// What a pass on one function may look at.
@@ -56,9 +60,15 @@ pub struct Context<'a> {
     pub summaries: &'a Summaries,
     pub hotness: &'a Hotness,
     pub options: Options,
+    /// Where a pass that has made the function's new [`Cfg`] leaves it.
+    pub new_cfg: &'a Cell<Option<Cfg>>,
 }
 
 impl Context<'_> {
+    pub fn is_hot(&self, function: &Function, block: Block) -> bool {
+        self.hotness.weight(self.id, function, self.cfg, block) > 0
+    }
+
     /// Whether the block would be hot if it were not cold.
     pub fn is_repeated(&self, function: &Function, block: Block) -> bool {
         self.hotness.is_repeated(self.id, function, self.cfg, block)
@@ -75,10 +85,6 @@ impl Context<'_> {
     pub fn is_programs_own(&self, function: &Function) -> bool {
         function.linkage != Linkage::Support || self.module.entry == Some(self.id)
     }
-
-    pub fn is_hot(&self, function: &Function, block: Block) -> bool {
-        self.hotness.weight(self.id, function, self.cfg, block) > 0
-    }
 }
 
 impl Program<'_> {
@@ -94,39 +100,50 @@ impl Program<'_> {
             self.cfgs[id] = Some(Cfg::new(&self.module.functions[id]));
         }
         if change != Change::Nothing {
-            self.is_untidy[id] = true;
-            self.has_changed = true;
+            self.module.functions[id].is_tidy = false;
             self.summaries.invalidate(id);
         }
     }
 
     fn update(&mut self) {
-        if std::mem::take(&mut self.has_changed) {
-            self.summaries.update(self.module, &mut self.cfgs);
+        self.summaries.update(self.module, &mut self.cfgs);
+    }
+
+    /// Brings the function's summary up to date for its callers, and drops what it no longer calls.
+    fn refresh(&mut self, id: FunctionId) {
+        let (function, Some(cfg)) = (&self.module.functions[id], &self.cfgs[id]) else {
+            return;
+        };
+        for uncalled in self.summaries.refresh(id, function, cfg) {
+            self.module.functions[uncalled].drop_body();
+            self.cfgs[uncalled] = None;
         }
     }
 }
 
+/// What the `roots` do not reach is dropped.
 pub fn run(
     module: &mut Module,
+    roots: Vec<FunctionId>,
     stages: &[Stage],
     options: Options,
-    watcher: &mut Watcher,
+    watcher: Option<&mut Watcher>,
 ) -> Result<Cfgs, VerifyError> {
-    let mut program = Program {
-        summaries: Summaries::new(module),
+    let program = Program {
+        summaries: Summaries::new(module, roots),
         cfgs: module.functions.beside(None),
-        is_untidy: module.functions.beside(true),
-        has_changed: true,
         module,
     };
-    program.update();
     let mut driver = Driver {
         program,
         hotness: Hotness::default(),
         options,
         watcher,
+        function: Function::new(String::new(), Linkage::Support, Vec::new(), Vec::new()),
+        new_cfg: Cell::new(None),
     };
+    driver.show(LOWERING, None)?;
+    driver.program.update();
     stages.iter().try_for_each(|stage| driver.stage(stage))?;
     Ok(driver.program.cfgs)
 }
@@ -136,7 +153,10 @@ struct Driver<'a, 'w> {
     /// As it was when the stage began.
     hotness: Hotness,
     options: Options,
-    watcher: &'a mut Watcher<'w>,
+    watcher: Option<&'a mut Watcher<'w>>,
+    /// The function being worked on, which has changed places with an empty one.
+    function: Function,
+    new_cfg: Cell<Option<Cfg>>,
 }
 
 impl Driver<'_, '_> {
@@ -145,95 +165,109 @@ impl Driver<'_, '_> {
             Stage::Whole(name, run) => {
                 run(&mut self.program);
                 self.program.update();
-                (self.watcher)(name, self.program.module, None);
-                if self.options.verify {
-                    self.program.module.verify(name)?;
-                }
+                self.show(name, None)
             }
             Stage::Each(steps) => {
-                let Program {
-                    module,
-                    summaries,
-                    cfgs,
-                    ..
-                } = &self.program;
-                self.hotness = Hotness::new(module, &summaries.calls, cfgs);
-                for id in summaries.calls.order().to_vec() {
-                    self.steps(id, steps)?;
+                let program = &self.program;
+                let calls = &program.summaries.calls;
+                self.hotness = Hotness::new(program.module, calls, &program.cfgs);
+                for id in calls.order().to_vec() {
+                    if self.program.cfgs[id].is_some() {
+                        self.exchange(id);
+                        self.steps(id, steps)?;
+                        self.exchange(id);
+                        self.program.refresh(id);
+                    }
                 }
                 self.program.update();
+                Ok(())
             }
         }
-        Ok(())
+    }
+
+    /// Takes the function out of the module, or puts it back.
+    fn exchange(&mut self, id: FunctionId) {
+        std::mem::swap(&mut self.program.module.functions[id], &mut self.function);
     }
 
     fn steps(&mut self, id: FunctionId, steps: &[Step]) -> Result<(), VerifyError> {
-        if self.program.cfgs[id].is_none() {
-            return Ok(());
-        }
         for step in steps {
             match *step {
-                Step::Run(pass) => self.pass(id, pass)?,
-                Step::Tidy => self.tidy(id)?,
-            };
-        }
-        let program = &mut self.program;
-        if let Some(cfg) = &program.cfgs[id] {
-            for uncalled in program
-                .summaries
-                .refresh(id, &program.module.functions[id], cfg)
-            {
-                program.module.functions[uncalled].drop_body();
-                program.cfgs[uncalled] = None;
+                Step::Run(pass) => _ = self.pass(id, pass)?,
+                Step::Tidy(passes, rounds) => self.tidy(id, passes, rounds)?,
+                Step::If(test, steps) => {
+                    if self.with_context(id, |function, context| test(function, context)) {
+                        self.steps(id, steps)?;
+                    }
+                }
             }
         }
         Ok(())
     }
 
-    fn tidy(&mut self, id: FunctionId) -> Result<Change, VerifyError> {
-        const MOST_ROUNDS: usize = 4;
-        let mut total = Change::Nothing;
-        let mut rounds = 0;
-        while self.program.is_untidy[id] {
+    fn tidy(&mut self, id: FunctionId, passes: &[Pass], rounds: usize) -> Result<(), VerifyError> {
+        for _ in 0..rounds {
+            if self.function.is_tidy {
+                break;
+            }
             let mut round = Change::Nothing;
-            for &pass in TIDY {
+            for &pass in passes {
                 round = round.max(self.pass(id, pass)?);
             }
-            rounds += 1;
             // In a vast function something is always left, and is not worth a round.
             let is_vast = self.program.cfgs[id].as_ref().is_some_and(Cfg::is_vast);
-            self.program.is_untidy[id] =
-                round == Change::Unfinished && rounds < MOST_ROUNDS && !is_vast;
-            total = total.max(round);
+            self.function.is_tidy = round != Change::Unfinished || is_vast;
         }
-        Ok(total)
+        Ok(())
     }
 
     fn pass(&mut self, id: FunctionId, (name, run): Pass) -> Result<Change, VerifyError> {
-        let program = &mut self.program;
-        let Some(cfg) = &program.cfgs[id] else {
-            return Ok(Change::Nothing);
-        };
-        let absent = Function::new(String::new(), Linkage::Support, Vec::new(), Vec::new());
-        let mut function = std::mem::replace(&mut program.module.functions[id], absent);
+        let change = self.with_context(id, run);
+        if change >= Change::Edges {
+            let cfg = self.new_cfg.take();
+            self.program.cfgs[id] = cfg.or_else(|| Some(Cfg::new(&self.function)));
+        }
+        if change != Change::Nothing {
+            self.function.is_tidy = false;
+            self.program.summaries.invalidate(id);
+        }
+        if self.options.verify || self.watcher.is_some() {
+            self.exchange(id);
+            self.show(name, Some(id))?;
+            self.exchange(id);
+        }
+        Ok(change)
+    }
+
+    /// Shows what a pass has made of a function, or of all, to the watcher and the verifier.
+    fn show(&mut self, pass: &'static str, only: Option<FunctionId>) -> Result<(), VerifyError> {
+        let module = &*self.program.module;
+        if let Some(watcher) = &mut self.watcher {
+            watcher(pass, module, only);
+        }
+        match only {
+            _ if !self.options.verify => Ok(()),
+            Some(id) => module.verify_function(&module.functions[id], pass),
+            None => module.verify(pass),
+        }
+    }
+
+    fn with_context<T>(
+        &mut self,
+        id: FunctionId,
+        work: impl FnOnce(&mut Function, &Context) -> T,
+    ) -> T {
+        let program = &self.program;
         let context = Context {
             id,
-            cfg,
+            cfg: program.cfgs[id].as_ref().expect("a body has a graph"),
             module: program.module,
             cfgs: &program.cfgs,
             summaries: &program.summaries,
             hotness: &self.hotness,
             options: self.options,
+            new_cfg: &self.new_cfg,
         };
-        let change = run(&mut function, &context);
-        program.module.functions[id] = function;
-        program.note(id, change);
-        (self.watcher)(name, program.module, Some(id));
-        if self.options.verify {
-            program
-                .module
-                .verify_function(&program.module.functions[id], name)?;
-        }
-        Ok(change)
+        work(&mut self.function, &context)
     }
 }

@@ -1,50 +1,52 @@
 //! Small tools for changing a function.
 
 use crate::ir::{
-    Binary, Block, Condition, Edge, Function, Op, Table, Terminator, Type, Unary, Value,
+    Binary, Block, Cfg, Condition, Edge, Function, Id, Op, Table, Terminator, Type, Unary, Value,
 };
 use crate::source::Span;
 
 /// Which values are to be used in place of which.
+#[derive(Default)]
 pub struct Replacements {
-    table: Table<Value, Option<Value>>,
-    count: usize,
+    /// A value that is not replaced stands for itself, or lies past the end.
+    table: Table<Value, Value>,
 }
 
 impl Replacements {
-    pub fn new(function: &Function) -> Self {
-        Self {
-            table: function.values.beside(None),
-            count: 0,
+    pub fn is_empty(&self) -> bool {
+        self.table.is_empty()
+    }
+
+    pub fn set(&mut self, old: Value, new: Value) {
+        if old.index() >= self.table.len() {
+            self.table.extend_to(2 * old.index() + 32, |value| value);
+        }
+        self.table[old] = new;
+    }
+
+    #[inline]
+    pub fn replaces(&self, value: Value) -> bool {
+        self.table.get(value).is_some_and(|&new| new != value)
+    }
+
+    #[inline]
+    pub fn resolve(&mut self, value: Value) -> Value {
+        match self.replaces(value) {
+            true => self.follow(value),
+            false => value,
         }
     }
 
-    pub fn len(&self) -> usize {
-        self.count
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.count == 0
-    }
-
-    /// `old` must be older than these replacements.
-    pub fn set(&mut self, old: Value, new: Value) {
-        self.table[old] = Some(new);
-        self.count += 1;
-    }
-
-    pub fn replaces(&self, value: Value) -> bool {
-        matches!(self.table.get(value), Some(Some(_)))
-    }
-
-    pub fn resolve(&mut self, mut value: Value) -> Value {
-        while let Some(&Some(next)) = self.table.get(value) {
-            if let Some(&further @ Some(_)) = self.table.get(next) {
-                self.table[value] = further;
+    /// Halves the chain of replacements on the way.
+    fn follow(&mut self, mut value: Value) -> Value {
+        loop {
+            let next = self.table[value];
+            if !self.replaces(next) {
+                return next;
             }
+            self.table[value] = self.table[next];
             value = next;
         }
-        value
     }
 
     /// Changes every use in these blocks, and takes the replaced instructions out of them.
@@ -53,9 +55,14 @@ impl Replacements {
             return;
         }
         for &block in blocks {
-            let body = &mut function.blocks[block].body;
-            body.retain(|&value| !self.replaces(value));
-            function.each_use_in_mut(block, |operand| *operand = self.resolve(*operand));
+            let data = &mut function.blocks[block];
+            data.body.retain(|&value| {
+                let op = &mut function.values[value].op;
+                op.each_operand_mut(|operand| *operand = self.resolve(*operand));
+                !self.replaces(value)
+            });
+            data.terminator
+                .each_operand_mut(|operand| *operand = self.resolve(*operand));
         }
     }
 }
@@ -146,20 +153,20 @@ pub fn retain_places<T>(items: &mut Vec<T>, mut keeps: impl FnMut(usize) -> bool
     items.retain(|_| places.next().is_some_and(&mut keeps));
 }
 
-/// Removes the parameters that `keeps` refuses, with their arguments. The entry keeps its own.
-pub fn retain_parameters(function: &mut Function, order: &[Block], keeps: impl Fn(Value) -> bool) {
-    for &block in order {
-        let mut terminator = std::mem::take(&mut function.blocks[block].terminator);
-        for edge in terminator.edges_mut() {
-            let parameters = &function.blocks[edge.block].parameters;
-            retain_places(&mut edge.arguments, |place| keeps(parameters[place]));
-        }
-        function.blocks[block].terminator = terminator;
+/// Removes the block's parameters that `keeps` refuses, with their arguments.
+pub fn retain_parameters(
+    function: &mut Function,
+    cfg: &Cfg,
+    block: Block,
+    keeps: impl Fn(Value) -> bool,
+) {
+    let mut parameters = std::mem::take(&mut function.blocks[block].parameters);
+    for &from in cfg.graph.predecessors(block) {
+        let arguments = &mut function.edge_mut(from).arguments;
+        retain_places(arguments, |place| keeps(parameters[place]));
     }
-    for &block in &order[1..] {
-        let parameters = &mut function.blocks[block].parameters;
-        parameters.retain(|&parameter| keeps(parameter));
-    }
+    parameters.retain(|&parameter| keeps(parameter));
+    function.blocks[block].parameters = parameters;
 }
 
 pub fn zero(function: &mut Function, ty: Type) -> Value {

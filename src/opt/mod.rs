@@ -16,10 +16,12 @@ mod ranges;
 mod ssa;
 mod whole;
 
+use rustc_hash::FxHashSet;
+
+use driver::Stage::{Each, Whole};
+use driver::Step::{If, Run, Tidy};
 use driver::{Change, Context, Pass, Program, Stage, Step};
-use local::{
-    dead, division, flow, guards, numbering, parameters, select, short_copies, switch, threading,
-};
+use local::{dead, division, flow, guards, numbering, select, short_copies, switch, threading};
 use loops::{
     addresses, carry, counters, hoist, preheaders, promote, recursion, rotate, strength, unroll,
     vectorise, version,
@@ -28,94 +30,126 @@ use whole::{constants, evaluate_calls, globals, inline, recursive, signatures};
 
 pub use dump::{Dump, DumpAfter};
 
-use crate::ir::{Cfgs, FunctionId, Module, VerifyError};
+use crate::ir::{Cfgs, Function, FunctionId, Module, VerifyError};
 
 const OPTIMISED: &[Stage] = &[
-    Stage::Whole("constants", constants::run),
-    Stage::Whole("signatures", signatures::run),
-    Stage::Each(&[
-        Step::Run(("evaluate-calls", evaluate_calls::run)),
-        Step::Run(("inline", inline::run)),
-        Step::Tidy,
-        Step::Run(("recursion", recursion::run)),
-        Step::Tidy,
+    Each(&[
+        EVALUATE_CALLS,
+        INLINE,
+        If(inline::is_likely_to_stay, &[TIDY_ONCE]),
+        If(recurses, &[Run(("recursion", recursion::run)), TIDY]),
     ]),
     // Inlining leaves more globals to the entry alone, more constant arguments and fewer callers.
-    Stage::Whole("globals", globals::localise),
-    Stage::Whole("constants", constants::run),
-    Stage::Whole("signatures", signatures::run),
-    Stage::Each(&[
-        Step::Run(("evaluate-calls", evaluate_calls::run)),
-        Step::Run(("inline", inline::run)),
-        Step::Tidy,
-    ]),
-    Stage::Whole("globals", globals::localise),
-    Stage::Whole("signatures", signatures::run),
-    Stage::Each(&[
-        Step::Tidy,
-        Step::Run(("rotate", rotate::opening_loop)),
-        Step::Tidy,
-        Step::Run(("base-case", recursive::peel_base_case)),
-        Step::Run(("self-inline", recursive::inline_itself)),
-        Step::Run(("unroll", unroll::run)),
-        Step::Tidy,
-        Step::Run(("preheaders", preheaders::run)),
-        Step::Run(("hoist", hoist::run)),
-        Step::Tidy,
-        Step::Run(("ranges", ranges::run)),
-        Step::Run(("division", division::run)),
-        Step::Tidy,
-        Step::Run(("preheaders", preheaders::run)),
-        Step::Run(("version", version::run)),
-        Step::Tidy,
-        Step::Run(("switch", switch::run)),
-        Step::Run(("select", select::run)),
-        Step::Tidy,
-        Step::Run(("select", select::run)),
-        Step::Run(("addresses", addresses::run)),
-        Step::Run(("preheaders", preheaders::run)),
-        Step::Run(("hoist", hoist::run)),
-        Step::Run(("promote", promote::run)),
-        Step::Run(("strength", strength::run)),
-        Step::Tidy,
-        Step::Run(("rotate", rotate::run)),
-        Step::Run(("guards", guards::run)),
-        Step::Tidy,
-        Step::Run(("preheaders", preheaders::run)),
-        Step::Run(("carry", carry::run)),
-        Step::Run(("vectorise", vectorise::run)),
-        Step::Run(("short-copies", short_copies::run)),
-        Step::Run(("counters", counters::run)),
+    Whole("globals", globals::localise),
+    Whole("constants", constants::run),
+    Whole("signatures", signatures::run),
+    Each(&[EVALUATE_CALLS, INLINE, TIDY]),
+    Each(&[
+        If(recurses, FEWER_CALLS),
+        If(
+            has_hot_loop,
+            &[Run(("unroll", unroll::run)), TIDY, PREHEADERS, HOIST],
+        ),
+        Run(("ranges", ranges::run)),
+        Run(("division", division::run)),
+        If(
+            has_hot_loop,
+            &[SWEEP, PREHEADERS, Run(("version", version::run)), TIDY],
+        ),
+        Run(("switch", switch::run)),
+        If(has_hot_code, &[SELECT, SWEEP, SELECT]),
+        If(has_hot_loop, SHORTER_TRIPS),
+        GUARDS,
+        TIDY,
+        If(has_hot_code, FINAL_FORMS),
     ]),
 ];
 
-const UNOPTIMISED: &[Stage] = &[Stage::Each(&[Step::Run(("guards", guards::run))])];
-
-/// Run on a function that has changed, and again while one of them leaves work for the others.
-const TIDY: &[Pass] = &[
-    ("parameters", parameters::run),
-    ("numbering", numbering::run),
-    ("dead", dead::run),
-    ("flow", flow::run),
-    ("threading", threading::run),
+const FEWER_CALLS: &[Step] = &[
+    Run(("rotate", rotate::opening_loop)),
+    TIDY,
+    Run(("base-case", recursive::peel_base_case)),
+    Run(("self-inline", recursive::inline_itself)),
+    TIDY,
 ];
+
+const SHORTER_TRIPS: &[Step] = &[
+    Run(("addresses", addresses::run)),
+    PREHEADERS,
+    HOIST,
+    Run(("promote", promote::run)),
+    Run(("strength", strength::run)),
+    Run(("rotate", rotate::run)),
+];
+
+/// Tidying would undo these.
+const FINAL_FORMS: &[Step] = &[
+    PREHEADERS,
+    Run(("carry", carry::run)),
+    Run(("vectorise", vectorise::run)),
+    Run(("short-copies", short_copies::run)),
+    Run(("counters", counters::run)),
+];
+
+const PRECOMPILED: &[Stage] = &[Each(&[Run(("inline", inline::run_ahead)), TIDY])];
+
+const UNOPTIMISED: &[Stage] = &[Each(&[GUARDS])];
+
+const EVALUATE_CALLS: Step = Run(("evaluate-calls", evaluate_calls::run));
+const INLINE: Step = Run(("inline", inline::run));
+const PREHEADERS: Step = Run(("preheaders", preheaders::run));
+const HOIST: Step = Run(("hoist", hoist::run));
+const SELECT: Step = Run(("select", select::run));
+const GUARDS: Step = Run(("guards", guards::run));
+
+const TIDY: Step = Tidy(&[NUMBERING, DEAD, FLOW, THREADING], 4);
+/// For code that will be tidied again.
+const TIDY_ONCE: Step = Tidy(&[THREADING, NUMBERING, DEAD, FLOW], 1);
+/// After a pass that leaves nothing new to fold.
+const SWEEP: Step = Tidy(&[DEAD, FLOW], 1);
+
+const NUMBERING: Pass = ("numbering", numbering::run);
+const DEAD: Pass = ("dead", dead::run);
+const FLOW: Pass = ("flow", flow::run);
+const THREADING: Pass = ("threading", threading::run);
+
+fn recurses(_: &Function, context: &Context) -> bool {
+    context.summaries.calls.is_recursive(context.id)
+}
+
+fn has_hot_loop(function: &Function, context: &Context) -> bool {
+    let cfg = context.cfg;
+    let is_hot = |this| context.is_hot(function, cfg.loops().header(this));
+    cfg.has_cycle && cfg.loops().all().any(is_hot)
+}
+
+fn has_hot_code(function: &Function, context: &Context) -> bool {
+    context.hotness.is_hot(context.id) || has_hot_loop(function, context)
+}
 
 /// The name of what made the optimiser's input.
 const LOWERING: &str = "lowering";
 
 /// In the order in which they first run.
 fn pass_names() -> Vec<&'static str> {
-    let mut names = vec![LOWERING];
-    let mut add = |name| names.extend((!names.contains(&name)).then_some(name));
-    for stage in OPTIMISED {
-        match *stage {
-            Stage::Whole(name, _) => add(name),
-            Stage::Each(steps) => steps.iter().for_each(|step| match *step {
-                Step::Run((name, _)) => add(name),
-                Step::Tidy => TIDY.iter().for_each(|&(name, _)| add(name)),
-            }),
+    fn add_steps(steps: &[Step], names: &mut Vec<&'static str>) {
+        for step in steps {
+            match *step {
+                Run((name, _)) => names.push(name),
+                Tidy(passes, _) => names.extend(passes.iter().map(|&(name, _)| name)),
+                If(_, steps) => add_steps(steps, names),
+            }
         }
     }
+    let mut names = vec![LOWERING];
+    for stage in OPTIMISED {
+        match *stage {
+            Whole(name, _) => names.push(name),
+            Each(steps) => add_steps(steps, &mut names),
+        }
+    }
+    let mut seen = FxHashSet::default();
+    names.retain(|&name| seen.insert(name));
     names
 }
 
@@ -131,7 +165,7 @@ pub struct Options {
 
 /// Afterwards, only the functions that are reached have bodies. Gives the [`Cfgs`] of those.
 pub fn optimise(module: &mut Module, options: Options) -> Result<Cfgs, VerifyError> {
-    optimise_watched(module, options, &mut |_, _, _| {})
+    run(module, options, None)
 }
 
 /// Is told the name of each pass that has run, and the function that it ran on, if only on one.
@@ -143,16 +177,41 @@ pub fn optimise_watched(
     options: Options,
     watcher: &mut Watcher,
 ) -> Result<Cfgs, VerifyError> {
-    watcher(LOWERING, module, None);
-    if options.verify {
-        module.verify(LOWERING)?;
-    }
+    run(module, options, Some(watcher))
+}
+
+fn run(
+    module: &mut Module,
+    options: Options,
+    watcher: Option<&mut Watcher>,
+) -> Result<Cfgs, VerifyError> {
     let stages = if options.optimise {
         OPTIMISED
     } else {
         UNOPTIMISED
     };
-    driver::run(module, stages, options, watcher)
+    let exhausted = module.stack_guard.map(|guard| guard.exhausted);
+    let roots = exhausted.into_iter().chain(module.roots()).collect();
+    driver::run(module, roots, stages, options, watcher)
+}
+
+/// Does to a library of routines what would be done to them in any program that they are linked
+/// into, and leaves them tidy and compact. The `roots` keep their bodies and signatures. Another
+/// routine may move into its only caller, and so lose its body.
+pub fn precompile(module: &mut Module, roots: Vec<FunctionId>) -> Result<(), VerifyError> {
+    let options = Options {
+        optimise: true,
+        verify: false,
+        vector_registers: 0,
+    };
+    module.verify(LOWERING)?;
+    let cfgs = driver::run(module, roots, PRECOMPILED, options, None)?;
+    for (function, cfg) in module.functions.values_mut().zip(cfgs.values()) {
+        if let Some(cfg) = cfg {
+            function.compact(cfg.order());
+        }
+    }
+    module.verify("precompiling")
 }
 
 /// Leaves every function of a module of routines compact, with its blocks in reverse postorder.

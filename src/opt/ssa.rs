@@ -36,7 +36,7 @@ impl Variables {
         cfg: &Cfg,
         may_be_live: impl Fn(Variable, Block) -> bool,
     ) -> Renamer {
-        let frontiers = frontiers(function, cfg);
+        let frontiers = Frontiers::new(function, cfg);
         let mut added = function.blocks.beside(Vec::new());
         let mut queued = function.blocks.beside(None);
         for variable in self.variables.ids() {
@@ -45,7 +45,7 @@ impl Variables {
                 if queued[block].replace(variable) == Some(variable) {
                     continue;
                 }
-                for &join in &frontiers[block] {
+                for join in frontiers.of(block) {
                     let is_placed = added[join]
                         .last()
                         .is_some_and(|&(last, _)| last == variable);
@@ -69,22 +69,44 @@ impl Variables {
     }
 }
 
-fn frontiers(function: &Function, cfg: &Cfg) -> Table<Block, SmallVec<[Block; 4]>> {
-    let dominators = cfg.dominators();
-    let mut frontiers = function.blocks.beside(SmallVec::new());
-    for &join in cfg.order() {
-        for from in cfg.graph.predecessors(join) {
-            let mut runner = Some(from.block);
-            while runner != dominators.immediate(join)
-                && let Some(block) = runner
-                && frontiers[block].last() != Some(&join)
-            {
-                frontiers[block].push(join);
-                runner = dominators.immediate(block);
+/// Each block's dominance frontier, as a list linked through one array.
+struct Frontiers {
+    last: Table<Block, Option<u32>>,
+    links: Vec<(Block, Option<u32>)>,
+}
+
+impl Frontiers {
+    fn new(function: &Function, cfg: &Cfg) -> Self {
+        let dominators = cfg.dominators();
+        let mut frontiers = Frontiers {
+            last: function.blocks.beside(None),
+            links: Vec::with_capacity(2 * cfg.order().len()),
+        };
+        for &join in cfg.order() {
+            let predecessors @ [_, _, ..] = cfg.graph.predecessors(join) else {
+                continue;
+            };
+            let above = dominators.immediate(join);
+            for from in predecessors {
+                let mut runner = Some(from.block);
+                while runner != above
+                    && let Some(block) = runner
+                    && frontiers.of(block).next() != Some(join)
+                {
+                    let earlier = frontiers.last[block].replace(frontiers.links.len() as u32);
+                    frontiers.links.push((join, earlier));
+                    runner = dominators.immediate(block);
+                }
             }
         }
+        frontiers
     }
-    frontiers
+
+    fn of(&self, block: Block) -> impl Iterator<Item = Block> {
+        let link = |place: Option<u32>| Some(self.links[place? as usize]);
+        let links = std::iter::successors(link(self.last[block]), move |last| link(last.1));
+        links.map(|(join, _)| join)
+    }
 }
 
 /// Every variable is zero until it is written.
@@ -124,9 +146,9 @@ impl Renamer {
     /// Gives the block's edges their arguments for the new parameters.
     pub fn leave(&self, function: &mut Function, block: Block) {
         for edge in function.blocks[block].terminator.edges_mut() {
-            let variables = self.added[edge.block].iter();
-            edge.arguments
-                .extend(variables.map(|&(variable, _)| self.read(variable)));
+            for &(variable, _) in &self.added[edge.block] {
+                edge.arguments.push(self.read(variable));
+            }
         }
     }
 }

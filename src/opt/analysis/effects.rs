@@ -25,6 +25,17 @@ impl Places {
         Places(1 << (Self::REGION_BITS + global.index() % (Self::COUNT - Self::REGION_BITS)))
     }
 
+    #[inline]
+    pub fn written_by(op: &Op, functions: &Table<FunctionId, Effects>) -> Places {
+        match *op {
+            Op::Store { regions, .. } => Places::of_regions(regions),
+            Op::WriteGlobal(global, _) => Places::of_global(global),
+            Op::Call { function, .. } => functions[function].writes,
+            Op::SystemCall(_) => Effects::on_contents().writes,
+            _ => Places::NONE,
+        }
+    }
+
     pub fn meets(self, other: Places) -> bool {
         self.0 & other.0 != 0
     }
@@ -66,27 +77,21 @@ pub struct Effects {
 }
 
 impl Effects {
+    #[inline]
     pub fn of(op: &Op, functions: &Table<FunctionId, Effects>) -> Effects {
-        match *op {
-            Op::Call { function, .. } => functions[function],
-            _ => Effects::without_callee(op),
+        let reads = match *op {
+            Op::Call { function, .. } => return functions[function],
+            Op::Load { regions, .. } => Places::of_regions(regions),
+            Op::ReadGlobal(global) => Places::of_global(global),
+            Op::SystemCall(_) => Effects::on_contents().reads,
+            _ => Places::NONE,
+        };
+        Effects {
+            reads,
+            writes: Places::written_by(op, functions),
+            calls_out: matches!(op, Op::SystemCall(_)),
+            ..Effects::default()
         }
-    }
-
-    pub fn without_callee(op: &Op) -> Effects {
-        let mut effects = Effects::default();
-        match *op {
-            Op::Load { regions, .. } => effects.reads = Places::of_regions(regions),
-            Op::Store { regions, .. } => effects.writes = Places::of_regions(regions),
-            Op::ReadGlobal(global) => effects.reads = Places::of_global(global),
-            Op::WriteGlobal(global, _) => effects.writes = Places::of_global(global),
-            Op::SystemCall(_) => {
-                effects = Effects::on_contents();
-                effects.calls_out = true;
-            }
-            _ => {}
-        }
-        effects
     }
 
     fn on_contents() -> Effects {
@@ -140,6 +145,7 @@ impl Effects {
     }
 
     /// Whether the instruction must stay even if nothing uses what it yields.
+    #[inline]
     pub fn must_run(op: &Op, functions: &Table<FunctionId, Effects>) -> bool {
         match *op {
             Op::Store { .. } | Op::WriteGlobal(..) | Op::SystemCall(_) => true,

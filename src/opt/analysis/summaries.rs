@@ -3,6 +3,7 @@
 //! A function's body is read only when it has changed. The call graph and the effects of calls are
 //! worked out from the summaries alone.
 
+use std::borrow::Cow;
 use std::ops::Index;
 
 use super::Effects;
@@ -14,6 +15,9 @@ pub struct Summaries {
     pub calls: CallGraph<FunctionId>,
     pub effects: Table<FunctionId, Effects>,
     functions: Table<FunctionId, Summary>,
+    roots: Vec<FunctionId>,
+    /// No function has changed since the last update.
+    is_current: bool,
 }
 
 #[derive(Clone, Default)]
@@ -49,20 +53,22 @@ pub struct Site {
 
 impl Site {
     pub fn all(function: &Function, cfg: &Cfg) -> Vec<Site> {
-        let in_block = |&block: &Block| {
-            let calls = function.blocks[block].body.iter();
-            calls.filter_map(move |&call| match *function.op(call) {
-                Op::Call {
+        let mut sites = Vec::new();
+        for &block in cfg.order() {
+            for &call in &function.blocks[block].body {
+                if let Op::Call {
                     function: callee, ..
-                } => Some(Site {
-                    callee,
-                    block,
-                    call,
-                }),
-                _ => None,
-            })
-        };
-        cfg.order().iter().flat_map(in_block).collect()
+                } = *function.op(call)
+                {
+                    sites.push(Site {
+                        callee,
+                        block,
+                        call,
+                    });
+                }
+            }
+        }
+        sites
     }
 }
 
@@ -76,24 +82,35 @@ impl Index<FunctionId> for Summaries {
 
 impl Summaries {
     /// Of no function yet.
-    pub fn new(module: &Module) -> Self {
+    pub fn new(module: &Module, roots: Vec<FunctionId>) -> Self {
         Self {
             calls: CallGraph::new(0, [], |_, _| {}),
             effects: module.functions.beside(Effects::default()),
             functions: module.functions.beside(Summary::default()),
+            roots,
+            is_current: false,
         }
     }
 
     pub fn invalidate(&mut self, id: FunctionId) {
-        self.functions[id].is_current = false;
+        (self.is_current, self.functions[id].is_current) = (false, false);
+    }
+
+    /// The function's calls as they are now.
+    pub fn sites(&self, id: FunctionId, function: &Function, cfg: &Cfg) -> Cow<'_, [Site]> {
+        match &self.functions[id] {
+            summary if summary.is_current => Cow::Borrowed(&summary.sites),
+            _ => Cow::Owned(Site::all(function, cfg)),
+        }
     }
 
     /// Takes in every change. Reached functions get a [`Cfg`], and the others lose their bodies.
     pub fn update(&mut self, module: &mut Module, cfgs: &mut Cfgs) {
-        let exhausted = module.stack_guard.map(|guard| guard.exhausted);
-        let roots: Vec<_> = exhausted.into_iter().chain(module.roots()).collect();
+        if std::mem::replace(&mut self.is_current, true) {
+            return;
+        }
         let count = module.functions.len();
-        self.calls = CallGraph::new(count, roots.iter().copied(), |id, callees| {
+        self.calls = CallGraph::new(count, self.roots.iter().copied(), |id, callees| {
             let (function, summary) = (&module.functions[id], &mut self.functions[id]);
             if !function.has_body() {
                 summary.own_effects = Effects::of_external(function);
@@ -110,11 +127,12 @@ impl Summaries {
                 cfgs[id] = None;
             }
         }
-        self.count_callers(roots);
+        self.count_callers();
         self.find_effects(module);
     }
 
-    fn count_callers(&mut self, mut exposed: Vec<FunctionId>) {
+    fn count_callers(&mut self) {
+        let mut exposed = self.roots.clone();
         for &id in self.calls.order() {
             exposed.extend(&self.functions[id].addressed);
             for &callee in &self.calls.callees(id)[..self.functions[id].sites.len()] {
@@ -185,6 +203,7 @@ impl Summary {
             ..Effects::default()
         };
         self.returned_parameters.clear();
+        let no_callees = Table::default();
         for &block in cfg.order() {
             let data = &function.blocks[block];
             let (mut size, mut effects) =
@@ -201,7 +220,8 @@ impl Summary {
                         call: value,
                     }),
                     Op::StackArea(_) => self.has_stack_area = true,
-                    _ => effects.include(Effects::without_callee(op)),
+                    Op::Binary(..) | Op::Compare(..) | Op::Result { .. } => {}
+                    _ => effects.include(Effects::of(op, &no_callees)),
                 }
             }
             self.size += size;
@@ -250,6 +270,7 @@ pub fn size_of_block(function: &Function, block: Block) -> u32 {
     instructions.sum::<u32>() + size_of_terminator(&data.terminator)
 }
 
+#[inline]
 fn size_of(op: &Op) -> u32 {
     match op {
         Op::Call { arguments, .. } | Op::SystemCall(arguments) => size_of_call(arguments.len()),

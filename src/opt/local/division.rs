@@ -26,7 +26,7 @@ pub fn expand_all(
     context: &Context,
     dividend_of: impl Fn(Value) -> Option<Dividend>,
 ) -> Change {
-    let mut replacements = Replacements::new(function);
+    let mut replacements = Replacements::default();
     for &block in context.cfg.order() {
         let divides = |&value: &Value| constant_divisor(function, value).is_some();
         if !function.blocks[block].body.iter().any(divides) {

@@ -2,7 +2,7 @@
 //!
 //! Edges go past blocks that only jump on, a branch that makes no difference becomes a jump, and a
 //! block that alone leads to another is joined with it. Afterwards, a block is marked cold only if
-//! some branch can avoid it, and blocks that are not reached are empty.
+//! some branch can avoid it.
 
 use crate::ir::{Block, BlockData, Cfg, Edge, Function, Predecessor, Table, Terminator};
 use crate::opt::edit::{self, Replacements};
@@ -16,9 +16,6 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     let bypassed = bypass(function, cfg);
     let mut entries = count_entries(function, cfg);
     let joined = join(function, cfg, &mut entries);
-    for block in function.blocks.ids().filter(|&block| entries[block] == 0) {
-        function.blocks[block] = BlockData::default();
-    }
     let remarked = settle_cold_marks(function, cfg, &entries);
     bypassed.max(Change::Edges.only_if(joined || remarked))
 }
@@ -62,12 +59,12 @@ fn only_passes_on(function: &Function, cfg: &Cfg, block: Block) -> bool {
     /// More would multiply the arguments by the edges.
     const MOST_ADDED_ARGUMENTS: usize = 4;
     let data = &function.blocks[block];
-    let Terminator::Jump(next) = &data.terminator else {
+    let (Terminator::Jump(next), true) = (&data.terminator, data.body.is_empty()) else {
         return false;
     };
     let is_preheader =
         cfg.graph.is_header(next.block) && !cfg.graph.leads_backwards(block, next.block);
-    if !data.body.is_empty() || cfg.graph.is_header(block) || is_preheader {
+    if cfg.graph.is_header(block) || is_preheader {
         return false;
     }
     let dominates_nothing = cfg.graph.leads_backwards(block, next.block)
@@ -125,7 +122,7 @@ fn count_entries(function: &Function, cfg: &Cfg) -> Table<Block, u32> {
 }
 
 fn join(function: &mut Function, cfg: &Cfg, entries: &mut Table<Block, u32>) -> bool {
-    let mut replacements = None;
+    let mut replacements = Replacements::default();
     let mut changed = false;
     for &block in cfg.order() {
         while entries[block] > 0
@@ -136,7 +133,6 @@ fn join(function: &mut Function, cfg: &Cfg, entries: &mut Table<Block, u32>) -> 
             let mut next = std::mem::take(&mut function.blocks[target]);
             entries[target] = 0;
             for (parameter, argument) in next.parameters.into_iter().zip(arguments) {
-                let replacements = replacements.get_or_insert_with(|| Replacements::new(function));
                 replacements.set(parameter, argument);
             }
             let data = &mut function.blocks[block];
@@ -146,9 +142,7 @@ fn join(function: &mut Function, cfg: &Cfg, entries: &mut Table<Block, u32>) -> 
             changed = true;
         }
     }
-    if let Some(mut replacements) = replacements {
-        replacements.apply(function, cfg.order());
-    }
+    replacements.apply(function, cfg.order());
     changed
 }
 
@@ -158,13 +152,15 @@ fn settle_cold_marks(function: &mut Function, cfg: &Cfg, entries: &Table<Block, 
     let mut changed = std::mem::take(&mut function.blocks[entry].cold);
     let mut is_warm = function.blocks.beside(false);
     is_warm[entry] = true;
-    let returns = |data: &BlockData| matches!(data.terminator, Terminator::Return(_));
-    let can_return = function.blocks.values().any(returns);
+    let returns = |&block: &Block| {
+        entries[block] > 0 && matches!(function.blocks[block].terminator, Terminator::Return(_))
+    };
+    let can_return = cfg.order().iter().rev().any(returns);
     for &block in cfg.order().iter().filter(|&&block| entries[block] > 0) {
         if !is_warm[block] {
             continue;
         }
-        let ends = |data: &BlockData| data.terminator == Terminator::Unreachable;
+        let ends = |data: &BlockData| matches!(data.terminator, Terminator::Unreachable);
         let is_cold = |data: &BlockData| data.cold || (ends(data) && can_return);
         let edges = function.blocks[block].terminator.edges();
         let has_choice = edges

@@ -5,7 +5,7 @@ use crate::opt::edit::Replacements;
 use crate::opt::{Change, Context};
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let mut replacements = Replacements::new(function);
+    let mut replacements = Replacements::default();
     for &block in context.cfg.order() {
         for &value in &function.blocks[block].body {
             if let Op::Unary(Unary::Guarded, operand) = *function.op(value) {

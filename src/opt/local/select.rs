@@ -27,14 +27,17 @@ struct Arm {
 /// Goes backwards, so that a converted branch can be an arm of the one before it.
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let mut change = Change::Nothing;
-    let sources = sources(function, context);
+    let mut sources = None;
     for &block in context.cfg.order().iter().rev() {
         if let Terminator::Branch { condition, .. } = function.blocks[block].terminator
-            && context.is_hot(function, block)
-            && sources.get(condition) != Some(&Source::LoadAtPosition)
             && let Some(arms) = meeting_arms(function, context.cfg, block)
             && cost(function, condition, &arms).is_some_and(|cost| cost <= BUDGET)
+            && context.is_hot(function, block)
         {
+            let sources = sources.get_or_insert_with(|| find_sources(function, context));
+            if sources.get(condition) == Some(&Source::LoadAtPosition) {
+                continue;
+            }
             let target = arms[0].edge.block;
             let arguments = extend_block(function, block, |build| convert(build, condition, arms));
             function.blocks[block].terminator = edit::jump(target, arguments);
@@ -53,7 +56,7 @@ enum Source {
     LoadAtPosition,
 }
 
-fn sources(function: &Function, context: &Context) -> Table<Value, Source> {
+fn find_sources(function: &Function, context: &Context) -> Table<Value, Source> {
     let cfg = context.cfg;
     let loops = context.hot_inner_loops(function);
     if loops.is_empty() {

@@ -24,11 +24,14 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     let mut change = Change::Nothing;
     let mut is_in_chain = function.blocks.beside(false);
     for &block in context.cfg.order() {
-        if is_in_chain[block] {
+        if is_in_chain[block] || case(function, block).is_none() {
             continue;
         }
         let cases = chain(function, context.cfg, block);
         cases.iter().for_each(|case| is_in_chain[case.block] = true);
+        if cases.len() < FEWEST_TARGETS {
+            continue;
+        }
         let spread = if context.is_hot(function, block) {
             HOT_SPREAD
         } else {

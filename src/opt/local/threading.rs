@@ -22,10 +22,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     let mut copier = Copier::default();
     for &block in cfg.order() {
         let entries = cfg.graph.predecessors(block);
-        if entries.len() < 2
-            || cfg.graph.is_header(block)
-            || !is_small_test(function, context, block)
-        {
+        if entries.len() < 2 || cfg.graph.is_header(block) || !is_small_test(function, block) {
             continue;
         }
         // One copy serves all the entries that leave by the same edge.
@@ -34,6 +31,10 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
             let Some(edge) = decided_edge(function, context, block, from) else {
                 continue;
             };
+            let size = size_of_block(function, block);
+            if size > LIMIT && (size > HOT_LIMIT || !context.is_hot(function, block)) {
+                break;
+            }
             function.edge_mut(from).block = *copies[edge].get_or_insert_with(|| {
                 let copy = copier.copy(function, &[block])[0];
                 let terminator = &mut function.blocks[copy].terminator;
@@ -42,19 +43,15 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
             });
         }
     }
-    Change::Unfinished.only_if(copier.finish(function, cfg) == Change::Edges)
+    Change::Unfinished.only_if(copier.finish(function, context) == Change::Edges)
 }
 
-fn is_small_test(function: &Function, context: &Context, block: Block) -> bool {
+fn is_small_test(function: &Function, block: Block) -> bool {
     let data = &function.blocks[block];
     let is_area = |&value: &Value| matches!(function.op(value), Op::StackArea(_));
     matches!(data.terminator, Terminator::Branch { .. })
         && data.body.len() < HOT_LIMIT as usize
         && !data.body.iter().any(is_area)
-        && match size_of_block(function, block) {
-            ..=LIMIT => true,
-            size => size <= HOT_LIMIT && context.is_hot(function, block),
-        }
 }
 
 /// The edge by which `block` is left whenever it is entered by `from`.
@@ -76,7 +73,10 @@ fn decided_edge(
             |found| Some(found.1),
         )
     };
-    for &value in &data.body {
+    // Numbering has folded all that does not depend on a constant argument.
+    let mut arguments = function.edge(from).arguments.iter();
+    let has_constant = arguments.any(|&argument| function.op(argument).is_constant());
+    for &value in data.body.iter().filter(|_| has_constant) {
         let (op, ty) = (function.op(value), function.ty(value));
         let constant = evaluate(op, ty, &context.module.data, |operand| {
             known(&computed, operand)

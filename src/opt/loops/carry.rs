@@ -30,7 +30,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     if carries.is_empty() {
         return Change::Nothing;
     }
-    let mut replacements = Replacements::new(function);
+    let mut replacements = Replacements::default();
     for carry in carries {
         replacements.set(carry.load, carry.apply(function));
     }

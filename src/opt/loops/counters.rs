@@ -27,12 +27,12 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     }
     // For each counter and each next value, its place in `advances`.
     let mut places = function.values.beside(None);
-    for (place, advance) in advances.iter().enumerate() {
+    for (place, advance) in (0..).zip(&advances) {
         (places[advance.counter.parameter], places[advance.next]) = (Some(place), Some(place));
     }
     for &block in cfg.order() {
         function.each_use_in(block, |operand| {
-            if let Some(advance) = places[operand].map(|place| &mut advances[place]) {
+            if let Some(advance) = places[operand].map(|place| &mut advances[place as usize]) {
                 advance.can_sink &=
                     operand != advance.next || cfg.dominators().dominates(advance.latch, block);
             }
@@ -107,14 +107,14 @@ fn sink(function: &mut Function, advance: &mut Advance) {
 struct Recounter<'a> {
     cfg: &'a Cfg,
     advances: Vec<Advance>,
-    places: Table<Value, Option<usize>>,
+    places: Table<Value, Option<u32>>,
 }
 
 impl Recounter<'_> {
     /// The advance of `value`, if it is a counter that has advanced by the end of `from`, and `to`
     /// is in fewer loops than it.
     fn outrun(&self, value: Value, from: Block, to: Block) -> Option<&Advance> {
-        let advance = &self.advances[(*self.places.get(value)?)?];
+        let advance = &self.advances[(*self.places.get(value)?)? as usize];
         let is_outrun = value == advance.counter.parameter
             && self.cfg.depth(to) < self.cfg.depth(advance.latch)
             && !self.cfg.cold[to]
@@ -123,10 +123,16 @@ impl Recounter<'_> {
     }
 
     fn block(&self, function: &mut Function, block: Block) -> Change {
-        let mut wanted = Vec::new();
+        let (mut wanted, mut uses_counter) = (Vec::new(), false);
         function.each_use_in(block, |operand| {
-            wanted.extend(self.outrun(operand, block, block))
+            if let Some(Some(_)) = self.places.get(operand) {
+                uses_counter = true;
+                wanted.extend(self.outrun(operand, block, block));
+            }
         });
+        if !uses_counter {
+            return Change::Nothing;
+        }
         self.recount(function, block, &wanted);
 
         let mut change = Change::Nothing;

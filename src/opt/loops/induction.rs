@@ -5,19 +5,22 @@ use crate::opt::{Context, edit};
 
 pub struct Invariance<'a> {
     loops: &'a Loops,
-    homes: Table<Value, Option<Block>>,
+    /// The block of each value in a loop. Every other has the entry, which is in none.
+    homes: Table<Value, Block>,
 }
 
 impl<'a> Invariance<'a> {
     pub fn new(function: &Function, cfg: &'a Cfg) -> Self {
-        let mut homes = function.values.beside(None);
-        for &block in cfg.order() {
-            let data = &function.blocks[block];
-            for &value in data.parameters.iter().chain(&data.body) {
-                homes[value] = Some(block);
+        let loops = cfg.loops();
+        let mut homes = function.values.beside(Block::ENTRY);
+        for outermost in loops.all().filter(|&this| loops.parent(this).is_none()) {
+            for &block in loops.blocks(outermost) {
+                let data = &function.blocks[block];
+                for values in [&data.parameters, &data.body] {
+                    values.iter().for_each(|&value| homes[value] = block);
+                }
             }
         }
-        let loops = cfg.loops();
         Self { loops, homes }
     }
 
@@ -30,13 +33,13 @@ impl<'a> Invariance<'a> {
     /// Of a value made since, nothing is known, unless it is a constant.
     pub fn holds(&self, function: &Function, this: Loop, value: Value) -> bool {
         match self.homes.get(value) {
-            Some(&Some(home)) => !self.loops.contains(this, home),
-            _ => function.op(value).is_constant(),
+            Some(&home) => !self.loops.contains(this, home),
+            None => function.op(value).is_constant(),
         }
     }
 
     pub fn note_move(&mut self, value: Value, to: Block) {
-        self.homes[value] = Some(to);
+        self.homes[value] = to;
     }
 }
 

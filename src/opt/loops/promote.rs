@@ -106,7 +106,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
 
     let mut rewriter = Rewriter {
         context,
-        replacements: Replacements::new(function),
+        replacements: Replacements::default(),
         renamer: variables.place(function, cfg, |variable, block| {
             loops.contains(owners[variable], block)
         }),

@@ -23,21 +23,19 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     let mut loops = context.hot_inner_loops(function);
     let is_hot = context.hotness.is_hot(context.id);
     loops.retain(|&this| is_tight(this) && (is_hot || context.is_programs_own(function)));
-    rotate(function, cfg, loops)
+    rotate(function, context, loops)
 }
 
 /// Rotates the loop that a recursive function starts with, which brings its base case to the entry.
 pub fn opening_loop(function: &mut Function, context: &Context) -> Change {
     let cfg = context.cfg;
-    if !context.summaries.calls.is_recursive(context.id) {
-        return Change::Nothing;
-    }
     let mut loops = context.hot_inner_loops(function);
     loops.retain(|&this| cfg.preheader(function, this) == Some(Block::ENTRY));
-    rotate(function, cfg, loops)
+    rotate(function, context, loops)
 }
 
-fn rotate(function: &mut Function, cfg: &Cfg, loops: Vec<Loop>) -> Change {
+fn rotate(function: &mut Function, context: &Context, loops: Vec<Loop>) -> Change {
+    let cfg = context.cfg;
     let mut copier = Copier::default();
     let tests = loops
         .into_iter()
@@ -48,7 +46,7 @@ fn rotate(function: &mut Function, cfg: &Cfg, loops: Vec<Loop>) -> Change {
             function.edge_mut(from).block = copy;
         }
     }
-    copier.finish(function, cfg)
+    copier.finish(function, context)
 }
 
 /// The loop's first blocks, if they end in a test that every trip passes on its way to the rest.

@@ -35,7 +35,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         return Change::Nothing;
     }
     let invariance = Invariance::new(function, cfg);
-    let mut replacements = Replacements::new(function);
+    let mut replacements = Replacements::default();
     for this in loops {
         let header = cfg.loops().header(this);
         let (Some(preheader), (&[entry], &[latch])) = (

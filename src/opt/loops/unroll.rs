@@ -54,7 +54,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
             };
         }
     }
-    copier.finish(function, cfg)
+    copier.finish(function, context)
 }
 
 /// How many times the block's branch runs, if it leaves the loop by comparing a counter's constants.

@@ -103,7 +103,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
             edit::take_edge(function, failure.block, 1 - failure.edge as usize);
         }
     }
-    copier.finish(function, cfg)
+    copier.finish(function, context)
 }
 
 fn make_plan(function: &Function, context: &Context, trip: Trip) -> Option<Plan> {

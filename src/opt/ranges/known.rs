@@ -5,7 +5,7 @@
 //! interval of `x` shows that it does not wrap.
 
 use super::interval::Interval;
-use crate::ir::{Binary, Condition, Function, Op, Table, Type, Value};
+use crate::ir::{Binary, Condition, Function, Instruction, Op, Table, Type, Value};
 use crate::opt::edit::{as_binary_with_word, split_offset};
 
 /// How far a proof may follow bounds, and how many of each word's it may try.
@@ -39,18 +39,19 @@ pub struct Mark(usize);
 
 impl<'a> KnownRanges<'a> {
     pub fn new(function: &'a Function) -> Self {
-        let range = |value| Range {
-            interval: function
-                .as_word(value)
-                .map_or(Interval::ANY, Interval::only),
+        let range = |instruction: &Instruction| Range {
+            interval: match instruction.op {
+                Op::Word(word) => Interval::only(word),
+                _ => Interval::ANY,
+            },
             low_zeros: 0,
             latest_bound: None,
         };
         Self {
             function,
-            ranges: function.values.ids().map(range).collect(),
+            ranges: function.values.values().map(range).collect(),
             bounds: Vec::new(),
-            overwritten: Vec::new(),
+            overwritten: Vec::with_capacity(64),
         }
     }
 
@@ -72,7 +73,9 @@ impl<'a> KnownRanges<'a> {
     /// Takes in what has been learnt about `x` since `x + 1` was made.
     pub fn interval(&self, value: Value) -> Interval {
         let own = self.ranges[value].interval;
-        let (base, offset) = split_offset(self.function, value);
+        let Some((base, offset)) = as_binary_with_word(self.function, value, Binary::Add) else {
+            return own;
+        };
         let derived = self.ranges[base].interval.shifted(offset);
         derived.and_then(|derived| derived.meet(own)).unwrap_or(own)
     }

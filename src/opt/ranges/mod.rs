@@ -79,7 +79,7 @@ fn apply(function: &mut Function, context: &Context, findings: Findings) -> Chan
             *condition = test;
         }
     }
-    let mut replacements = Replacements::new(function);
+    let mut replacements = Replacements::default();
     for (value, word) in findings.constants {
         replacements.set(value, function.word(word));
     }

@@ -184,7 +184,15 @@ impl Walk<'_> {
                 .iter()
                 .for_each(|edge| self.follow(block, edge));
         };
-        let outcome = self.known.decide(*condition);
+        // A comparison at the end of the block has only just been decided.
+        let outcome = match self.function.blocks[block].body.last() {
+            Some(last)
+                if last == condition && matches!(self.function.op(*last), Op::Compare(..)) =>
+            {
+                self.known.interval(*last).as_word().map(|word| word != 0)
+            }
+            _ => self.known.decide(*condition),
+        };
         self.findings
             .edges
             .extend(outcome.map(|holds| (block, usize::from(!holds))));

@@ -324,7 +324,7 @@ impl State {
             .ids()
             .filter(|&block| self.is_reached[block])
             .collect();
-        let mut replacements = edit::Replacements::new(function);
+        let mut replacements = edit::Replacements::default();
         let mut change = Change::Nothing;
         for &block in &blocks {
             let terminator = &function.blocks[block].terminator;

@@ -5,6 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Function, FunctionId, Module, Op, Terminator, Value};
+use crate::opt::analysis::Site;
 use crate::opt::edit::{self, Replacements};
 use crate::opt::evaluate::{Constant, evaluate};
 use crate::opt::{Change, Context};
@@ -16,48 +17,40 @@ const DEEPEST: u32 = 3;
 type Values = Vec<Option<Constant>>;
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let mut found = Vec::new();
+    let mut replacements = Replacements::default();
     let mut known = FxHashMap::default();
-    for &block in context.cfg.order() {
-        let mut results = None;
-        for &value in &function.blocks[block].body {
-            match function.op(value) {
-                Op::Call {
-                    function: callee,
-                    arguments,
-                } => {
-                    results = outcome(context.module, function, *callee, arguments, &mut known);
-                    found.extend(results.as_ref().map(|_| (value, Constant::Word(0))));
-                }
-                Op::Result { index, .. } => {
-                    found.extend(
-                        results
-                            .as_ref()
-                            .map(|results: &Vec<_>| (value, results[*index as usize])),
-                    );
-                }
-                _ => {}
+    let sites = context.summaries.sites(context.id, function, context.cfg);
+    for group in sites.chunk_by(|one, other| one.block == other.block) {
+        let (block, mut place) = (group[0].block, 0);
+        for &Site { callee, call, .. } in group {
+            let Some(results) = outcome(context.module, function, callee, call, &mut known) else {
+                continue;
+            };
+            let body = &function.blocks[block].body[place..];
+            place += body.iter().take_while(|&&value| value != call).count() + 1;
+            replacements.set(call, function.word(0));
+            while let Some(&value) = function.blocks[block].body.get(place)
+                && let Op::Result { index, .. } = *function.op(value)
+            {
+                replacements.set(value, results[index as usize].intern(function));
+                place += 1;
             }
         }
     }
-    if found.is_empty() {
-        return Change::Nothing;
-    }
-    let mut replacements = Replacements::new(function);
-    for (value, constant) in found {
-        replacements.set(value, constant.intern(function));
-    }
     replacements.apply(function, context.cfg.order());
-    Change::Instructions
+    Change::Instructions.only_if(!replacements.is_empty())
 }
 
 fn outcome(
     module: &Module,
     caller: &Function,
     callee: FunctionId,
-    arguments: &[Value],
+    call: Value,
     known: &mut Known,
 ) -> Option<Vec<Constant>> {
+    let Op::Call { arguments, .. } = caller.op(call) else {
+        return None;
+    };
     let constants = arguments
         .iter()
         .map(|&argument| Constant::of(caller.op(argument)));

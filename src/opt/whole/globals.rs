@@ -41,7 +41,7 @@ pub fn localise(program: &mut Program) {
     if variables.is_empty() {
         return;
     }
-    let mut replacements = Replacements::new(function);
+    let mut replacements = Replacements::default();
     let mut renamer = variables.place(function, cfg, |_, _| true);
     for &block in cfg.dominators().order() {
         renamer.enter(block, cfg.dominators());

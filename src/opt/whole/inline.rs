@@ -6,7 +6,7 @@
 
 use super::splice;
 use crate::ir::{Block, Function, FunctionId, Linkage, Op, Value};
-use crate::opt::analysis::{Site, size_of_call};
+use crate::opt::analysis::{Site, size_of_block, size_of_call};
 use crate::opt::{Change, Context};
 
 /// A function grows past this size only by calls that cost no more inlined.
@@ -37,41 +37,71 @@ const HOT_PROGRAM: Limit = Limit {
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let mut size = context.summaries[context.id].size;
-    let mut chosen = function.values.beside(false);
-    let mut blocks = Vec::new();
-    for site in Site::all(function, context.cfg) {
-        if is_worthwhile(function, context, site, size) {
-            size += context.summaries[site.callee].size;
-            chosen[site.call] = true;
-            blocks.push(site.block);
-        }
-    }
-    blocks.dedup();
-    for &block in &blocks {
-        splice::inline_calls(function, block, |function, value: Value| {
-            let callee = chosen[value].then(|| function.callee(value))?;
-            Some((
-                &context.module.functions[callee],
-                context.cfgs[callee].as_ref()?,
-            ))
-        });
-    }
-    Change::Edges.only_if(!blocks.is_empty())
+    inline_where(function, context, |function, site| {
+        let is_chosen = is_worthwhile(function, context, site, size);
+        size += context.summaries[site.callee].size * u32::from(is_chosen);
+        is_chosen
+    })
+}
+
+/// Inlines only what is right for every program, before it is known which routines are hot.
+pub fn run_ahead(function: &mut Function, context: &Context) -> Change {
+    inline_where(function, context, |_, Site { callee, block, .. }| {
+        let summary = &context.summaries[callee];
+        let moves = summary.callers == 1
+            && summary.size <= LARGEST_MOVED_SUPPORT
+            && !context.cfg.cold[block]
+            && !would_spoil_fast_path(context, block, callee);
+        moves || is_tiny(context, callee)
+    })
+}
+
+fn inline_where(
+    function: &mut Function,
+    context: &Context,
+    mut is_chosen: impl FnMut(&Function, Site) -> bool,
+) -> Change {
+    let (summaries, cfgs) = (context.summaries, context.cfgs);
+    let can_inline = |site: &Site| {
+        // An area in a recursive function's frame would multiply the stack that it needs.
+        let burdens_frame =
+            summaries[site.callee].has_stack_area && summaries.calls.is_recursive(context.id);
+        cfgs[site.callee].is_some() && !summaries.calls.is_recursive(site.callee) && !burdens_frame
+    };
+    let sites = summaries.sites(context.id, function, context.cfg);
+    let possible = sites.iter().copied().filter(can_inline);
+    let chosen: Vec<_> = possible.filter(|&site| is_chosen(function, site)).collect();
+    splice::inline_calls(function, &chosen, |callee| {
+        let cfg = cfgs[callee].as_ref().expect("only a body is inlined");
+        (&context.module.functions[callee], cfg)
+    })
+}
+
+fn is_tiny(context: &Context, callee: FunctionId) -> bool {
+    let parameters = context.module.functions[callee].parameters.len();
+    context.summaries[callee].size <= size_of_call(parameters)
+}
+
+/// Whether the function will likely stay one, rather than move into its only caller. If it moves,
+/// tidying it there is enough.
+pub fn is_likely_to_stay(function: &Function, context: &Context) -> bool {
+    let summary = &context.summaries[context.id];
+    let most = match function.linkage {
+        Linkage::Support => LARGEST_MOVED_SUPPORT,
+        _ => LARGEST_CALLER / 4,
+    };
+    let size = |&block: &Block| size_of_block(function, block);
+    summary.callers > 1
+        || summary.is_exposed
+        || context.summaries.calls.is_recursive(context.id)
+        || context.cfg.order().iter().map(size).sum::<u32>() > most
 }
 
 fn is_worthwhile(function: &Function, context: &Context, site: Site, caller_size: u32) -> bool {
-    let calls = &context.summaries.calls;
-    let (callee, summary) = (
-        &context.module.functions[site.callee],
-        &context.summaries[site.callee],
-    );
-    // An area in a recursive function's frame would multiply the stack that it needs.
-    let burdens_frame = summary.has_stack_area && calls.is_recursive(context.id);
-    if !callee.has_body() || calls.is_recursive(site.callee) || burdens_frame {
-        return false;
-    }
+    let callee = &context.module.functions[site.callee];
+    let summary = &context.summaries[site.callee];
     let call_size = size_of_call(callee.parameters.len());
-    if summary.size <= call_size {
+    if is_tiny(context, site.callee) {
         return true;
     }
     // The way to an exit counts as cold, but the program's main work may lie on it.
@@ -119,14 +149,18 @@ fn would_burden_caller(
     block: Block,
     callee: FunctionId,
 ) -> bool {
-    let (own, summary) = (&context.summaries[context.id], &context.summaries[callee]);
+    let is_shared = context.summaries[context.id].callers > 1;
     if context.cfg.cold[block] {
-        return context.is_repeated(function, block) || own.callers > 1;
+        return context.is_repeated(function, block) || is_shared;
     }
-    // The caller is a fast path that its own callers will want to copy.
-    let is_fast_path =
-        context.hotness.is_hot(context.id) && own.callers > 1 && own.size <= HOT_SUPPORT.size;
-    is_fast_path && block != function.entry() && summary.size > HOT_SUPPORT.size
+    context.hotness.is_hot(context.id) && is_shared && would_spoil_fast_path(context, block, callee)
+}
+
+/// Whether the caller is small enough for its own callers to copy, but would not be with the callee.
+fn would_spoil_fast_path(context: &Context, block: Block, callee: FunctionId) -> bool {
+    context.summaries[context.id].size <= HOT_SUPPORT.size
+        && context.summaries[callee].size > HOT_SUPPORT.size
+        && block != Block::ENTRY
 }
 
 fn constant_arguments(function: &Function, call: Value) -> u32 {

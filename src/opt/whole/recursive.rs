@@ -100,8 +100,7 @@ pub fn inline_itself(function: &mut Function, context: &Context) -> Change {
 
 /// None, if the frame holds an area that copies would multiply.
 fn own_calls(function: &Function, context: &Context, cfg: &Cfg) -> Vec<Site> {
-    let summaries = context.summaries;
-    if !summaries.calls.is_recursive(context.id) || summaries[context.id].has_stack_area {
+    if context.summaries[context.id].has_stack_area {
         return Vec::new();
     }
     let mut sites = Site::all(function, cfg);
@@ -110,12 +109,5 @@ fn own_calls(function: &Function, context: &Context, cfg: &Cfg) -> Vec<Site> {
 }
 
 fn inline_at(function: &mut Function, sites: &[Site], body: &Function, cfg: &Cfg) {
-    for group in sites.chunk_by(|one, other| one.block == other.block) {
-        splice::inline_calls(function, group[0].block, |_, value| {
-            group
-                .iter()
-                .any(|site| site.call == value)
-                .then_some((body, cfg))
-        });
-    }
+    splice::inline_calls(function, sites, |_| (body, cfg));
 }

@@ -3,7 +3,7 @@
 //!
 //! This is how the error flag comes to cost nothing in a program that never tests it.
 
-use crate::ir::{Cfg, Function, FunctionId, GlobalId, Module, Op, Table, Terminator, Value};
+use crate::ir::{Block, Cfg, Function, FunctionId, GlobalId, Module, Op, Table, Terminator, Value};
 use crate::opt::analysis::Effects;
 use crate::opt::local::dead::Liveness;
 use crate::opt::{Change, Program, edit};
@@ -49,7 +49,7 @@ struct State {
     needs_result: Vec<bool>,
     /// The calls of it that are live.
     callers: Vec<(FunctionId, Value)>,
-    returns: Vec<crate::ir::Block>,
+    returns: Vec<Block>,
 }
 
 impl State {
@@ -127,12 +127,11 @@ impl Marker<'_> {
                 }
                 state.liveness.mark_sources(function, cfg, value);
                 match *function.op(value) {
-                    Op::Parameter => match state.liveness.home(value) {
-                        Some((block, place)) if block == function.entry() => {
-                            self.need_parameter(id, place as usize);
+                    Op::Parameter => {
+                        if let (Block::ENTRY, place) = state.liveness.home(function, value) {
+                            self.need_parameter(id, place);
                         }
-                        _ => {}
-                    },
+                    }
                     Op::Result { call, index } => {
                         self.need_result(function.callee(call), index as usize)
                     }

@@ -2,48 +2,67 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::ir::{
-    Block, BlockData, Cfg, Function, InlinedCall, Linkage, Op, Table, Terminator, Value,
+    Block, BlockData, Cfg, Function, FunctionId, InlinedCall, Linkage, Op, Table, Terminator, Value,
 };
-use crate::opt::edit;
+use crate::opt::Change;
+use crate::opt::analysis::Site;
+use crate::opt::edit::{self, Replacements};
 use crate::source::Span;
 
-/// Inlines the calls of one block for which `callee_of` gives a body. The block keeps what comes
-/// before the first, and its terminator moves to a new block.
+/// Inlines the calls at these sites, which are in the order of [`Site::all`]. `body_of` gives what
+/// to put in place of each.
 pub fn inline_calls<'a>(
     function: &mut Function,
-    mut block: Block,
-    mut callee_of: impl FnMut(&Function, Value) -> Option<(&'a Function, &'a Cfg)>,
-) {
-    let data = &mut function.blocks[block];
-    let (terminator, span) = (std::mem::take(&mut data.terminator), data.span);
-    let mut rest = std::mem::take(&mut data.body).into_iter().peekable();
-    while let Some(value) = rest.next() {
-        let Some((callee, cfg)) = callee_of(function, value) else {
-            function.blocks[block].body.push(value);
-            continue;
-        };
-        let after = function.add_block();
-        let mut results = Vec::new();
-        while let Some(&result) = rest.peek()
-            && let Op::Result { index, .. } = *function.op(result)
-        {
-            function.values[result].op = Op::Parameter;
-            results.push((result, index));
-            rest.next();
+    sites: &[Site],
+    body_of: impl Fn(FunctionId) -> (&'a Function, &'a Cfg),
+) -> Change {
+    let old_blocks = function.blocks.len();
+    let mut replacements = Replacements::default();
+    let mut change = Change::Nothing;
+    let bodies = sites.iter().map(|site| body_of(site.callee));
+    let (values, blocks) = bodies.fold((0, 0), |(values, blocks), (callee, cfg)| {
+        (values + callee.values.len(), blocks + cfg.order().len())
+    });
+    function.values.reserve(values);
+    function.blocks.reserve(blocks);
+    for group in sites.chunk_by(|one, other| one.block == other.block) {
+        let mut block = group[0].block;
+        let data = &mut function.blocks[block];
+        let (terminator, span) = (std::mem::take(&mut data.terminator), data.span);
+        let old = std::mem::take(&mut data.body);
+        let mut rest = &old[..];
+        for site in group {
+            let (before, from_call) = split_before(rest, |value| value == site.call);
+            function.blocks[block].body.extend(before);
+            let is_no_result = |value| !matches!(function.op(value), Op::Result { .. });
+            let results;
+            (results, rest) = split_before(&from_call[1..], is_no_result);
+            let (callee, cfg) = body_of(site.callee);
+            let mut splice = Splice {
+                callee,
+                values: callee.values.beside(None),
+                call: site.call,
+                results,
+            };
+            block = splice.copy(function, cfg, block, &mut replacements);
         }
-        results.sort_unstable();
-        function.blocks[after].parameters = results.iter().map(|&(result, _)| result).collect();
-        let mut splice = Splice {
-            callee,
-            values: callee.values.beside(None),
-            call: value,
-        };
-        splice.copy(function, cfg, block, after, &results);
-        block = after;
+        let data = &mut function.blocks[block];
+        data.body.extend(rest);
+        (data.terminator, data.span) = (terminator, span);
+        change = Change::Instructions;
     }
-    let data = &mut function.blocks[block];
-    (data.terminator, data.span) = (terminator, span);
+    if !replacements.is_empty() {
+        let blocks: Vec<_> = function.blocks.ids().collect();
+        replacements.apply(function, &blocks);
+    }
+    change.max(Change::Edges.only_if(function.blocks.len() > old_blocks))
+}
+
+fn split_before(values: &[Value], is_end: impl Fn(Value) -> bool) -> (&[Value], &[Value]) {
+    values.split_at(values.iter().take_while(|&&value| !is_end(value)).count())
 }
 
 struct Splice<'a> {
@@ -51,63 +70,100 @@ struct Splice<'a> {
     /// The caller's value for each of the callee's.
     values: Table<Value, Option<Value>>,
     call: Value,
+    /// The instructions that read the call's results.
+    results: &'a [Value],
 }
 
 impl Splice<'_> {
-    /// The callee's entry goes on the end of `before`, and its returns lead to `after`.
+    /// The callee's entry goes on the end of `before`. Gives the block in which the caller goes on:
+    /// the copy of the only one that returns, or else a new one to which all those lead.
     fn copy(
         &mut self,
         function: &mut Function,
         cfg: &Cfg,
         before: Block,
-        after: Block,
-        results: &[(Value, u32)],
-    ) {
+        replacements: &mut Replacements,
+    ) -> Block {
         let callee = self.callee;
         let mut spans = Spans::new(function, callee, function.values[self.call].span);
-
-        let mut blocks = callee.blocks.beside(before);
-        if let Op::Call { arguments, .. } = function.op(self.call) {
-            for (&parameter, &argument) in callee.blocks[callee.entry()]
-                .parameters
-                .iter()
-                .zip(arguments)
-            {
-                self.values[parameter] = Some(argument);
-            }
-        }
-        for &block in &cfg.order()[1..] {
-            blocks[block] = function.blocks.push(BlockData {
-                cold: callee.blocks[block].cold,
-                ..BlockData::default()
-            });
-            for &parameter in &callee.blocks[block].parameters {
-                self.values[parameter] =
-                    Some(function.add_parameter(blocks[block], callee.ty(parameter)));
-            }
-        }
+        let blocks = self.add_blocks(function, cfg, before);
+        let mut returns = SmallVec::<[_; 4]>::new();
         for &block in cfg.order() {
-            let data = &callee.blocks[block];
-            function.blocks[blocks[block]].body.reserve(data.body.len());
+            let (data, copy) = (&callee.blocks[block], blocks[block]);
+            function.blocks[copy].body.reserve(data.body.len());
             for &value in &data.body {
                 let mut op = callee.op(value).clone();
                 op.each_operand_mut(|operand| *operand = self.value(function, *operand));
                 let span = spans.of(function, callee.values[value].span);
-                self.values[value] =
-                    Some(function.append(blocks[block], op, callee.ty(value), span));
+                self.values[value] = Some(function.append(copy, op, callee.ty(value), span));
+            }
+            function.blocks[copy].span = spans.of(function, data.span);
+            if let Terminator::Return(returned) = &data.terminator {
+                returns.push((copy, returned));
+                continue;
             }
             let mut terminator = data.terminator.clone();
             terminator.each_operand_mut(|operand| *operand = self.value(function, *operand));
             for edge in terminator.edges_mut() {
                 edge.block = blocks[edge.block];
             }
-            if let Terminator::Return(returned) = &terminator {
-                let read = results.iter().map(|&(_, index)| returned[index as usize]);
-                terminator = edit::jump(after, read.collect());
+            function.blocks[copy].terminator = terminator;
+        }
+
+        if let [(only, returned)] = returns[..] {
+            for &result in self.results {
+                replacements.set(result, self.returned(function, returned, result));
             }
-            let span = spans.of(function, data.span);
-            let copy = &mut function.blocks[blocks[block]];
-            (copy.terminator, copy.span) = (terminator, span);
+            return only;
+        }
+        let after = function.add_block();
+        let mut parameters = self.results.to_vec();
+        parameters.sort_unstable();
+        for (block, returned) in returns {
+            let argument = |&result: &Value| self.returned(function, returned, result);
+            let arguments = parameters.iter().map(argument).collect();
+            function.blocks[block].terminator = edit::jump(after, arguments);
+        }
+        for &result in &parameters {
+            function.values[result].op = Op::Parameter;
+        }
+        function.blocks[after].parameters = parameters;
+        after
+    }
+
+    /// Gives the caller's block for each of the callee's, and maps their parameters.
+    fn add_blocks(
+        &mut self,
+        function: &mut Function,
+        cfg: &Cfg,
+        before: Block,
+    ) -> Table<Block, Block> {
+        let callee = self.callee;
+        if let Op::Call { arguments, .. } = function.op(self.call) {
+            let parameters = &callee.blocks[Block::ENTRY].parameters;
+            for (&parameter, &argument) in parameters.iter().zip(arguments) {
+                self.values[parameter] = Some(argument);
+            }
+        }
+        let mut blocks = callee.blocks.beside(before);
+        for &block in &cfg.order()[1..] {
+            blocks[block] = function.blocks.push(BlockData {
+                cold: callee.blocks[block].cold,
+                ..BlockData::default()
+            });
+            for &parameter in &callee.blocks[block].parameters {
+                let copy = function.add_parameter(blocks[block], callee.ty(parameter));
+                self.values[parameter] = Some(copy);
+            }
+        }
+        blocks
+    }
+
+    /// What an [`Op::Result`] reads, if the callee returns these.
+    fn returned(&mut self, function: &mut Function, returned: &[Value], result: Value) -> Value {
+        match *function.op(result) {
+            Op::Result { index, .. } => self.value(function, returned[index as usize]),
+            _ => result,
         }
     }
 

@@ -13,7 +13,7 @@ use vox::{lower, opt, syntax};
 
 use super::OPTIONS;
 
-const TIDYING: [&str; 5] = ["parameters", "numbering", "dead", "flow", "threading"];
+const TIDYING: [&str; 4] = ["numbering", "dead", "flow", "threading"];
 
 struct Only<'a>(&'a str);
 
@@ -99,7 +99,7 @@ passes! {
 a number called base is 10.
 
 To scaled with a number called n and a boolean called doubled.
-    If doubled then, Return a number, n multiply 2.
+    If doubled then, Return a number, 2 bit-xor {scaled of n and false}.
     Return a number, n multiply base.
 
 Print scaled of {arguments's count} and false."
@@ -139,7 +139,7 @@ To subject of a number called n.
 
 Print subject of 1."
 
-    a_parameter_with_one_value_is_that_value: "parameters" on "
+    a_parameter_with_one_value_is_that_value: "numbering" on "
 To subject with a number called n and a number called kept.
     While n is greater than 0,
         Set kept to kept,
