@@ -94,7 +94,8 @@ fn compile(sources: &Sources) -> Result<ir::Module, Vec<Diagnostic>> {
 
     let mut module = lower::lower_runtime(&trees, sources);
     let internal = |fault| vec![Diagnostic::error(Span::default(), format!("{fault}"))];
-    opt::precompile(&mut module).map_err(internal)?;
+    let roots = module.functions.ids().collect();
+    opt::precompile(&mut module, roots).map_err(internal)?;
     Ok(module)
 }
 

@@ -213,11 +213,3 @@ pub fn precompile(module: &mut Module, roots: Vec<FunctionId>) -> Result<(), Ver
     }
     module.verify("precompiling")
 }
-
-/// Leaves every function of a module of routines compact, with its blocks in reverse postorder.
-pub fn precompile(module: &mut Module) -> Result<(), VerifyError> {
-    for function in module.functions.values_mut().filter(|it| it.has_body()) {
-        function.compact(crate::ir::Cfg::new(function).order());
-    }
-    module.verify("precompiling")
-}
