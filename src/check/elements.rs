@@ -214,7 +214,7 @@ impl Graph {
         ty
     }
 
-    pub fn solve(mut self) -> Solution {
+    pub fn solve(&mut self) -> Solution {
         if self.assumptions.is_empty() {
             return Solution::default();
         }

@@ -66,11 +66,12 @@ pub fn program(
         let mut checker = Checker::new(Mode::Program, options, resolver, answers);
         checker.types = records.then(Vec::new);
         let tree = checker.program(source);
-        let (mut inferred, mut solution) = checker.finish(tree);
+        let mut solution = checker.graph.solve();
         answers = match solution.better.take() {
             Some(better) if passes < most_passes => better,
             Some(better) if passes == most_passes => better.cautious(),
             Some(_) | None => {
+                let mut inferred = checker.finish(tree);
                 report_unsolved(&solution, &mut inferred.errors);
                 return inferred;
             }
@@ -93,7 +94,7 @@ pub fn support_routine(source: &ast::Function, sources: &Sources) -> Inferred<tr
     let mut checker = Checker::for_support(&options, sources);
     let id = checker.declare_signature(source);
     let tree = checker.function(id, source);
-    checker.finish(tree).0
+    checker.finish(tree)
 }
 
 fn report_unsolved(solution: &Solution, errors: &mut Vec<Diagnostic>) {
@@ -125,6 +126,9 @@ struct Checker<'a> {
     last_if_carries_on: bool,
     errors: Vec<Diagnostic>,
     deferred: Vec<DeferredDiagnostic>,
+    /// Owners and the properties that they lack. An early pass meets one at each field of an element
+    /// whose type is yet to be found, so only the last pass pays for wording the errors.
+    unknown_properties: Vec<(Typed, ast::Name)>,
     findings: Vec<Finding>,
     types: Option<Vec<(Span, Type)>>,
 }
@@ -151,25 +155,26 @@ impl<'a> Checker<'a> {
             last_if_carries_on: true,
             errors: Vec::new(),
             deferred: Vec::new(),
+            unknown_properties: Vec::new(),
             findings: Vec::new(),
             types: None,
         }
     }
 
-    fn finish<Tree>(self, tree: Tree) -> (Inferred<Tree>, Solution) {
+    fn finish<Tree>(mut self, tree: Tree) -> Inferred<Tree> {
+        for (owner, name) in std::mem::take(&mut self.unknown_properties) {
+            self.report(self.no_such_property(&owner, &name));
+        }
         let (names, mut errors) = self.resolver.finish();
         errors.extend(self.errors);
         let (types, findings) = (self.types.unwrap_or_default(), self.findings);
-        (
-            Inferred {
-                tree,
-                names,
-                types,
-                errors,
-                findings,
-            },
-            self.graph.solve(),
-        )
+        Inferred {
+            tree,
+            names,
+            types,
+            errors,
+            findings,
+        }
     }
 
     fn words(&self) -> Wording<'_> {

@@ -111,7 +111,10 @@ impl Checker<'_> {
                 self.inspect(&source.owner);
                 self.call_routine(signature, vec![owner], span)
             }
-            None => self.no_such_property(&owner, name),
+            None => {
+                self.unknown_properties.push((owner, name.clone()));
+                Typed::broken(name.span)
+            }
         }
     }
 
@@ -249,7 +252,7 @@ impl Checker<'_> {
         }
     }
 
-    pub fn no_such_property(&mut self, owner: &Typed, name: &Name) -> Typed {
+    pub fn no_such_property(&self, owner: &Typed, name: &Name) -> Diagnostic {
         let built_in = PROPERTIES.into_iter().map(|(spelling, _)| spelling);
         let mut known: Vec<_> = built_in
             .filter(|name| Property::of(owner.ty(), name).is_some())
@@ -300,6 +303,6 @@ impl Checker<'_> {
         );
         let diagnostic =
             Diagnostic::error(name.span, message).related(owner.span, self.words().this_is(owner));
-        self.refuse(diagnostic.help(help))
+        diagnostic.help(help)
     }
 }
