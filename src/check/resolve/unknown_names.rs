@@ -104,6 +104,9 @@ impl Resolver<'_> {
 
     /// Rewords the error about an unknown name, now that its declaration has turned up.
     pub(super) fn explain_early_use(&mut self, name: &Name) {
+        if self.body.unknown.is_empty() {
+            return;
+        }
         let Some(index) = self.body.unknown.remove(&name.text) else {
             return;
         };

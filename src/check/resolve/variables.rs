@@ -51,19 +51,20 @@ impl Resolver<'_> {
     }
 
     fn variable_called(&self, name: &str) -> Option<BindingId> {
-        let global = self
-            .body
-            .function
-            .and_then(|_| self.global_names.get(name).copied());
+        let global = || {
+            self.body
+                .function
+                .and_then(|_| self.global_names.get(name).copied())
+        };
         match self.body.scope.lookup(name) {
             Lookup::Visible(id) => Some(id),
             // A local that shadows a global goes on doing so after its branch.
-            Lookup::Hidden(id, _) => global.map(|global| {
+            Lookup::Hidden(id, _) => global().map(|global| {
                 let same_type =
                     self.symbols.binding(id).slot.ty == self.symbols.binding(global).slot.ty;
                 if same_type { id } else { global }
             }),
-            Lookup::Absent => global,
+            Lookup::Absent => global(),
         }
     }
 

@@ -60,12 +60,11 @@ impl Checker<'_> {
         value: &ast::Expression,
     ) {
         let is_new = self.mode == Mode::Program
+            && matches!(value.kind, ast::ExpressionKind::Arithmetic { .. })
             && matches!(self.resolver.lookup(name), Lookup::Absent)
             && self.resolver.visible(name).is_none()
             && self.resolver.function_named(name).is_none();
-        let ast::ExpressionKind::Arithmetic { .. } = value.kind else {
-            return;
-        };
+
         let Some(read) = is_new.then(|| operand_called(name, value)).flatten() else {
             return;
         };
