@@ -1,4 +1,4 @@
-//! Lists and maps: making them, reading from them and storing into them.
+//! Lists: making them, reading from them and storing into them. Maps share how an item is read.
 //!
 //! Where an item's type is not `Value`, the checker has proven the collection uniform, and no tag is
 //! read or compared.
@@ -8,7 +8,7 @@ use smallvec::smallvec;
 
 use crate::abi::layout;
 use crate::check::tree::{Expression, ExpressionKind, Type};
-use crate::ir::{self, Binary, Condition, Unary, Value};
+use crate::ir::{self, Binary, Condition, Value};
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
 use crate::lower::memory::ownership::{Hold, Nesting, Operand};
@@ -30,7 +30,7 @@ impl Body<'_, '_> {
         }
     }
 
-    fn evaluate_item(&mut self, expression: &Expression) -> [Value; 2] {
+    pub fn evaluate_item(&mut self, expression: &Expression) -> [Value; 2] {
         let operand = self.expression(expression);
         self.item(operand)
     }
@@ -62,21 +62,6 @@ impl Body<'_, '_> {
         Operand::fresh(Type::List, &[list][..])
     }
 
-    pub fn map(&mut self, entries: &[(Expression, Expression)]) -> Operand {
-        let map = self.empty(Type::Map);
-        for (key, item) in entries {
-            let key = self.expression_before(key, [item]);
-            let [tag, contents] = self.evaluate_item(item);
-            self.flush_if_long(key.word());
-            self.support(
-                routine!("set key"),
-                &[map.word(), key.word(), tag, contents],
-            );
-            self.discard(key);
-        }
-        map
-    }
-
     /// Whether an offset, counted from 0, is that of one of a block's elements or bytes.
     pub fn is_within(&mut self, block: Value, offset: Value) -> Value {
         let length = self.header(block, layout::USED);
@@ -105,19 +90,7 @@ impl Body<'_, '_> {
         })
     }
 
-    fn entry_item(&mut self, entry: Value, ty: Type) -> Operand {
-        let mut contents = self.support_word(routine!("entry contents"), &[entry]);
-        if ty == Type::Float {
-            contents = self
-                .code
-                .unary(Unary::FloatFromBits, contents, ir::Type::Float);
-        }
-        self.borrowed_item(ty, contents, |body| {
-            body.support_word(routine!("entry tag"), &[entry])
-        })
-    }
-
-    fn borrowed_item(
+    pub fn borrowed_item(
         &mut self,
         ty: Type,
         contents: Value,
@@ -141,10 +114,7 @@ impl Body<'_, '_> {
         let (collection, place, is_there, reason) = match &read.kind {
             ExpressionKind::Key { map, key } => {
                 let map = self.expression_before(map, [&**key]);
-                let entry = self.inspect(key, |body, key| {
-                    body.flush_if_long(key.word());
-                    body.support_word(routine!("find entry"), &[map.word(), key.word()])
-                });
+                let entry = self.inspect(key, |body, key| body.find_entry(map.word(), key));
                 (map, entry, entry, constant!("no such key"))
             }
             ExpressionKind::Element { index, list } => {
@@ -165,7 +135,7 @@ impl Body<'_, '_> {
         let is_owned = wanted != read.ty || matches!(wanted, Type::Thing(_));
         let found = |body: &mut Self| {
             let item = match collection.ty {
-                Type::Map => body.entry_item(place, read.ty),
+                Type::Map => body.entry_item(collection.word(), place, read.ty),
                 _ => body.element_at(collection.word(), place, read.ty),
             };
             let item = body.convert(item, wanted);
@@ -214,27 +184,6 @@ impl Body<'_, '_> {
         };
         self.support(routine, &[list.word(), tag, contents]);
         self.discard(list);
-    }
-
-    pub fn set_key(&mut self, map: &Expression, key: &Expression, item: &Expression) {
-        let map = self.target(map, &[key, item]);
-        let key = self.expression_before(key, [item]);
-        let (item, casts_hold) = self.value_to_store(item);
-        let [tag, contents] = self.item(item);
-        self.flush_if_long(key.word());
-        let map = self.reach(map);
-        self.either(
-            casts_hold,
-            |body| {
-                body.support(
-                    routine!("set key"),
-                    &[map.word(), key.word(), tag, contents],
-                )
-            },
-            |body| body.support(routine!("release tagged"), &[tag, contents]),
-        );
-        self.discard(key);
-        self.discard(map);
     }
 
     pub fn set_element(&mut self, index: &Expression, list: &Expression, item: &Expression) {

@@ -3,4 +3,5 @@
 pub mod buffers;
 pub mod collections;
 pub mod formats;
+pub mod maps;
 pub mod things;
