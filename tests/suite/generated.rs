@@ -11,15 +11,16 @@ use crate::harness::{Folder, MODES};
 fn try_seeds(seeds: Range<u64>) {
     for seed in seeds {
         let case = Case::from_seed(seed);
-        let (source, expected) = (case.source(), &case.expected);
+        let (source, expected) = (&case.source, &case.expected);
         for flags in MODES {
-            let ran = Folder::new().build(&source, flags).time_limit(30).run();
+            let ran = Folder::new().build(source, flags).time_limit(30).run();
             assert!(
-                ran.status.code()
-                    == Some(expected.status.max(ran.stderr.contains(": cannot ").into()))
-                    && ran.stdout == expected.output,
-                "seed {seed} with {flags:?}\n{source}\n{ran:?}\n--- expected status {} and\n{}",
+                ran.status.code() == Some(expected.status)
+                    && ran.stdout == expected.output
+                    && expected.matches_reports(&ran.stderr),
+                "seed {seed} with {flags:?}\n{source}\n{ran:?}\n--- expected status {}, reports of lines {:?} and\n{}",
                 expected.status,
+                expected.reported_lines,
                 String::from_utf8_lossy(&expected.output),
             );
         }
@@ -39,22 +40,22 @@ fn second_hundred_seeds_run_as_evaluated() {
 
 #[test]
 fn a_seed_always_gives_the_same_program() {
-    assert_eq!(Case::from_seed(7).source(), Case::from_seed(7).source());
-    assert_ne!(Case::from_seed(7).source(), Case::from_seed(8).source());
+    assert_eq!(Case::from_seed(7).source, Case::from_seed(7).source);
+    assert_ne!(Case::from_seed(7).source, Case::from_seed(8).source);
 }
 
 #[test]
 fn shrinking_keeps_only_what_the_failure_needs() {
-    let divides = |case: &Case| case.source().contains(" divide ");
-    let is_long = |case: &Case| case.source().lines().count() > 30;
+    let divides = |case: &Case| case.source.contains(" divide ");
+    let is_long = |case: &Case| case.source.lines().count() > 30;
     let mut cases = (0..).map(Case::from_seed);
     let small = cases
         .find(|case| divides(case) && is_long(case))
         .unwrap()
         .shrunk(divides);
     assert!(
-        divides(&small) && small.source().len() < 400,
+        divides(&small) && small.source.len() < 400,
         "{}",
-        small.source()
+        small.source
     );
 }

@@ -45,7 +45,7 @@ fn campaign(arguments: &Arguments) -> ExitCode {
     for seed in (arguments.first..).take(arguments.count as usize) {
         let case = Case::from_seed(seed);
         tried += 1;
-        lines += case.source().lines().count();
+        lines += case.source.lines().count();
         if arguments.show {
             println!("(seed {seed})\n{}", listing(&case));
         } else if let Some((mode, fault)) = MODES
@@ -84,7 +84,7 @@ fn listing(case: &Case) -> String {
         case.expected.status,
     );
     format!(
-        "{}--- must exit with {status} and print\n{output:.1500}",
-        case.source()
+        "{}--- must exit with {status}, report lines {:?} and print\n{output:.1500}",
+        case.source, case.expected.reported_lines
     )
 }

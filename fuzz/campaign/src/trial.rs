@@ -1,6 +1,6 @@
 //! Compiles one program in one mode, runs it, and compares what it does with what it must.
 
-use std::fs::{self, OpenOptions, Permissions};
+use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, PipeReader, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
@@ -90,23 +90,25 @@ impl Bench {
     }
 
     pub fn try_case(&self, case: &Case, mode: &Mode) -> Result<(), Fault> {
-        let executable = build(case.source(), mode)?;
-        let (status, output) = self.run(&executable).expect("the program should start");
+        let executable = build(case.source.clone(), mode)?;
+        let (status, output, reports) = self.run(&executable).expect("the program should start");
         let kind = if status.code() != Some(case.expected.status) {
             format!("ended with {status}")
         } else if output != case.expected.output {
             "wrong output".into()
+        } else if !case.expected.matches_reports(&reports) {
+            "wrong reports".into()
         } else {
             return Ok(());
         };
         Err(Fault {
             kind,
-            detail: String::from_utf8_lossy(&output).into(),
+            detail: reports + &String::from_utf8_lossy(&output),
         })
     }
 
-    /// How it ended, and all that it wrote to either stream.
-    fn run(&self, executable: &[u8]) -> io::Result<(ExitStatus, Vec<u8>)> {
+    /// How it ended, and what it wrote to standard output and to standard error.
+    fn run(&self, executable: &[u8]) -> io::Result<(ExitStatus, Vec<u8>, String)> {
         let path = self.0.path().join("main");
         OpenOptions::new()
             .write(true)
@@ -115,11 +117,12 @@ impl Bench {
             .open(&path)?
             .write_all(executable)?;
         let (reader, writer) = io::pipe()?;
+        let reports = self.0.path().join("reports");
         let mut command = Command::new(&path);
         command
             .stdin(Stdio::null())
-            .stdout(writer.try_clone()?)
-            .stderr(writer);
+            .stdout(writer)
+            .stderr(File::create(&reports)?);
         if rustix::process::geteuid().is_root() {
             command.uid(NOBODY).gid(NOBODY);
         }
@@ -131,7 +134,12 @@ impl Bench {
             child.kill()?;
         }
         fs::remove_file(path)?;
-        Ok((child.wait()?, output))
+        let status = child.wait()?;
+        Ok((
+            status,
+            output,
+            String::from_utf8_lossy(&fs::read(reports)?).into(),
+        ))
     }
 }
 

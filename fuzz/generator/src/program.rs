@@ -1,6 +1,8 @@
 //! A program as a tree. All expressions have one shape, and all sentences another, so that a walk
 //! over the tree need not know what they mean.
 
+use crate::standard::{Edit, Query};
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
     Number,
@@ -70,6 +72,13 @@ pub type Block = Vec<Sentence>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Serial(pub u32);
 
+/// What a failure is reported of: a sentence, or one condition of an `If`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Site {
+    pub serial: Serial,
+    pub branch: usize,
+}
+
 #[derive(Clone)]
 pub struct Sentence {
     pub serial: Serial,
@@ -103,6 +112,7 @@ pub enum Action {
     Free,
     /// An element.
     Remove,
+    Edit(Edit),
     /// A call.
     Perform,
     /// A condition for each block. One block more is the `Otherwise`.
@@ -149,6 +159,10 @@ pub enum Form {
     Element,
     First,
     Last,
+    /// A list's least element, or its greatest.
+    Extreme {
+        greatest: bool,
+    },
     Key,
     Byte,
     Property(Property),
@@ -167,6 +181,7 @@ pub enum Form {
     },
     Radix(u32),
     Call(usize),
+    Query(Query),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -305,7 +320,7 @@ impl Expression {
     pub fn is_lookup(&self) -> bool {
         matches!(
             self.form,
-            Form::Element | Form::First | Form::Last | Form::Key
+            Form::Element | Form::First | Form::Last | Form::Extreme { .. } | Form::Key
         )
     }
 
@@ -332,6 +347,7 @@ impl Sentence {
     pub fn has_a_place(&self) -> bool {
         match self.action {
             Action::Append | Action::Copy => self.operands[1].is_place(),
+            Action::Edit(edit) => self.operands[edit.subject()].is_place(),
             Action::Set
             | Action::Step(_)
             | Action::Clear

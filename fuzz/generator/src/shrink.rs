@@ -28,7 +28,7 @@ pub fn neutralise(program: &mut Program, culprit: Serial) {
     );
 }
 
-pub fn minimise(mut program: Program, mut accept: impl FnMut(&Program) -> bool) -> Program {
+pub fn minimise(mut program: Program, mut accept: impl FnMut(&Program) -> bool) {
     loop {
         let mut has_shrunk = false;
         let mut attempt = |program: &mut Program, edit: &dyn Fn(&mut Program)| {
@@ -60,7 +60,7 @@ pub fn minimise(mut program: Program, mut accept: impl FnMut(&Program) -> bool) 
             }
         }
         if !has_shrunk {
-            return program;
+            return;
         }
     }
 }

@@ -78,7 +78,7 @@ fn order(left: &Value, right: &Value) -> Option<Ordering> {
     }
 }
 
-fn are_equal(left: &Value, right: &Value) -> bool {
+pub fn are_equal(left: &Value, right: &Value) -> bool {
     let are_all_equal = |left: &[Value], right: &[Value]| {
         left.len() == right.len()
             && left

@@ -7,7 +7,9 @@ use crate::program::{Specifier, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum BadCast {
-    /// A text that spells no number, or a float that fits none.
+    /// A text that spells no number. Only this is reported.
+    Misspelt,
+    /// A blank text, or a float that fits no number.
     NoNumber,
     /// There is no cast between the two types.
     WrongType,
@@ -17,7 +19,10 @@ impl Machine<'_> {
     /// What a cast gives: its result, or else the type's default.
     pub fn settle(&mut self, result: Result<Value, BadCast>, ty: &Type) -> Run<Value> {
         result.or_else(|reason| {
-            self.fail();
+            match reason {
+                BadCast::Misspelt => self.fail_to_be_reported(),
+                BadCast::NoNumber | BadCast::WrongType => self.fail(),
+            }
             self.bad_casts.push(reason);
             self.default(ty)
         })
@@ -85,11 +90,11 @@ pub fn number_of(text: &str) -> Result<i64, BadCast> {
         return Ok(0);
     }
     if amount.abs() > 1e19 {
-        return Err(BadCast::NoNumber);
+        return Err(BadCast::Misspelt);
     }
     // A float has too few digits, so the point is moved in the text.
     let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-    let exponent: isize = exponent.parse().or(Err(BadCast::NoNumber))?;
+    let exponent: isize = exponent.parse().or(Err(BadCast::Misspelt))?;
     let point = mantissa.find('.').unwrap_or(mantissa.len());
     let places = point.saturating_add_signed(exponent);
     let digits = mantissa.replace('.', "");
@@ -107,11 +112,14 @@ fn prefixed_base(digits: &str) -> Option<u32> {
 
 pub fn number_in(text: &str, base: u32) -> Result<i64, BadCast> {
     let (sign, mut digits) = signed(text);
+    if sign.is_empty() && digits.is_empty() {
+        return Err(BadCast::NoNumber);
+    }
     if prefixed_base(digits) == Some(base) {
         digits = &digits[2..];
     }
     if digits.starts_with(['+', '-']) {
-        return Err(BadCast::NoNumber);
+        return Err(BadCast::Misspelt);
     }
-    i64::from_str_radix(&format!("{sign}{digits}"), base).or(Err(BadCast::NoNumber))
+    i64::from_str_radix(&format!("{sign}{digits}"), base).or(Err(BadCast::Misspelt))
 }

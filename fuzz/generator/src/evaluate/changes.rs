@@ -10,7 +10,7 @@ use crate::program::{Expression, Form, Type};
 
 /// A collection to be changed, which may lie inside others. It is reached only once the sentence
 /// has worked out everything else.
-struct Target {
+pub struct Target {
     outermost: Value,
     /// Positions and keys.
     path: Vec<Value>,
@@ -50,7 +50,7 @@ impl Machine<'_> {
         let is_whole_cast = matches!(value.form, Form::Cast { .. }) && *destination != Type::Value;
         match self.bad_casts[..] {
             [] => Ok(true),
-            [BadCast::NoNumber, ..] if is_amount => Ok(false),
+            [BadCast::Misspelt | BadCast::NoNumber, ..] if is_amount => Ok(false),
             [BadCast::WrongType] if is_whole_cast && value.operands[0].ty == Type::Value => {
                 Ok(true)
             }
@@ -111,7 +111,7 @@ impl Machine<'_> {
         }
     }
 
-    fn target(&mut self, target: &Expression) -> Run<Target> {
+    pub fn target(&mut self, target: &Expression) -> Run<Target> {
         let (mut outer, step) = match (&target.form, &target.operands[..]) {
             (Form::Element, [position, list]) => {
                 let position = self.value(position)?;
@@ -129,7 +129,7 @@ impl Machine<'_> {
         Ok(outer)
     }
 
-    fn reach(&mut self, target: Target) -> Run<Option<Value>> {
+    pub fn reach(&mut self, target: Target) -> Run<Option<Value>> {
         let inner = |outer: Value, step: &Value| match step {
             Value::Text(key) => outer.under(key),
             _ => outer.at(step.whole()?),
@@ -249,7 +249,7 @@ impl Machine<'_> {
 }
 
 /// Sets an element or a byte, and says whether there was room for it.
-fn set_at(owner: &Value, position: i64, item: Value) -> Run<bool> {
+pub fn set_at(owner: &Value, position: i64, item: Value) -> Run<bool> {
     let Ok(position @ 1..) = usize::try_from(position) else {
         return Ok(false);
     };

@@ -1,13 +1,16 @@
 //! Runs sentences: branches, loops and handlers here, and the rest in `changes`.
 
-use super::flag::Answer;
 use super::value::Value;
-use super::{Machine, Run, Stop};
-use crate::program::{Action, Expression, Form, Sentence, Type};
+use super::{Machine, Run, Stop, edits};
+use crate::program::{Action, Expression, Form, Sentence, Site, Type};
 
 impl Machine<'_> {
     pub fn sentence(&mut self, sentence: &Sentence) -> Run<()> {
         let (operands, blocks) = (&sentence.operands[..], &sentence.blocks);
+        self.site = Site {
+            serial: sentence.serial,
+            branch: 0,
+        };
         match sentence.action {
             // Each condition is a sentence of its own.
             Action::If | Action::While => {}
@@ -19,6 +22,7 @@ impl Machine<'_> {
             Action::Append | Action::Copy | Action::Resize | Action::Free => {
                 self.begin_sentence(true, operands)
             }
+            Action::Edit(edit) => self.begin_sentence(edits::can_fail(edit), operands),
             _ => self.begin_sentence(false, operands),
         }
         match sentence.action {
@@ -33,13 +37,14 @@ impl Machine<'_> {
             Action::Resize => self.resize(&operands[0], &operands[1]),
             Action::Free => self.free(&operands[0]),
             Action::Remove => self.remove(&operands[0]),
+            Action::Edit(edit) => self.edit(edit, operands),
             Action::Perform if matches!(operands[0].form, Form::Call(_)) => {
                 self.value(&operands[0]).map(drop)
             }
             Action::Perform => Err(Stop::Open),
             Action::If => self.conditional(sentence),
             Action::While => {
-                while self.condition(&operands[0])? && self.round(&blocks[0])? {}
+                while self.condition(sentence, 0)? && self.round(&blocks[0])? {}
                 Ok(())
             }
             Action::Repeat => self.repeat(&operands[0], &blocks[0]),
@@ -74,18 +79,18 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn condition(&mut self, condition: &Expression) -> Run<bool> {
-        self.begin_sentence(false, std::slice::from_ref(condition));
-        self.truth(condition)
+    fn condition(&mut self, sentence: &Sentence, branch: usize) -> Run<bool> {
+        self.site = Site {
+            serial: sentence.serial,
+            branch,
+        };
+        self.begin_sentence(false, &sentence.operands[branch..=branch]);
+        self.truth(&sentence.operands[branch])
     }
 
     fn conditional(&mut self, sentence: &Sentence) -> Run<()> {
-        for (index, block) in sentence.blocks.iter().enumerate() {
-            if sentence
-                .operands
-                .get(index)
-                .map_or(Ok(true), |condition| self.condition(condition))?
-            {
+        for (branch, block) in sentence.blocks.iter().enumerate() {
+            if branch == sentence.operands.len() || self.condition(sentence, branch)? {
                 return self.block(block);
             }
         }
@@ -93,10 +98,10 @@ impl Machine<'_> {
     }
 
     fn handle(&mut self, handler: &[Sentence]) -> Run<()> {
-        if self.has_failed()? {
+        if self.take_failures()? {
             self.block(handler)?;
         }
-        self.is_flag_raised = Answer::No;
+        self.lower_flag();
         Ok(())
     }
 

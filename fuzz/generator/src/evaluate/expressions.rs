@@ -7,7 +7,7 @@ use super::arithmetic::{compare, test};
 use super::casts::{cast, number_in};
 use super::render::render;
 use super::value::{Buffer, MOST_BYTES, Value};
-use super::{Machine, Run, Stop};
+use super::{Machine, Run, Stop, order};
 use crate::program::{Expression, Form, Property, Specifier, Type};
 
 const MOST_CALLS: usize = 40;
@@ -39,13 +39,16 @@ impl Machine<'_> {
                 _ => return Err(Stop::Open),
             },
             Form::ArgumentCount => Value::Number(1),
-            Form::Element | Form::First | Form::Last | Form::Key | Form::Byte => {
-                match self.look_up(expression)? {
-                    Some(item) if item.is_of(ty) => item,
-                    None if *ty == Type::Number => Value::Number(0),
-                    _ => return Err(Stop::Open),
-                }
-            }
+            Form::Element
+            | Form::First
+            | Form::Last
+            | Form::Extreme { .. }
+            | Form::Key
+            | Form::Byte => match self.look_up(expression)? {
+                Some(item) if item.is_of(ty) => item,
+                None if *ty == Type::Number => Value::Number(0),
+                _ => return Err(Stop::Open),
+            },
             Form::Property(property) => self.property(*property, &operands[0])?,
             Form::Arithmetic(operator) => {
                 let operands = [self.value(&operands[0])?, self.value(&operands[1])?];
@@ -71,6 +74,7 @@ impl Machine<'_> {
                 self.settle(number.map(Value::Number), ty)?
             }
             Form::Call(function) => self.call(*function, operands)?,
+            Form::Query(query) => self.query(*query, operands)?,
         })
     }
 
@@ -152,6 +156,10 @@ impl Machine<'_> {
         let found = match read.form {
             Form::Key => self.value(&operands[0])?.under(&self.bytes(&operands[1])?),
             Form::First => self.value(&operands[0])?.at(1),
+            Form::Extreme { greatest } => {
+                let items = self.value(&operands[0])?.items()?;
+                order::sorted(&items, &items, greatest).into_iter().next()
+            }
             Form::Last => {
                 let list = self.value(&operands[0])?;
                 list.at(list.length()? as i64)
@@ -222,7 +230,7 @@ impl Machine<'_> {
         if self.calls == MOST_CALLS {
             return Err(Stop::Open);
         }
-        let (can_fail, was_raised) = (self.sentence_can_fail, self.is_flag_raised);
+        let sentence = self.suspend_sentence()?;
         let caller = (replace(&mut self.locals, locals), take(&mut self.bad_casts));
         self.calls += 1;
         let result = match self.block(&function.body) {
@@ -232,7 +240,7 @@ impl Machine<'_> {
         };
         self.calls -= 1;
         (self.locals, self.bad_casts) = caller;
-        self.resume_sentence(can_fail, was_raised);
+        self.resume_sentence(sentence);
         match (result, &function.result) {
             (Some(result), _) => Ok(result),
             (None, None | Some(Type::Value)) => Ok(Value::Number(0)),

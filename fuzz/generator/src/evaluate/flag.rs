@@ -1,14 +1,32 @@
 //! The error flag, in a logic of three values: whether a sentence can fail may depend on what a
 //! compiler proves of a loop's variable, and then so does the flag.
+//!
+//! Data that does not parse is also reported, once the flag is lowered with no handler having run.
 
 use super::{Machine, Run, Stop};
-use crate::program::{Expression, Form, Operator, Type};
+use crate::program::{Expression, Form, Operator, Site, Type};
+use crate::standard::Query;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Answer {
     No,
     Perhaps,
     Yes,
+}
+
+/// One that is to be reported, unless a handler takes it.
+pub struct Failure {
+    site: Site,
+    /// The flag may have been lowered since.
+    is_in_doubt: bool,
+}
+
+/// What a sentence that makes a call needs back after it.
+pub struct Suspended {
+    site: Site,
+    can_fail: Answer,
+    was_raised: Answer,
+    held: usize,
 }
 
 impl Machine<'_> {
@@ -20,28 +38,74 @@ impl Machine<'_> {
             Answer::No
         };
         self.sentence_can_fail = operands.fold(action, Answer::max);
-        self.is_flag_raised = match self.sentence_can_fail {
-            Answer::Yes => Answer::No,
-            Answer::Perhaps => self.is_flag_raised.min(Answer::Perhaps),
-            Answer::No => self.is_flag_raised,
-        };
+        match self.sentence_can_fail {
+            Answer::Yes => self.lower_flag(),
+            Answer::Perhaps => {
+                self.is_flag_raised = self.is_flag_raised.min(Answer::Perhaps);
+                for failure in &mut self.unhandled[self.held..] {
+                    failure.is_in_doubt = true;
+                }
+            }
+            Answer::No => {}
+        }
     }
 
     pub fn fail(&mut self) {
         self.is_flag_raised = Answer::Yes;
     }
 
-    /// A callee cannot lower a failure of the sentence that calls it.
-    pub fn resume_sentence(&mut self, can_fail: Answer, was_raised: Answer) {
-        self.sentence_can_fail = can_fail;
-        self.is_flag_raised = self.is_flag_raised.max(was_raised.min(can_fail));
+    pub fn fail_to_be_reported(&mut self) {
+        self.fail();
+        self.unhandled.push(Failure {
+            site: self.site,
+            is_in_doubt: false,
+        });
     }
 
-    pub fn has_failed(&self) -> Run<bool> {
-        match self.is_flag_raised {
-            Answer::Perhaps => Err(Stop::Open),
-            answer => Ok(answer == Answer::Yes),
+    pub fn lower_flag(&mut self) {
+        self.is_flag_raised = Answer::No;
+        self.report_unhandled();
+    }
+
+    pub fn report_unhandled(&mut self) {
+        for failure in self.unhandled.drain(self.held..) {
+            if !self.reported.contains(&failure.site) {
+                self.reported.push(failure.site);
+            }
         }
+    }
+
+    /// Whether a handler is to run. If so, it has taken the failures.
+    pub fn take_failures(&mut self) -> Run<bool> {
+        let mut taken = self.unhandled.drain(self.held..);
+        if self.is_flag_raised == Answer::Perhaps || taken.any(|failure| failure.is_in_doubt) {
+            return Err(Stop::Open);
+        }
+        Ok(self.is_flag_raised == Answer::Yes)
+    }
+
+    /// A callee can neither lower nor take a failure of the sentence that calls it.
+    pub fn suspend_sentence(&mut self) -> Run<Suspended> {
+        let suspended = Suspended {
+            site: self.site,
+            can_fail: self.sentence_can_fail,
+            was_raised: self.is_flag_raised,
+            held: self.held,
+        };
+        match self.sentence_can_fail {
+            Answer::Yes => self.held = self.unhandled.len(),
+            Answer::Perhaps if self.held < self.unhandled.len() => return Err(Stop::Open),
+            Answer::Perhaps | Answer::No => {}
+        }
+        Ok(suspended)
+    }
+
+    pub fn resume_sentence(&mut self, sentence: Suspended) {
+        (self.site, self.held) = (sentence.site, sentence.held);
+        self.sentence_can_fail = sentence.can_fail;
+        self.is_flag_raised = self
+            .is_flag_raised
+            .max(sentence.was_raised.min(sentence.can_fail));
     }
 
     fn can_fail(&self, expression: &Expression) -> Answer {
@@ -50,6 +114,17 @@ impl Machine<'_> {
             _ if expression.is_lookup() => Answer::Yes,
             Form::Arithmetic(Operator::Divide | Operator::Modulo)
                 if expression.ty == Type::Number =>
+            {
+                Answer::Yes
+            }
+            Form::Query(
+                Query::Unpacked { .. }
+                | Query::Power
+                | Query::ParsedAsJson
+                | Query::FormattedAsJson,
+            ) => Answer::Yes,
+            Form::Query(Query::Floor | Query::Ceiling | Query::Rounded)
+                if expression.operands[0].ty == Type::Float =>
             {
                 Answer::Yes
             }

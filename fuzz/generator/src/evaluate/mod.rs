@@ -8,26 +8,29 @@ mod arithmetic;
 mod casts;
 mod changes;
 mod control;
+mod edits;
 mod expressions;
 mod flag;
+mod json;
+mod order;
+mod queries;
 mod render;
 mod value;
 
 pub use casts::{float_of, number_in, number_of};
 pub use render::spell_float;
 
-use crate::program::{Program, Sentence, Serial};
+use crate::program::{Program, Sentence, Serial, Site};
 use casts::BadCast;
-use flag::Answer;
+use flag::{Answer, Failure};
 use value::Value;
 
 const MOST_STEPS: usize = 40_000;
 const MOST_OUTPUT: usize = 16 << 10;
 
-/// What a program must do.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Expected {
+pub struct Outcome {
     pub output: Vec<u8>,
+    pub reported: Vec<Site>,
     pub status: i32,
 }
 
@@ -55,6 +58,11 @@ struct Machine<'a> {
     calls: usize,
     is_flag_raised: Answer,
     sentence_can_fail: Answer,
+    site: Site,
+    /// The failures that a handler may yet take. The first `held` wait for a call to return.
+    unhandled: Vec<Failure>,
+    held: usize,
+    reported: Vec<Site>,
     /// The casts that have failed since a store began to work out its value.
     bad_casts: Vec<BadCast>,
     steps: usize,
@@ -62,7 +70,7 @@ struct Machine<'a> {
 }
 
 /// What the program must do, or else a sentence that stands in the way of saying so.
-pub fn run(program: &Program) -> Result<Expected, Serial> {
+pub fn run(program: &Program) -> Result<Outcome, Serial> {
     let mut machine = Machine {
         program,
         globals: vec![None; program.variables.len()],
@@ -70,6 +78,13 @@ pub fn run(program: &Program) -> Result<Expected, Serial> {
         calls: 0,
         is_flag_raised: Answer::No,
         sentence_can_fail: Answer::No,
+        site: Site {
+            serial: Serial(0),
+            branch: 0,
+        },
+        unhandled: Vec::new(),
+        held: 0,
+        reported: Vec::new(),
         bad_casts: Vec::new(),
         steps: 0,
         output: Vec::new(),
@@ -86,8 +101,14 @@ pub fn run(program: &Program) -> Result<Expected, Serial> {
             Err(_) => return Err(sentence.serial),
         }
     }
-    Ok(Expected {
+    machine.held = 0;
+    machine.report_unhandled();
+    if status == 0 && !machine.reported.is_empty() {
+        status = 1;
+    }
+    Ok(Outcome {
         output: machine.output,
+        reported: machine.reported,
         status,
     })
 }

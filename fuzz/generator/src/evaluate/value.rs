@@ -87,6 +87,10 @@ impl Value {
         })))
     }
 
+    pub fn text(bytes: &[u8]) -> Self {
+        Value::Text(bytes.into())
+    }
+
     pub fn buffer(buffer: Buffer) -> Self {
         Value::Buffer(Rc::new(RefCell::new(buffer)))
     }
@@ -125,6 +129,14 @@ impl Value {
             Value::Text(text) => Some(text.clone()),
             Value::Buffer(buffer) => Some(buffer.borrow().bytes[..].into()),
             _ => None,
+        }
+    }
+
+    /// A list's elements, as they lie there.
+    pub fn items(&self) -> Run<Vec<Value>> {
+        match self {
+            Value::List(list) => Ok(list.borrow().items.clone()),
+            _ => Err(Stop::Open),
         }
     }
 

@@ -6,6 +6,11 @@ use crate::program::{Action, Expression, Form, Sentence, Specifier, Type};
 
 impl Generator<'_> {
     pub fn simple_sentence(&mut self) -> Sentence {
+        if self.random.percent(self.standard)
+            && let Some(sentence) = self.standard_sentence()
+        {
+            return sentence;
+        }
         self.choose(&[
             (8, |this| {
                 let ty = this.any_type(|_| true);
@@ -60,7 +65,7 @@ impl Generator<'_> {
         Some(Form::FixedBuffer.of(Type::Buffer, [size]))
     }
 
-    fn bytes(&mut self) -> Option<Expression> {
+    pub fn bytes(&mut self) -> Option<Expression> {
         let ty = self.random.pick(&[Type::Text, Type::Text, Type::Buffer]);
         self.expression(&ty)
     }

@@ -33,6 +33,7 @@ impl Generator<'_> {
             (2, Self::related_tests),
             (2, Self::rotation),
             (1, Self::retyping),
+            (12, Self::keeping),
             (may_loop, Self::crowd),
             (6 * may_loop, |this| Some(this.sweep())),
             (7 * may_loop, |this| Some(vec![this.range()])),

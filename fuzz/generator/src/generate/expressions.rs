@@ -3,7 +3,7 @@
 use super::Generator;
 use crate::program::Comparison::{self, *};
 use crate::program::Operator::{self, *};
-use crate::program::{Expression, Form, Property, Quality, Type};
+use crate::program::{Expression, Form, Property, Quality, Specifier, Type};
 
 pub const COMPARISONS: [Comparison; 6] =
     [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual];
@@ -39,6 +39,9 @@ impl Generator<'_> {
 
     /// There is always one for a number, a float or a boolean.
     pub fn expression(&mut self, ty: &Type) -> Option<Expression> {
+        if *ty == Type::Number && !self.in_hole && self.random.percent(self.readings) {
+            return Some(self.reading());
+        }
         if self.depth > 0 && self.random.percent(75) {
             let compound = (0..3).find_map(|_| self.deeper(|this| this.compound(ty)));
             if compound.is_some() {
@@ -50,6 +53,14 @@ impl Generator<'_> {
             return place;
         }
         self.literal(ty).or(place)
+    }
+
+    /// A cast of a text that the compiler cannot see to be a number or not.
+    fn reading(&mut self) -> Expression {
+        let digits = self.place(&Type::Number).unwrap_or_else(|| self.hidden(7));
+        let before = Expression::text(self.random.pick(&["", "x", "-", "1e", "0b", " ."]));
+        let text = Form::Format.of(Type::Text, [before, digits.in_hole(Specifier::default())]);
+        text.cast(Type::Number)
     }
 
     fn literal(&mut self, ty: &Type) -> Option<Expression> {
@@ -78,6 +89,9 @@ impl Generator<'_> {
     }
 
     fn compound(&mut self, ty: &Type) -> Option<Expression> {
+        if self.random.percent(self.standard) {
+            return self.query(ty);
+        }
         match (self.random.below(10), ty) {
             (0..2, _) => self.call_giving(ty),
             (2..5, _) => self.lookup(ty),

@@ -20,7 +20,7 @@ const FLOATS: [f64; 14] = [
     1e160,
 ];
 
-const TEXTS: [&str; 26] = [
+const TEXTS: &[&str] = &[
     "",
     "a",
     "b",
@@ -43,6 +43,15 @@ const TEXTS: [&str; 26] = [
     "3.",
     "+7",
     "1e5",
+    " -.25E+2\r\n",
+    " ",
+    "-0",
+    "1e999",
+    "aaa",
+    "a,b,,a",
+    " Two\tlines\r\nend\r \x0B\n",
+    "[1, -2.5e0, \"\\u00e9\\n\", [null]]",
+    "{\"a\": true, \"b\": {}, \"a\": \"7\"}",
     "9223372036854775807",
     "9223372036854775808",
     "-9223372036854775808",
@@ -85,7 +94,7 @@ impl Generator<'_> {
                 Form::Float(self.any_number() as f64 / self.random.pick(&[1.0, 4.0, 10.0, 1000.0]))
             }
             Type::Boolean => Form::Boolean(self.random.percent(50)),
-            Type::Text => Form::Text(self.random.pick(&TEXTS).into()),
+            Type::Text => Form::Text(self.random.pick(TEXTS).into()),
             _ => return Expression::number(self.any_number()),
         };
         form.of(ty.clone(), [])

@@ -73,6 +73,12 @@ impl Generator<'_> {
                 return None;
             }
             collection = collection.taken_as(holder.clone());
+        } else if matches!(holder, Type::List(_))
+            && !ty.holds_things()
+            && self.random.percent(self.standard)
+        {
+            let greatest = self.random.percent(50);
+            return Some(Form::Extreme { greatest }.of(ty.clone(), [collection]));
         } else if matches!(holder, Type::List(_)) && self.random.percent(15) {
             return Some(
                 self.random

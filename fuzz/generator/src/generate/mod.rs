@@ -7,9 +7,11 @@ mod changes;
 mod control;
 mod expressions;
 mod functions;
+mod keeping;
 mod literals;
 mod lookups;
 mod shapes;
+mod standard;
 mod sweeps;
 
 use crate::program::{
@@ -28,6 +30,10 @@ struct Generator<'a> {
     /// How often, in percent, a handler follows a sentence.
     handlers: usize,
     has_specifiers: bool,
+    /// How often, in percent, a standard sentence is tried first.
+    standard: usize,
+    /// How often, in percent, a number is read from a text, which as a rule fails and is reported.
+    readings: usize,
     visible: Vec<usize>,
     /// The counters of open loops, and the depth of a recursion. They are seldom set.
     counters: Vec<usize>,
@@ -35,6 +41,7 @@ struct Generator<'a> {
     function: Option<usize>,
     /// For each function, whether its first parameter bounds a recursion.
     recurses: Vec<bool>,
+    keepers: Option<keeping::Keepers>,
     loops: usize,
     clauses: usize,
     /// How many more levels the expression being built may have.
@@ -52,10 +59,13 @@ pub fn program(random: &mut Random) -> Program {
         palette: vec![Type::Number; 2],
         handlers: random.pick(&[0, 0, 15, 40]),
         has_specifiers: random.percent(20),
+        standard: random.pick(&[0, 0, 0, 15, 40]),
+        readings: random.pick(&[0, 0, 0, 0, 5, 20]),
         visible: Vec::new(),
         counters: Vec::new(),
         function: None,
         recurses: Vec::new(),
+        keepers: None,
         loops: 0,
         clauses: 0,
         depth: random.pick(&[1, 2, 2, 3]),
@@ -82,6 +92,14 @@ impl<'a> Generator<'a> {
             if self.random.percent(chance) {
                 self.palette.push(ty);
             }
+        }
+        if self.standard > 0 {
+            self.palette
+                .extend(self.random.percent(30).then_some(Type::Buffer));
+            let element = self.any_type(|ty| *ty != Type::Buffer);
+            let element = self.random.pick(&[Type::Text, element]);
+            self.palette
+                .extend([Type::Text, Type::Boolean, Type::List(Box::new(element))]);
         }
         for _ in 0..self.random.pick(&[0, 0, 1, 1, 1, 2, 2, 3]) {
             let inner = Box::new(self.any_type(|ty| *ty != Type::Buffer));
@@ -126,10 +144,14 @@ impl<'a> Generator<'a> {
 
     fn top_level(&mut self) {
         let mut main = Vec::new();
+        let holder = self.random.percent(20).then(|| self.holder());
         for ty in self.palette.clone() {
             if self.random.percent(60) {
                 main.push(self.declaration(ty));
             }
+        }
+        if let Some(holder) = holder {
+            main.extend(self.define_keepers(holder));
         }
         // Functions may use this one, and may be called before it is declared.
         let late_type = self.any_type(|_| true);
@@ -139,6 +161,7 @@ impl<'a> Generator<'a> {
         }
         self.room = self.random.pick(&[2, 3, 5, 9]);
         main.extend(self.main_sentences());
+        main.extend(self.keeping().unwrap_or_default());
         if let Some(late) = late {
             let place = self.random.below(main.len());
             main.insert(place, self.sentence(Action::Declare(late), []));

@@ -1,6 +1,6 @@
 //! Writes expressions, leaving braces out where precedence alone gives the same tree.
 
-use super::{Writer, noun};
+use super::{Writer, fill_in, noun, unit};
 use crate::program::{Comparison, Expression, Form, Operator, Property, Quality, Specifier, Style};
 
 impl Writer<'_> {
@@ -36,6 +36,9 @@ impl Writer<'_> {
             Form::Byte => format!("byte {} of {}", part(0), self.owner(&operands[1])),
             Form::First => format!("{}'s first", part(0)),
             Form::Last => format!("{}'s last", part(0)),
+            Form::Extreme { greatest: true } => format!("the greatest of {}", part(0)),
+            Form::Extreme { greatest: false } => format!("the least of {}", part(0)),
+            Form::Query(query) => fill_in(&query.words(operands.len(), unit(operands)), parts()),
             Form::Key => format!("{}'s {}", part(0), whole(1)),
             Form::Property(property) => format!("{}'s {}", part(0), property_word(*property)),
             Form::Arithmetic(operator) => {
@@ -121,7 +124,8 @@ impl Writer<'_> {
 fn escaped(character: char) -> String {
     match character {
         '{' | '}' => format!("{character}{character}"),
-        '"' | '\\' | '\n' | '\t' => character.escape_default().to_string(),
+        '"' | '\\' | '\n' | '\r' | '\t' => character.escape_default().to_string(),
+        '\0'..' ' => format!("\\x{:02X}", u32::from(character)),
         _ => character.to_string(),
     }
 }

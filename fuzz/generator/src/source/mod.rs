@@ -2,9 +2,44 @@
 
 mod expressions;
 
-use crate::program::{Action, Block, Expression, Form, Function, Program, Sentence, Type};
+use crate::program::{
+    Action, Block, Expression, Form, Function, Program, Sentence, Serial, Site, Type,
+};
 
-pub fn spell(program: &Program) -> String {
+/// Stands on either side of a site's numbers until the lines are known. No source holds one.
+const MARK: char = '\0';
+
+pub struct Source {
+    pub text: String,
+    /// The line on which each site is written, from 1.
+    pub lines: Vec<(Site, usize)>,
+}
+
+pub fn spell(program: &Program) -> Source {
+    let (mut text, mut lines, mut line) = (String::new(), Vec::new(), 1);
+    let marked = marked_source(program);
+    let mut pieces = marked.split(MARK);
+    while let Some(words) = pieces.next() {
+        text += words;
+        line += words.matches('\n').count();
+        lines.extend(pieces.next().and_then(read_mark).map(|site| (site, line)));
+    }
+    Source { text, lines }
+}
+
+fn mark(serial: Serial, branch: usize) -> String {
+    format!("{MARK}{} {branch}{MARK}", serial.0)
+}
+
+fn read_mark(numbers: &str) -> Option<Site> {
+    let (serial, branch) = numbers.split_once(' ')?;
+    Some(Site {
+        serial: Serial(serial.parse().ok()?),
+        branch: branch.parse().ok()?,
+    })
+}
+
+fn marked_source(program: &Program) -> String {
     let writer = |result| Writer { program, result };
     let mut source = String::new();
     for (index, fields) in program.things.iter().enumerate() {
@@ -40,6 +75,23 @@ fn noun(ty: &Type) -> String {
         Type::Map(_) => "map".into(),
         Type::Thing(index) => format!("shape{index}"),
     }
+}
+
+/// What a slice of the last operand is made of.
+fn unit(operands: &[Expression]) -> &'static str {
+    match operands.last().map(|whole| &whole.ty) {
+        Some(Type::List(_)) => "elements",
+        _ => "bytes",
+    }
+}
+
+/// Puts an operand in place of each `_`.
+fn fill_in(words: &str, operands: Vec<String>) -> String {
+    let operands = operands.into_iter().chain([String::new()]);
+    let pieces = words.split('_').zip(operands);
+    pieces
+        .map(|(words, operand)| words.to_owned() + &operand)
+        .collect()
 }
 
 fn margin(depth: usize) -> String {
@@ -113,7 +165,7 @@ impl Writer<'_> {
         let whole = |index: usize| self.expression(&sentence.operands[index]);
         let part = |index: usize| self.operand(&sentence.operands[index]);
         let body = || self.body(&sentence.blocks[0], depth, false);
-        match sentence.action {
+        let words = match sentence.action {
             Action::Declare(variable) => self.declare(variable, sentence.operands.first()),
             Action::Set => format!("Set {} to {}", whole(0), whole(1)),
             Action::Step(1) => format!("Increment {}", whole(0)),
@@ -127,6 +179,11 @@ impl Writer<'_> {
             Action::Resize => format!("Resize {} to {} bytes", whole(0), part(1)),
             Action::Free => format!("Free {}", whole(0)),
             Action::Remove => format!("Remove {}", whole(0)),
+            Action::Edit(edit) => {
+                let operands = &sentence.operands;
+                let parts = (0..operands.len()).map(part).collect();
+                fill_in(&edit.words(operands.len(), unit(operands)), parts)
+            }
             Action::Perform => whole(0),
             Action::If => self.conditional(sentence, depth),
             Action::While => format!("While {},{}", whole(0), body()),
@@ -151,7 +208,8 @@ impl Writer<'_> {
             },
             Action::Exit => format!("Exit {}", part(0)),
             Action::OnError => format!("On error{}", self.body(&sentence.blocks[0], depth, true)),
-        }
+        };
+        mark(sentence.serial, 0) + &words
     }
 
     fn conditional(&self, sentence: &Sentence, depth: usize) -> String {
@@ -159,7 +217,8 @@ impl Writer<'_> {
             Some(condition) => {
                 let opening = if index == 0 { "If" } else { "But if" };
                 format!(
-                    "{opening} {} then,{}",
+                    "{opening} {}{} then,{}",
+                    mark(sentence.serial, index),
                     self.expression(condition),
                     self.body(block, depth, false)
                 )
