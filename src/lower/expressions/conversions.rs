@@ -17,7 +17,15 @@ impl Body<'_, '_> {
         {
             return Operand::owned(to, self.parse(bytes, to));
         }
-        let operand = self.expression(from);
+        let operand = match &from.kind {
+            // An empty list gives the number 0, which would be cast to the text "0".
+            ExpressionKind::Routine { routine, arguments }
+                if *routine == routine!("extreme element") && to == Type::Text =>
+            {
+                self.routine(routine!("extreme or nothing"), arguments)
+            }
+            _ => self.expression(from),
+        };
         self.convert(operand, to)
     }
 

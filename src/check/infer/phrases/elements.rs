@@ -3,10 +3,9 @@
 use crate::abi::Typing;
 use crate::check::elements::{Node, UNKNOWABLE};
 use crate::check::infer::Checker;
-use crate::check::tree::{Expression, ExpressionKind, Type};
+use crate::check::tree::{Expression, Type};
 use crate::check::typed::{Trust, Typed};
 use crate::diagnostic::Diagnostic;
-use crate::runtime::routine;
 use crate::source::Span;
 
 impl Checker<'_> {
@@ -75,16 +74,12 @@ impl Checker<'_> {
         }
     }
 
-    fn picked(&mut self, mut call: Expression, collection: Option<Node>, span: Span) -> Typed {
+    fn picked(&mut self, call: Expression, collection: Option<Node>, span: Span) -> Typed {
         let slot = self.element_slot(collection, span, Type::Value);
         if let Type::Thing(_) = slot.ty {
             let message = format!("{} has no order to compare it by", self.words().a(slot.ty));
             let help = "collect the field that matters in a list of its own";
             return self.refuse(Diagnostic::error(span, message).help(help));
-        }
-        // An empty list gives the number 0, which would be cast to the text "0".
-        if let (Type::Text, ExpressionKind::Routine { routine, .. }) = (slot.ty, &mut call.kind) {
-            *routine = routine!("extreme or nothing");
         }
         slot.typed(call.converted(slot.ty).kind, span)
     }
