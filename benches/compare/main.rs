@@ -6,6 +6,7 @@ mod measure;
 mod sources;
 mod table;
 mod tools;
+mod wide;
 
 use std::error::Error;
 use std::ffi::OsStr;
@@ -58,6 +59,7 @@ fn main() -> Outcome<()> {
     }
     if options.wants("growth") {
         growth::collections(options.runs, work.path())?;
+        growth::wide_functions(work.path())?;
     }
     if options.wants("scaling") {
         scaling(&options, work.path())?;

@@ -8,6 +8,10 @@ use super::ssa::{Variable, Variables};
 use super::{Change, Context};
 use crate::ir::{Block, BlockData, Cfg, Function, Table, Value};
 
+/// Each of a copied block's parameters may become one of every join after it, so a block with more
+/// than this is copied only as part of a small loop.
+pub const MOST_PARAMETERS: usize = 32;
+
 /// Any number of copies are made first, and mended together by [`Copier::finish`].
 #[derive(Default)]
 pub struct Copier {

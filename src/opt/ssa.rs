@@ -21,6 +21,10 @@ impl Variables {
         self.variables.push((ty, SmallVec::new()))
     }
 
+    pub fn len(&self) -> usize {
+        self.variables.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.variables.is_empty()
     }

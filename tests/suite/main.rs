@@ -23,3 +23,4 @@ mod survival;
 mod syntax;
 mod system;
 mod target;
+mod wide;

@@ -12,7 +12,8 @@ use crate::check::walk;
 use crate::ir::{Binary, Condition, Value};
 use crate::lower::analysis::handlers::Point;
 use crate::lower::function::body::{BAD_CAST, Body, FLAG};
-use crate::lower::function::builder::{Label, Words};
+use crate::lower::function::builder::Words;
+use crate::lower::function::labels::Label;
 use crate::lower::memory::ownership::Operand;
 use crate::runtime::{constant, state};
 

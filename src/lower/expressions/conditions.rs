@@ -7,7 +7,8 @@ use crate::abi::layout;
 use crate::check::tree::{Comparison, Expression, ExpressionKind, Type};
 use crate::ir::{Binary, Condition, Value};
 use crate::lower::function::body::Body;
-use crate::lower::function::builder::{Label, Words};
+use crate::lower::function::builder::Words;
+use crate::lower::function::labels::Label;
 use crate::lower::memory::ownership::{Hold, Operand};
 
 impl Body<'_, '_> {

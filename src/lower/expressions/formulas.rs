@@ -23,7 +23,7 @@ impl Body<'_, '_> {
         let formula =
             formula_of(tree).filter(|formula| !self.unit.shapes.is_counted(formula.ty))?;
         self.use_feature(routine);
-        let (slots, code) = (self.code.slots.len(), self.code.take());
+        let (slots, code) = (self.code.slots.count(), self.code.take());
         let origin = Origin::Routine;
         let mut inner = Body::continuing(self.unit, self.id, tree, origin, code);
         inner.receive_parameters(arguments);

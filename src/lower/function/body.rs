@@ -1,11 +1,13 @@
-//! The state of lowering one function, and how the function starts and ends.
+//! The state of lowering one function, and how the function starts.
 
-use super::builder::{Builder, Label, Slots, Words};
+use super::builder::{Builder, Words};
+use super::epilogue::Epilogues;
+use super::labels::{Label, Slots};
 use super::variables::Variables;
-use crate::check::tree::{self, Expression, ExpressionKind, Type, VariableId};
-use crate::ir::{self, FunctionId, Terminator, Value};
+use crate::check::tree;
+use crate::ir::{self, FunctionId, Value};
 use crate::lower::errors::reports::Reporting;
-use crate::lower::memory::ownership::{Hold, Operand};
+use crate::lower::memory::ownership::Operand;
 use crate::lower::module::unit::Unit;
 use crate::lower::statements::flushing::Flushing;
 
@@ -30,6 +32,7 @@ pub struct Body<'unit, 'program> {
     pub code: Builder,
     pub variables: Variables,
     pub loops: Vec<Loop>,
+    pub epilogues: Epilogues,
     pub flushing: Flushing,
     /// Whether anything can see the flag.
     pub tracks_flag: bool,
@@ -58,7 +61,10 @@ impl<'unit, 'program> Body<'unit, 'program> {
         origin: Origin,
     ) -> Self {
         let (mut code, parameters) = Builder::new(&unit.module.functions[id]);
-        code.slots = vec![code.word(0); 2];
+        let zero = code.word(0);
+        for _ in [FLAG, BAD_CAST] {
+            code.slots.add(zero);
+        }
         Self {
             parameters,
             ..Self::continuing(unit, id, function, origin, code)
@@ -86,6 +92,7 @@ impl<'unit, 'program> Body<'unit, 'program> {
             origin,
             code,
             loops: Vec::new(),
+            epilogues: Epilogues::default(),
             flushing: Flushing::default(),
             tracks_flag,
             sentence_can_fail: false,
@@ -112,10 +119,7 @@ impl<'unit, 'program> Body<'unit, 'program> {
         self.start_variables();
         self.start_flushing();
         self.block(&self.function.body);
-        if self.code.is_reachable() {
-            self.code.span = self.function.span;
-            self.lower_return(None);
-        }
+        self.finish();
         self.code.function
     }
 
@@ -127,66 +131,6 @@ impl<'unit, 'program> Body<'unit, 'program> {
 
     pub fn is_routine(&self) -> bool {
         self.origin == Origin::Routine
-    }
-
-    pub fn lower_return(&mut self, value: Option<&Expression>) {
-        let (words, moved) = match value {
-            Some(value) => self.result(value),
-            None if self.function.result == Type::Value => {
-                let zero = self.code.word(0);
-                ([self.tag(Type::Number), zero].into(), None)
-            }
-            None => (self.empty(self.function.result).words, None),
-        };
-        self.release_everything(moved);
-        let mut results = words.into_vec();
-        if results.len() < self.code.function.results.len() {
-            results.push(self.code.slots[FLAG]);
-        }
-        self.code.terminate(Terminator::Return(results));
-    }
-
-    /// What a `Return` hands over, and the variable that gave it up, if one did.
-    fn result(&mut self, value: &Expression) -> (Words, Option<VariableId>) {
-        let operand = self.expression(value);
-        match &value.kind {
-            ExpressionKind::Read(place)
-                if place.fields.is_empty() && self.variables.is_owned_local(place.variable) =>
-            {
-                let given_up = Operand {
-                    hold: Hold::Owned,
-                    ..operand
-                };
-                (self.name(given_up), Some(place.variable))
-            }
-            _ => (self.name(operand), None),
-        }
-    }
-
-    /// The kernel takes everything back at the end, so only the heap check needs it released.
-    fn ends_with_process(&self) -> bool {
-        self.origin == Origin::Program(None) && !self.unit.options.checked_heap
-    }
-
-    /// Whether nothing that this sentence holds need be released.
-    pub fn is_last_of_program(&self, statement: &tree::Statement) -> bool {
-        let last = self.function.body.last();
-        self.ends_with_process() && last.is_some_and(|last| std::ptr::eq(last, statement))
-    }
-
-    /// Lets go of all that the function holds, but for one variable.
-    pub fn release_everything(&mut self, except: Option<VariableId>) {
-        if self.ends_with_process() {
-            return;
-        }
-        let held: Vec<_> = self
-            .loops
-            .iter()
-            .filter_map(|open| open.held.clone())
-            .collect();
-        held.into_iter()
-            .for_each(|collection| self.discard(collection));
-        self.release_variables(except);
     }
 
     pub fn label(&self) -> Label {

@@ -2,13 +2,14 @@
 //!
 //! Whatever changes as the function runs lives in a numbered slot, which holds its current SSA value.
 //! Control flow is structured, so whoever makes a [`Label`] knows which slots can differ among the
-//! jumps to it. Those that really do become parameters of its block. This takes time in proportion to
-//! the assignments within each clause, however many variables are in scope.
+//! jumps to it. This takes time in proportion to the assignments within each clause, however many
+//! variables are in scope.
 
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::labels::{Label, SlotValues, Slots};
 use crate::ir::{
     Binary, Block, Condition, DataId, Edge, Function, FunctionId, Linkage, Op, Regions, Symbol,
     Terminator, Type, Unary, Value,
@@ -17,43 +18,18 @@ use crate::source::Span;
 
 pub type Words = SmallVec<[Value; 2]>;
 
-/// The slots that a label carries.
-pub type Slots = Rc<[usize]>;
-
 pub struct Builder {
     pub function: Function,
     /// `None` where control cannot be. What is written there is dropped.
     block: Option<Block>,
-    pub slots: Vec<Value>,
+    pub slots: SlotValues,
     pub span: Span,
-}
-
-/// A place ahead, which any number of jumps may lead to.
-pub struct Label {
-    slots: Slots,
-    arrivals: Vec<Arrival>,
-}
-
-struct Arrival {
-    from: Block,
-    edge: usize,
-    /// The label's slots, then what the jump passed.
-    values: SmallVec<[Value; 4]>,
 }
 
 /// The top of a loop.
 pub struct Header {
     block: Block,
     slots: Slots,
-}
-
-impl Label {
-    pub fn new(slots: &Slots) -> Self {
-        Self {
-            slots: Rc::clone(slots),
-            arrivals: Vec::new(),
-        }
-    }
 }
 
 impl Builder {
@@ -84,7 +60,7 @@ impl Builder {
             Self {
                 function,
                 block: Some(entry),
-                slots: Vec::new(),
+                slots: SlotValues::default(),
                 span: *span,
             },
             parameters,
@@ -99,7 +75,7 @@ impl Builder {
             Builder {
                 function,
                 block: None,
-                slots: Vec::new(),
+                slots: SlotValues::default(),
                 span: self.span,
             },
         )
@@ -249,9 +225,7 @@ impl Builder {
 
     fn arrive(&self, label: &mut Label, edge: usize, passed: &[Value]) {
         if let Some(from) = self.block {
-            let carried = label.slots.iter().map(|&slot| self.slots[slot]);
-            let values = carried.chain(passed.iter().copied()).collect();
-            label.arrivals.push(Arrival { from, edge, values });
+            label.arrive(from, edge, &self.slots, passed);
         }
     }
 
@@ -290,42 +264,9 @@ impl Builder {
     /// Goes on at the label, which control must not fall into. Gives what its jumps passed, or
     /// `None` if there were no jumps.
     pub fn place(&mut self, label: Label) -> Option<Words> {
-        let first = label.arrivals.first()?;
-        let mut values = first.values.clone();
-        let from_one_jump = label.arrivals.len() == 1
-            && matches!(
-                self.function.blocks[first.from].terminator,
-                Terminator::Jump(_)
-            );
-        if from_one_jump {
-            self.block = Some(first.from);
-        } else {
-            self.join(&label.arrivals, &mut values);
-        }
-        for (&slot, &value) in label.slots.iter().zip(&values) {
-            self.slots[slot] = value;
-        }
-        Some(values[label.slots.len()..].into())
-    }
-
-    fn join(&mut self, arrivals: &[Arrival], values: &mut [Value]) {
-        let block = self.function.add_block();
-        let differs = |column: &usize| {
-            arrivals
-                .iter()
-                .any(|a| a.values[*column] != values[*column])
-        };
-        let columns: Vec<usize> = (0..values.len()).filter(differs).collect();
-        for &column in &columns {
-            values[column] = self
-                .function
-                .add_parameter(block, self.function.ty(values[column]));
-        }
-        for Arrival { from, edge, values } in arrivals {
-            let arguments = columns.iter().map(|&column| values[column]).collect();
-            self.function.blocks[*from].terminator.edges_mut()[*edge] = Edge { block, arguments };
-        }
+        let (block, passed) = label.place(&mut self.function, &mut self.slots)?;
         self.block = Some(block);
+        Some(passed[..].into())
     }
 
     /// Starts a loop in which only these slots change.
@@ -351,10 +292,5 @@ impl Builder {
             block: header.block,
             arguments,
         }));
-    }
-
-    pub fn add_slot(&mut self, value: Value) -> usize {
-        self.slots.push(value);
-        self.slots.len() - 1
     }
 }

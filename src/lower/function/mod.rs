@@ -2,4 +2,6 @@
 
 pub mod body;
 pub mod builder;
+pub mod epilogue;
+pub mod labels;
 pub mod variables;

@@ -5,8 +5,11 @@
 //! given anything else: that one borrows from the caller. A thing that the function changes is copied
 //! by the caller, which may know that no copy is needed.
 
+use std::ops::Range;
+
 use super::body::{Body, FLAG, Origin};
-use super::builder::{Builder, Slots};
+use super::builder::Builder;
+use super::labels::Slots;
 use crate::check::tree::{Function, Place, Statement, StatementKind, Type, VariableId};
 use crate::check::walk;
 use crate::ir::{self, GlobalId, Id, Op, Value};
@@ -47,10 +50,10 @@ impl Variables {
             .chain((0..).map(VariableId::Global).zip(globals))
             .map(|(id, variable)| {
                 let home = shared_home(unit, id).unwrap_or_else(|| {
-                    let first = code.slots.len();
+                    let first = code.slots.count();
                     for ty in unit.shapes.ir_types(variable.ty) {
                         let zero = code.zero(ty);
-                        code.add_slot(zero);
+                        code.slots.add(zero);
                     }
                     Home::Slots(first)
                 });
@@ -76,6 +79,12 @@ impl Variables {
 
     pub fn is_borrowed(&self, id: VariableId) -> bool {
         matches!(id, VariableId::Local(_)) && !self.all[self.position(id)].owned
+    }
+
+    /// Those that must be released, in the order of their slots.
+    pub fn owners(&self, is_counted: impl Fn(Type) -> bool) -> Vec<VariableId> {
+        let owners = self.all.iter().filter(|it| it.owned && is_counted(it.ty));
+        owners.map(|variable| variable.id).collect()
     }
 
     pub fn is_owned_local(&self, id: VariableId) -> bool {
@@ -130,7 +139,11 @@ impl Body<'_, '_> {
         let whole = self.variable_type(place.variable);
         let (ty, range) = self.unit.shapes.field(whole, &place.fields);
         let words = match self.home(place.variable) {
-            Home::Slots(first) => self.code.slots[first..][range].into(),
+            Home::Slots(first) => self
+                .code
+                .slots
+                .run(first + range.start..first + range.end)
+                .into(),
             Home::Globals(first) => {
                 let global = |offset| GlobalId::new(first.index() + offset);
                 let types = self.unit.shapes.ir_types(ty);
@@ -172,7 +185,11 @@ impl Body<'_, '_> {
         let whole = self.variable_type(place.variable);
         let (_, range) = self.unit.shapes.field(whole, &place.fields);
         match self.home(place.variable) {
-            Home::Slots(first) => self.code.slots[first..][range].copy_from_slice(words),
+            Home::Slots(first) => {
+                for (offset, &word) in range.zip(words) {
+                    self.code.slots[first + offset] = word;
+                }
+            }
             Home::Globals(first) => {
                 for (offset, &word) in range.zip(words) {
                     let global = GlobalId::new(first.index() + offset);
@@ -196,20 +213,26 @@ impl Body<'_, '_> {
         }
     }
 
+    /// The slots of a variable or of a field of it. One that functions share has none.
+    pub fn slots_of(&self, id: VariableId, fields: &[u32]) -> Range<usize> {
+        let Home::Slots(first) = self.home(id) else {
+            return 0..0;
+        };
+        let (_, range) = self.unit.shapes.field(self.variable_type(id), fields);
+        first + range.start..first + range.end
+    }
+
     /// The slots that can change within these statements, and some more.
     pub fn changing_slots(&self, block: &[Statement], more: &[usize]) -> Slots {
         let mut slots = more.to_vec();
         slots.extend(self.tracks_flag.then_some(FLAG));
         walk::statements(block, &mut |statement| {
             walk::targets(statement, &mut |id| {
-                if let Home::Slots(first) = self.home(id) {
-                    let path = match &statement.kind {
-                        StatementKind::Assign { place, .. } => &place.fields[..],
-                        _ => &[],
-                    };
-                    let (_, range) = self.unit.shapes.field(self.variable_type(id), path);
-                    slots.extend(range.map(|offset| first + offset));
-                }
+                let fields = match &statement.kind {
+                    StatementKind::Assign { place, .. } => &place.fields[..],
+                    _ => &[],
+                };
+                slots.extend(self.slots_of(id, fields));
             });
         });
         slots.sort_unstable();
@@ -254,16 +277,6 @@ impl Body<'_, '_> {
             let ty = self.variable_type(id);
             let empty = self.empty(ty);
             self.write(&whole(id), &empty.words);
-        }
-    }
-
-    pub fn release_variables(&mut self, except: Option<VariableId>) {
-        for index in 0..self.variables.all.len() {
-            let Variable { id, ty, owned, .. } = self.variables.all[index];
-            if owned && Some(id) != except && self.unit.shapes.is_counted(ty) {
-                let held = self.read(&whole(id));
-                self.release(ty, &held.words);
-            }
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::check::tree::{Expression, ExpressionKind, Statement, Type, VariableId
 use crate::check::walk;
 use crate::ir::{Binary, Condition, Value};
 use crate::lower::function::body::{Body, Loop};
-use crate::lower::function::builder::{Label, Slots};
+use crate::lower::function::labels::{Label, Slots};
 use crate::lower::function::variables::whole;
 use crate::lower::memory::ownership::{Hold, Operand};
 
@@ -145,7 +145,7 @@ impl Body<'_, '_> {
     ) {
         let flushing = self.enter_loop(statement, Some(count));
         let zero = self.code.word(0);
-        let counter = self.code.add_slot(zero);
+        let counter = self.code.slots.add(zero);
         let slots = self.changing_slots(from_ref(statement), &[counter]);
         let mut exit = Label::new(&slots);
         let has_rounds = self.code.compare(Condition::Less, zero, count);

@@ -6,13 +6,11 @@ pub mod flushing;
 pub mod loops;
 
 use crate::check::tree::{Branch, Expression, Statement, StatementKind, Variable, VariableId};
-use crate::ir::Terminator;
 use crate::lower::analysis::handlers::Point;
 use crate::lower::errors::flag;
-use crate::lower::function::body::{Body, Origin};
-use crate::lower::function::builder::Label;
+use crate::lower::function::body::Body;
+use crate::lower::function::labels::Label;
 use crate::lower::memory::regions;
-use crate::runtime::routine;
 
 /// Groups each statement with the declarations of its temporaries, which come before it.
 pub fn sentences<'tree>(
@@ -164,16 +162,5 @@ impl Body<'_, '_> {
             flag::expression_can_fail(condition)
         });
         self.condition(condition, yes, no);
-    }
-
-    fn exit(&mut self, status: &Expression) {
-        let status = self.scalar(status);
-        // Inside a function, its callers still hold what they hold, so leaks cannot be told.
-        if self.origin == Origin::Program(None) && self.unit.options.checked_heap {
-            self.release_everything(None);
-            self.support(routine!("check for leaks"), &[]);
-        }
-        self.support(routine!("exit with"), &[status]);
-        self.code.terminate(Terminator::Unreachable);
     }
 }

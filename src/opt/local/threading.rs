@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::ir::{Block, Condition, Function, Op, Predecessor, Terminator, Type, Value};
 use crate::opt::analysis::size_of_block;
-use crate::opt::copy::Copier;
+use crate::opt::copy::{Copier, MOST_PARAMETERS};
 use crate::opt::evaluate::{Constant, compare_words, evaluate};
 use crate::opt::{Change, Context, edit};
 
@@ -50,6 +50,7 @@ fn is_small_test(function: &Function, block: Block) -> bool {
     let data = &function.blocks[block];
     let is_area = |&value: &Value| matches!(function.op(value), Op::StackArea(_));
     matches!(data.terminator, Terminator::Branch { .. })
+        && data.parameters.len() <= MOST_PARAMETERS
         && data.body.len() < HOT_LIMIT as usize
         && !data.body.iter().any(is_area)
 }

@@ -5,7 +5,7 @@
 
 use crate::ir::{Block, Cfg, Edge, Function, Loop, Op, Terminator};
 use crate::opt::analysis::size_of_block;
-use crate::opt::copy::Copier;
+use crate::opt::copy::{Copier, MOST_PARAMETERS};
 use crate::opt::{Change, Context};
 
 const LARGEST_TEST: u32 = 10;
@@ -75,5 +75,7 @@ fn top_test<'a>(function: &Function, cfg: &'a Cfg, this: Loop) -> Option<&'a [Bl
     let is_plain = function
         .operations(region)
         .all(|op| !op.is_call() && !matches!(op, Op::StackArea(_)));
-    (is_only_way_on && is_plain && size <= LARGEST_TEST).then_some(region)
+    let is_narrow = |&block: &Block| function.blocks[block].parameters.len() <= MOST_PARAMETERS;
+    (is_only_way_on && region.iter().all(is_narrow) && is_plain && size <= LARGEST_TEST)
+        .then_some(region)
 }

@@ -6,6 +6,11 @@ use crate::opt::edit::Replacements;
 use crate::opt::ssa::Variables;
 use crate::opt::{Change, Program};
 
+/// Each variable may need an argument on every edge. So beyond a few, their number times that of the
+/// entry's blocks is kept under a budget.
+const FEW_VARIABLES: usize = 32;
+const BUDGET: usize = 1 << 15;
+
 /// The entry runs once, so a global that only it touches is one of its variables.
 pub fn localise(program: &mut Program) {
     let Some(entry) = program.module.entry else {
@@ -23,12 +28,14 @@ pub fn localise(program: &mut Program) {
         return;
     };
     let mut variables = Variables::default();
+    let most = FEW_VARIABLES.max(BUDGET / cfg.order().len());
     let mut names = program.module.globals.beside(None);
     for &block in cfg.order() {
         for &value in &function.blocks[block].body {
             let op = function.op(value);
             if let Op::ReadGlobal(global) | Op::WriteGlobal(global, _) = *op
                 && !is_shared[global]
+                && (names[global].is_some() || variables.len() < most)
             {
                 let ty = program.module.globals[global].ty;
                 let variable = *names[global].get_or_insert_with(|| variables.add(ty));
