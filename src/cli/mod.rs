@@ -13,44 +13,37 @@ mod output;
 mod report;
 mod rewrite;
 
-use std::thread::{self, JoinHandle};
-use std::{panic, process};
+use std::process;
 
 use clap::Parser;
+use corosensei::stack::DefaultStack;
 use vox::compile::STACK_BYTES;
 
 use arguments::{Arguments, Command, MessageFormat};
-use failure::Failure;
+use failure::{Context, Failure};
 use launch::Launch;
 use report::Reporter;
 
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
-/// The work is done on a thread with the stack that the nesting limit needs, whatever `ulimit -s`
-/// says.
+/// The work is done on the stack that the nesting limit needs, whatever `ulimit -s` says. To switch
+/// stacks is quicker than to start a thread.
 pub fn main() -> ! {
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
-    let failure = match worker.map(JoinHandle::join) {
-        Ok(Ok((launch, reporter))) => fail(&reporter, launch.replace_this_process()),
-        Ok(Err(panic)) => panic::resume_unwind(panic),
-        Err(error) => format!("cannot reserve the compiler's stack: {error}"),
-    };
-    fail(
-        &Reporter::new(MessageFormat::Human),
-        Failure::Because(failure),
-    )
+    match DefaultStack::new(STACK_BYTES).context(|| "cannot reserve the compiler's stack".into()) {
+        Ok(stack) => corosensei::on_stack(stack, || work()),
+        Err(failure) => fail(&Reporter::new(MessageFormat::Human), failure),
+    }
 }
 
-/// Ends the process, unless a program is to take it over: that falls to its first thread.
-fn work() -> (Launch, Reporter) {
+fn work() -> ! {
     let arguments = Arguments::try_parse().unwrap_or_else(|usage| {
         let misused = usage.print().is_err() || usage.use_stderr();
         process::exit(misused.into())
     });
     let reporter = Reporter::new(arguments.message_format);
     match carry_out(&arguments, &reporter) {
-        Ok(Some(launch)) => (launch, reporter),
+        Ok(Some(launch)) => fail(&reporter, launch.replace_this_process()),
         Ok(None) => process::exit(0),
         Err(failure) => fail(&reporter, failure),
     }

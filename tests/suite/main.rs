@@ -4,6 +4,7 @@
 mod harness;
 
 mod agreement;
+mod architecture;
 mod auditing;
 mod checker;
 mod command_line;

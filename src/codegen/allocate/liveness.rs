@@ -7,6 +7,7 @@
 use smallvec::SmallVec;
 
 use super::uses::{Occurrence, Position, Uses};
+use crate::codegen::machine::Run;
 use crate::ir::{Block, Cfg, Table};
 
 /// The end is not part of it.
@@ -24,15 +25,19 @@ const LONGEST_WALK: usize = 2048;
 const ALLOWANCE: usize = 24;
 
 pub fn ranges(cfg: &Cfg, uses: &Uses) -> Vec<Ranges> {
-    let mut walker = Walker {
-        cfg,
-        uses,
-        ends: uses.blocks.beside(0),
-        visited: Vec::with_capacity(cfg.order().len()),
-        budget: 32 * LONGEST_WALK,
-    };
-    let registers = 0..uses.extents.len() as u32;
-    registers.map(|register| walker.ranges(register)).collect()
+    let mut walker = None;
+    let mut all = Vec::with_capacity(uses.extents.len());
+    for (register, extent) in (0..).zip(&uses.extents) {
+        all.push(match extent.definition.zip(extent.last) {
+            None => Ranges::new(),
+            Some(((home, start), (block, last))) if block == home => single(start, last + 1),
+            Some((definition, _)) => {
+                let walker = walker.get_or_insert_with(|| Walker::new(cfg, uses));
+                walker.ranges(register, definition)
+            }
+        });
+    }
+    all
 }
 
 fn single(start: u32, end: u32) -> Ranges {
@@ -47,89 +52,131 @@ pub fn crosses(ranges: &[Range], step: Position) -> bool {
         .is_some_and(|range| range.end > step.write())
 }
 
+/// A block, by its place in the order of the points.
+#[derive(Clone, Copy)]
+struct Node {
+    points: Range,
+    predecessors: Run,
+    /// Where the register stops being live in it; 0 if it has not been visited.
+    live_end: u32,
+}
+
 struct Walker<'a> {
     cfg: &'a Cfg,
     uses: &'a Uses,
-    /// Where the register stops being live in each block; 0 in a block not visited.
-    ends: Table<Block, u32>,
-    visited: Vec<Block>,
+    places: Table<Block, u32>,
+    nodes: Vec<Node>,
+    predecessors: Vec<u32>,
+    visited: Vec<u32>,
     budget: usize,
 }
 
-impl Walker<'_> {
-    #[inline]
-    fn ranges(&mut self, register: u32) -> Ranges {
-        let extent = &self.uses.extents[register as usize];
-        let Some(((home, start), (block, last))) = extent.definition.zip(extent.last) else {
-            return Ranges::new();
-        };
-        self.budget += ALLOWANCE;
-        match block == home {
-            true => single(start, last + 1),
-            false => self.ranges_across_blocks(register, home, start),
-        }
-    }
-
-    fn ranges_across_blocks(&mut self, register: u32, home: Block, start: u32) -> Ranges {
-        let occurrences = &self.uses.occurrences;
-        occurrences.each(register, |one| self.reach(one.block, one.point + 1));
-        let ranges = match self.walk(home) {
-            true => self.visited_ranges(start),
-            false => {
-                let mut end = 0;
-                occurrences.each(register, |one| end = end.max(self.safe_end(one, home)));
-                single(start, end)
+impl<'a> Walker<'a> {
+    fn new(cfg: &'a Cfg, uses: &'a Uses) -> Self {
+        let order = cfg.loops().order();
+        let mut places = uses.blocks.beside(0);
+        (0..)
+            .zip(order)
+            .for_each(|(place, &block)| places[block] = place);
+        let mut predecessors = Vec::with_capacity(2 * order.len());
+        let node = |&block: &Block| {
+            let start = predecessors.len();
+            let edges = cfg.graph.predecessors(block).iter();
+            predecessors.extend(edges.map(|from| places[from.block]));
+            Node {
+                points: uses.blocks[block],
+                predecessors: Run::since(start, &predecessors),
+                live_end: 0,
             }
         };
-        for block in self.visited.drain(..) {
-            self.ends[block] = 0;
+        Self {
+            cfg,
+            uses,
+            nodes: order.iter().map(node).collect(),
+            places,
+            predecessors,
+            visited: Vec::with_capacity(order.len()),
+            budget: 32 * LONGEST_WALK + ALLOWANCE * uses.extents.len(),
         }
-        ranges
     }
 
-    fn reach(&mut self, block: Block, end: u32) {
-        if self.ends[block] == 0 {
-            self.visited.push(block);
+    fn ranges(&mut self, register: u32, (home, start): (Block, u32)) -> Ranges {
+        let occurrences = &self.uses.occurrences;
+        occurrences.each(register, |one| {
+            let place = self.places[one.block];
+            let end = &mut self.nodes[place as usize].live_end;
+            if *end == 0 {
+                self.visited.push(place);
+            }
+            *end = (one.point + 1).max(*end);
+        });
+        let home_place = self.places[home];
+        if self.walk(home_place) {
+            return self.take_ranges(home_place, start);
         }
-        self.ends[block] = self.ends[block].max(end);
+        for place in self.visited.drain(..) {
+            self.nodes[place as usize].live_end = 0;
+        }
+        let mut end = 0;
+        occurrences.each(register, |one| end = end.max(self.safe_end(one, home)));
+        single(start, end)
     }
 
     /// Fails if it takes too long.
-    fn walk(&mut self, home: Block) -> bool {
+    fn walk(&mut self, home: u32) -> bool {
+        let (nodes, visited) = (&mut self.nodes[..], &mut self.visited);
         let limit = self.budget.min(LONGEST_WALK);
         let (mut next, mut spent) = (0, 0);
-        while let Some(&block) = self.visited.get(next) {
+        while let Some(&place) = visited.get(next) {
             next += 1;
-            if block == home {
+            if place == home {
                 continue;
             }
-            let predecessors = self.cfg.graph.predecessors(block);
+            let predecessors = nodes[place as usize].predecessors;
             spent += predecessors.len();
             if spent > limit {
                 self.budget -= limit;
                 return false;
             }
-            for from in predecessors {
-                self.reach(from.block, self.uses.blocks[from.block].end);
+            for &from in predecessors.of(&self.predecessors) {
+                let node = &mut nodes[from as usize];
+                if std::mem::replace(&mut node.live_end, node.points.end) == 0 {
+                    visited.push(from);
+                }
             }
         }
         self.budget -= spent;
         true
     }
 
-    fn visited_ranges(&mut self, definition: u32) -> Ranges {
-        // The walk mostly went backwards.
-        self.visited.reverse();
-        self.visited.sort_unstable_by_key(|&block| self.ends[block]);
+    /// The ranges of the visited blocks, which it leaves unvisited. The first is the definition's.
+    fn take_ranges(&mut self, home: u32, definition: u32) -> Ranges {
         let mut ranges = Ranges::new();
-        for &block in &self.visited {
-            let start = self.uses.blocks[block].start.max(definition);
-            let end = self.ends[block];
-            match ranges.last_mut() {
-                Some(last) if last.end == start => last.end = end,
-                _ => ranges.push(Range { start, end }),
+        let mut open = Range {
+            start: definition,
+            end: std::mem::take(&mut self.nodes[home as usize].live_end),
+        };
+        let mut take = |node: &mut Node| {
+            if node.live_end != 0 {
+                if node.points.start != open.end {
+                    ranges.push(open);
+                    open.start = node.points.start;
+                }
+                open.end = std::mem::take(&mut node.live_end);
             }
+        };
+        // Where the visited blocks lie close together, to pass over the rest is quicker than to sort.
+        let last = self.visited.iter().copied().fold(home, u32::max);
+        if (last - home) as usize <= 8 * self.visited.len() {
+            self.nodes[home as usize..=last as usize]
+                .iter_mut()
+                .for_each(take);
+        } else {
+            self.visited.sort_unstable();
+            (self.visited.iter()).for_each(|&place| take(&mut self.nodes[place as usize]));
         }
+        self.visited.clear();
+        ranges.push(open);
         ranges
     }
 

@@ -45,16 +45,17 @@ struct Assembler<'a> {
 
 /// The first label in the text is the routine's own, `entry`.
 pub fn parse(text: &str, entry: Label, labels: &mut Labels) -> Result<Vec<Item>, String> {
-    let statements = text
-        .lines()
-        .map(|line| line.split(';').next().unwrap_or_default().trim());
-    let statements = statements.filter(|statement| !statement.is_empty());
+    let statements = text.lines().map(|line| {
+        let comment = line.bytes().position(|byte| byte == b';');
+        line[..comment.unwrap_or(line.len())].trim_ascii()
+    });
+    let statements: Vec<_> = statements.filter(|it| !it.is_empty()).collect();
     let mut assembler = Assembler {
         labels: Vec::new(),
         number: None,
     };
     for name in statements
-        .clone()
+        .iter()
         .filter_map(|statement| statement.strip_suffix(':'))
     {
         if assembler.label(name).is_some() {
@@ -68,7 +69,7 @@ pub fn parse(text: &str, entry: Label, labels: &mut Labels) -> Result<Vec<Item>,
         };
         assembler.labels.push((name, label));
     }
-    let mut items = Vec::new();
+    let mut items = Vec::with_capacity(statements.len());
     for statement in statements {
         if let Some(name) = statement.strip_suffix(':') {
             items.extend(
@@ -100,8 +101,8 @@ impl Assembler<'_> {
             .filter(|&(prefix, _)| prefix != "rep");
         let (name, operands) = split.unwrap_or((statement, ""));
         let (first, second) = operands.split_once(',').unwrap_or((operands, ""));
-        let (first, first_width) = self.operand(first.trim())?;
-        let (second, second_width) = self.operand(second.trim())?;
+        let (first, first_width) = self.operand(first.trim_ascii())?;
+        let (second, second_width) = self.operand(second.trim_ascii())?;
         let mnemonic = match mnemonic_named(name, second_width)? {
             Mnemonic::Syscall(_) => Mnemonic::Syscall(self.number),
             mnemonic => mnemonic,
@@ -121,7 +122,7 @@ impl Assembler<'_> {
             return Some((Operand::None, None));
         }
         if let Some((size, address)) = text.split_once('[') {
-            let width = match size.trim() {
+            let width = match size.trim_ascii() {
                 "" => None,
                 size => Some(width_named(size)?),
             };

@@ -3,6 +3,9 @@
 //! Half of all instructions name only registers, or only a label, and the same few come again and
 //! again. Those are encoded once each.
 
+use std::hash::{Hash, Hasher};
+use std::mem;
+
 use iced_x86 as iced;
 use rustc_hash::FxHashMap;
 
@@ -27,12 +30,21 @@ pub enum Field {
 }
 
 /// An instruction's registers. With none, it may also be a call or a jump, perhaps a short one.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq)]
 struct Form {
     mnemonic: Mnemonic,
     width: Width,
     registers: [Option<Register>; 2],
     short: bool,
+}
+
+impl Hash for Form {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let [first, second] = self.registers.map(|it| it.map_or(0, Register::number));
+        let flag = self.mnemonic.flag_read().map_or(0, |flag| flag as usize);
+        mem::discriminant(&self.mnemonic).hash(state);
+        state.write_usize(first << 24 | second << 16 | flag << 8 | self.width as usize);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -55,7 +67,7 @@ impl Encoder {
         code: &mut Vec<u8>,
     ) -> Result<u8, String> {
         const SOME_ADDRESS: u64 = 0x40_0000;
-        self.iced.set_buffer(std::mem::take(code));
+        self.iced.set_buffer(mem::take(code));
         let length = to_iced(instruction, short, SOME_ADDRESS)
             .and_then(|iced| self.iced.encode(&iced, SOME_ADDRESS));
         *code = self.iced.take_buffer();
@@ -68,11 +80,11 @@ impl Encoder {
         short: bool,
         code: &mut Vec<u8>,
     ) -> Result<u8, String> {
-        let start = code.len();
+        let (start, [first, second]) = (code.len(), &instruction.operands);
         let form = Form {
             mnemonic: instruction.mnemonic,
             width: instruction.width,
-            registers: instruction.operands.map(Operand::as_register),
+            registers: [first.as_register(), second.as_register()],
             short,
         };
         if let Some(known) = self.known.get(&form) {
@@ -94,7 +106,7 @@ impl target::Encoder for Encoder {
     fn new() -> Self {
         Self {
             iced: iced::Encoder::new(64),
-            known: FxHashMap::with_capacity_and_hasher(200, Default::default()),
+            known: FxHashMap::with_capacity_and_hasher(400, Default::default()),
         }
     }
 

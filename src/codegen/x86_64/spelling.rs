@@ -59,10 +59,15 @@ pub fn register_name(register: Register, width: Width) -> &'static str {
 /// An SSE register has no width.
 pub fn register_named(name: &str) -> Option<(Register, Option<Width>)> {
     let find = |names: &[&str; 16]| names.iter().position(|known| *known == name);
-    let mut widths = WIDTHS.iter().rev();
-    let general = widths.find_map(|&(width, _)| Some((find(&GENERAL[width as usize])?, width)));
-    let general = general.map(|(number, width)| (Class::Word.register(number), Some(width)));
-    general.or_else(|| Some((Class::Float.register(find(&SSE)?), None)))
+    let width = match name.as_bytes() {
+        [b'x', ..] => return Some((Class::Float.register(find(&SSE)?), None)),
+        [b'e', ..] | [b'r', .., b'd'] => Width::Dword,
+        [.., b'l'] | [b'r', .., b'b'] => Width::Byte,
+        [b'r', .., last] if *last != b'w' => Width::Qword,
+        _ => Width::Word,
+    };
+    let index = find(&GENERAL[width as usize])?;
+    Some((Class::Word.register(index), Some(width)))
 }
 
 pub fn width_name(width: Width) -> &'static str {
@@ -121,5 +126,25 @@ pub fn mnemonic_named(name: &str, source: Option<Width>) -> Option<Mnemonic> {
             })
             .or_else(|| flag("set").map(Mnemonic::Set))
             .or_else(|| flag("cmov").map(Mnemonic::Cmov)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_register_is_found_by_its_name() {
+        for (index, (width, _)) in (0..16).flat_map(|index| WIDTHS.map(|width| (index, width))) {
+            let [word, float] = Class::ALL.map(|class| class.register(index));
+            assert_eq!(
+                register_named(register_name(word, width)),
+                Some((word, Some(width)))
+            );
+            assert_eq!(
+                register_named(register_name(float, width)),
+                Some((float, None))
+            );
+        }
     }
 }
