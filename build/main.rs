@@ -55,6 +55,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         sources.add(path.strip_prefix("src")?.to_owned(), text.into());
     }
     println!("cargo::rerun-if-changed={FOLDER}");
+    if wants_fixed_address()? {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     // The tests of this build run it on runtimes that have mistakes.
     println!(
         "cargo::rustc-env=RUNTIME_COMPILER={}",
@@ -69,6 +72,13 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// To relocate the command's tables would take a twentieth of a short compile. A static build is left
+/// as Rust links it.
+fn wants_fixed_address() -> Result<bool, env::VarError> {
+    let features = env::var("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
+    Ok(env::var("TARGET")?.ends_with("-linux-gnu") && !features.contains("crt-static"))
 }
 
 fn compile(sources: &Sources) -> Result<ir::Module, Vec<Diagnostic>> {

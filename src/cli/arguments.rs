@@ -43,6 +43,7 @@ pub struct Arguments {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Compile a program and run it, leaving no file behind
     Run(Run),

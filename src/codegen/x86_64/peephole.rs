@@ -31,7 +31,7 @@ impl Wanted {
 const WINDOW: usize = 12;
 
 pub fn shorten(code: &mut Code<X86_64>) {
-    let mut output = Vec::new();
+    let mut edits = Vec::new();
     for &id in &code.ranked {
         let fragment = &mut code.fragments[id];
         let wanted = match fragment.end {
@@ -39,50 +39,67 @@ pub fn shorten(code: &mut Code<X86_64>) {
             End::Jump(_) | End::Table(_) | End::Stop => Wanted::None,
         };
         let lines = fragment.lines.of_mut(&mut code.lines);
-        rewrite(lines, wanted, fragment.weight == 0, &mut output);
-        if output.len() > lines.len() {
-            let start = code.lines.len();
-            code.lines.extend(output.iter().rev());
-            fragment.lines = Run::since(start, &code.lines);
-        } else {
-            let new = output.iter().rev();
-            lines
-                .iter_mut()
-                .zip(new)
-                .for_each(|(line, new)| *line = *new);
-            fragment.lines.end = fragment.lines.start + output.len() as u32;
+        rewrite(lines, wanted, fragment.weight == 0, &mut edits);
+        if !edits.is_empty() {
+            fragment.lines = apply(&mut edits, fragment.lines, &mut code.lines);
         }
-        output.clear();
     }
 }
 
-/// The new lines go to `output`, the last first.
-fn rewrite(lines: &mut [Line], mut wanted: Wanted, small: bool, output: &mut Vec<Line>) {
+/// A change to a line that does not leave one line in its place.
+#[derive(Clone, Copy)]
+enum Edit {
+    Remove,
+    /// The `mov` becomes a `push` and a `pop`.
+    ByStack,
+}
+
+/// Replaces lines where they are, and lists the other edits, the last first.
+fn rewrite(lines: &mut [Line], mut wanted: Wanted, small: bool, edits: &mut Vec<(usize, Edit)>) {
     let mut count = lines.len();
     while count > 0 {
         if wanted > Wanted::None && pass_comparison(&mut lines[..count]) {
             continue;
         }
         count -= 1;
-        let Line { instruction, span } = lines[count];
-        if is_needless(&instruction, &lines[..count], wanted) {
+        let (before, rest) = lines.split_at_mut(count);
+        let instruction = &mut rest[0].instruction;
+        let mnemonic = instruction.mnemonic;
+        if is_needless(instruction, before, wanted) {
+            edits.push((count, Edit::Remove));
             continue;
         }
-        let (first, second) = shorter(instruction, wanted, small);
-        if let Some(instruction) = second {
-            output.push(Line { instruction, span });
+        replace(instruction, wanted, small);
+        if small && is_shorter_by_stack(instruction) {
+            edits.push((count, Edit::ByStack));
         }
-        output.push(Line {
-            instruction: first,
-            span,
-        });
-        if instruction.mnemonic.changes_flags() {
+        if let Some(flag) = mnemonic.flag_read() {
+            wanted = wanted.max(Wanted::by(flag));
+        } else if mnemonic.changes_flags() {
             wanted = Wanted::None;
         }
-        if let Some(flag) = instruction.mnemonic.flag_read() {
-            wanted = wanted.max(Wanted::by(flag));
+    }
+}
+
+/// Copies a run to the end of the lines, with its edits.
+fn apply(edits: &mut Vec<(usize, Edit)>, run: Run, lines: &mut Vec<Line>) -> Run {
+    let (start, mut next) = (lines.len(), run.start as usize);
+    while let Some((index, edit)) = edits.pop() {
+        let index = run.start as usize + index;
+        lines.extend_from_within(next..index);
+        next = index + 1;
+        if let Edit::ByStack = edit {
+            let Line { instruction, span } = lines[index];
+            let [to, from] = instruction.operands;
+            let pair = [
+                Instruction::unary(Mnemonic::Push, from),
+                Instruction::unary(Mnemonic::Pop, to),
+            ];
+            lines.extend(pair.map(|instruction| Line { instruction, span }));
         }
     }
+    lines.extend_from_within(next..run.end as usize);
+    Run::since(start, lines)
 }
 
 fn is_needless(instruction: &Instruction, before: &[Line], wanted: Wanted) -> bool {
@@ -152,60 +169,43 @@ fn pass_comparison(lines: &mut [Line]) -> bool {
     false
 }
 
-/// One or two instructions to stand for one.
-fn shorter(
-    instruction: Instruction,
-    wanted: Wanted,
-    small: bool,
-) -> (Instruction, Option<Instruction>) {
+fn is_shorter_by_stack(instruction: &Instruction) -> bool {
+    use Operand::{Immediate, Register};
+    instruction.mnemonic == Mnemonic::Mov
+        && match instruction.operands {
+            [Register(_), Immediate(-128..=127)] => true,
+            [Register(to), Register(from)] => {
+                instruction.width == Width::Qword && to.index() < 8 && from.index() < 8
+            }
+            _ => false,
+        }
+}
+
+/// Puts a shorter instruction in its place, if there is one.
+fn replace(instruction: &mut Instruction, wanted: Wanted, small: bool) {
     use Mnemonic::*;
     use Operand::{Immediate, Register};
-    let Instruction {
-        mnemonic,
-        width,
-        operands: [first, second],
-    } = instruction;
-    let one = |mnemonic, second: Operand| (Instruction::new(mnemonic, width, first, second), None);
-    let by_stack = |source| {
+    let [first, second] = &instruction.operands;
+    let may_mask = || small && wanted == Wanted::None && instruction.width >= Width::Dword;
+    let carry_free = wanted < Wanted::All;
+    (instruction.mnemonic, instruction.operands[1]) = match (instruction.mnemonic, first, second) {
+        (Mov, Register(_), Immediate(0)) if wanted == Wanted::None => (Xor, *first),
+        (Mov, Operand::Memory(_), Immediate(0)) if may_mask() => (And, *second),
+        (Mov, Operand::Memory(_), Immediate(-1)) if may_mask() => (Or, *second),
         (
-            Instruction::unary(Push, source),
-            Some(Instruction::unary(Pop, first)),
-        )
+            Lea,
+            _,
+            Operand::Memory(
+                address @ Memory {
+                    base: Some(base), ..
+                },
+            ),
+        ) if *address == Memory::at(*base, 0) => (Mov, Register(*base)),
+        (Cmp, Register(_), Immediate(0)) => (Test, *first),
+        (Add, _, Immediate(1)) | (Sub, _, Immediate(-1)) if carry_free => (Inc, Operand::None),
+        (Add, _, Immediate(-1)) | (Sub, _, Immediate(1)) if carry_free => (Dec, Operand::None),
+        (Add, _, Immediate(128)) if carry_free => (Sub, Immediate(-128)),
+        (Sub, _, Immediate(128)) if carry_free => (Add, Immediate(-128)),
+        _ => return,
     };
-    let flags_free = wanted == Wanted::None;
-    match (mnemonic, first, second) {
-        (Mov, Register(_), Immediate(0)) if flags_free => one(Xor, first),
-        (Mov, Register(_), Immediate(-128..=127)) if small => by_stack(second),
-        (Mov, Register(to), Register(from))
-            if small && width == Width::Qword && to.index() < 8 && from.index() < 8 =>
-        {
-            by_stack(second)
-        }
-        (Mov, Operand::Memory(_), Immediate(0)) if small && flags_free && width >= Width::Dword => {
-            one(And, second)
-        }
-        (Mov, Operand::Memory(_), Immediate(-1))
-            if small && flags_free && width >= Width::Dword =>
-        {
-            one(Or, second)
-        }
-        (Lea, _, Operand::Memory(address))
-            if address
-                .base
-                .is_some_and(|base| address == Memory::at(base, 0)) =>
-        {
-            let base = address.base.map_or(Operand::None, Register);
-            shorter(Instruction::new(Mov, width, first, base), wanted, small)
-        }
-        (Cmp, Register(_), Immediate(0)) => one(Test, first),
-        (Add, _, Immediate(1)) | (Sub, _, Immediate(-1)) if wanted < Wanted::All => {
-            one(Inc, Operand::None)
-        }
-        (Add, _, Immediate(-1)) | (Sub, _, Immediate(1)) if wanted < Wanted::All => {
-            one(Dec, Operand::None)
-        }
-        (Add, _, Immediate(128)) if wanted < Wanted::All => one(Sub, Immediate(-128)),
-        (Sub, _, Immediate(128)) if wanted < Wanted::All => one(Add, Immediate(-128)),
-        _ => (instruction, None),
-    }
 }
