@@ -71,8 +71,27 @@ const fn class_of(size: usize) -> (usize, usize) {
     (4 * doublings + steps, (steps + 1) << step_bits)
 }
 
+/// [`class_of`] the commonest sizes, by their number of grains.
+static SMALL_CLASSES: [(u8, u16); 256] = {
+    let (mut classes, mut grains) = ([(0, 0); 256], 1);
+    while grains < classes.len() {
+        let (class, size) = class_of(grains * GRAIN);
+        classes[grains] = (class as u8, size as u16);
+        grains += 1;
+    }
+    classes
+};
+
+#[inline]
+fn small_class(layout: Layout) -> Option<(usize, usize)> {
+    let &(class, size) = SMALL_CLASSES.get(layout.size().div_ceil(GRAIN))?;
+    (layout.align() <= GRAIN).then_some((class.into(), size.into()))
+}
+
+#[inline]
 fn class_for(layout: Layout) -> Option<(usize, usize)> {
-    (layout.size() <= LARGEST && layout.align() <= GRAIN).then(|| class_of(layout.size()))
+    let is_ours = layout.size() <= LARGEST && layout.align() <= GRAIN;
+    small_class(layout).or_else(|| is_ours.then(|| class_of(layout.size())))
 }
 
 fn is_in_arena(block: *mut u8) -> bool {
@@ -80,35 +99,27 @@ fn is_in_arena(block: *mut u8) -> bool {
 }
 
 impl Heap {
-    /// Null if the arena has no room.
+    /// From the free list, or from what is left of the newest portion.
     #[inline]
-    fn take(&self, (class, size): (usize, usize)) -> *mut u8 {
-        let block = self.free[class].get();
+    fn take(&self, (class, size): (usize, usize)) -> Option<*mut u8> {
+        let list = self.free.get(class)?;
+        let block = list.get();
         if block.is_null() {
-            return self.cut(size);
+            let (start, length) = self.rest.get();
+            self.rest
+                .set((start.wrapping_add(size), length.checked_sub(size)?));
+            return Some(start);
         }
         // SAFETY: a free block's first word is the next of its list.
-        self.free[class].set(unsafe { block.cast::<*mut u8>().read() });
-        block
-    }
-
-    #[inline]
-    fn cut(&self, size: usize) -> *mut u8 {
-        let (start, length) = self.rest.get();
-        if length < size {
-            return self.cut_from_new_portion(size);
-        }
-        self.rest.set((start.wrapping_add(size), length - size));
-        start
+        list.set(unsafe { block.cast::<*mut u8>().read() });
+        Some(block)
     }
 
     #[cold]
-    fn cut_from_new_portion(&self, size: usize) -> *mut u8 {
+    fn cut_from_new_portion(&self, size: usize) -> Option<*mut u8> {
         let length = size.max(PORTION);
         let grow = |given| Some(given + length).filter(|&end| end <= ARENA_BYTES);
-        let Ok(offset) = GIVEN.fetch_update(Relaxed, Relaxed, grow) else {
-            return null_mut();
-        };
+        let offset = GIVEN.fetch_update(Relaxed, Relaxed, grow).ok()?;
         let arena = ARENA.0.get().cast::<u8>();
         let arena = arena.map_addr(|address| address.next_multiple_of(HUGE_PAGE));
         if offset == 0 {
@@ -119,10 +130,10 @@ impl Heap {
         if rest.0.wrapping_add(rest.1) == start {
             self.rest
                 .set((rest.0.wrapping_add(size), rest.1 + length - size));
-            return rest.0;
+            return Some(rest.0);
         }
         self.rest.set((start.wrapping_add(size), length - size));
-        start
+        Some(start)
     }
 }
 
@@ -140,9 +151,19 @@ fn out_of_memory() -> ! {
     process::exit(1)
 }
 
+#[inline]
 fn from_arena(layout: Layout) -> Option<*mut u8> {
     let class = class_for(layout)?;
-    Some(HEAP.with(|heap| heap.take(class))).filter(|block| !block.is_null())
+    HEAP.with(|heap| {
+        heap.take(class)
+            .or_else(|| heap.cut_from_new_portion(class.1))
+    })
+}
+
+/// It is kept apart so that the usual case saves no registers. The layout's size must not be 0.
+#[inline(never)]
+unsafe fn allocate_slowly(layout: Layout) -> *mut u8 {
+    from_arena(layout).unwrap_or_else(|| granted(unsafe { System.alloc(layout) }))
 }
 
 // SAFETY: by the invariants above, a block is large and aligned enough for every layout of its
@@ -151,7 +172,8 @@ fn from_arena(layout: Layout) -> Option<*mut u8> {
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        from_arena(layout).unwrap_or_else(|| granted(unsafe { System.alloc(layout) }))
+        let quickly = small_class(layout).and_then(|class| HEAP.with(|heap| heap.take(class)));
+        quickly.unwrap_or_else(|| unsafe { allocate_slowly(layout) })
     }
 
     /// A large block comes from the system already zero, and so stays untouched.
@@ -165,10 +187,9 @@ unsafe impl GlobalAlloc for Allocator {
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        if !is_in_arena(block) {
+        let Some((class, _)) = class_for(layout).filter(|_| is_in_arena(block)) else {
             return unsafe { System.dealloc(block, layout) };
-        }
-        let (class, _) = class_of(layout.size());
+        };
         let next = HEAP.with(|heap| heap.free[class].replace(block));
         unsafe { block.cast::<*mut u8>().write(next) };
     }
@@ -203,6 +224,10 @@ mod tests {
                 expected = (expected.0 + 1, room);
             }
             assert_eq!((class, room), expected);
+            assert_eq!(
+                class_for(Layout::array::<u8>(size).unwrap()),
+                Some(expected)
+            );
             assert!(room >= size && room % GRAIN == 0 && room <= size + size / 4 + GRAIN);
         }
     }

@@ -40,10 +40,10 @@ struct Form {
 
 impl Hash for Form {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let [first, second] = self.registers.map(|it| it.map_or(0, Register::number));
+        let number = |place: usize| self.registers[place].map_or(0, Register::number);
         let flag = self.mnemonic.flag_read().map_or(0, |flag| flag as usize);
         mem::discriminant(&self.mnemonic).hash(state);
-        state.write_usize(first << 24 | second << 16 | flag << 8 | self.width as usize);
+        state.write_usize(number(0) << 24 | number(1) << 16 | flag << 8 | self.width as usize);
     }
 }
 
