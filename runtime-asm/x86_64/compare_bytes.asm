@@ -4,12 +4,17 @@ compare_bytes:
     cmp rdx, 8
     jb .bytes
     mov rax, [rdi]
-    cmp rax, [rsi]
-    jne .bytes
+    xor rax, [rsi]
+    jne .differ
     add rdi, 8
     add rsi, 8
     sub rdx, 8
     jmp compare_bytes
+.differ:
+    bsf rax, rax
+    shr eax, 3                  ; the first byte that differs
+    add rdi, rax
+    add rsi, rax
 .bytes:
     xor eax, eax
 .next:

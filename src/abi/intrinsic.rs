@@ -34,12 +34,13 @@ const fn reader(name: &'static str, label: &'static str, parameters: usize) -> A
     }
 }
 
-pub static ASSEMBLY: [Assembly; 6] = [
+pub static ASSEMBLY: [Assembly; 7] = [
     writer("copy bytes", COPY_BYTES, 3),
     writer("fill bytes", "fill_bytes", 3),
     reader("compare bytes", "compare_bytes", 3),
     reader("find byte", "find_byte", 3),
     reader("find pair", "find_pair", 4),
+    reader("mark bytes", "mark_bytes", 4),
     writer("return from signal", "signal_return", 1),
 ];
 

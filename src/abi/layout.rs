@@ -76,7 +76,7 @@ layouts! {
     /// Any block that has a length.
     Sized "sized block" [REFERENCES, USED]
     Text "text block" [REFERENCES, USED]
-    Buffer "buffer block" [REFERENCES, USED, STORAGE, ROOM, STATE, word("overflow", 40)]
+    Buffer "buffer block" [REFERENCES, USED, STORAGE, ROOM, STATE, word("overflow", 40), address("origin", 48)]
     List "list block" [
         REFERENCES, USED, STORAGE, ROOM, STATE, word("kind", 40), address("tags", 48), word("skipped", 56)
     ]

@@ -16,13 +16,39 @@ fn no_example_gets_a_warning() {
 }
 
 #[test]
-fn hello_greets_in_at_most_400_bytes() {
+fn hello_greets_in_at_most_297_bytes() {
     let folder = Folder::new();
     assert_eq!(
         folder.build(&example("hello.vox"), &[]).run().success(),
         "Hello, World!\n"
     );
-    assert!(folder.read("main").len() <= 400);
+    assert!(folder.read("main").len() <= 297);
+}
+
+/// It opens, reads, writes and closes by path, so it carries the reports for all four.
+#[test]
+fn a_plain_cat_takes_at_most_4000_bytes() {
+    let source = r#"a buffer called everything.
+Open a file for writing called screen at "/dev/stdout".
+If arguments's count is 1 then,
+    Open a file for reading called piped at "/dev/stdin",
+    Read from piped into everything,
+    Write everything to screen,
+    Close piped,
+    Exit 0.
+For each path in arguments's all,
+    If path is "-" then, set path to "/dev/stdin".
+    Open a file for reading called given at path,
+    Read from given into everything,
+    Write everything to screen,
+    Close given.
+"#;
+    let folder = Folder::new();
+    folder.write("first", "one\n");
+    let cat = folder.build(source, &[]).args(["first", "-"]);
+    assert_eq!(cat.stdin("two\n").run().success(), "one\ntwo\n");
+    let size = folder.read("main").len();
+    assert!(size <= 4000, "{size} bytes");
 }
 
 #[test]

@@ -27,6 +27,7 @@ const ROUTINES: &[(&str, &str)] = &routines!(
     "fill_bytes",
     "find_byte",
     "find_pair",
+    "mark_bytes",
     "signal_return"
 );
 

@@ -188,6 +188,7 @@ fn code(instruction: &Instruction, short_jump: bool) -> Code {
         M::Cvttsd2si => wide(Cvttsd2si_r32_xmmm64, Cvttsd2si_r64_xmmm64),
         M::Punpcklbw => Punpcklbw_xmm_xmmm128,
         M::Pcmpeqb => Pcmpeqb_xmm_xmmm128,
+        M::Psubusb => Psubusb_xmm_xmmm128,
         M::Pand => Pand_xmm_xmmm128,
         M::Pmovmskb => Pmovmskb_r32_xmm,
         M::Addpd => Addpd_xmm_xmmm128,

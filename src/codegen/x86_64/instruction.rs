@@ -139,6 +139,7 @@ pub enum Mnemonic {
     Cvttsd2si,
     Punpcklbw,
     Pcmpeqb,
+    Psubusb,
     Pand,
     Pmovmskb,
     Addpd,

@@ -43,7 +43,7 @@ const PLAIN: &[(Mnemonic, &str)] = {
         (Divsd, "divsd"), (Minsd, "minsd"), (Maxsd, "maxsd"), (Sqrtsd, "sqrtsd"),
         (Ucomisd, "ucomisd"), (Cmpeqsd, "cmpeqsd"), (Cvtsi2sd, "cvtsi2sd"),
         (Cvttsd2si, "cvttsd2si"), (Punpcklbw, "punpcklbw"), (Pcmpeqb, "pcmpeqb"),
-        (Pand, "pand"), (Pmovmskb, "pmovmskb"), (Por, "por"), (Pxor, "pxor"),
+        (Psubusb, "psubusb"), (Pand, "pand"), (Pmovmskb, "pmovmskb"), (Por, "por"), (Pxor, "pxor"),
         (Addpd, "addpd"), (Subpd, "subpd"), (Mulpd, "mulpd"), (Divpd, "divpd"), (Paddb, "paddb"),
         (Psubb, "psubb"), (Paddq, "paddq"), (Psubq, "psubq"), (Punpcklqdq, "punpcklqdq"),
     ]

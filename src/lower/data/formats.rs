@@ -2,6 +2,7 @@
 //! or a buffer. No part is first made into a text of its own.
 
 use super::things::{self, Piece};
+use super::views::{View, is_view, owner_of};
 use crate::abi::Feature;
 use crate::check::tree::{Expression, ExpressionKind, Part, Place, Specifier, Style, Type};
 use crate::check::walk;
@@ -15,6 +16,15 @@ use crate::runtime::routine;
 enum Ready<'tree> {
     Literal(&'tree [u8]),
     Hole(Operand, Specifier),
+    /// Part of a text or a buffer, which is written as it is.
+    View(View),
+}
+
+/// Where the bytes lie that are to be added to a text.
+pub enum Ending {
+    Literal([Value; 2]),
+    View(View),
+    Scratch(Value),
 }
 
 /// A format string that starts with a text as it is: that text, and the parts after it.
@@ -47,9 +57,8 @@ impl Body<'_, '_> {
                 Part::Hole(expression, specifier) => {
                     self.put_literal(sink, &std::mem::take(&mut literal));
                     self.note_print();
-                    let operand = self.expression(expression);
-                    self.put(sink, &operand, *specifier);
-                    self.discard(operand);
+                    let ready = self.ready_hole(expression, *specifier);
+                    self.put_ready(sink, ready);
                 }
             }
         }
@@ -81,6 +90,10 @@ impl Body<'_, '_> {
     /// Writes the parts to the runtime's scratch buffer, and gives that.
     pub fn in_scratch(&mut self, parts: &[Part]) -> Value {
         let ready = self.make_ready(parts, None);
+        self.ready_in_scratch(ready)
+    }
+
+    fn ready_in_scratch(&mut self, ready: Vec<Ready>) -> Value {
         let scratch = self.support_word(routine!("scratch"), &[]);
         self.put_all(scratch, ready);
         scratch
@@ -112,15 +125,53 @@ impl Body<'_, '_> {
             return false;
         }
         let start = self.expression_before(first, walk::holes(rest));
-        let scratch = self.in_scratch(rest);
+        let mut ending = self.ending(rest);
         if start.hold == Hold::Owned {
+            if let Ending::View(view) = &mut ending {
+                view.owner = self.own(view.owner.clone());
+            }
             // A call may have given the variable something else. If not, this frees it to grow.
             let empty = self.text(b"");
             self.replace(place, &[empty]);
         }
-        let longer = self.support(routine!("scratch after text"), &[start.word(), scratch]);
-        self.write(place, &longer);
+        let longer = self.extended(start.word(), ending);
+        self.write(place, &[longer]);
         true
+    }
+
+    /// Works out what is to be added to a text.
+    pub fn ending(&mut self, parts: &[Part]) -> Ending {
+        let ready = self.make_ready(parts, None);
+        match &ready[..] {
+            [Ready::Literal(bytes)] => Ending::Literal(self.literal(bytes)),
+            [Ready::View(view)] => Ending::View(view.clone()),
+            [Ready::Hole(owner, Specifier { width: 0, .. })]
+                if matches!(owner.ty, Type::Text | Type::Buffer) =>
+            {
+                let owner = owner.clone();
+                Ending::View(View { owner, part: None })
+            }
+            _ => Ending::Scratch(self.ready_in_scratch(ready)),
+        }
+    }
+
+    /// Trades a reference to a text for one to that text with the ending.
+    pub fn extended(&mut self, text: Value, ending: Ending) -> Value {
+        let extend = |body: &mut Self, [start, count]: [Value; 2]| {
+            body.support_word(routine!("extended text"), &[text, start, count])
+        };
+        match ending {
+            Ending::Literal(bytes) => extend(self, bytes),
+            Ending::View(view) => {
+                let bytes = self.bytes_in(&view);
+                let longer = extend(self, bytes);
+                self.discard(view.owner);
+                longer
+            }
+            Ending::Scratch(scratch) => {
+                self.support_word(routine!("scratch after text"), &[text, scratch])
+            }
+        }
     }
 
     pub fn fill(&mut self, buffer: &Expression, parts: &[Part], append: bool) {
@@ -156,6 +207,19 @@ impl Body<'_, '_> {
                 &[target, source.word()],
             );
             self.discard(source.clone());
+        } else if let [Ready::View(view)] = &ready[..]
+            && view.owner.ty == Type::Buffer
+        {
+            let [offset, count] = match view.part {
+                Some(part) => part,
+                None => [self.code.word(0), self.bytes_in(view)[1]],
+            };
+            let routine = match append {
+                true => routine!("append part of buffer"),
+                false => routine!("copy part of buffer"),
+            };
+            self.support(routine, &[target, view.owner.word(), offset, count]);
+            self.discard(view.owner.clone());
         } else {
             ready
                 .iter_mut()
@@ -183,20 +247,20 @@ impl Body<'_, '_> {
             {
                 *operand = self.unshare(operand.clone());
             }
-            Ready::Hole(..) | Ready::Literal(_) => {}
+            Ready::Hole(..) | Ready::Literal(_) | Ready::View(_) => {}
         }
     }
 
     /// Works out every hole, so that no code of the program's runs while the parts are written.
-    /// They outlast `later`.
+    /// They outlast `filled`, the buffer that they are for.
     fn make_ready<'tree>(
         &mut self,
         parts: &'tree [Part],
-        later: Option<&Expression>,
+        filled: Option<&Expression>,
     ) -> Vec<Ready<'tree>> {
         let summary = self.unit.summary;
         let mutates = |part: &Part| matches!(part, Part::Hole(hole, _) if summary.may_mutate(hole));
-        let last_mutation = if later.is_some_and(|later| summary.may_mutate(later)) {
+        let last_mutation = if filled.is_some_and(|filled| summary.may_mutate(filled)) {
             parts.len()
         } else {
             parts.iter().rposition(mutates).unwrap_or(0)
@@ -210,35 +274,62 @@ impl Body<'_, '_> {
                 },
                 Specifier { width: 0, .. },
             ) => Ready::Literal(bytes),
-            Part::Hole(expression, specifier) => {
-                let mut operand = self.expression(expression);
-                if index < last_mutation {
-                    // It shows what it held when its turn came.
-                    operand = self.unshare(operand);
-                }
-                Ready::Hole(operand, *specifier)
+            Part::Hole(expression, specifier) if index < last_mutation => {
+                // It shows what it held when its turn came.
+                let operand = self.expression(expression);
+                Ready::Hole(self.unshare(operand), *specifier)
             }
+            // Writing the other parts could move the bytes of a view of a buffer.
+            Part::Hole(expression, specifier)
+                if filled.is_some()
+                    && parts.len() > 1
+                    && owner_of(expression).ty == Type::Buffer =>
+            {
+                Ready::Hole(self.expression(expression), *specifier)
+            }
+            Part::Hole(expression, specifier) => self.ready_hole(expression, *specifier),
         };
         parts.iter().enumerate().map(ready).collect()
+    }
+
+    fn ready_hole(&mut self, hole: &Expression, specifier: Specifier) -> Ready<'static> {
+        if specifier.width == 0 && is_view(hole) {
+            return Ready::View(self.view(hole));
+        }
+        Ready::Hole(self.expression(hole), specifier)
     }
 
     fn put_all(&mut self, sink: Value, parts: Vec<Ready>) {
         self.use_feature(Feature::Filling);
         for part in parts {
-            match part {
-                Ready::Literal(bytes) => self.put_literal(sink, bytes),
-                Ready::Hole(operand, specifier) => {
-                    self.put(sink, &operand, specifier);
-                    self.discard(operand);
-                }
+            self.put_ready(sink, part);
+        }
+    }
+
+    fn put_ready(&mut self, sink: Value, part: Ready) {
+        match part {
+            Ready::Literal(bytes) => self.put_literal(sink, bytes),
+            Ready::Hole(operand, specifier) => {
+                self.put(sink, &operand, specifier);
+                self.discard(operand);
+            }
+            Ready::View(view) => {
+                let [start, count] = self.bytes_in(&view);
+                self.put_bytes(sink, start, count);
+                self.discard(view.owner);
             }
         }
     }
 
+    /// Its start and count.
+    fn literal(&mut self, bytes: &[u8]) -> [Value; 2] {
+        let data = self.unit.constant("literal", Vec::new(), bytes.to_vec());
+        [self.code.address(data), self.code.word(bytes.len() as i64)]
+    }
+
     fn put_literal(&mut self, sink: Value, bytes: &[u8]) {
         if !bytes.is_empty() {
-            let data = self.unit.constant("literal", Vec::new(), bytes.to_vec());
-            let (start, count) = (self.code.address(data), self.code.word(bytes.len() as i64));
+            let [start, count] = self.literal(bytes);
             self.put_bytes(sink, start, count);
         }
     }
@@ -246,7 +337,10 @@ impl Body<'_, '_> {
     fn put_bytes(&mut self, sink: Value, start: Value, count: Value) -> Words {
         match self.code.as_word(sink) {
             Some(0) => self.support(routine!("print bytes"), &[start, count]),
-            _ => self.support(routine!("append bytes"), &[sink, start, count]),
+            _ if self.code.is_constant(count) => {
+                self.support(routine!("append bytes"), &[sink, start, count])
+            }
+            _ => self.support(routine!("append quickly"), &[sink, start, count]),
         }
     }
 

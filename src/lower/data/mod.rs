@@ -5,3 +5,4 @@ pub mod collections;
 pub mod formats;
 pub mod maps;
 pub mod things;
+pub mod views;

@@ -139,6 +139,23 @@ impl Body<'_, '_> {
     }
 
     pub fn routine(&mut self, routine: &'static Routine, arguments: &[Expression]) -> Operand {
+        if let Some(result) = self.routine_in_place(routine, arguments) {
+            return result;
+        }
+        if let [
+            Expression {
+                kind: ExpressionKind::Text(bytes),
+                ..
+            },
+        ] = arguments
+            && routine == routine!("bytes of")
+        {
+            // Nothing needs the literal's header.
+            let data = self
+                .unit
+                .constant("literal", Vec::new(), [bytes, &[0][..]].concat());
+            return Operand::owned(Type::Number, self.code.address(data));
+        }
         let Contract {
             mut changes,
             keeps,

@@ -67,6 +67,14 @@ impl Body<'_, '_> {
             Comparison::Greater => Condition::Greater,
             Comparison::GreaterOrEqual => Condition::GreaterOrEqual,
         };
+        if matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+            && let Some(equal) = self.equality_in_place(left, right)
+        {
+            return match comparison {
+                Comparison::Equal => equal,
+                _ => self.code.compare_word(Condition::Equal, equal, 0),
+            };
+        }
         let left = self.expression_before(left, [right]);
         let right = self.expression(right);
         let result = match (left.ty, comparison) {
@@ -94,14 +102,15 @@ impl Body<'_, '_> {
         let both = [&left.words[..], &right.words[..]].concat();
         match left.ty {
             Type::Text if right.ty == Type::Text => {
-                if right.word() != self.text(b"") {
-                    if !self.code.is_constant(left.word()) {
-                        self.flush_if_long(right.word());
-                    }
-                    return self.support_word(routine!("texts are equal"), &both);
+                if !self.code.is_constant(left.word()) {
+                    self.flush_if_long(right.word());
                 }
-                let length = self.header(left.word(), layout::USED);
-                self.code.compare_word(Condition::Equal, length, 0)
+                // Most texts differ in length, and that takes no call.
+                let [ours, theirs] =
+                    [left, right].map(|text| self.header(text.word(), layout::USED));
+                let is_as_long = self.code.compare(Condition::Equal, ours, theirs);
+                let compare = |body: &mut Self| body.support(routine!("texts are equal"), &both);
+                self.either(is_as_long, compare, |body| smallvec![body.code.word(0)])[0]
             }
             Type::Text | Type::Buffer => {
                 let both = [self.bytes_of(left), self.bytes_of(right)].concat();

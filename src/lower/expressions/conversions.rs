@@ -2,6 +2,7 @@
 
 use crate::check::tree::{Expression, ExpressionKind, Specifier, Type};
 use crate::ir::{self, Condition, Unary, Value};
+use crate::lower::data::views::is_view;
 use crate::lower::function::body::Body;
 use crate::lower::memory::ownership::{Hold, Nesting, Operand};
 use crate::runtime::routine;
@@ -15,7 +16,16 @@ impl Body<'_, '_> {
         if matches!(to, Type::Number | Type::Float)
             && let Some(bytes) = self.bytes_in_place(from)
         {
-            return Operand::owned(to, self.parse(bytes, to));
+            // An argument is cast once, so the general routine is quick enough.
+            let word = match to {
+                Type::Number => self.number_in(bytes, 0),
+                _ => self.parse(bytes, to),
+            };
+            return Operand::owned(to, word);
+        }
+        if matches!(to, Type::Number | Type::Float | Type::Boolean) && is_view(from) {
+            let word = self.inspect_bytes(from, |body, bytes| body.parse(bytes, to));
+            return Operand::owned(to, word);
         }
         let operand = match &from.kind {
             // An empty list gives the number 0, which would be cast to the text "0".
@@ -143,7 +153,7 @@ impl Body<'_, '_> {
         match to {
             Type::Float => self.cast(routine!("bytes as float"), &bytes),
             Type::Boolean => self.cast(routine!("bytes as boolean"), &bytes),
-            _ => self.number_in(bytes, 0),
+            _ => self.cast(routine!("digits as number"), &bytes),
         }
     }
 

@@ -7,7 +7,7 @@ pub mod conversions;
 pub mod formulas;
 pub mod intrinsics;
 
-use crate::abi::layout::{self, Field};
+use crate::abi::layout::Field;
 use crate::check::tree::{Expression, ExpressionKind, Type};
 use crate::ir::{self, Condition, Regions, Symbol, Value};
 use crate::lower::errors::reports::Reporting;
@@ -44,9 +44,7 @@ impl Body<'_, '_> {
             Field { thing, field } => return self.field(thing, *field),
             Element { .. } | Last(_) | Key { .. } => return self.look_up(expression, ty),
             Byte { index, bytes } => self.byte(index, bytes),
-            Length(subject) => self.inspect(subject, |body, subject| {
-                body.header(subject.word(), layout::USED)
-            }),
+            Length(subject) => self.length(subject),
             Arithmetic { first, steps } => return self.arithmetic(first, steps),
             Compare {
                 comparison,
@@ -61,10 +59,9 @@ impl Body<'_, '_> {
                     .compare_word(Condition::Equal, value.words[0], tag)
             }),
             Convert(from) => return self.conversion(from, ty),
-            Radix { digits, base } => self.inspect(digits, |body, digits| {
-                let bytes = body.bytes_of(digits);
-                body.number_in(bytes, *base)
-            }),
+            Radix { digits, base } => {
+                self.inspect_bytes(digits, |body, bytes| body.number_in(bytes, *base))
+            }
             Call {
                 function,
                 arguments,

@@ -32,7 +32,7 @@ impl Body<'_, '_> {
     }
 
     pub fn assign(&mut self, place: &Place, value: &Expression) {
-        if self.extend_text(place, value) {
+        if self.extend_text(place, value) || self.narrow_text(place, value) {
             return;
         }
         let (operand, casts_hold) = match (&value.kind, value.ty) {

@@ -6,6 +6,7 @@ mod casts;
 mod collections;
 mod floats;
 mod numbers;
+mod texts;
 
 use crate::harness::{Folder, MODES};
 

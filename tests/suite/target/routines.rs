@@ -238,3 +238,24 @@ fn a_search_for_a_pair_finds_the_first() {
     }
     assert_eq!(script.results(), expected);
 }
+
+#[test]
+fn marking_gives_a_bit_for_each_byte_within_the_span() {
+    let page = page_of(|random| 125 + random.below(6));
+    let mut script = Script::new("mark_bytes", 4, vec![Type::Word], page);
+    let mut expected = Vec::new();
+    let short = ranges().filter(|range| (1..=48).contains(&range.2));
+    for (span, (start, _, count)) in (0..3).cycle().zip(short) {
+        let arguments = [
+            script.at(start),
+            script.number(count),
+            script.main.word(i64::from_le_bytes([127; 8])),
+            script.main.word(i64::from_le_bytes([span; 8])),
+        ];
+        script.call(arguments);
+        let bytes = script.model[start..][..count].iter().rev();
+        let mark = |marks, byte| 2 * marks + i64::from((127..=127 + span).contains(byte));
+        expected.push(bytes.fold(0, mark));
+    }
+    assert_eq!(script.results(), expected);
+}
