@@ -71,11 +71,11 @@ const fn class_of(size: usize) -> (usize, usize) {
     (4 * doublings + steps, (steps + 1) << step_bits)
 }
 
-/// [`class_of`] the commonest sizes, by their number of grains.
+/// [`class_of`] the commonest sizes, by the index of their last grain.
 static SMALL_CLASSES: [(u8, u16); 256] = {
-    let (mut classes, mut grains) = ([(0, 0); 256], 1);
+    let (mut classes, mut grains) = ([(0, 0); 256], 0);
     while grains < classes.len() {
-        let (class, size) = class_of(grains * GRAIN);
+        let (class, size) = class_of((grains + 1) * GRAIN);
         classes[grains] = (class as u8, size as u16);
         grains += 1;
     }
@@ -84,7 +84,7 @@ static SMALL_CLASSES: [(u8, u16); 256] = {
 
 #[inline]
 fn small_class(layout: Layout) -> Option<(usize, usize)> {
-    let &(class, size) = SMALL_CLASSES.get(layout.size().div_ceil(GRAIN))?;
+    let &(class, size) = SMALL_CLASSES.get(layout.size().wrapping_sub(1) / GRAIN)?;
     (layout.align() <= GRAIN).then_some((class.into(), size.into()))
 }
 

@@ -279,7 +279,7 @@ impl Allocator<'_> {
     ) -> Option<Register> {
         let kind = self.virtuals[bundle as usize];
         let usable = self.registers.usable(kind.class);
-        let claims = self.occupancy.within(ranges, usable);
+        let claims = self.occupancy.within(ranges);
         let free = usable - claims.taken;
         if free.is_empty() {
             return None;

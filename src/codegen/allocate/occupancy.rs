@@ -11,8 +11,8 @@ use super::liveness::Range;
 use super::uses::Position;
 use crate::codegen::register::{Class, Register, RegisterSet};
 
-/// How many points one summary covers.
-const CHUNK: usize = 64;
+/// How many entries of one level an entry of the next covers.
+const CHUNK: usize = 32;
 /// A wish for a register is not announced over a longer range than this.
 const LONGEST_WISH: u32 = 256;
 
@@ -40,8 +40,8 @@ fn union(claims: &[Claims]) -> Claims {
 
 pub struct Occupancy {
     points: Vec<Claims>,
-    /// The union of each chunk of points.
-    summaries: Vec<Claims>,
+    /// The union of each whole chunk of points, then of each whole chunk of those, and so on.
+    summaries: Vec<Vec<Claims>>,
     demands: Vec<[u8; 2]>,
     greatest_demand: u8,
     /// Steps that were full when last looked at. One that stops many long ranges is found only once.
@@ -51,9 +51,11 @@ pub struct Occupancy {
 impl Occupancy {
     pub fn new(demands: Vec<[u8; 2]>) -> Self {
         let points = 2 * demands.len();
+        let lengths = std::iter::successors(Some(points / CHUNK), |length| Some(length / CHUNK));
+        let lengths = lengths.take_while(|&length| length > 0);
         Self {
             points: vec![Claims::default(); points],
-            summaries: vec![Claims::default(); points.div_ceil(CHUNK)],
+            summaries: lengths.map(|it| vec![Claims::default(); it]).collect(),
             greatest_demand: demands.as_flattened().iter().copied().max().unwrap_or(0),
             demands,
             suspects: BTreeSet::new(),
@@ -64,24 +66,21 @@ impl Occupancy {
         self.points[point as usize].taken
     }
 
-    /// The claims anywhere in the ranges. It may stop once all of `wanted` are taken.
-    pub fn within(&self, ranges: &[Range], wanted: RegisterSet) -> Claims {
+    /// The claims anywhere in the ranges.
+    pub fn within(&self, ranges: &[Range]) -> Claims {
         let mut all = Claims::default();
         for range in ranges {
-            let (start, end) = (range.start as usize, range.end as usize);
-            let (first, last) = (start.div_ceil(CHUNK), end / CHUNK);
-            if first >= last {
-                all = all | union(&self.points[start..end]);
-                continue;
-            }
-            all = all | union(&self.points[start..first * CHUNK]);
-            all = all | union(&self.points[last * CHUNK..end]);
-            for summaries in self.summaries[first..last].chunks(CHUNK) {
-                all = all | union(summaries);
-                if (wanted - all.taken).is_empty() {
-                    return all;
+            let (mut start, mut end) = (range.start as usize, range.end as usize);
+            let mut level = &self.points;
+            for above in &self.summaries {
+                let (first, last) = (start.div_ceil(CHUNK), end / CHUNK);
+                if first >= last {
+                    break;
                 }
+                all = all | union(&level[start..first * CHUNK]) | union(&level[last * CHUNK..end]);
+                (level, start, end) = (above, first, last);
             }
+            all = all | union(&level[start..end]);
         }
         all
     }
@@ -136,12 +135,15 @@ impl Occupancy {
 
     #[inline]
     fn mark(&mut self, range: Range, claim: Claims) {
-        let (start, end) = (range.start as usize, range.end as usize);
-        for summary in &mut self.summaries[start / CHUNK..end.div_ceil(CHUNK)] {
-            *summary = *summary | claim;
-        }
-        for point in &mut self.points[start..end] {
-            *point = *point | claim;
+        let (mut start, mut end) = (range.start as usize, range.end as usize);
+        let add = |claims: &mut [Claims]| claims.iter_mut().for_each(|it| *it = *it | claim);
+        add(&mut self.points[start..end]);
+        for level in &mut self.summaries {
+            (start, end) = (start / CHUNK, end.div_ceil(CHUNK).min(level.len()));
+            if start >= end {
+                break;
+            }
+            add(&mut level[start..end]);
         }
     }
 
