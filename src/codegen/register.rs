@@ -102,6 +102,8 @@ pub struct Costs {
     pub save: [u32; 2],
     /// Making and dropping a frame.
     pub frame: u32,
+    /// A jump of any length.
+    pub jump: u32,
 }
 
 impl RegisterFile {

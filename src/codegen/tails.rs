@@ -17,8 +17,6 @@ use crate::ir::HOT;
 
 /// Only so many of a fragment's last lines are compared.
 const LONGEST: usize = 24;
-/// An ending is worth a jump only if it has more bytes than this.
-const JUMP_BYTES: u32 = 5;
 
 pub fn make_tail_calls<T: Target>(code: &mut Code<T>, may_jump_to: impl Fn(Label) -> bool) {
     for place in 0..code.ranked.len() {
@@ -131,7 +129,7 @@ fn find_ending<T: Target>(
     found.filter(|&(_, kept)| {
         let sizes = (kept..fragment.lines.end).map(|index| instruction(index).rough_size());
         let needs_new_jump = fragment.end == End::Stop && kept > fragment.lines.start;
-        !needs_new_jump || (sizes.sum::<u32>() > JUMP_BYTES && fragment.weight < HOT)
+        !needs_new_jump || (sizes.sum::<u32>() > T::REGISTERS.costs.jump && fragment.weight < HOT)
     })
 }
 

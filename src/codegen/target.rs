@@ -6,7 +6,8 @@
 //!
 //! Shared code assumes only that a machine is little-endian, has at most 32 registers for words and
 //! 32 for floats, and has a stack that grows down. Operations may have any number of operands,
-//! instructions any lengths, and a branch may read flags or registers.
+//! instructions any lengths, and a branch may read flags or registers. Each value gets one register
+//! and eight bytes of stack, so for a 32-bit machine the IR's words must be split beforehand.
 
 // The trait is public only so that a caller can name a target. Nobody outside can implement it.
 #![allow(private_interfaces, private_bounds)]
@@ -81,7 +82,7 @@ pub trait Target: Sized + 'static {
     /// Keeps one value, outside the allocator's registers, while other copies are made.
     fn set_aside(emitter: &mut Emitter<Self>, from: Operand);
     fn take_back(emitter: &mut Emitter<Self>, to: Operand);
-    /// Saves registers on the stack before an action, and leaves `outgoing_bytes` below them. Those
+    /// Saves registers on the stack before an action, and leaves `outgoing` bytes below them. Those
     /// that are `unread` need not hold their values afterwards.
     fn save(emitter: &mut Emitter<Self>, saved: RegisterSet, unread: RegisterSet, outgoing: i32);
     fn restore(emitter: &mut Emitter<Self>, saved: RegisterSet, outgoing: i32);

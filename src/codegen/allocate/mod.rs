@@ -190,7 +190,7 @@ pub fn allocate<T: Target>(function: &Function<T>) -> Allocation {
         let demands = allocation.occupancy.demands();
         let scratch =
             demands.flat_map(|(at, class, count)| allocation.scratch(at, class).take(count));
-        allocation.used = allocation.used | scratch.collect();
+        allocation.used |= scratch.collect();
     }
     allocation
 }

@@ -72,7 +72,7 @@ impl Target for X86_64 {
     };
     const REGISTERS: RegisterFile = register::FILE;
     const SYSTEM_CALLS: SystemCalls = system_calls::LINUX;
-    /// Three are left for the loop's own floats.
+    /// Three registers are left for the loop's other floats.
     const VECTOR_REGISTERS: usize = 13;
     const RETURN_ADDRESS_BYTES: i32 = 8;
     const STACK_ALIGNMENT: i32 = 8;

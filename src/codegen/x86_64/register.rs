@@ -45,6 +45,7 @@ const COSTS: Costs = Costs {
     // There is no push for an SSE register.
     save: [3, 15],
     frame: 4,
+    jump: 5,
 };
 
 pub const FILE: RegisterFile = RegisterFile::new([&WORDS, &XMM], &CALLEE_SAVED, RSP, None, COSTS);
