@@ -199,7 +199,8 @@ impl Analysis<'_> {
 
     fn store(&mut self, address: Origin, value: Origin) {
         self.summary.changes |= address.any();
-        self.summary.keeps |= value.itself;
+        // A block may point into itself.
+        self.summary.keeps |= Parameters(value.itself.0 & !address.itself.0);
     }
 
     fn origin(&mut self, expression: &Expression) -> Origin {

@@ -5,11 +5,13 @@
 
 use super::Type;
 
-/// A word of a block, written `block's room` in a support routine.
+/// A part of a block, written `block's room` in a support routine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Field {
     pub name: &'static str,
     pub offset: i32,
+    /// In bytes.
+    pub width: u8,
     pub is_address: bool,
 }
 
@@ -17,7 +19,15 @@ const fn word(name: &'static str, offset: i32) -> Field {
     Field {
         name,
         offset,
+        width: 8,
         is_address: false,
+    }
+}
+
+const fn part(name: &'static str, offset: i32, width: u8) -> Field {
+    Field {
+        width,
+        ..word(name, offset)
     }
 }
 
@@ -34,15 +44,17 @@ pub const USED: Field = word("used", 8);
 pub const STORAGE: Field = address("storage", 16);
 /// How many the storage could hold.
 pub const ROOM: Field = word("room", 24);
+/// How many elements a list's storage could hold.
+pub const PLACES: Field = part("places", 24, 4);
 const STATE: Field = word("state", 32);
 const HANDLE: Field = word("handle", 40);
 
-/// The size of the header of a buffer, list, map, file or timer.
+/// The size of the header of a buffer, map, file or timer.
 pub const HEADER_SIZE: u32 = 64;
 /// Where a text's bytes start. A NUL follows them.
 pub const TEXT_BYTES: i32 = 16;
-/// Where the fields of a thing in a collection start.
-pub const THING_FIELDS: i32 = 24;
+/// Where the fields of a boxed thing start.
+pub const THING_FIELDS: i32 = 16;
 
 macro_rules! layouts {
     ($($(#[$doc:meta])* $layout:ident $name:literal [$($field:expr),*])*) => {
@@ -77,13 +89,16 @@ layouts! {
     Sized "sized block" [REFERENCES, USED]
     Text "text block" [REFERENCES, USED]
     Buffer "buffer block" [REFERENCES, USED, STORAGE, ROOM, STATE, word("overflow", 40), address("origin", 48)]
+    /// `description` is the five fields after it, as one word.
     List "list block" [
-        REFERENCES, USED, STORAGE, ROOM, STATE, word("kind", 40), address("tags", 48), word("skipped", 56)
+        REFERENCES, USED, STORAGE, word("description", 24),
+        PLACES, part("kind", 28, 1), part("is freed", 29, 1), part("placement", 30, 1), part("block bytes", 31, 1),
+        word("element shape", 32)
     ]
     Map "map block" [
         REFERENCES, USED, STORAGE, ROOM, STATE, word("filled", 40), address("slots", 48), word("secret", 56)
     ]
-    Thing "thing block" [REFERENCES, USED, address("shape", 16)]
+    Thing "thing block" [REFERENCES, word("shape", 8)]
     File "file block" [
         REFERENCES, word("access", 16), word("generation", 24), STATE, HANDLE, word("stuck", 48)
     ]

@@ -62,7 +62,9 @@ pub fn parse_runtime(file: &SourceFile) -> (Vec<ast::Item>, Vec<Diagnostic>) {
     while let Some(TopLevel::Item(item)) = parser.top_level() {
         items.push(item);
     }
-    (items, parser.finish().1)
+    let (outline, mut diagnostics) = parser.finish();
+    diagnostics.extend(indentation::warnings(file, &outline));
+    (items, diagnostics)
 }
 
 /// Parses a `.lib` file.

@@ -13,6 +13,7 @@ mod encodings;
 mod examples;
 mod flags;
 mod generated;
+mod growth;
 mod libraries;
 mod optimiser;
 mod printing;

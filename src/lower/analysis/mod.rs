@@ -1,6 +1,11 @@
 //! What is worked out about the typed tree before any of it is lowered.
 
+pub mod accesses;
 pub mod early_reads;
 pub mod handlers;
+pub mod lifetimes;
+pub mod paths;
+pub mod results;
 pub mod summary;
+pub mod takeouts;
 pub mod usage;

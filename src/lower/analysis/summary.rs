@@ -1,6 +1,10 @@
 //! What is known about the whole program before any of it is lowered.
 
+use super::accesses;
 use super::handlers::Handlers;
+use super::paths::is_nested;
+use super::results::Results;
+use super::takeouts::Takeouts;
 use super::usage::Usages;
 use crate::check::tree::{
     Expression, ExpressionKind, Function, FunctionId, Part, Program, Statement, StatementKind,
@@ -18,6 +22,8 @@ pub struct Summary {
     functions: Vec<Effects>,
     pub globals: Vec<GlobalUse>,
     pub usages: Usages,
+    pub results: Results,
+    pub takeouts: Takeouts,
     /// Whether anything looks at the error flag, or asks why it was raised.
     pub has_handler: bool,
     pub asks_reason: bool,
@@ -37,6 +43,10 @@ pub struct Effects {
     pub touches_flag: bool,
     /// It changes a global or something in place, so what its caller has borrowed may go.
     pub may_mutate: bool,
+    /// It changes something that lies in a collection.
+    pub changes_nested: bool,
+    /// The globals that it names, each as its [`global_bit`].
+    pub globals: u128,
     /// It lies on a cycle of calls, or between two. Callers do not inherit this.
     pub recurses: bool,
     /// It may run again and again while output waits; see `flushing`. Callers do not inherit this.
@@ -57,6 +67,8 @@ impl Effects {
         takes_long: true,
         touches_flag: true,
         may_mutate: true,
+        changes_nested: true,
+        globals: 0,
         recurses: false,
         is_budgeted: false,
     };
@@ -67,6 +79,8 @@ impl Effects {
             takes_long: self.takes_long || callee.takes_long,
             touches_flag: self.touches_flag || callee.touches_flag,
             may_mutate: self.may_mutate || callee.may_mutate,
+            changes_nested: self.changes_nested || callee.changes_nested,
+            globals: self.globals | callee.globals,
             ..self
         }
     }
@@ -98,10 +112,13 @@ impl Summary {
             });
         }
         has_handler |= asks_reason;
+        let results = Results::new(program);
         let mut summary = Summary {
             functions: summarise(program, &calls),
             globals: global_uses(program, bodies()),
-            usages: Usages::new(program),
+            usages: Usages::new(program, &results),
+            results,
+            takeouts: Takeouts::default(),
             has_handler,
             asks_reason,
             handlers: Handlers::default(),
@@ -113,6 +130,7 @@ impl Summary {
         };
         summary.joins_output = is_linked || summary.prints_much(&program.main);
         summary.find_budgeted_functions(program, &calls);
+        summary.takeouts = Takeouts::new(program, &summary);
         if has_handler {
             let touches_flag = |function| summary.function(function).touches_flag;
             summary.handlers = Handlers::new(program, &summary.reached, &touches_flag);
@@ -138,6 +156,11 @@ impl Summary {
             ExpressionKind::Call { function, .. } => self.function(function).may_mutate,
             _ => changes_argument(inner),
         })
+    }
+
+    pub fn calls_nested_change(&self, statement: &Statement) -> bool {
+        let mut callees = callees(std::slice::from_ref(statement)).into_iter();
+        callees.any(|callee| self.functions[callee].changes_nested)
     }
 
     fn prints_much(&self, main: &Function) -> bool {
@@ -217,6 +240,37 @@ fn reach(
     (0..calls.len()).filter(|&index| reached[index]).collect()
 }
 
+/// Many globals share each bit, which errs on the safe side.
+pub fn global_bit(variable: VariableId) -> u128 {
+    match variable {
+        VariableId::Global(index) => 1 << (index % u128::BITS),
+        VariableId::Local(_) => 0,
+    }
+}
+
+/// Whether the statement itself changes a collection that lies in another.
+pub fn changes_nested(statement: &Statement) -> bool {
+    use StatementKind::*;
+    match &statement.kind {
+        Fill { buffer: target, .. }
+        | SetByte { buffer: target, .. }
+        | Append { list: target, .. }
+        | SetElement { list: target, .. }
+        | SetKey { map: target, .. } => is_nested(target),
+        Evaluate(Expression {
+            kind: ExpressionKind::Routine { routine, arguments },
+            ..
+        }) => routine
+            .contract
+            .changes
+            .iter()
+            .any(|index| is_nested(&arguments[index])),
+        // It may take out what it replaces.
+        SetInThing { value, .. } => accesses::may_change_in_place(value.ty),
+        _ => false,
+    }
+}
+
 fn changes_argument(expression: &Expression) -> bool {
     matches!(expression.kind, ExpressionKind::Routine { routine, .. } if !routine.contract.changes.is_empty())
 }
@@ -253,7 +307,16 @@ fn summarise(program: &Program, calls: &[Vec<usize>]) -> Vec<Effects> {
     let callers = reversed(calls);
     let on_cycle = on_cycles(calls, &callers);
     let with_recursion = |(function, recurses): (&Function, bool)| {
-        let own = own_effects(&function.body);
+        let mut own = own_effects(&function.body);
+        walk::statements(&function.body, &mut |statement| {
+            own.changes_nested |= changes_nested(statement);
+            walk::targets(statement, &mut |variable| {
+                own.globals |= global_bit(variable)
+            });
+            accesses::each(statement, &mut |access| {
+                own.globals |= global_bit(access.place.variable)
+            });
+        });
         Effects {
             recurses,
             takes_long: own.takes_long || recurses,

@@ -6,11 +6,14 @@
 //!
 //! A thing can also be moved or lent in place of a copy, since nothing but the thing reaches its
 //! fields. That is untrue once a field has been passed to a function that keeps it, so this finds
-//! those things too.
+//! those things too, and which variables may name one collection.
 
+use super::accesses::{self, Access, Use, may_change_in_place};
+use super::paths::unwrapped;
+use super::results::Results;
 use crate::check::tree::{
-    Expression, ExpressionKind, Function, FunctionId, Place, Program, Statement, StatementKind,
-    Type, VariableId,
+    Expression, ExpressionKind, Function, FunctionId, Program, Statement, StatementKind, Type,
+    VariableId,
 };
 use crate::check::walk;
 
@@ -18,6 +21,8 @@ pub struct Usages {
     /// For every variable: globals, then each function's locals, then those of the top level.
     usage: Vec<Usage>,
     first_local: Vec<usize>,
+    /// Equal for two variables that may name one collection.
+    alias_class: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -28,6 +33,8 @@ pub struct Usage {
     pub escapes: bool,
     /// What it holds, or a field of that, may get a name that outlives the call.
     pub is_kept: bool,
+    /// What it holds may be put in a collection or made longer, which costs no copy if it is given up.
+    pub is_consumed: bool,
 }
 
 impl Usage {
@@ -35,35 +42,17 @@ impl Usage {
         !self.escapes
     }
 
-    /// Whether a parameter of this type is given the caller's reference. Any other borrows.
+    /// Whether a parameter of this type is given a reference of its own. Any other borrows.
     pub fn takes_over(self, ty: Type) -> bool {
-        matches!(ty, Type::Thing(_)) && (self.is_set || !self.only_looks())
+        match ty {
+            Type::Thing(_) => self.is_set || self.escapes,
+            _ => self.is_consumed && matches!(ty, Type::Text | Type::List | Type::Map),
+        }
     }
 }
 
-/// What the place where an expression stands does with a collection.
-#[derive(Clone, Copy)]
-enum Use {
-    Looks,
-    Keeps,
-    /// Changes it, or something inside it.
-    Changes,
-    /// Whatever this variable does.
-    Names(usize),
-    /// Whatever this parameter does. Unlike a variable, it may change a field in place.
-    Passes(usize),
-}
-
-struct Scan<'usages> {
-    usages: &'usages mut Usages,
-    first_local: usize,
-    is_top_level: bool,
-    /// For each variable, the variables whose collections it is given.
-    sources: &'usages mut [Vec<usize>],
-}
-
 impl Usages {
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Program, results: &Results) -> Self {
         let bodies = || program.functions.iter().chain([&program.main]);
         let mut count = program.globals.len();
         let mut place = |function: &Function| {
@@ -71,31 +60,52 @@ impl Usages {
             count - function.locals.len()
         };
         let first_local = bodies().map(&mut place).collect();
-        let mut usages = Usages {
-            usage: vec![Usage::default(); count],
-            first_local,
+        // One more stands for every name that cannot be followed.
+        let mut scan = Scan {
+            usages: Usages {
+                usage: vec![Usage::default(); count + 1],
+                first_local,
+                alias_class: (0..=count).collect(),
+            },
+            sources: vec![Vec::new(); count + 1],
+            passed: vec![Vec::new(); count + 1],
+            function: None,
+            result: Type::Void,
+            lends_result: false,
         };
-
-        let mut sources = vec![Vec::new(); count];
         for (index, function) in bodies().enumerate() {
-            let mut scan = Scan {
-                first_local: usages.first_local[index],
-                is_top_level: index == program.functions.len(),
-                usages: &mut usages,
-                sources: &mut sources,
-            };
+            scan.function = (index < program.functions.len()).then_some(FunctionId(index as u32));
+            scan.result = function.result;
+            scan.lends_result = scan.function.is_some_and(|id| results.loan(id).is_some());
             walk::statements(&function.body, &mut |statement| scan.statement(statement));
         }
+        let Scan {
+            mut usages,
+            sources,
+            passed,
+            ..
+        } = scan;
         for import in &program.imports {
-            let first = usages.first_local[import.function.0 as usize];
-            let parameters = program.functions[import.function.0 as usize].parameters;
-            for usage in &mut usages.usage[first..first + parameters] {
+            for usage in usages.parameters(program, import.function) {
                 (usage.escapes, usage.is_kept) = (true, true);
             }
         }
         usages.spread(&sources, |usage| &mut usage.escapes);
         usages.spread(&sources, |usage| &mut usage.is_kept);
+        usages.spread(&passed, |usage| &mut usage.is_consumed);
+        // Another module's callers only lend.
+        for export in &program.exports {
+            for usage in usages.parameters(program, export.function) {
+                (usage.is_consumed, usage.is_kept) = (false, true);
+            }
+        }
+        usages.classify(&sources);
         usages
+    }
+
+    fn parameters(&mut self, program: &Program, function: FunctionId) -> &mut [Usage] {
+        let first = self.first_local[function.0 as usize];
+        &mut self.usage[first..first + program.functions[function.0 as usize].parameters]
     }
 
     /// What befalls a collection through a variable befalls it through all that variable's sources.
@@ -111,109 +121,162 @@ impl Usages {
         }
     }
 
-    /// `function` is `None` for the top level.
-    pub fn usage(&self, function: Option<FunctionId>, variable: VariableId) -> Usage {
-        let owner = function.map_or(self.first_local.len() - 1, |function| function.0 as usize);
-        self.usage[position(variable, self.first_local[owner])]
-    }
-}
-
-fn position(variable: VariableId, first_local: usize) -> usize {
-    match variable {
-        VariableId::Global(index) => index as usize,
-        VariableId::Local(index) => first_local + index as usize,
-    }
-}
-
-impl Scan<'_> {
-    fn statement(&mut self, statement: &Statement) {
-        use StatementKind::*;
-        walk::targets(statement, &mut |variable| {
-            self.usages.usage[position(variable, self.first_local)].is_set = true;
-        });
-        let special = match &statement.kind {
-            Declare { variable, value } => Some((value, self.naming(*variable))),
-            Assign { place, value } if place.fields.is_empty() => {
-                Some((value, self.naming(place.variable)))
+    /// Joins each variable with its sources, by union and find.
+    fn classify(&mut self, sources: &[Vec<usize>]) {
+        let unknown = self.unknown();
+        for (variable, sources) in sources.iter().enumerate() {
+            let kept = self.usage[variable].is_kept.then_some(&unknown);
+            for &source in sources.iter().chain(kept) {
+                let root = self.find(variable);
+                self.alias_class[root] = self.find(source);
             }
-            Return(Some(value)) => Some((value, Use::Keeps)),
-            Fill { buffer: target, .. }
-            | SetByte { buffer: target, .. }
-            | Append { list: target, .. }
-            | SetElement { list: target, .. }
-            | SetKey { map: target, .. }
-            | SetInThing { thing: target, .. } => Some((target, Use::Changes)),
-            _ => None,
-        };
-        walk::operands(statement, &mut |operand| {
-            let used = special.filter(|(special, _)| std::ptr::eq(*special, operand));
-            self.expression(operand, used.map_or(Use::Looks, |(_, used)| used));
-        });
-    }
-
-    fn naming(&self, variable: VariableId) -> Use {
-        match variable {
-            VariableId::Global(_) if !self.is_top_level => Use::Keeps,
-            _ => Use::Names(position(variable, self.first_local)),
+        }
+        for variable in 0..sources.len() {
+            self.alias_class[variable] = self.find(variable);
         }
     }
 
-    fn expression(&mut self, expression: &Expression, used: Use) {
-        let inner = match (&expression.kind, expression.ty) {
-            (
-                ExpressionKind::Call {
+    fn find(&mut self, mut variable: usize) -> usize {
+        while self.alias_class[variable] != variable {
+            self.alias_class[variable] = self.alias_class[self.alias_class[variable]];
+            variable = self.alias_class[variable];
+        }
+        variable
+    }
+
+    fn unknown(&self) -> usize {
+        self.usage.len() - 1
+    }
+
+    /// `function` is `None` for the top level.
+    fn position(&self, function: Option<FunctionId>, variable: VariableId) -> usize {
+        let owner = function.map_or(self.first_local.len() - 1, |function| function.0 as usize);
+        match variable {
+            VariableId::Global(index) => index as usize,
+            VariableId::Local(index) => self.first_local[owner] + index as usize,
+        }
+    }
+
+    pub fn usage(&self, function: Option<FunctionId>, variable: VariableId) -> Usage {
+        self.usage[self.position(function, variable)]
+    }
+
+    pub fn parameter(&self, function: FunctionId, index: u32) -> Usage {
+        self.usage(Some(function), VariableId::Local(index))
+    }
+
+    pub fn may_alias(
+        &self,
+        function: Option<FunctionId>,
+        one: VariableId,
+        other: VariableId,
+    ) -> bool {
+        let class = |variable| self.alias_class[self.position(function, variable)];
+        class(one) == class(other)
+    }
+}
+
+struct Scan {
+    usages: Usages,
+    /// For each variable, the variables whose collections it is given.
+    sources: Vec<Vec<usize>>,
+    /// For each parameter, the variables that are passed to it whole.
+    passed: Vec<Vec<usize>>,
+    function: Option<FunctionId>,
+    result: Type,
+    lends_result: bool,
+}
+
+impl Scan {
+    fn statement(&mut self, statement: &Statement) {
+        walk::targets(statement, &mut |variable| {
+            let variable = self.usages.position(self.function, variable);
+            self.usages.usage[variable].is_set = true;
+        });
+        accesses::each(statement, &mut |access| self.access(access));
+        match &statement.kind {
+            StatementKind::Declare { variable, value } => {
+                self.give(self.function, *variable, value)
+            }
+            StatementKind::Assign { place, value } => {
+                self.give(self.function, place.variable, value)
+            }
+            _ => {}
+        }
+        walk::operands(statement, &mut |operand| {
+            walk::subtree(operand, &mut |inner| {
+                if let ExpressionKind::Call {
                     function,
                     arguments,
-                },
-                _,
-            ) => {
-                let first = self.usages.first_local[function.0 as usize];
-                for (index, argument) in arguments.iter().enumerate() {
-                    self.expression(argument, Use::Passes(first + index));
-                }
-                return;
-            }
-            (ExpressionKind::Routine { routine, arguments }, _) => {
-                for (index, argument) in arguments.iter().enumerate() {
-                    if routine.contract.keeps.contains(index) {
-                        self.expression(argument, Use::Keeps);
+                } = &inner.kind
+                {
+                    for (index, argument) in (0..).zip(arguments) {
+                        self.give(Some(*function), VariableId::Local(index), argument);
                     }
-                    let changes = routine.contract.changes.contains(index);
-                    self.expression(argument, if changes { Use::Changes } else { Use::Looks });
                 }
-                return;
-            }
-            // A whole thing is copied by whoever needs to.
-            (ExpressionKind::Read(_), Type::Thing(_)) => return,
-            (_, ty) if !may_change_in_place(ty) => Use::Looks,
-            (ExpressionKind::Read(place), _) => return self.read(place, used),
-            (ExpressionKind::Convert(_), _) => used,
-            (ExpressionKind::Choose { .. }, _) => Use::Keeps,
-            _ if matches!(used, Use::Changes) => used,
-            _ => Use::Looks,
-        };
-        walk::children(expression, &mut |child| self.expression(child, inner));
+            });
+        });
     }
 
-    fn read(&mut self, place: &Place, used: Use) {
-        let variable = position(place.variable, self.first_local);
-        match used {
-            Use::Looks => {}
-            // A field that gets a name of its own is copied.
-            Use::Keeps | Use::Names(_) if !place.fields.is_empty() => {}
-            Use::Keeps | Use::Changes => {
-                let usage = &mut self.usages.usage[variable];
-                usage.escapes = true;
-                usage.is_kept |= matches!(used, Use::Keeps);
-            }
-            Use::Names(other) | Use::Passes(other) => self.sources[other].push(variable),
+    /// Notes a collection that comes from no variable, and may have other names.
+    fn give(&mut self, owner: Option<FunctionId>, variable: VariableId, value: &Expression) {
+        let may_have_names = match &unwrapped(value).kind {
+            ExpressionKind::Routine { routine, .. } => !routine.contract.keeps.is_empty(),
+            kind => matches!(
+                kind,
+                ExpressionKind::Call { .. } | ExpressionKind::Choose { .. }
+            ),
+        };
+        if may_have_names && matches!(value.ty, Type::List | Type::Map | Type::Value) {
+            self.sources[self.usages.position(owner, variable)].push(self.usages.unknown());
         }
     }
-}
 
-fn may_change_in_place(ty: Type) -> bool {
-    matches!(
-        ty,
-        Type::List | Type::Map | Type::Buffer | Type::Value | Type::Thing(_)
-    )
+    fn access(
+        &mut self,
+        Access {
+            read, place, used, ..
+        }: Access,
+    ) {
+        let variable = self.usages.position(self.function, place.variable);
+        let is_whole = place.fields.is_empty();
+        match used {
+            Use::Encloses => {
+                self.usages.usage[variable].is_consumed |= is_whole && may_change_in_place(read.ty)
+            }
+            Use::Extends => {
+                self.usages.usage[variable].is_consumed |= is_whole && self.result == Type::Text
+            }
+            Use::Passes(callee, index) if is_whole => {
+                self.passed[self.usages.position(Some(callee), VariableId::Local(index))]
+                    .push(variable);
+            }
+            _ => {}
+        }
+        // A whole thing is copied by whoever needs to.
+        if !may_change_in_place(read.ty) || matches!(read.ty, Type::Thing(_)) {
+            return;
+        }
+        let receiver = match used {
+            Use::Looks | Use::Encloses | Use::Extends => return,
+            Use::Returns if self.lends_result => return,
+            Use::Passes(callee, index) => {
+                self.usages.position(Some(callee), VariableId::Local(index))
+            }
+            Use::Changes => return self.usages.usage[variable].escapes = true,
+            // A field that gets a name of its own is copied.
+            Use::Returns | Use::Names(_) if !is_whole => return,
+            Use::Names(other) => self.usages.position(self.function, other),
+            Use::Keeps | Use::Returns => self.usages.unknown(),
+        };
+        // The stand-in has no sources, or what befalls any call's result would befall them all.
+        let is_unknown = receiver == self.usages.unknown();
+        self.sources[receiver].extend((!is_unknown).then_some(variable));
+        let outlives_call = is_unknown
+            || self.function.is_some() && matches!(used, Use::Names(VariableId::Global(_)));
+        if outlives_call {
+            let usage = &mut self.usages.usage[variable];
+            (usage.escapes, usage.is_kept) = (true, true);
+        }
+    }
 }

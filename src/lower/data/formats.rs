@@ -7,6 +7,7 @@ use crate::abi::Feature;
 use crate::check::tree::{Expression, ExpressionKind, Part, Place, Specifier, Style, Type};
 use crate::check::walk;
 use crate::ir::Value;
+use crate::lower::analysis::accesses::as_extension;
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
 use crate::lower::memory::ownership::{Hold, Operand};
@@ -25,17 +26,6 @@ pub enum Ending {
     Literal([Value; 2]),
     View(View),
     Scratch(Value),
-}
-
-/// A format string that starts with a text as it is: that text, and the parts after it.
-pub fn as_extension(value: &Expression) -> Option<(&Expression, &[Part])> {
-    let ExpressionKind::Format(parts) = &value.kind else {
-        return None;
-    };
-    let [Part::Hole(first, Specifier { width: 0, .. }), rest @ ..] = &parts[..] else {
-        return None;
-    };
-    (value.ty == Type::Text && first.ty == Type::Text).then_some((first, rest))
 }
 
 impl Body<'_, '_> {

@@ -1,7 +1,8 @@
 //! Maps: making them, finding their entries and storing into them.
 
+use super::items::{Holder, Slot};
 use crate::check::tree::{Expression, Type};
-use crate::ir::{self, Unary, Value};
+use crate::ir::Value;
 use crate::lower::function::body::Body;
 use crate::lower::memory::ownership::Operand;
 use crate::runtime::routine;
@@ -11,7 +12,8 @@ impl Body<'_, '_> {
         let map = self.empty(Type::Map);
         for (key, item) in entries {
             let key = self.expression_before(key, [item]);
-            let [tag, contents] = self.evaluate_item(item);
+            let words = self.enclosed(item);
+            let [tag, contents] = self.tagged(item.ty, &words);
             self.flush_if_long(key.word());
             self.support(
                 routine!("set key"),
@@ -22,36 +24,30 @@ impl Body<'_, '_> {
         map
     }
 
-    /// The key's entry, or 0. It stays where it is until the map gains or loses a key.
+    /// The address of the key's entry, or 0.
     pub fn find_entry(&mut self, map: Value, key: &Operand) -> Value {
         self.flush_if_long(key.word());
         self.support_word(routine!("find entry"), &[map, key.word()])
     }
 
-    /// The address of the word that is an entry's contents.
-    pub fn entry_slot(&mut self, entry: Value) -> Value {
-        self.support_word(routine!("entry slot"), &[entry])
-    }
-
-    pub fn entry_tag(&mut self, _map: Value, entry: Value) -> Value {
-        self.support_word(routine!("entry tag"), &[entry])
-    }
-
-    pub fn entry_item(&mut self, map: Value, entry: Value, ty: Type) -> Operand {
-        let mut contents = self.support_word(routine!("entry contents"), &[entry]);
-        if ty == Type::Float {
-            contents = self
-                .code
-                .unary(Unary::FloatFromBits, contents, ir::Type::Float);
+    pub fn entry_slot(&mut self, entry: Value, ty: Type) -> Slot {
+        Slot {
+            address: self.support_word(routine!("entry slot"), &[entry]),
+            holder: Holder::Entry(entry),
+            ty,
         }
-        self.borrowed_item(ty, contents, |body| body.entry_tag(map, entry))
+    }
+
+    pub fn entry_tag(&mut self, entry: Value) -> Value {
+        self.support_word(routine!("entry tag"), &[entry])
     }
 
     pub fn set_key(&mut self, map: &Expression, key: &Expression, item: &Expression) {
         let map = self.target(map, &[key, item]);
         let key = self.expression_before(key, [item]);
-        let (item, casts_hold) = self.value_to_store(item);
-        let [tag, contents] = self.item(item);
+        let (operand, casts_hold) = self.value_to_store(item);
+        let words = self.enclose(operand);
+        let [tag, contents] = self.tagged(item.ty, &words);
         self.flush_if_long(key.word());
         let map = self.reach(map);
         self.either(

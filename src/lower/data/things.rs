@@ -1,14 +1,11 @@
-//! Things where they are more than their fields: printed, and boxed inside collections.
+//! Things where they are more than their fields: printed, and inside collections.
 
-use super::formats::as_extension;
 use crate::abi::layout::THING_FIELDS;
-use crate::check::tree::{Expression, ExpressionKind, Part, Thing, ThingId, Type};
-use crate::ir::{Binary, Condition, Value};
+use crate::check::tree::{Expression, Thing, ThingId, Type};
+use crate::ir::{Symbol, Value};
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
-use crate::lower::memory::regions;
-use crate::lower::memory::shape;
-use crate::lower::memory::targets::{is_nested, is_same_place};
+use crate::lower::memory::{regions, shape};
 use crate::runtime::{constant, routine};
 
 /// A piece of how a thing prints.
@@ -49,113 +46,87 @@ pub fn pieces(things: &[Thing], thing: ThingId) -> Vec<Piece> {
 }
 
 impl Body<'_, '_> {
-    /// A block that takes over the fields' references; `things.vox` describes it.
-    pub fn box_thing(&mut self, thing: ThingId, fields: &[Value]) -> Value {
-        let mut template = Vec::new();
+    /// The constant that describes a thing to the runtime, as `things.vox` lays it out.
+    pub fn shape(&mut self, thing: ThingId) -> Value {
+        self.tag(Type::Thing(thing));
+        let (mut template, mut counted, mut size) = (Vec::new(), Vec::new(), 0);
         for piece in pieces(&self.unit.program.things, thing) {
             match piece {
                 Piece::Literal(bytes) => template.extend(bytes),
                 Piece::Field(ty) => {
                     self.tag(ty);
-                    template.push((constant!("first marker") + shape::tag(ty).0) as u8);
+                    let (tag, _) = shape::tag(ty);
+                    template.push((constant!("first marker") + tag) as u8);
+                    counted.extend(self.unit.shapes.is_counted(ty).then_some(size * 16 + tag));
+                    size += 8;
                 }
             }
         }
-        let arguments = [self.text(&template), self.code.word(fields.len() as i64)];
-        let block = self.support_word(routine!("new thing"), &arguments);
-        self.store_fields(block, 0, fields);
+        let count = counted.len();
+        let words = [
+            &counted[..],
+            &[count as i64, size, 0, template.len() as i64],
+        ]
+        .concat();
+        let data = self.unit.constant("shape", words, template);
+        self.code
+            .function
+            .address(Symbol::Data(data), 8 * (count as i32 + 2))
+    }
+
+    /// A block that takes over the fields' references.
+    pub fn box_thing(&mut self, thing: ThingId, fields: &[Value]) -> Value {
+        let shape = self.shape(thing);
+        let block = self.support_word(routine!("new thing"), &[shape]);
+        self.store_fields(block, THING_FIELDS, Type::Thing(thing), fields);
         block
     }
 
-    /// Sets a field of a thing in a collection, within its box.
+    /// Sets a field of a thing in a collection, where it lies.
     pub fn set_in_thing(&mut self, thing: &Expression, fields: &[u32], value: &Expression) {
-        if let Some((first, rest)) = as_extension(value)
-            && is_nested(thing)
-            && is_field_of(first, thing, fields)
-            && !self.unit.summary.may_mutate(value)
-        {
-            return self.extend_in_thing(thing, fields, rest);
-        }
         let target = self.target(thing, &[value]);
         let (operand, casts_hold) = self.value_to_store(value);
-        let operand = self.unshare(operand);
-        let is_boxed = target.is_nested();
-        let holder = self.reach(target);
-        let block = if is_boxed {
-            holder.word()
-        } else {
-            // Nobody will see this thing again.
-            self.code.word(0)
-        };
-        let (ty, words) = self.unit.shapes.field(thing.ty, fields);
-        let is_there = self.code.compare_word(Condition::NotEqual, block, 0);
-        let is_stored = self.code.binary(Binary::And, is_there, casts_hold);
-        let exchange = |body: &mut Self| {
-            let old = body.load_fields(block, words.start, ty);
-            body.store_fields(block, words.start, &operand.words);
-            old
-        };
-        let unwanted = self.either(is_stored, exchange, |_| operand.words.clone());
-        self.release(ty, &unwanted);
-        self.discard(holder);
-    }
-
-    /// Adds to the text in a field, which can then grow where it lies.
-    fn extend_in_thing(&mut self, thing: &Expression, fields: &[u32], ending: &[Part]) {
-        let target = self.target(thing, &[]);
-        let scratch = self.in_scratch(ending);
-        let holder = self.reach(target);
-        let (block, (_, words)) = (holder.word(), self.unit.shapes.field(thing.ty, fields));
-        let extend = |body: &mut Self| {
-            let text = body.load_fields(block, words.start, Type::Text)[0];
-            let longer = body.support(routine!("scratch after text"), &[text, scratch]);
-            body.store_fields(block, words.start, &longer);
-            Words::new()
-        };
+        let words = self.enclose(operand);
+        let (ty, range) = self.unit.shapes.field(thing.ty, fields);
+        let offset = 8 * range.start as i32;
         let give_up = |body: &mut Self| {
-            let unwanted = body.support(routine!("scratch as text"), &[scratch]);
-            body.release(Type::Text, &unwanted);
+            body.release(ty, &words);
             Words::new()
         };
-        self.either(block, extend, give_up);
-        self.discard(holder);
+        let exchange = |body: &mut Self, address| {
+            let old = body
+                .unit
+                .shapes
+                .is_counted(ty)
+                .then(|| body.load_fields(address, offset, ty));
+            body.store_fields(address, offset, ty, &words);
+            old.iter().for_each(|old| body.release(ty, old));
+            Words::new()
+        };
+        let store = |body: &mut Self, slot| {
+            let address = body.enter(slot);
+            body.either(casts_hold, |body| exchange(body, address), give_up)
+        };
+        self.with_slot(target, store, give_up);
     }
 
-    fn store_fields(&mut self, block: Value, first: usize, fields: &[Value]) {
-        for (index, &field) in (first as i32..).zip(fields) {
-            let offset = THING_FIELDS + index * 8;
+    /// Writes the words that make up one `ty`.
+    pub fn store_fields(&mut self, address: Value, offset: i32, ty: Type, words: &[Value]) {
+        let placed = (offset..).step_by(8).zip(self.unit.shapes.leaves(ty));
+        for ((offset, leaf), &word) in placed.zip(words) {
             self.code
-                .store(8, regions::BOXED_FIELDS, block, offset, field);
+                .store(8, regions::of_thing_field(leaf), address, offset, word);
         }
     }
 
-    /// Borrows the words of a boxed thing that make up one `ty`, from the `first` on.
-    pub fn load_fields(&mut self, block: Value, first: usize, ty: Type) -> Words {
-        let load = |(index, ty)| {
-            self.code.load(
-                ty,
-                8,
-                regions::BOXED_FIELDS,
-                block,
-                THING_FIELDS + index * 8,
-            )
+    /// Borrows the words that make up one `ty`.
+    pub fn load_fields(&mut self, address: Value, offset: i32, ty: Type) -> Words {
+        let placed = (offset..).step_by(8).zip(self.unit.shapes.leaves(ty));
+        let load = |(offset, leaf)| {
+            let region = regions::of_thing_field(leaf);
+            self.code
+                .load(shape::ir_type(leaf), 8, region, address, offset)
         };
-        (first as i32..)
-            .zip(self.unit.shapes.ir_types(ty))
-            .map(load)
-            .collect()
-    }
-}
-
-fn is_field_of(read: &Expression, thing: &Expression, fields: &[u32]) -> bool {
-    match (&read.kind, fields.split_last()) {
-        (
-            ExpressionKind::Field {
-                thing: outer,
-                field,
-            },
-            Some((last, before)),
-        ) => field == last && is_field_of(outer, thing, before),
-        (_, last) => last.is_none() && is_same_place(read, thing),
+        placed.map(load).collect()
     }
 }

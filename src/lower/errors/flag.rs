@@ -4,6 +4,7 @@
 //! slot like any other, passed into and out of the functions that touch it, so where no handler can
 //! read it the optimiser drops it all.
 
+use super::reports::Reporting;
 use crate::abi::Routine;
 use crate::check::tree::{
     Comparison, Expression, ExpressionKind, Operator, Statement, StatementKind, Type,
@@ -126,6 +127,16 @@ impl Body<'_, '_> {
             body.fail(reason);
             instead(body)
         })
+    }
+
+    /// Lowers code whose failures are none of the sentence's.
+    pub fn unfailing<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let (flag, bad_cast) = (self.code.slots[FLAG], self.code.slots[BAD_CAST]);
+        let reporting = std::mem::replace(&mut self.reporting, Reporting::NONE);
+        let lowered = lower(self);
+        self.reporting = reporting;
+        (self.code.slots[FLAG], self.code.slots[BAD_CAST]) = (flag, bad_cast);
+        lowered
     }
 
     /// Calls a routine that casts, and notes why it failed, if it did.

@@ -5,6 +5,7 @@ use crate::abi::{Contract, Parameters};
 use crate::check::tree::{Expression, ExpressionKind, FunctionId, Place, Type, VariableId};
 use crate::check::walk;
 use crate::ir::{self, Binary, Value};
+use crate::lower::analysis::results::Loan;
 use crate::lower::function::body::{Body, FLAG};
 use crate::lower::function::builder::Words;
 use crate::lower::memory::ownership::{Hold, Nesting, Operand};
@@ -65,8 +66,15 @@ impl Body<'_, '_> {
             .into_iter()
             .for_each(|operand| self.discard(operand));
         let result = Operand::new(result, results, Hold::Owned);
-        self.check_returned(&result);
-        result
+        let nesting = match self.unit.summary.results.loan(function) {
+            Some(Loan::Element) => Nesting::Element,
+            Some(Loan::Field) => Nesting::Field,
+            None => {
+                self.check_returned(&result);
+                result.nesting
+            }
+        };
+        Operand { nesting, ..result }
     }
 
     /// Moves a thing out of the place that the call replaces, so that `Set pile to pile's push of 3`
@@ -115,12 +123,19 @@ impl Body<'_, '_> {
                 .usages
                 .usage(Some(function), VariableId::Local(index));
             if usage.takes_over(operand.ty) {
+                let ty = operand.ty;
+                let words = if is_thing(&operand) {
+                    self.for_variable(usage, operand)
+                } else {
+                    let operand = if usage.only_looks() {
+                        operand
+                    } else {
+                        self.changeable(operand)
+                    };
+                    self.own(operand).words
+                };
                 // The callee is the owner now.
-                return Operand::new(
-                    operand.ty,
-                    self.for_variable(usage, operand),
-                    Hold::Borrowed,
-                );
+                return Operand::new(ty, words, Hold::Borrowed);
             }
             if is_thing(&operand) {
                 if passes_field && operand.hold == Hold::Borrowed {

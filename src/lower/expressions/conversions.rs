@@ -11,7 +11,7 @@ impl Body<'_, '_> {
     pub fn conversion(&mut self, from: &Expression, to: Type) -> Operand {
         use ExpressionKind::{Element, Key, Last};
         if to != Type::Value && matches!(from.kind, Element { .. } | Last(_) | Key { .. }) {
-            return self.look_up(from, to);
+            return self.look_up(from, &[], to);
         }
         if matches!(to, Type::Number | Type::Float)
             && let Some(bytes) = self.bytes_in_place(from)
@@ -105,7 +105,8 @@ impl Body<'_, '_> {
 
     fn wrap(&mut self, operand: Operand) -> Operand {
         if let Type::Thing(_) = operand.ty {
-            return Operand::new(Type::Value, self.item(operand), Hold::Owned);
+            let (ty, words) = (operand.ty, self.enclose(operand));
+            return Operand::new(Type::Value, self.tagged(ty, &words), Hold::Owned);
         }
         let operand = if operand.ty == Type::Buffer {
             self.convert(operand, Type::Text)

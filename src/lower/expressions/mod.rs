@@ -9,9 +9,8 @@ pub mod intrinsics;
 
 use crate::abi::layout::Field;
 use crate::check::tree::{Expression, ExpressionKind, Type};
-use crate::ir::{self, Condition, Regions, Symbol, Value};
-use crate::lower::errors::reports::Reporting;
-use crate::lower::function::body::{Body, FLAG};
+use crate::ir::{self, Regions, Symbol, Value};
+use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
 use crate::lower::memory::ownership::{Hold, Nesting, Operand};
 use crate::lower::memory::regions;
@@ -25,7 +24,23 @@ impl Body<'_, '_> {
     }
 
     pub fn expression(&mut self, expression: &Expression) -> Operand {
+        if let Some(taken) = self.taken(expression) {
+            return taken;
+        }
+        let operand = self.glance(expression);
+        // A call may give a field itself, which could be changed while the operand is held.
+        match (&expression.kind, operand.nesting) {
+            (ExpressionKind::Call { .. }, Nesting::Field) => self.unshare(operand),
+            _ => operand,
+        }
+    }
+
+    /// Works out something that will be done with before any more of the program runs.
+    pub fn glance(&mut self, expression: &Expression) -> Operand {
         use ExpressionKind::*;
+        if let Some(row) = self.hoisted_row(expression) {
+            return row;
+        }
         let ty = expression.ty;
         let word = match &expression.kind {
             Number(number) => self.code.word(*number),
@@ -33,7 +48,10 @@ impl Body<'_, '_> {
             Boolean(truth) => self.code.word((*truth).into()),
             Text(bytes) => self.text(bytes),
             Empty => return self.empty(ty),
-            Format(parts) => return self.format(ty, parts),
+            Format(parts) => {
+                let extended = self.extension(expression);
+                return extended.unwrap_or_else(|| self.format(ty, parts));
+            }
             FixedBuffer(size) => {
                 let size = self.scalar(size);
                 return Operand::fresh(ty, self.support(routine!("new fixed buffer"), &[size]));
@@ -41,8 +59,8 @@ impl Body<'_, '_> {
             List(items) => return self.list(items),
             Map(entries) => return self.map(entries),
             Read(place) => return self.read(place),
-            Field { thing, field } => return self.field(thing, *field),
-            Element { .. } | Last(_) | Key { .. } => return self.look_up(expression, ty),
+            Field { .. } => return self.field(expression),
+            Element { .. } | Last(_) | Key { .. } => return self.look_up(expression, &[], ty),
             Byte { index, bytes } => self.byte(index, bytes),
             Length(subject) => self.length(subject),
             Arithmetic { first, steps } => return self.arithmetic(first, steps),
@@ -53,11 +71,7 @@ impl Body<'_, '_> {
             } => self.comparison(*comparison, left, right),
             Not(_) | All(_) | Any(_) => self.truth(expression),
             Choose { condition, yes, no } => return self.choose(ty, condition, yes, no),
-            Holds { value, ty } => self.inspect(value, |body, value| {
-                let tag = shape::tag(*ty).0;
-                body.code
-                    .compare_word(Condition::Equal, value.words[0], tag)
-            }),
+            Holds { value, ty } => self.inspect(value, |body, value| body.holds(value, *ty)),
             Convert(from) => return self.conversion(from, ty),
             Radix { digits, base } => {
                 self.inspect_bytes(digits, |body, bytes| body.number_in(bytes, *base))
@@ -82,7 +96,7 @@ impl Body<'_, '_> {
                 // A bare address may be one only under a guard.
                 Type::Number => body.code.load(
                     ir::Type::Word,
-                    8,
+                    field.width,
                     regions::of_field(*field),
                     block.word(),
                     field.offset,
@@ -99,7 +113,7 @@ impl Body<'_, '_> {
         subject: &Expression,
         read: impl FnOnce(&mut Self, &Operand) -> Value,
     ) -> Value {
-        let subject = self.expression(subject);
+        let subject = self.glance(subject);
         let word = read(self, &subject);
         self.discard(subject);
         word
@@ -109,7 +123,7 @@ impl Body<'_, '_> {
     pub fn header(&mut self, block: Value, field: Field) -> Value {
         self.code.load(
             ir::Type::Word,
-            8,
+            field.width,
             regions::of_field(field) | Regions::SURE,
             block,
             field.offset,
@@ -142,25 +156,34 @@ impl Body<'_, '_> {
             Type::File => self.support(routine!("closed file"), &[]),
             Type::Timer => self.support(routine!("new timer"), &[]),
             Type::Thing(thing) => {
-                let mut words = Words::new();
-                for field in &self.unit.program.things[thing.0 as usize].fields {
-                    // A default that cannot be made is no failure of the sentence that needs it.
-                    let flag = self.code.slots[FLAG];
-                    let reporting = std::mem::replace(&mut self.reporting, Reporting::NONE);
-                    let default = self.expression(&field.default);
-                    self.reporting = reporting;
-                    self.code.slots[FLAG] = flag;
-                    words.extend(self.own(default).words);
-                }
-                words
+                let fields = self.unit.program.things[thing.0 as usize].fields.iter();
+                fields
+                    .flat_map(|field| self.made_default(&field.default))
+                    .collect()
             }
         };
         Operand::fresh(ty, words)
     }
 
-    fn field(&mut self, thing: &Expression, field: u32) -> Operand {
+    /// Only the field itself is read out of a thing in a collection.
+    fn field(&mut self, read: &Expression) -> Operand {
+        let (mut thing, mut path) = (read, Vec::new());
+        while let ExpressionKind::Field {
+            thing: outer,
+            field,
+        } = &thing.kind
+        {
+            thing = outer;
+            path.insert(0, *field);
+        }
+        if let ExpressionKind::Element { .. }
+        | ExpressionKind::Last(_)
+        | ExpressionKind::Key { .. } = thing.kind
+        {
+            return self.look_up(thing, &path, read.ty);
+        }
         let whole = self.expression(thing);
-        let (ty, range) = self.unit.shapes.field(whole.ty, &[field]);
+        let (ty, range) = self.unit.shapes.field(whole.ty, &path);
         let nesting = if whole.nesting == Nesting::Element {
             Nesting::Element
         } else {

@@ -6,10 +6,12 @@ use super::labels::{Label, Slots};
 use super::variables::Variables;
 use crate::check::tree;
 use crate::ir::{self, FunctionId, Value};
+use crate::lower::analysis::lifetimes::Lifetimes;
 use crate::lower::errors::reports::Reporting;
 use crate::lower::memory::ownership::Operand;
 use crate::lower::module::unit::Unit;
 use crate::lower::statements::flushing::Flushing;
+use crate::lower::statements::rows::Rows;
 
 /// The slot of the error flag: 0, or a reason. In a routine, its failure so far.
 pub const FLAG: usize = 0;
@@ -31,7 +33,9 @@ pub struct Body<'unit, 'program> {
     pub origin: Origin,
     pub code: Builder,
     pub variables: Variables,
+    pub lifetimes: Lifetimes,
     pub loops: Vec<Loop>,
+    pub rows: Rows,
     pub epilogues: Epilogues,
     pub flushing: Flushing,
     /// Whether anything can see the flag.
@@ -91,7 +95,9 @@ impl<'unit, 'program> Body<'unit, 'program> {
             function,
             origin,
             code,
+            lifetimes: Lifetimes::default(),
             loops: Vec::new(),
+            rows: Rows::default(),
             epilogues: Epilogues::default(),
             flushing: Flushing::default(),
             tracks_flag,
@@ -115,6 +121,16 @@ impl<'unit, 'program> Body<'unit, 'program> {
         let rest = self.receive_parameters(&parameters);
         if let [flag] = rest {
             self.code.slots[FLAG] = *flag;
+        }
+        if let Origin::Program(function) = self.origin {
+            let is_own = |id| self.is_private(id) && !self.variables.is_borrowed(id);
+            let Unit {
+                program,
+                summary,
+                shapes,
+                ..
+            } = &*self.unit;
+            self.lifetimes = Lifetimes::new(program, summary, shapes, function, is_own);
         }
         self.start_variables();
         self.start_flushing();

@@ -83,9 +83,21 @@ impl Body<'_, '_> {
                     hold: Hold::Owned,
                     ..operand
                 };
-                (self.name(given_up), Some(place.variable))
+                (self.handed_over(given_up), Some(place.variable))
             }
-            _ => (self.name(operand), None),
+            _ => (self.handed_over(operand), None),
+        }
+    }
+
+    /// A function that lends its result leaves any copying to its caller.
+    fn handed_over(&mut self, operand: Operand) -> Words {
+        match self.origin {
+            Origin::Program(Some(function))
+                if self.unit.summary.results.loan(function).is_some() =>
+            {
+                self.own(operand).words
+            }
+            Origin::Program(_) | Origin::Routine => self.name(operand),
         }
     }
 

@@ -119,6 +119,7 @@ impl Body<'_, '_> {
                 is_set: true,
                 escapes: true,
                 is_kept: true,
+                is_consumed: false,
             },
         }
     }
@@ -227,6 +228,8 @@ impl Body<'_, '_> {
         let mut slots = more.to_vec();
         slots.extend(self.tracks_flag.then_some(FLAG));
         walk::statements(block, &mut |statement| {
+            let emptied = self.lifetimes.emptied(statement).into_iter();
+            slots.extend(emptied.flat_map(|word| self.slots_of_word(word)));
             walk::targets(statement, &mut |id| {
                 let fields = match &statement.kind {
                     StatementKind::Assign { place, .. } => &place.fields[..],

@@ -5,3 +5,4 @@ pub mod regions;
 pub mod shape;
 mod sharing_checks;
 pub mod targets;
+mod transfers;

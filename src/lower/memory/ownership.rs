@@ -142,7 +142,10 @@ impl Body<'_, '_> {
             return Operand::fresh(ty, words);
         }
         for (leaf, word) in self.unit.shapes.leaves(ty).into_iter().zip(&mut words) {
-            if let Some(routine) = unshare_routine(leaf) {
+            // A field that will never be read has been left out.
+            if let Some(routine) =
+                unshare_routine(leaf).filter(|_| self.code.as_word(*word).is_none())
+            {
                 *word = self.support_word(routine, &[*word]);
             }
         }
@@ -172,11 +175,13 @@ impl Body<'_, '_> {
         enclosed.words
     }
 
+    pub fn is_frozen_operand(&self, operand: &Operand) -> bool {
+        operand.nesting == Nesting::Element && self.unit.shapes.is_changeable(operand.ty)
+    }
+
     /// Something that may be changed in place: a copy, if the operand lies in a collection.
     pub fn changeable(&mut self, operand: Operand) -> Operand {
-        let frozen =
-            operand.nesting == Nesting::Element && self.unit.shapes.is_changeable(operand.ty);
-        if frozen {
+        if self.is_frozen_operand(&operand) {
             self.unshare(operand)
         } else {
             operand

@@ -1,19 +1,39 @@
 //! The kinds of memory that generated code tells apart, so that writing an element does not make
 //! the optimiser forget a length.
 
-use crate::abi::State;
 use crate::abi::layout::{self, Field};
+use crate::abi::{State, Type};
 use crate::ir::{Access, Op, Regions, Value};
 
-/// The elements of lists.
-pub const ELEMENTS: Regions = Regions(1);
-/// The bytes of buffers and texts.
+/// The bytes of buffers and texts, and the tags of lists.
 pub const BYTES: Regions = Regions(2);
-/// The fields of things in collections.
-pub const BOXED_FIELDS: Regions = Regions(4);
 
 /// The state words of a context.
 const STATE: Regions = Regions(1 << 20);
+
+/// A list that is read as one type is never read as another, unless as `Value`s.
+pub fn of_element(ty: Type) -> Regions {
+    Regions(match ty {
+        Type::Number | Type::Boolean | Type::Time => 0x01,
+        Type::Float => 0x04,
+        Type::Text => 0x08,
+        Type::List | Type::Map => 0x10,
+        Type::Value => 0x1D,
+        Type::Thing(_) | Type::Buffer | Type::File | Type::Timer | Type::Void => {
+            Regions::CONTENTS.0
+        }
+    })
+}
+
+/// Of a thing in a collection.
+pub fn of_thing_field(leaf: Type) -> Regions {
+    Regions(match leaf {
+        Type::Number | Type::Boolean | Type::Time => 0x20,
+        Type::Float => 0x40,
+        Type::Text | Type::Buffer | Type::List | Type::Map | Type::File | Type::Timer => 0x80,
+        Type::Value | Type::Thing(_) | Type::Void => 0xE0,
+    })
+}
 
 /// Each word of a header is a region of its own, whatever the kind of block.
 pub fn of_field(field: Field) -> Regions {

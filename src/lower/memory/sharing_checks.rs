@@ -16,7 +16,7 @@ impl Body<'_, '_> {
             return;
         }
         for (leaf, &word) in self.unit.shapes.leaves(ty).into_iter().zip(words) {
-            if unshare_routine(leaf).is_some() {
+            if unshare_routine(leaf).is_some() && self.code.as_word(word).is_none() {
                 self.support(routine, &[word]);
             }
         }

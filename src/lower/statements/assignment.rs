@@ -1,6 +1,6 @@
 //! Declaring and assigning.
 
-use crate::check::tree::{Expression, ExpressionKind, Place, Type, VariableId};
+use crate::check::tree::{Expression, ExpressionKind, Place, Statement, Type, VariableId};
 use crate::lower::analysis::usage::Usage;
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
@@ -8,7 +8,7 @@ use crate::lower::function::variables::whole;
 use crate::lower::memory::ownership::{Nesting, Operand};
 
 impl Body<'_, '_> {
-    pub fn declare(&mut self, variable: VariableId, value: &Expression) {
+    pub fn declare(&mut self, statement: &Statement, variable: VariableId, value: &Expression) {
         let place = whole(variable);
         let (mut operand, casts_hold) = self.value_to_store(value);
         if matches!(
@@ -22,7 +22,7 @@ impl Body<'_, '_> {
         }
         let keep = |body: &mut Self| match value.ty {
             Type::Buffer => body.buffer_of_its_own(operand.clone()),
-            _ => body.for_place(&place, operand.clone()),
+            _ => body.for_variable_at(statement, variable, operand.clone()),
         };
         let words = self.either(casts_hold, keep, |body| {
             body.discard(operand.clone());
@@ -31,7 +31,7 @@ impl Body<'_, '_> {
         self.replace(&place, &words);
     }
 
-    pub fn assign(&mut self, place: &Place, value: &Expression) {
+    pub fn assign(&mut self, statement: &Statement, place: &Place, value: &Expression) {
         if self.extend_text(place, value) || self.narrow_text(place, value) {
             return;
         }
@@ -48,21 +48,16 @@ impl Body<'_, '_> {
             }
             _ => self.value_to_store(value),
         };
-        let keep = |body: &mut Self| body.for_place(place, operand.clone());
+        let keep = |body: &mut Self| match place.fields[..] {
+            [] => body.for_variable_at(statement, place.variable, operand.clone()),
+            _ => body.unshare(operand.clone()).words,
+        };
         let words = self.either(casts_hold, keep, |body| {
             body.discard(operand.clone());
             let unchanged = body.read(place);
             body.own(unchanged).words
         });
         self.replace(place, &words);
-    }
-
-    /// What the place is to own.
-    pub fn for_place(&mut self, place: &Place, operand: Operand) -> Words {
-        if !place.fields.is_empty() {
-            return self.unshare(operand).words;
-        }
-        self.for_variable(self.usage(place.variable), operand)
     }
 
     /// What a variable or a parameter that is used so is to own.

@@ -1,9 +1,12 @@
 //! Loops. Those that count test once before they start and then at the foot of each round.
 
+use crate::lower::analysis::handlers::Point;
+use crate::lower::function::builder::Words;
+use crate::runtime::routine;
 use std::slice::from_ref;
 
 use crate::abi::layout;
-use crate::check::tree::{Expression, ExpressionKind, Statement, Type, VariableId};
+use crate::check::tree::{Expression, ExpressionKind, Statement, StatementKind, Type, VariableId};
 use crate::check::walk;
 use crate::ir::{Binary, Condition, Value};
 use crate::lower::function::body::{Body, Loop};
@@ -43,6 +46,7 @@ impl Body<'_, '_> {
         condition: &Expression,
         body: &[Statement],
     ) {
+        self.hoist_rows(statement, body);
         let flushing = self.enter_loop(statement, None);
         let slots = self.changing_slots(body, &[]);
         let header = self.code.begin_loop(&slots);
@@ -58,7 +62,41 @@ impl Body<'_, '_> {
 
     pub fn repeat(&mut self, statement: &Statement, count: &Expression, body: &[Statement]) {
         let count = self.scalar(count);
-        self.count_up_to(statement, count, body, None, |_, _, _| {});
+        match body {
+            [only] if self.append_copies(only, count) => {}
+            _ => self.count_up_to(statement, count, body, None, |_, _, _| {}),
+        }
+    }
+
+    /// Lowers so many rounds of a sentence at once, if it adds the same number to the same list in each.
+    fn append_copies(&mut self, statement: &Statement, count: Value) -> bool {
+        use ExpressionKind::{Boolean, Float, Number, Read};
+        let StatementKind::Append { item, list } = &statement.kind else {
+            return false;
+        };
+        let is_fixed =
+            |it: &Expression| matches!(it.kind, Number(_) | Float(_) | Boolean(_) | Read(_));
+        let is_word = matches!(item.ty, Type::Number | Type::Float | Type::Boolean);
+        if !(is_word && is_fixed(item) && is_fixed(list)) || self.is_routine() {
+            return false;
+        }
+        let append = |body: &mut Self| {
+            body.code.span = statement.span;
+            body.begin_sentence(Point::Sentence(statement), || true);
+            let word = body.scalar(item);
+            let [tag, contents] = body.tagged(item.ty, &[word]);
+            let list = body.target(list, &[]);
+            let list = body.reach(list);
+            body.support(
+                routine!("append copies"),
+                &[list.word(), tag, contents, count],
+            );
+            body.discard(list);
+            Words::new()
+        };
+        let has_rounds = self.code.compare_word(Condition::Greater, count, 0);
+        self.either(has_rounds, append, |_| Words::new());
+        true
     }
 
     pub fn range(
@@ -81,6 +119,7 @@ impl Body<'_, '_> {
         let mut exit = Label::new(&slots);
         let has_rounds = self.code.compare(Condition::LessOrEqual, from, to);
         self.code.require(has_rounds, &mut exit);
+        self.hoist_rows(statement, body);
         let header = self.code.begin_loop(&slots);
         self.charge_round(flushing);
         let mut exit = self.round(statement, body, &slots, exit, None);
@@ -122,10 +161,13 @@ impl Body<'_, '_> {
                 let is_there = this.is_within(block, offset);
                 this.code.require(is_there, exit);
                 let item = match ty {
-                    Type::List => this.element_at(block, offset, this.variable_type(variable)),
+                    Type::List => {
+                        let slot = this.element_slot(block, offset, this.variable_type(variable));
+                        this.load_item(slot, &[])
+                    }
                     _ => Operand::owned(Type::Number, this.byte_at(ty, block, offset)),
                 };
-                let words = this.for_place(&whole(variable), item);
+                let words = this.for_variable_at(statement, variable, item);
                 this.replace(&whole(variable), &words);
             },
         );
@@ -150,6 +192,7 @@ impl Body<'_, '_> {
         let mut exit = Label::new(&slots);
         let has_rounds = self.code.compare(Condition::Less, zero, count);
         self.code.require(has_rounds, &mut exit);
+        self.hoist_rows(statement, body);
 
         let header = self.code.begin_loop(&slots);
         let current = self.code.slots[counter];
@@ -166,7 +209,7 @@ impl Body<'_, '_> {
         self.leave_loop(flushing);
     }
 
-    fn may_set(&self, body: &[Statement], variable: VariableId) -> bool {
+    pub fn may_set(&self, body: &[Statement], variable: VariableId) -> bool {
         let mut found = matches!(variable, VariableId::Global(index)
             if self.unit.summary.globals[index as usize].set_by_function);
         walk::statements(body, &mut |inner| {

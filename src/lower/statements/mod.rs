@@ -4,6 +4,7 @@ pub mod assignment;
 pub mod flags;
 pub mod flushing;
 pub mod loops;
+pub mod rows;
 
 use crate::check::tree::{Branch, Expression, Statement, StatementKind, Variable, VariableId};
 use crate::lower::analysis::handlers::Point;
@@ -38,6 +39,7 @@ impl Body<'_, '_> {
                     return;
                 }
                 self.code.span = statement.span;
+                self.drop_dead(statement);
                 self.statement(statement);
             }
         }
@@ -46,8 +48,8 @@ impl Body<'_, '_> {
     fn statement(&mut self, statement: &Statement) {
         use StatementKind::*;
         match &statement.kind {
-            Declare { variable, value } => self.declare(*variable, value),
-            Assign { place, value } => self.assign(place, value),
+            Declare { variable, value } => self.declare(statement, *variable, value),
+            Assign { place, value } => self.assign(statement, place, value),
             Evaluate(expression) => {
                 let result = self.expression(expression);
                 self.discard(result);
@@ -114,7 +116,7 @@ impl Body<'_, '_> {
                 let block = self.expression(block);
                 let value = self.scalar(value);
                 self.code.store(
-                    8,
+                    field.width,
                     regions::of_field(*field),
                     block.word(),
                     field.offset,
