@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Parse every file, and gather what they define | `definitions`, `clauses` |
 //! | Check each routine, and hold it to its contract and to the layouts | `contracts`, `blocks` |
-//! | Lower and tidy them all, and write them out for `src/runtime/mod.rs` to include | `output` |
+//! | Lower and optimise them all, and write them out for `src/runtime/mod.rs` to include | `entry_points`, `output` |
 //!
 //! Any mistake fails the build, with its file and line.
 
@@ -32,6 +32,7 @@ mod blocks;
 mod clauses;
 mod contracts;
 mod definitions;
+mod entry_points;
 mod output;
 mod runtime;
 
@@ -47,7 +48,7 @@ const FOLDER: &str = "src/runtime";
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut paths = Vec::new();
-    find_sources(Path::new(FOLDER), &mut paths)?;
+    find_sources(Path::new(FOLDER), "vox", &mut paths)?;
     paths.sort();
     let mut sources = Sources::default();
     for path in paths {
@@ -103,9 +104,9 @@ fn compile(sources: &Sources) -> Result<ir::Module, Vec<Diagnostic>> {
     require_none(errors)?;
 
     let mut module = lower::lower_runtime(&trees, sources);
-    let internal = |fault| vec![Diagnostic::error(Span::default(), format!("{fault}"))];
-    let roots = module.functions.ids().collect();
-    opt::precompile(&mut module, roots).map_err(internal)?;
+    let internal = |fault: String| vec![Diagnostic::error(Span::default(), fault)];
+    let roots = entry_points::find(&module).map_err(|error| internal(error.to_string()))?;
+    opt::precompile(&mut module, roots).map_err(|fault| internal(fault.to_string()))?;
     Ok(module)
 }
 
@@ -128,12 +129,15 @@ fn require_none(errors: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
     }
 }
 
-fn find_sources(folder: &Path, paths: &mut Vec<PathBuf>) -> io::Result<()> {
+fn find_sources(folder: &Path, wanted: &str, paths: &mut Vec<PathBuf>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         if path.is_dir() {
-            find_sources(&path, paths)?;
-        } else if path.extension().is_some_and(|extension| extension == "vox") {
+            find_sources(&path, wanted, paths)?;
+        } else if path
+            .extension()
+            .is_some_and(|extension| extension == wanted)
+        {
             paths.push(path);
         }
     }

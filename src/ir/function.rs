@@ -64,6 +64,9 @@ pub struct Function {
     pub inlinings: Inlinings,
     /// The optimiser's clean-up passes have nothing to do. Whoever changes the body clears this.
     pub is_tidy: bool,
+    /// It has been made as fast as it need be, unless it turns out to be called from hot code.
+    /// Whoever changes what a loop of it does clears this.
+    pub is_preoptimised: bool,
     words: FxHashMap<i64, Value>,
     /// The constants that are not words.
     constants: FxHashMap<Op, Value>,
@@ -204,6 +207,7 @@ impl Function {
             values: Table::default(),
             inlinings: Inlinings::default(),
             is_tidy: false,
+            is_preoptimised: false,
             words: FxHashMap::default(),
             constants: FxHashMap::default(),
         }

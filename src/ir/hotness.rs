@@ -52,6 +52,11 @@ impl Hotness {
         hotness
     }
 
+    /// Leaves only loops hot, for code whose callers are not all known yet.
+    pub fn forget_callers(&mut self) {
+        self.is_hot.values_mut().for_each(|is_hot| *is_hot = false);
+    }
+
     pub fn is_hot(&self, id: FunctionId) -> bool {
         self.is_hot[id]
     }
@@ -179,16 +184,19 @@ fn find_shares(
             continue;
         }
         shares[block] = shares[block].clamp(HOT / 4, HOT);
-        let likely = cfg
-            .graph
-            .successors(block)
-            .iter()
-            .copied()
-            .filter(|&to| quick[to]);
         let around = cfg.innermost_loop(block);
-        let stays = |&to: &Block| around.is_none_or(|this| cfg.loops().contains(this, to));
-        let share = shares[block].div_ceil(likely.clone().filter(stays).count().max(1) as u32);
-        for to in likely {
+        let successors = cfg.graph.successors(block);
+        let stays =
+            |to: Block| quick[to] && around.is_none_or(|this| cfg.loops().contains(this, to));
+        let share = match *successors {
+            [_] => shares[block],
+            [yes, no] => shares[block].div_ceil(1 + u32::from(stays(yes) && stays(no))),
+            _ => {
+                let staying = successors.iter().filter(|&&to| stays(to)).count();
+                shares[block].div_ceil(staying.max(1) as u32)
+            }
+        };
+        for &to in successors.iter().filter(|&&to| quick[to]) {
             let left = around.and_then(|_| cfg.loop_left(block, to));
             let share = left.map_or(share, |left| on_entry[left]);
             if !cfg.graph.leads_backwards(block, to) {

@@ -12,6 +12,8 @@ pub enum Stage {
     Whole(&'static str, fn(&mut Program)),
     /// Takes each function through all the steps, callees first.
     Each(&'static [Step]),
+    /// As `Each`, but no function is taken to be hot for the sake of its callers.
+    EachAlone(&'static [Step]),
 }
 
 pub enum Step {
@@ -167,10 +169,13 @@ impl Driver<'_, '_> {
                 self.program.update();
                 self.show(name, None)
             }
-            Stage::Each(steps) => {
+            Stage::Each(steps) | Stage::EachAlone(steps) => {
                 let program = &self.program;
                 let calls = &program.summaries.calls;
                 self.hotness = Hotness::new(program.module, calls, &program.cfgs);
+                if matches!(stage, Stage::EachAlone(_)) {
+                    self.hotness.forget_callers();
+                }
                 for id in calls.order().to_vec() {
                     if self.program.cfgs[id].is_some() {
                         self.exchange(id);

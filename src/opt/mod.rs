@@ -18,7 +18,7 @@ mod whole;
 
 use rustc_hash::FxHashSet;
 
-use driver::Stage::{Each, Whole};
+use driver::Stage::{Each, EachAlone, Whole};
 use driver::Step::{If, Run, Tidy};
 use driver::{Change, Context, Pass, Program, Stage, Step};
 use local::{dead, division, flow, guards, numbering, select, short_copies, switch, threading};
@@ -46,23 +46,36 @@ const OPTIMISED: &[Stage] = &[
     Each(&[EVALUATE_CALLS, INLINE, TIDY]),
     Each(&[
         If(recurses, FEWER_CALLS),
-        If(
-            has_hot_loop,
-            &[Run(("unroll", unroll::run)), TIDY, PREHEADERS, HOIST],
-        ),
-        Run(("ranges", ranges::run)),
-        Run(("division", division::run)),
-        If(
-            has_hot_loop,
-            &[SWEEP, PREHEADERS, Run(("version", version::run)), TIDY],
-        ),
-        Run(("switch", switch::run)),
-        If(has_hot_code, &[SELECT, SWEEP, SELECT]),
-        If(has_hot_loop, SHORTER_TRIPS),
+        If(is_unfinished, FASTER_CODE),
+        If(has_hot_loop, &[Run(("rotate", rotate::run))]),
         GUARDS,
         TIDY,
         If(has_hot_code, FINAL_FORMS),
     ]),
+];
+
+/// What is done to the runtime when the compiler is built.
+const PRECOMPILED: &[Stage] = &[
+    EachAlone(&[Run(("inline", inline::run_ahead)), TIDY]),
+    EachAlone(&[If(is_unfinished, FASTER_CODE), TIDY]),
+];
+
+const UNOPTIMISED: &[Stage] = &[Each(&[GUARDS])];
+
+const FASTER_CODE: &[Step] = &[
+    If(
+        has_hot_loop,
+        &[Run(("unroll", unroll::run)), TIDY, PREHEADERS, HOIST],
+    ),
+    Run(("ranges", ranges::run)),
+    Run(("division", division::run)),
+    If(
+        has_hot_loop,
+        &[SWEEP, PREHEADERS, Run(("version", version::run)), TIDY],
+    ),
+    Run(("switch", switch::run)),
+    If(has_hot_code, &[SELECT, SWEEP, SELECT]),
+    If(has_hot_loop, SHORTER_TRIPS),
 ];
 
 const FEWER_CALLS: &[Step] = &[
@@ -79,7 +92,6 @@ const SHORTER_TRIPS: &[Step] = &[
     HOIST,
     Run(("promote", promote::run)),
     Run(("strength", strength::run)),
-    Run(("rotate", rotate::run)),
 ];
 
 /// Tidying would undo these.
@@ -90,10 +102,6 @@ const FINAL_FORMS: &[Step] = &[
     Run(("short-copies", short_copies::run)),
     Run(("counters", counters::run)),
 ];
-
-const PRECOMPILED: &[Stage] = &[Each(&[Run(("inline", inline::run_ahead)), TIDY])];
-
-const UNOPTIMISED: &[Stage] = &[Each(&[GUARDS])];
 
 const EVALUATE_CALLS: Step = Run(("evaluate-calls", evaluate_calls::run));
 const INLINE: Step = Run(("inline", inline::run));
@@ -115,6 +123,10 @@ const THREADING: Pass = ("threading", threading::run);
 
 fn recurses(_: &Function, context: &Context) -> bool {
     context.summaries.calls.is_recursive(context.id)
+}
+
+fn is_unfinished(function: &Function, context: &Context) -> bool {
+    !function.is_preoptimised || context.hotness.is_hot(context.id)
 }
 
 fn has_hot_loop(function: &Function, context: &Context) -> bool {
@@ -145,7 +157,7 @@ fn pass_names() -> Vec<&'static str> {
     for stage in OPTIMISED {
         match *stage {
             Whole(name, _) => names.push(name),
-            Each(steps) => add_steps(steps, &mut names),
+            Each(steps) | EachAlone(steps) => add_steps(steps, &mut names),
         }
     }
     let mut seen = FxHashSet::default();
@@ -196,7 +208,7 @@ fn run(
 }
 
 /// Does to a library of routines what would be done to them in any program that they are linked
-/// into, and leaves them tidy and compact. The `roots` keep their bodies and signatures. Another
+/// into, and leaves them tidy, preoptimised and compact. The `roots` keep their bodies and signatures. Another
 /// routine may move into its only caller, and so lose its body.
 pub fn precompile(module: &mut Module, roots: Vec<FunctionId>) -> Result<(), VerifyError> {
     let options = Options {

@@ -11,6 +11,7 @@ use crate::check::tree::{
     VariableId,
 };
 use crate::check::walk;
+use crate::ir::CallGraph;
 use crate::lower::errors::flag;
 use crate::lower::statements::flushing::passes_over_text;
 use crate::runtime::routine;
@@ -47,7 +48,7 @@ pub struct Effects {
     pub changes_nested: bool,
     /// The globals that it names, each as its [`global_bit`].
     pub globals: u128,
-    /// It lies on a cycle of calls, or between two. Callers do not inherit this.
+    /// It lies on a cycle of calls. Callers do not inherit this.
     pub recurses: bool,
     /// It may run again and again while output waits; see `flushing`. Callers do not inherit this.
     pub is_budgeted: bool,
@@ -88,7 +89,10 @@ impl Effects {
 
 impl Summary {
     pub fn new(program: &Program) -> Self {
-        let calls: Vec<_> = program.functions.iter().map(|f| callees(&f.body)).collect();
+        let count = program.functions.len();
+        let calls = CallGraph::new(count, 0..count, |index, found| {
+            found.extend(callees(&program.functions[index].body))
+        });
         let mut roots = callees(&program.main.body);
         roots.extend(
             program
@@ -179,10 +183,10 @@ impl Summary {
         much || count > FEW_PRINTS
     }
 
-    fn find_budgeted_functions(&mut self, program: &Program, calls: &[Vec<usize>]) {
+    fn find_budgeted_functions(&mut self, program: &Program, calls: &CallGraph<usize>) {
         let chatters =
             |index: &usize| self.functions[*index].prints && self.functions[*index].recurses;
-        let mut roots: Vec<usize> = (0..calls.len()).filter(chatters).collect();
+        let mut roots: Vec<usize> = (0..self.functions.len()).filter(chatters).collect();
         for function in program.functions.iter().chain([&program.main]) {
             self.calls_in_printing_loops(&function.body, &mut roots);
         }
@@ -226,18 +230,14 @@ fn callees(block: &[Statement]) -> Vec<usize> {
 }
 
 /// The functions that calls lead to from the roots, through those that `admit` lets in.
-fn reach(
-    mut pending: Vec<usize>,
-    calls: &[Vec<usize>],
-    admit: impl Fn(usize) -> bool,
-) -> Vec<usize> {
-    let mut reached = vec![false; calls.len()];
-    while let Some(index) = pending.pop() {
-        if admit(index) && !std::mem::replace(&mut reached[index], true) {
-            pending.extend(&calls[index]);
-        }
-    }
-    (0..calls.len()).filter(|&index| reached[index]).collect()
+fn reach(roots: Vec<usize>, calls: &CallGraph<usize>, admit: impl Fn(usize) -> bool) -> Vec<usize> {
+    let roots = roots.into_iter().filter(|&root| admit(root));
+    let part = CallGraph::new(calls.order().len(), roots, |index, found| {
+        found.extend(calls.callees(index).iter().filter(|&&callee| admit(callee)))
+    });
+    let mut reached = part.order().to_vec();
+    reached.sort_unstable();
+    reached
 }
 
 /// Many globals share each bit, which errs on the safe side.
@@ -303,10 +303,8 @@ fn own_effects(block: &[Statement]) -> Effects {
     effects
 }
 
-fn summarise(program: &Program, calls: &[Vec<usize>]) -> Vec<Effects> {
-    let callers = reversed(calls);
-    let on_cycle = on_cycles(calls, &callers);
-    let with_recursion = |(function, recurses): (&Function, bool)| {
+fn summarise(program: &Program, calls: &CallGraph<usize>) -> Vec<Effects> {
+    let with_recursion = |(index, function): (usize, &Function)| {
         let mut own = own_effects(&function.body);
         walk::statements(&function.body, &mut |statement| {
             own.changes_nested |= changes_nested(statement);
@@ -317,58 +315,27 @@ fn summarise(program: &Program, calls: &[Vec<usize>]) -> Vec<Effects> {
                 own.globals |= global_bit(access.place.variable)
             });
         });
+        let recurses = calls.is_recursive(index);
         Effects {
             recurses,
             takes_long: own.takes_long || recurses,
             ..own
         }
     };
-    let mut all: Vec<_> = program
-        .functions
-        .iter()
-        .zip(on_cycle)
-        .map(with_recursion)
-        .collect();
+    let functions = program.functions.iter().enumerate();
+    let mut all: Vec<_> = functions.map(with_recursion).collect();
     for import in &program.imports {
         all[import.function.0 as usize] = Effects::UNKNOWN;
     }
-    let mut pending: Vec<usize> = (0..all.len()).collect();
-    while let Some(callee) = pending.pop() {
-        for &caller in &callers[callee] {
-            let grown = all[caller].with(all[callee]);
-            if grown != std::mem::replace(&mut all[caller], grown) {
-                pending.push(caller);
-            }
+    // Each member of a cycle is the callee of another, so this takes in their own effects too.
+    for component in calls.components() {
+        let callees = component.iter().flat_map(|&index| calls.callees(index));
+        let called = callees.fold(Effects::default(), |sum, &callee| sum.with(all[callee]));
+        for &index in component {
+            all[index] = all[index].with(called);
         }
     }
     all
-}
-
-pub fn reversed(calls: &[Vec<usize>]) -> Vec<Vec<usize>> {
-    let mut callers = vec![Vec::new(); calls.len()];
-    for (caller, callees) in calls.iter().enumerate() {
-        callees
-            .iter()
-            .for_each(|&callee| callers[callee].push(caller));
-    }
-    callers
-}
-
-/// The functions that both lead to a cycle and are led to by one.
-pub fn on_cycles(calls: &[Vec<usize>], callers: &[Vec<usize>]) -> Vec<bool> {
-    let leads_to_cycle = |forward: &[Vec<usize>], backward: &[Vec<usize>]| {
-        let mut open: Vec<usize> = forward.iter().map(Vec::len).collect();
-        let mut ends: Vec<usize> = (0..open.len()).filter(|&index| open[index] == 0).collect();
-        while let Some(end) = ends.pop() {
-            for &before in &backward[end] {
-                open[before] -= 1;
-                ends.extend((open[before] == 0).then_some(before));
-            }
-        }
-        open.into_iter().map(|edges| edges > 0)
-    };
-    let both = leads_to_cycle(calls, callers).zip(leads_to_cycle(callers, calls));
-    both.map(|(leads, is_led)| leads && is_led).collect()
 }
 
 fn global_uses<'tree>(

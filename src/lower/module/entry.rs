@@ -4,8 +4,8 @@ use super::thunks;
 use super::unit::{Role, Unit};
 use crate::abi::SHARES_DESCRIPTORS;
 use crate::check::tree::{Foreign, Program};
-use crate::ir::{self, Function, Id, Linkage, Module, Op, StackGuard, Terminator};
-use crate::lower::analysis::summary::{Summary, on_cycles, reversed};
+use crate::ir::{self, CallGraph, Function, Linkage, Module, Op, StackGuard, Terminator};
+use crate::lower::analysis::summary::Summary;
 use crate::runtime::{routine, state};
 
 /// The first function prepares what the program turned out to need, runs the top level, and exits.
@@ -85,16 +85,13 @@ fn shares_descriptors<'all>(
 }
 
 fn recurses(module: &Module) -> bool {
-    let callees = |function: &Function| {
-        let called = function
-            .values
-            .values()
-            .filter_map(|instruction| match instruction.op {
-                Op::Call { function, .. } => Some(function.index()),
-                _ => None,
-            });
-        called.collect()
-    };
-    let calls: Vec<Vec<usize>> = module.functions.values().map(callees).collect();
-    on_cycles(&calls, &reversed(&calls)).contains(&true)
+    let functions = &module.functions;
+    let calls = CallGraph::new(functions.len(), functions.ids(), |id, callees| {
+        for instruction in functions[id].values.values() {
+            if let Op::Call { function, .. } = instruction.op {
+                callees.push(function);
+            }
+        }
+    });
+    functions.ids().any(|id| calls.is_recursive(id))
 }

@@ -41,7 +41,7 @@ pub fn link(unit: &mut Unit, id: FunctionId, routine: &'static Routine) -> Funct
         id,
     };
     linker.function.span = span;
-    linker.function.is_tidy = true;
+    (linker.function.is_tidy, linker.function.is_preoptimised) = (true, true);
     linker.blocks(blocks);
     linker.function
 }
@@ -64,17 +64,21 @@ struct Target {
     block: Option<Block>,
     /// For each parameter, the constant that all those edges pass.
     constants: Vec<Option<Value>>,
-    is_loop_header: bool,
+    /// The last block that leads back to it, if it is a loop's header.
+    last_latch: Option<usize>,
 }
 
 impl Linker<'_, '_> {
     fn blocks(&mut self, blocks: Vec<BlockData>) {
         for (index, block) in blocks.iter().enumerate() {
             for edge in block.terminator.edges() {
-                self.targets[edge.block.index()].is_loop_header |= edge.block.index() <= index;
+                if edge.block.index() <= index {
+                    self.targets[edge.block.index()].last_latch = Some(index);
+                }
             }
         }
         self.targets[0].block = Some(self.function.add_block());
+        let mut last_in_loop = None;
         for (index, stored) in blocks.into_iter().enumerate() {
             let Some(block) = self.targets[index].block else {
                 continue;
@@ -84,7 +88,12 @@ impl Linker<'_, '_> {
             for value in stored.body {
                 self.linked[value.index()] = self.instruction(block, value);
             }
+            let edges = stored.terminator.edges().len();
             let terminator = self.terminator(stored.terminator);
+            last_in_loop = last_in_loop.max(self.targets[index].last_latch);
+            if terminator.edges().len() < edges && Some(index) <= last_in_loop {
+                self.function.is_preoptimised = false;
+            }
             let linked = &mut self.function.blocks[block];
             (linked.terminator, linked.span, linked.cold) = (terminator, stored.span, stored.cold);
         }
@@ -99,7 +108,7 @@ impl Linker<'_, '_> {
             let constant = target
                 .constants
                 .get(position)
-                .filter(|_| !target.is_loop_header);
+                .filter(|_| target.last_latch.is_none());
             self.linked[value.index()] = constant.copied().flatten().or(Some(parameter));
         }
     }

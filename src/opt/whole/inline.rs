@@ -71,6 +71,10 @@ fn inline_where(
     let sites = summaries.sites(context.id, function, context.cfg);
     let possible = sites.iter().copied().filter(can_inline);
     let chosen: Vec<_> = possible.filter(|&site| is_chosen(function, site)).collect();
+    function.is_preoptimised = function.is_preoptimised
+        && !chosen
+            .iter()
+            .any(|site| context.is_hot(function, site.block));
     splice::inline_calls(function, &chosen, |callee| {
         let cfg = cfgs[callee].as_ref().expect("only a body is inlined");
         (&context.module.functions[callee], cfg)
