@@ -14,6 +14,7 @@ mod examples;
 mod flags;
 mod generated;
 mod growth;
+mod ir;
 mod libraries;
 mod optimiser;
 mod printing;

@@ -5,8 +5,8 @@ use vox::ir::{Binary, Edge, Function, Linkage, Module, Op, Terminator, Type};
 use vox::opt;
 use vox::source::Span;
 
-use super::interpreter::{Interpreter, binary};
-use super::random::EDGES;
+use crate::ir::generator::EDGES;
+use crate::ir::interpreter::{Interpreter, binary};
 
 const DIVISIONS: [Binary; 4] = [
     Binary::Divide,

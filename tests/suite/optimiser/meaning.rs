@@ -1,43 +1,33 @@
-//! Random modules make the same system calls optimised as not.
+//! Random modules write the same optimised as not.
 
 use vox::ir::Module;
 use vox::opt;
 
 use super::OPTIONS;
-use super::interpreter::{Interpreter, Stop};
-use super::random::{self, EDGES};
+use crate::ir::generator::{self, EDGES};
+use crate::ir::{interpreter, seeds};
 
-const STEPS: u64 = 5000;
+const STEPS: u64 = 10_000;
 
-/// The system calls made with each of a few inputs, and whether the run ended.
-fn behaviour(module: &Module, seed: u64, steps: u64) -> Vec<(Vec<Vec<i64>>, bool)> {
-    let run = |input: i64| {
-        let mut interpreter = Interpreter::new(module, steps);
-        let outcome = interpreter.call(module.entry.unwrap(), vec![input]);
-        (interpreter.trace, outcome == Err(Stop::Exited))
-    };
-    [0, 3, 6, EDGES[seed as usize % EDGES.len()]]
-        .map(run)
-        .into()
+/// What is written with each of a few inputs, and whether the run ended.
+fn behaviour(module: &Module, seed: u64, steps: u64) -> [(Vec<u8>, bool); 4] {
+    let inputs = [0, 3, 6, EDGES[seed as usize % EDGES.len()]];
+    inputs.map(|input| interpreter::run(module, input, steps))
 }
 
-fn agrees(expected: &[(Vec<Vec<i64>>, bool)], module: &Module, seed: u64) -> bool {
-    let found = behaviour(module, seed, 2 * STEPS);
-    expected
-        .iter()
-        .zip(found)
-        .all(|((expected, ends), (found, also_ends))| match ends {
-            true => also_ends && found == *expected,
-            false => found
-                .iter()
-                .zip(expected)
-                .all(|(found, expected)| found == expected),
-        })
+/// Where the original ran out of steps, the module must write all that it did in a few times as many.
+fn agrees(expected: &[(Vec<u8>, bool)], module: &Module, seed: u64) -> bool {
+    let mut runs = expected.iter().zip(behaviour(module, seed, 4 * STEPS));
+    runs.all(|((expected, ends), (found, also_ends))| match ends {
+        true => also_ends && found == *expected,
+        false => found.starts_with(expected),
+    })
 }
 
-pub(super) fn check(seed: u64) {
-    let original = random::module(seed);
+fn check(seed: u64) {
+    let original = generator::module(seed, false);
     let expected = behaviour(&original, seed, STEPS);
+    assert!(expected.iter().all(|(written, _)| !written.is_empty()));
     let mut module = original.clone();
     if let Err(fault) = opt::optimise(&mut module, OPTIONS) {
         panic!("seed {seed}: {fault}");
@@ -57,9 +47,7 @@ pub(super) fn check(seed: u64) {
     panic!("seed {seed}: the optimiser is not deterministic");
 }
 
-/// `SEEDS=100000 cargo test random_modules` searches further.
 #[test]
 fn random_modules_behave_the_same_optimised() {
-    let seeds = std::env::var("SEEDS").map_or(300, |count| count.parse().unwrap());
-    (0..seeds).for_each(check);
+    seeds(200).for_each(check);
 }

@@ -7,8 +7,9 @@ use vox::elf::{Library, Linking, ReadError, SharedObject};
 use vox::ir::{Linkage, Module};
 use vox::source::Sources;
 
-use super::{assert_reassembles, generator, install, interpreter, seeds};
+use super::{assert_reassembles, ending_module, install};
 use crate::harness::Folder;
+use crate::ir::seeds;
 
 fn read(bytes: &[u8]) -> Result<SharedObject, ReadError> {
     SharedObject::read(bytes, &X86_64::ELF)
@@ -42,7 +43,7 @@ fn user_options() -> Options {
 }
 
 fn library(seed: u64) -> Vec<u8> {
-    let module = generator::module(seed, true);
+    let (module, _) = ending_module(seed, true);
     compile::<X86_64>(&module, &library_options())
         .unwrap()
         .elf()
@@ -85,7 +86,7 @@ fn random_modules_do_the_same_as_shared_objects() {
     for seed in seeds(100) {
         folder.write("librandom.so", library(seed));
         let ran = folder.program("main").run();
-        let expected = interpreter::output(&generator::module(seed, true));
+        let expected = ending_module(seed, true).1;
         assert!(
             ran.stdout == expected,
             "seed {seed}: {} {}",
@@ -100,7 +101,7 @@ fn random_modules_do_the_same_as_shared_objects() {
 fn nasm_rebuilds_a_library_and_its_user() {
     for seed in seeds(20) {
         let folder = Folder::new();
-        let module = generator::module(seed, true);
+        let (module, expected) = ending_module(seed, true);
         for (name, module, options) in [
             ("lib.asm", &module, library_options()),
             ("main.asm", &user(), user_options()),
@@ -113,17 +114,13 @@ fn nasm_rebuilds_a_library_and_its_user() {
             && nasm -f elf64 main.asm -o main.o \
             && ld -dynamic-linker /lib64/ld-linux-x86-64.so.2 -rpath . main.o librandom.so -o main && ./main";
         let ran = folder.shell(script).run();
-        assert!(
-            ran.stdout == interpreter::output(&module),
-            "seed {seed}: {}",
-            ran.stderr
-        );
+        assert!(ran.stdout == expected, "seed {seed}: {}", ran.stderr);
     }
 }
 
 #[test]
 fn a_library_lists_its_exports_and_its_layout_version() {
-    let module = generator::module(3, true);
+    let (module, _) = ending_module(3, true);
     let exports = module
         .functions
         .values()

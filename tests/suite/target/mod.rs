@@ -1,18 +1,16 @@
 //! The back end on its own: modules made here, not from Vox, are compiled and run.
-//!
-//! `SEEDS=100000 cargo test random_modules` runs more of the random ones.
 
-mod generator;
-mod interpreter;
 mod linking;
 mod routines;
 
 use vox::codegen::x86_64::X86_64;
-use vox::codegen::{Options, compile};
+use vox::codegen::{Options, Target, compile};
 use vox::ir::Module;
+use vox::opt;
 use vox::source::Sources;
 
 use crate::harness::Folder;
+use crate::ir::{generator, interpreter, seeds};
 
 fn verified() -> Options {
     Options {
@@ -21,8 +19,21 @@ fn verified() -> Options {
     }
 }
 
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("SEEDS").map_or(usual, |count| count.parse().unwrap())
+/// A random module that ends, and what it writes. One in four has been optimised.
+fn ending_module(seed: u64, library: bool) -> (Module, Vec<u8>) {
+    let ending = |attempt: u64| {
+        let module = generator::module(seed + (attempt << 32), library);
+        let (written, ends) = interpreter::run(&module, 1, 100_000);
+        ends.then_some((module, written))
+    };
+    let (mut module, written) = (0..100).find_map(ending).expect("most modules end");
+    let options = opt::Options {
+        optimise: seed % 4 == 2,
+        verify: false,
+        vector_registers: X86_64::VECTOR_REGISTERS,
+    };
+    opt::optimise(&mut module, options).unwrap();
+    (module, written)
 }
 
 fn install(folder: &Folder, name: &str, executable: &[u8]) {
@@ -46,12 +57,9 @@ fn output(module: &Module) -> Result<Vec<u8>, String> {
 #[test]
 fn random_modules_do_what_an_interpreter_does() {
     for seed in seeds(300) {
-        let module = generator::module(seed, false);
+        let (module, expected) = ending_module(seed, false);
         let written = output(&module).unwrap_or_else(|why| panic!("seed {seed}: {why}\n{module}"));
-        assert!(
-            written == interpreter::output(&module),
-            "seed {seed}\n{module}"
-        );
+        assert!(written == expected, "seed {seed}\n{module}");
     }
 }
 
@@ -59,17 +67,14 @@ fn random_modules_do_what_an_interpreter_does() {
 #[ignore = "needs nasm and ld"]
 fn nasm_agrees_on_every_form_in_random_modules() {
     for seed in seeds(100) {
-        let (module, folder, options) = (generator::module(seed, false), Folder::new(), verified());
+        let (module, expected) = ending_module(seed, false);
+        let (folder, options) = (Folder::new(), verified());
         let program = compile::<X86_64>(&module, &options).unwrap();
         folder.write("main.asm", program.listing(&Sources::default()));
         assert_reassembles(&folder, "main.asm", &program.elf());
         let script = "nasm -f elf64 -w+error main.asm -o main.o && ld main.o -o linked && ./linked";
         let ran = folder.shell(script).run();
-        assert!(
-            ran.stdout == interpreter::output(&module),
-            "seed {seed}: {}",
-            ran.stderr
-        );
+        assert!(ran.stdout == expected, "seed {seed}: {}", ran.stderr);
     }
 }
 

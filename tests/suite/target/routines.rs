@@ -6,7 +6,7 @@ use vox::ir::{
 };
 use vox::source::Span;
 
-use super::generator::Random;
+use vox_generator::Random;
 
 const PAGE: usize = 4096;
 
@@ -139,7 +139,7 @@ fn ranges() -> impl Iterator<Item = (usize, usize, usize)> {
 }
 
 fn page_of(mut byte: impl FnMut(&mut Random) -> usize) -> Vec<u8> {
-    let mut random = Random(1);
+    let mut random = Random::new(1);
     (0..PAGE).map(|_| byte(&mut random) as u8).collect()
 }
 

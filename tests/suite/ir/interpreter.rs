@@ -1,8 +1,8 @@
-//! Runs IR, sharing no code with the optimiser. It panics wherever the machine could trap.
+//! Runs IR, sharing no code with the compiler. It panics wherever the machine could trap.
 
 use vox::ir::{
     Binary, Condition, DataContents, Function, FunctionId, GlobalId, Id, Lane, Module, Op, Symbol,
-    Table, Terminator, Type, Unary, Value,
+    Table, Terminator, Type, Unary, VECTOR_BYTES, Value,
 };
 
 pub struct Interpreter<'a> {
@@ -10,8 +10,8 @@ pub struct Interpreter<'a> {
     /// An address is one more than a place here, above 32 bits of offset.
     memory: Vec<Vec<u8>>,
     globals: Table<GlobalId, i64>,
-    /// The arguments of every system call so far.
-    pub trace: Vec<Vec<i64>>,
+    /// All that it has written.
+    pub output: Vec<u8>,
     pub steps_left: u64,
 }
 
@@ -22,7 +22,18 @@ pub enum Stop {
     OutOfSteps,
 }
 
+pub const WRITE: i64 = 1;
 pub const EXIT: i64 = 231;
+
+/// What the module's last function writes in so many steps, and whether it exits. It is given the
+/// address of `input`, as a process is given that of the count of its arguments.
+pub fn run(module: &Module, input: i64, steps: u64) -> (Vec<u8>, bool) {
+    let mut interpreter = Interpreter::new(module, steps);
+    let address = interpreter.allocate(input.to_le_bytes().into());
+    let last = FunctionId::new(module.functions.len() - 1);
+    let outcome = interpreter.call(last, vec![address]);
+    (interpreter.output, outcome == Err(Stop::Exited))
+}
 
 impl<'a> Interpreter<'a> {
     pub fn new(module: &'a Module, steps: u64) -> Self {
@@ -37,7 +48,7 @@ impl<'a> Interpreter<'a> {
             module,
             memory: contents.collect(),
             globals: module.globals.beside(0),
-            trace: Vec::new(),
+            output: Vec::new(),
             steps_left: steps,
         }
     }
@@ -150,12 +161,15 @@ impl<'a> Interpreter<'a> {
                 function,
                 ref arguments,
             } => *results = self.call(function, all(arguments))?,
-            Op::SystemCall(ref arguments) => {
-                self.trace.push(all(arguments));
-                if values[arguments[0]] == EXIT {
-                    return Err(Stop::Exited);
+            Op::SystemCall(ref arguments) => match all(arguments)[..] {
+                [WRITE, 1, address, count] => {
+                    let bytes = self.bytes(address, 0, count as usize).to_vec();
+                    self.output.extend(bytes);
                 }
-            }
+                [EXIT, 0] => return Err(Stop::Exited),
+                ref other => panic!("cannot make the system call {other:?}"),
+            },
+            Op::StackArea(size) => return Ok(self.allocate(vec![0xAA; size as usize])),
             ref other => panic!("cannot run {other:?}"),
         }
         Ok(0)
@@ -179,7 +193,7 @@ impl<'a> Interpreter<'a> {
                 },
                 Type::Vector(_),
             ) => {
-                vectors[value].copy_from_slice(self.bytes(values[address], offset, 16));
+                vectors[value].copy_from_slice(self.bytes(values[address], offset, VECTOR_BYTES));
             }
             (
                 Op::Store {
@@ -191,7 +205,7 @@ impl<'a> Interpreter<'a> {
                 },
                 _,
             ) => {
-                self.bytes(values[address], offset, 16)
+                self.bytes(values[address], offset, VECTOR_BYTES)
                     .copy_from_slice(&vectors[value]);
             }
             (Op::Binary(operation, left, right), Type::Vector(lane)) => {
@@ -202,7 +216,12 @@ impl<'a> Interpreter<'a> {
         true
     }
 
-    fn bytes(&mut self, address: i64, offset: i32, width: u8) -> &mut [u8] {
+    fn allocate(&mut self, bytes: Vec<u8>) -> i64 {
+        self.memory.push(bytes);
+        (self.memory.len() as i64) << 32
+    }
+
+    fn bytes(&mut self, address: i64, offset: i32, width: impl Into<usize>) -> &mut [u8] {
         let address = address + i64::from(offset);
         &mut self.memory[(address >> 32) as usize - 1][address as u32 as usize..][..width.into()]
     }
@@ -242,7 +261,7 @@ fn unary(operation: Unary, word: i64) -> i64 {
         Unary::SquareRoot => bits(float(word).sqrt()),
         Unary::ToFloat => bits(word as f64),
         Unary::Truncate if float(word).abs() < 2_f64.powi(63) => float(word) as i64,
-        Unary::Truncate => i64::MIN,
+        Unary::Truncate => panic!("{} has no whole part that fits", float(word)),
         Unary::FloatBits | Unary::FloatFromBits | Unary::Guarded | Unary::Spread => word,
     }
 }

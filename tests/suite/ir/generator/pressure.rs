@@ -1,124 +1,31 @@
-//! Random modules that press on the back end: many live values, long signatures, every shape of
-//! control flow. Each ends by writing its memory to standard output, and does nothing else.
+//! Code that presses on the back end: many live values, long signatures, every operation and every
+//! shape of control flow. It always ends, and leaves its results in the scratch memory.
 
 use vox::ir::{
-    Binary, Block, Condition, Data, DataContents, DataId, Edge, Function, FunctionId, Global,
-    GlobalId, Id, Linkage, Module, Op, Regions, Symbol, Terminator, Type, Unary, Value,
+    Binary, Block, Condition, Edge, GlobalId, Id, Op, Regions, Terminator, Type, Unary, Value,
 };
-use vox::source::Span;
 
-pub const MEMORY_BYTES: u32 = 512;
+use super::{GLOBALS, Generator, Piece, types};
 
-pub struct Random(pub u64);
+const CONTENTS: Regions = Regions::CONTENTS;
 
-impl Random {
-    pub fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        mixed ^ mixed >> 31
+impl Generator<'_> {
+    pub(super) fn under_pressure(&mut self) {
+        self.perhaps_add_area();
+        self.region(3);
+        self.leave();
     }
 
-    pub fn below(&mut self, limit: usize) -> usize {
-        (self.next() % limit as u64) as usize
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
-
-    fn types(&mut self) -> Vec<Type> {
-        let most = self.pick(&[2, 4, 4, 30]);
-        let ty = |random: &mut Self| random.pick(&[Type::Word, Type::Word, Type::Float]);
-        (0..self.below(most)).map(|_| ty(self)).collect()
-    }
-}
-
-struct Generator<'a> {
-    random: &'a mut Random,
-    module: &'a Module,
-    function: Function,
-    block: Block,
-    /// The values that dominate the end of `block`.
-    available: Vec<Value>,
-    area: Option<Value>,
-    /// One operand in so many comes from far back, which makes values live long.
-    reach: usize,
-}
-
-/// With `library`, the last function is an export that takes and gives nothing, and no entry.
-pub fn module(seed: u64, library: bool) -> Module {
-    let mut random = Random(seed);
-    let mut module = Module::default();
-    module.data.push(Data {
-        name: "memory".into(),
-        contents: DataContents::Zeroed(MEMORY_BYTES),
-    });
-    for ty in [Type::Word, Type::Word, Type::Float] {
-        let name = "global".into();
-        module.globals.push(Global { name, ty });
-    }
-    for index in 0..random.below(5) {
-        let linkage = match random.below(3) {
-            0 => Linkage::Export,
-            1 => Linkage::Support,
-            _ => Linkage::Program,
-        };
-        let function = Function::new(format!("f{index}"), linkage, random.types(), random.types());
-        let mut generator = Generator::new(&mut random, &module, function);
-        generator.region(3);
-        generator.leave();
-        module.functions.push(generator.function);
-    }
-    let function = match library {
-        true => Function::new("run".into(), Linkage::Export, vec![], vec![]),
-        false => Function::new("run".into(), Linkage::Program, vec![Type::Word], vec![]),
-    };
-    let mut generator = Generator::new(&mut random, &module, function);
-    generator.available.clear();
-    (0..3).for_each(|_| generator.region(3));
-    generator.finish();
-    let entry = module.functions.push(generator.function);
-    module.entry = Some(entry).filter(|_| !library);
-    module
-}
-
-impl<'a> Generator<'a> {
-    fn new(random: &'a mut Random, module: &'a Module, mut function: Function) -> Self {
-        let block = function.add_block();
-        let types = function.parameters.clone();
-        let available = types
-            .iter()
-            .map(|&ty| function.add_parameter(block, ty))
-            .collect();
-        let mut generator = Generator {
-            reach: random.pick(&[1, 2, 8]),
-            random,
-            module,
-            function,
-            block,
-            available,
-            area: None,
-        };
-        if generator.random.below(3) == 0 {
-            let bytes = generator.random.pick(&[96, 96, 9000]);
-            let area = generator.add(Op::StackArea(bytes), Type::Word);
+    pub(super) fn perhaps_add_area(&mut self) {
+        if self.random.below(3) == 0 {
+            let bytes = self.random.pick(&[96, 96, 9000]);
+            let area = self.add(Op::StackArea(bytes), Type::Word);
             for offset in (0..96).step_by(8) {
-                let zero = generator.function.word(offset.into());
-                generator.store(area, offset, 8, zero);
+                let word = self.function.word(offset.into());
+                self.store_to((area, offset), 8, CONTENTS, word);
             }
-            generator.area = Some(area);
+            self.area = Some(area);
         }
-        generator
-    }
-
-    fn add(&mut self, op: Op, ty: Type) -> Value {
-        self.function.append(self.block, op, ty, Span::default())
-    }
-
-    fn with_constant(&mut self, binary: Binary, left: Value, right: i64) -> Value {
-        let right = self.function.word(right);
-        self.add(Op::Binary(binary, left, right), Type::Word)
     }
 
     fn constant(&mut self, ty: Type) -> Value {
@@ -147,7 +54,7 @@ impl<'a> Generator<'a> {
             i64::MIN,
         ];
         let word = match self.random.below(4) {
-            0 => self.random.next() as i64 >> self.random.below(64),
+            0 => self.random.bits() as i64 >> self.random.below(64),
             _ => self.random.pick(&EDGES),
         };
         match ty {
@@ -156,7 +63,7 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn value(&mut self, ty: Type) -> Value {
+    pub(super) fn value(&mut self, ty: Type) -> Value {
         let suitable = self
             .available
             .iter()
@@ -177,7 +84,7 @@ impl<'a> Generator<'a> {
     /// Sometimes a new value that has no other user, as only those are folded.
     fn operand(&mut self, ty: Type) -> Value {
         match self.random.below(4) {
-            0 => self.expression(ty),
+            0 => self.any_expression(ty),
             _ => self.value(ty),
         }
     }
@@ -197,7 +104,7 @@ impl<'a> Generator<'a> {
     }
 
     fn address(&mut self) -> (Value, i32) {
-        let memory = self.function.address(Symbol::Data(DataId::new(0)), 64);
+        let memory = self.data(Piece::Scratch, 64);
         let (base, mask, offset) = match self.area.filter(|_| self.random.below(2) == 0) {
             Some(area) => (area, 7, self.random.below(28) as i32),
             None => (memory, 31, self.random.below(190) as i32 - 64),
@@ -206,39 +113,12 @@ impl<'a> Generator<'a> {
             return (base, offset);
         }
         let (index, shift) = (self.value(Type::Word), self.random.below(4) as i64);
-        let index = self.with_constant(Binary::And, index, mask);
-        let index = self.with_constant(Binary::ShiftLeft, index, shift);
+        let index = self.with_word(Binary::And, index, mask);
+        let index = self.with_word(Binary::ShiftLeft, index, shift);
         (
             self.add(Op::Binary(Binary::Add, base, index), Type::Word),
             offset,
         )
-    }
-
-    fn load(&mut self, (address, offset): (Value, i32), width: u8, ty: Type) -> Value {
-        let regions = Regions::CONTENTS;
-        self.add(
-            Op::Load {
-                width,
-                regions,
-                address,
-                offset,
-            },
-            ty,
-        )
-    }
-
-    fn store(&mut self, address: Value, offset: i32, width: u8, value: Value) {
-        let regions = Regions::CONTENTS;
-        self.add(
-            Op::Store {
-                width,
-                regions,
-                address,
-                offset,
-                value,
-            },
-            Type::Void,
-        );
     }
 
     fn comparison(&mut self) -> Value {
@@ -263,17 +143,17 @@ impl<'a> Generator<'a> {
         self.add(Op::Compare(condition, left, right), Type::Word)
     }
 
-    fn condition(&mut self) -> Value {
+    fn any_condition(&mut self) -> Value {
         match self.random.below(4) {
             0 => self.operand(Type::Word),
             _ => self.comparison(),
         }
     }
 
-    fn expression(&mut self, ty: Type) -> Value {
+    fn any_expression(&mut self, ty: Type) -> Value {
         let op = match (self.random.below(12), ty) {
             (0, _) => Op::Select {
-                condition: self.condition(),
+                condition: self.any_condition(),
                 yes: self.operand(ty),
                 no: self.operand(ty),
             },
@@ -284,10 +164,10 @@ impl<'a> Generator<'a> {
                     self.random.pick(&[1, 2, 4, 8])
                 };
                 let address = self.address();
-                return self.load(address, width, ty);
+                return self.load_from(address, width, CONTENTS, ty);
             }
-            (3, Type::Float) => Op::ReadGlobal(GlobalId::new(2)),
-            (3, _) => Op::ReadGlobal(GlobalId::new(self.random.below(2))),
+            (3, Type::Float) => Op::ReadGlobal(GlobalId::new(GLOBALS)),
+            (3, _) => Op::ReadGlobal(GlobalId::new(self.random.below(GLOBALS))),
             (_, Type::Float) => self.float_operation(),
             (4, _) => return self.comparison(),
             _ => self.word_operation(),
@@ -327,21 +207,23 @@ impl<'a> Generator<'a> {
                 let unary =
                     self.random
                         .pick(&[Unary::HighestBit, Unary::LowestBit, Unary::SwapBytes]);
-                Op::Unary(unary, self.with_constant(Or, left, 0x100))
+                Op::Unary(unary, self.with_word(Or, left, 0x100))
             }
             1 => {
-                let (unary, float) = (
-                    self.random.pick(&[Unary::Truncate, Unary::FloatBits]),
-                    self.operand(Type::Float),
-                );
-                Op::Unary(unary, self.without_nan(float))
+                let mut float = self.operand(Type::Float);
+                if self.random.percent(50) {
+                    let whole = self.truncate(float);
+                    return Op::Binary(Xor, whole, right);
+                }
+                float = self.without_nan(float);
+                Op::Unary(Unary::FloatBits, float)
             }
             2 => {
-                let even = self.with_constant(And, right, -2);
+                let even = self.with_word(And, right, -2);
                 let binary =
                     self.random
                         .pick(&[Divide, Remainder, UnsignedDivide, UnsignedRemainder]);
-                Op::Binary(binary, left, self.with_constant(Or, even, 2))
+                Op::Binary(binary, left, self.with_word(Or, even, 2))
             }
             3 => Op::Binary(
                 self.random.pick(&[MultiplyHigh, UnsignedMultiplyHigh]),
@@ -381,21 +263,21 @@ impl<'a> Generator<'a> {
             word = self.add(Op::Unary(Unary::FloatBits, word), Type::Word);
         }
         let (place, width) = (self.address(), self.random.pick(&[1, 2, 4, 8, 8, 8]));
-        let old = self.load(place, width, Type::Word);
+        let old = self.load_from(place, width, CONTENTS, Type::Word);
         let binary = self
             .random
             .pick(&[Binary::Add, Binary::Subtract, Binary::Xor]);
         let new = self.add(Op::Binary(binary, old, word), Type::Word);
-        self.store(place.0, place.1, width, new);
+        self.store_to(place, width, CONTENTS, new);
     }
 
-    fn region(&mut self, depth: usize) {
+    pub(super) fn region(&mut self, depth: usize) {
         for _ in 0..self.random.below(4 + 4 * depth) {
             let ty = self.random.pick(&[Type::Word, Type::Word, Type::Float]);
             match self.random.below(20) {
                 0 | 1 if depth > 0 => self.choice(depth - 1),
                 2 if depth > 0 => self.repeat(depth - 1),
-                3 if !self.module.functions.is_empty() => self.call(),
+                3 => self.any_call(),
                 4..=6 => {
                     let value = self.operand(ty);
                     self.record(value);
@@ -403,50 +285,42 @@ impl<'a> Generator<'a> {
                 7 => {
                     let ((address, offset), value) = (self.address(), self.operand(ty));
                     let value = self.without_nan(value);
-                    self.store(address, offset, 8, value);
+                    self.store_to((address, offset), 8, CONTENTS, value);
                 }
                 9 => {
                     let ((address, offset), zero) = (self.address(), self.function.word(0));
                     for step in 0..self.random.below(4) as i32 {
                         let width = self.random.pick(&[1, 2, 4, 8]);
-                        self.store(address, offset + step, width, zero);
+                        self.store_to((address, offset + step), width, CONTENTS, zero);
                     }
                 }
                 8 => {
                     let global = if ty == Type::Float {
-                        2
+                        GLOBALS
                     } else {
-                        self.random.below(2)
+                        self.random.below(GLOBALS)
                     };
                     let value = self.operand(ty);
                     self.add(Op::WriteGlobal(GlobalId::new(global), value), Type::Void);
                 }
                 _ => {
-                    let value = self.expression(ty);
+                    let value = self.any_expression(ty);
                     self.available.push(value);
                 }
             }
         }
     }
 
-    fn call(&mut self) {
-        let function = FunctionId::new(self.random.below(self.module.functions.len()));
-        let callee = &self.module.functions[function];
-        let arguments = self.values(&callee.parameters);
-        let call = self.add(
-            Op::Call {
-                function,
-                arguments,
-            },
-            Type::Void,
-        );
-        for (index, &ty) in (0..).zip(&callee.results) {
-            let result = self.add(Op::Result { call, index }, ty);
-            self.available.push(result);
+    fn any_call(&mut self) {
+        if let Some(id) = self.callee(false) {
+            let callee = &self.module.functions[id];
+            let arguments = self.values(&callee.parameters);
+            let results = self.call(id, arguments, &callee.results);
+            self.available.extend(results);
         }
     }
 
-    fn edge(&mut self, block: Block) -> Edge {
+    fn any_edge(&mut self, block: Block) -> Edge {
         let parameters = self.function.blocks[block].parameters.iter();
         let types: Vec<Type> = parameters.map(|&value| self.function.ty(value)).collect();
         Edge {
@@ -455,22 +329,10 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn new_block(&mut self, types: Vec<Type>) -> Block {
-        let block = self.function.add_block();
-        for ty in types {
-            self.function.add_parameter(block, ty);
-        }
-        block
-    }
-
-    fn enter(&mut self, block: Block) {
+    fn enter_with_values(&mut self, block: Block) {
         self.block = block;
         self.available
             .extend(&self.function.blocks[block].parameters);
-    }
-
-    fn end(&mut self, terminator: Terminator) {
-        self.function.blocks[self.block].terminator = terminator;
     }
 
     fn leave(&mut self) {
@@ -479,8 +341,8 @@ impl<'a> Generator<'a> {
     }
 
     fn choice(&mut self, depth: usize) {
-        let (types, count) = (self.random.types(), self.random.pick(&[2, 2, 2, 5]));
-        let join = self.new_block(types);
+        let (joined, count) = (types(self.random), self.random.pick(&[2, 2, 2, 5]));
+        let join = self.new_block(joined);
         let arm = |this: &mut Self| {
             if this.random.below(3) == 0 {
                 join
@@ -489,16 +351,16 @@ impl<'a> Generator<'a> {
             }
         };
         let arms: Vec<Block> = (0..count).map(|_| arm(self)).collect();
-        let edges: Vec<Edge> = arms.iter().map(|&arm| self.edge(arm)).collect();
+        let edges: Vec<Edge> = arms.iter().map(|&arm| self.any_edge(arm)).collect();
         let terminator = match <[Edge; 2]>::try_from(edges) {
             Ok(edges) => Terminator::Branch {
-                condition: self.condition(),
+                condition: self.any_condition(),
                 edges,
             },
             Err(edges) => {
                 let (index, mask) = (self.value(Type::Word), self.random.pick(&[3, 7, -1]));
                 Terminator::Switch {
-                    index: self.with_constant(Binary::And, index, mask),
+                    index: self.with_word(Binary::And, index, mask),
                     edges,
                 }
             }
@@ -507,51 +369,46 @@ impl<'a> Generator<'a> {
         let outside = self.available.len();
         for (place, arm) in arms.into_iter().enumerate().filter(|&(_, arm)| arm != join) {
             self.function.blocks[arm].cold = self.random.below(4) == 0;
-            self.enter(arm);
+            self.enter_with_values(arm);
             self.region(depth);
-            if place > 0 && self.function.name != "run" && self.random.below(5) == 0 {
+            if place > 0 && !self.function.results.is_empty() && self.random.below(5) == 0 {
                 self.leave();
             } else {
-                let edge = self.edge(join);
+                let edge = self.any_edge(join);
                 self.end(Terminator::Jump(edge));
             }
             self.available.truncate(outside);
         }
-        self.enter(join);
+        self.enter_with_values(join);
     }
 
     fn repeat(&mut self, depth: usize) {
-        let (carried, kept) = (self.random.types(), self.random.types());
+        let (carried, kept) = (types(self.random), types(self.random));
         let (header, exit) = (self.new_block(carried), self.new_block(kept));
-        let mut first = self.edge(header);
+        let mut first = self.any_edge(header);
         first.arguments.push(self.function.word(3));
         self.end(Terminator::Jump(first));
         let turns = self.function.add_parameter(header, Type::Word);
-        self.enter(header);
+        self.enter_with_values(header);
         self.region(depth);
         let (next, one) = (
-            self.with_constant(Binary::Add, turns, -1),
+            self.with_word(Binary::Add, turns, -1),
             self.function.word(1),
         );
         let old_test = self.add(Op::Compare(Condition::Greater, turns, one), Type::Word);
         let condition = self.random.pick(&[next, old_test]);
-        let mut edges = [self.edge(header), self.edge(exit)];
+        let mut edges = [self.any_edge(header), self.any_edge(exit)];
         edges[0].arguments.pop();
         edges[0].arguments.push(next);
         self.end(Terminator::Branch { condition, edges });
-        self.enter(exit);
+        self.enter_with_values(exit);
     }
 
-    fn finish(&mut self) {
+    pub(super) fn record_many(&mut self) {
         for _ in 0..self.random.below(40) {
             let ty = self.random.pick(&[Type::Word, Type::Float]);
             let value = self.value(ty);
             self.record(value);
         }
-        let [write, exit, zero, one, count] =
-            [1, 60, 0, 1, MEMORY_BYTES.into()].map(|word| self.function.word(word));
-        let memory = self.function.address(Symbol::Data(DataId::new(0)), 0);
-        self.add(Op::SystemCall(vec![write, one, memory, count]), Type::Word);
-        self.add(Op::SystemCall(vec![exit, zero]), Type::Word);
     }
 }

@@ -1,156 +1,74 @@
-//! Makes random modules in the shapes that the lowering does: checked lists, guarded divisions,
-//! loops, chains of tests, globals, calls and recursion. None traps, but some never end.
+//! Code in the shapes that the lowering makes: checked lists, guarded divisions, loops, chains of
+//! tests, globals, calls and recursion.
 //!
 //! Every variable is a parameter of every block, which gives the optimiser plenty to remove.
 
 use vox::ir::{
-    Binary, Block, Condition, Data, DataContents, Edge, Function, FunctionId, Global, GlobalId, Id,
-    Linkage, Module, Op, Regions, StackGuard, Symbol, Terminator, Type, Unary, Value,
+    Binary, Block, Condition, Edge, FunctionId, GlobalId, Id, Op, Regions, Terminator, Type, Unary,
+    Value,
 };
-use vox::source::Span;
 
-use super::interpreter::EXIT;
+use super::{DATA_BYTES, EDGES, GLOBALS, Generator, Piece};
 
-pub const EDGES: [i64; 14] = [
-    i64::MIN,
-    i64::MIN + 1,
-    -(1 << 32),
-    -8,
-    -2,
-    -1,
-    63,
-    64,
-    255,
-    1000,
-    0xFFFF_FFFF,
-    1 << 62,
-    i64::MAX - 1,
-    i64::MAX,
-];
+/// The name of every function that takes two words and a list, and gives two words.
+pub const ROUTINE: &str = "routine";
 const WORDS: usize = 5;
-const GLOBALS: usize = 3;
 const ROOM: i64 = 12;
 const LENGTH: (i32, Regions) = (8, Regions::LENGTH);
 const STORAGE: (i32, Regions) = (16, Regions(0x400));
 const ELEMENTS: Regions = Regions(1);
 
-/// SplitMix64.
-pub struct Random(pub u64);
-
-impl Random {
-    pub fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        mixed ^ mixed >> 31
-    }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        (self.next() % count as u64) as usize
-    }
-
-    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())]
-    }
-
-    pub fn word(&mut self) -> i64 {
-        match self.below(6) {
-            0 => self.pick(&EDGES),
-            _ => self.below(9) as i64,
-        }
-    }
-}
-
-/// Every function takes two words and a list, and gives two words. The last is the entry.
-pub fn module(seed: u64) -> Module {
-    let mut random = Random(seed);
-    let mut module = Module::default();
-    for _ in 0..GLOBALS {
-        let name = format!("global {}", module.globals.len());
-        module.globals.push(Global {
-            name,
-            ty: Type::Word,
-        });
-    }
-    let contents = DataContents::Zeroed(512);
-    let heap = Symbol::Data(module.data.push(Data {
-        name: "heap".into(),
-        contents,
-    }));
-    let mut add = |parameters: usize, results: usize, write: fn(&mut Writer)| {
-        let id = module.functions.next_id();
-        let (parameters, results) = (vec![Type::Word; parameters], vec![Type::Word; results]);
-        let function = Function::new(
-            format!("f{}", id.index()),
-            Linkage::Program,
-            parameters,
-            results,
-        );
-        let mut writer = Writer::new(function, id, heap, Random(random.next()));
-        write(&mut writer);
-        module.functions.push(writer.function)
-    };
-    let exhausted = add(0, 0, Writer::exit);
-    for _ in 0..seed % 4 {
-        add(3, 2, Writer::routine);
-    }
-    let entry = add(1, 0, Writer::entry);
-    (module.entry, module.stack_guard) = (Some(entry), Some(StackGuard { exhausted }));
-    module
-}
-
-struct Writer {
-    function: Function,
-    id: FunctionId,
-    heap: Symbol,
-    random: Random,
-    block: Block,
-    /// [`WORDS`] words, then a list, then a float.
-    variables: Vec<Value>,
-    /// The ends of the loops around the present block.
-    loop_ends: Vec<Block>,
-}
-
-impl Writer {
-    fn new(mut function: Function, id: FunctionId, heap: Symbol, mut random: Random) -> Self {
-        let block = function.add_block();
-        let mut variables: Vec<_> = (0..WORDS).map(|_| function.word(random.word())).collect();
-        variables.extend([function.address(heap, 0), function.float(1.5)]);
-        for place in [0, 1, WORDS].into_iter().take(function.parameters.len()) {
-            variables[place] = function.add_parameter(block, Type::Word);
-        }
-        Self {
-            function,
-            id,
-            heap,
-            random,
-            block,
-            variables,
-            loop_ends: Vec::new(),
+impl Generator<'_> {
+    fn word(&mut self) -> i64 {
+        match self.random.below(6) {
+            0 => self.random.pick(&EDGES),
+            _ => self.random.below(9) as i64,
         }
     }
 
-    fn exit(&mut self) {
-        let number = self.function.word(EXIT);
-        self.add(Op::SystemCall(vec![number]), Type::Word);
+    fn start_variables(&mut self) {
+        for _ in 0..WORDS {
+            let word = self.word();
+            self.variables.push(self.function.word(word));
+        }
+        let (list, float) = (self.data(Piece::Lists, 0), self.function.float(1.5));
+        self.variables.extend([list, float]);
     }
 
-    fn entry(&mut self) {
+    /// Its input is the word that its parameter points to, which in a process counts the arguments.
+    /// It prints that first, so that even a module that never ends has some output.
+    pub(super) fn entry(&mut self) {
+        self.start_variables();
+        if let Some(stack) = self.available.pop() {
+            self.variables[0] = self.load_from((stack, 0), 8, Regions::CONTENTS, Type::Word);
+        }
+        self.print(self.variables[0]);
+        self.perhaps_add_area();
         for start in [0, 256] {
             let (list, storage) = (
-                self.function.address(self.heap, start),
-                self.function.address(self.heap, start + 32),
+                self.data(Piece::Lists, start),
+                self.data(Piece::Lists, start + 32),
             );
             let length = self.function.word(self.random.below(8) as i64);
             self.store(list, STORAGE, storage);
             self.store(list, LENGTH, length);
         }
         (0..3).for_each(|_| self.sentences(3));
+        if self.random.percent(50) {
+            self.press(0, 3);
+            self.record_many();
+        }
         (0..WORDS).for_each(|place| self.print(self.variables[place]));
+        self.write(Piece::Scratch, DATA_BYTES);
         self.exit();
     }
 
-    fn routine(&mut self) {
+    pub(super) fn routine(&mut self) {
+        self.function.name = ROUTINE.into();
+        self.start_variables();
+        for (place, &parameter) in [0, 1, WORDS].into_iter().zip(&self.available) {
+            self.variables[place] = parameter;
+        }
         if self.random.below(3) > 0 {
             self.sentences(2);
             return self.give_back();
@@ -170,7 +88,7 @@ impl Writer {
                     .pick(&[Binary::Add, Binary::Multiply, Binary::Subtract]),
                 self.expression(0),
             );
-            let [first, second] = self.call(self.id, [less, other]);
+            let [first, second] = self.call_routine(self.module.functions.next_id(), [less, other]);
             self.variables[0] = self.binary(operation, first, operand);
             self.variables[1] = second;
         }
@@ -187,7 +105,7 @@ impl Writer {
 
     fn sentence(&mut self, depth: u32) {
         let (place, value) = (self.random.below(WORDS), self.expression(2));
-        match self.random.below(if depth == 0 { 11 } else { 20 }) {
+        match self.random.below(if depth == 0 { 11 } else { 21 }) {
             0..3 => self.variables[place] = value,
             3 => self.variables[place] = self.with_word(Binary::Add, self.variables[place], 1),
             4 => self.print(value),
@@ -199,12 +117,14 @@ impl Writer {
             }
             6 | 7 => self.element(place, value),
             8 => self.append(value),
-            9 if self.id.index() > 1 => {
-                let callee = FunctionId::new(1 + self.random.below(self.id.index() - 1));
-                [self.variables[place], self.variables[1]] =
-                    self.call(callee, [value, self.variables[0]]);
-            }
-            9 | 10 => self.seldom_seen(place, value),
+            9 => match self.callee(true) {
+                Some(callee) => {
+                    [self.variables[place], self.variables[1]] =
+                        self.call_routine(callee, [value, self.variables[0]]);
+                }
+                None => self.seldom_seen(place, value),
+            },
+            10 => self.seldom_seen(place, value),
             11..15 => {
                 let (condition, has_otherwise) = (self.condition(), self.random.below(2) == 0);
                 let otherwise = |writer: &mut Self| {
@@ -218,16 +138,24 @@ impl Writer {
                 );
             }
             15 => self.chain(value, place + 3),
+            16 => self.press(place, depth as usize - 1),
             _ => self.counted_loop(place, depth - 1),
         }
+    }
+
+    /// Sets a variable by code under pressure, which starts from all but the list.
+    fn press(&mut self, place: usize, depth: usize) {
+        self.available = self.variables.clone();
+        self.available.remove(WORDS);
+        self.region(depth);
+        self.variables[place] = self.value(Type::Word);
     }
 
     fn seldom_seen(&mut self, place: usize, value: Value) {
         match self.random.below(4) {
             0 => {
-                self.variables[WORDS] = self
-                    .function
-                    .address(self.heap, self.random.pick(&[0, 256]))
+                let start = self.random.pick(&[0, 256]);
+                self.variables[WORDS] = self.data(Piece::Lists, start);
             }
             1 => {
                 let operation = self
@@ -236,10 +164,7 @@ impl Writer {
                 let operand = self.add(Op::Unary(Unary::ToFloat, value), Type::Float);
                 self.variables[WORDS + 1] =
                     self.binary(operation, self.variables[WORDS + 1], operand);
-                self.variables[place] = self.add(
-                    Op::Unary(Unary::Truncate, self.variables[WORDS + 1]),
-                    Type::Word,
-                );
+                self.variables[place] = self.truncate(self.variables[WORDS + 1]);
             }
             2 if !self.loop_ends.is_empty() => {
                 let (condition, end) = (self.condition(), self.random.pick(&self.loop_ends));
@@ -297,8 +222,8 @@ impl Writer {
         let other = self.expression(0);
         self.variables[place] = first;
         let (header, end, tests_first) = (
-            self.new_block(),
-            self.new_block(),
+            self.block_for_variables(),
+            self.block_for_variables(),
             self.random.below(2) == 0,
         );
         let check = |writer: &mut Self, test| {
@@ -431,7 +356,10 @@ impl Writer {
         use Binary::*;
         match self.random.below(if depth == 0 { 7 } else { 14 }) {
             0..4 => self.random.pick(&self.variables[..WORDS]),
-            4 | 5 => self.function.word(self.random.word()),
+            4 | 5 => {
+                let word = self.word();
+                self.function.word(word)
+            }
             6 => {
                 let global = GlobalId::new(self.random.below(GLOBALS));
                 self.add(Op::ReadGlobal(global), Type::Word)
@@ -453,7 +381,7 @@ impl Writer {
                 self.with_word(operation, dividend, divisor)
             }
             8 => {
-                let (left, constant) = (self.expression(depth - 1), self.random.word());
+                let (left, constant) = (self.expression(depth - 1), self.word());
                 let test = self.random.pick(&[
                     Condition::Equal,
                     Condition::NotEqual,
@@ -484,80 +412,27 @@ impl Writer {
             }
         }
     }
-}
-
-/// Writing single instructions and blocks.
-impl Writer {
-    fn add(&mut self, op: Op, ty: Type) -> Value {
-        self.function.append(self.block, op, ty, Span::default())
-    }
-
-    fn binary(&mut self, operation: Binary, left: Value, right: Value) -> Value {
-        self.add(Op::Binary(operation, left, right), self.function.ty(left))
-    }
-
-    fn with_word(&mut self, operation: Binary, left: Value, right: i64) -> Value {
-        let right = self.function.word(right);
-        self.binary(operation, left, right)
-    }
-
-    fn compare_word(&mut self, test: Condition, left: Value, right: i64) -> Value {
-        let right = self.function.word(right);
-        self.add(Op::Compare(test, left, right), Type::Word)
-    }
 
     fn load(&mut self, address: Value, (offset, mut regions): (i32, Regions)) -> Value {
         if regions != ELEMENTS {
             regions = regions | Regions::SURE;
         }
-        self.add(
-            Op::Load {
-                width: 8,
-                regions,
-                address,
-                offset,
-            },
-            Type::Word,
-        )
+        self.load_from((address, offset), 8, regions, Type::Word)
     }
 
     fn store(&mut self, address: Value, (offset, regions): (i32, Regions), value: Value) {
-        self.add(
-            Op::Store {
-                width: 8,
-                regions,
-                address,
-                offset,
-                value,
-            },
-            Type::Void,
-        );
+        self.store_to((address, offset), 8, regions, value);
     }
 
-    fn print(&mut self, value: Value) {
-        let number = self.function.word(1);
-        self.add(Op::SystemCall(vec![number, value]), Type::Word);
-    }
-
-    fn call(&mut self, function: FunctionId, [first, second]: [Value; 2]) -> [Value; 2] {
+    fn call_routine(&mut self, function: FunctionId, [first, second]: [Value; 2]) -> [Value; 2] {
         let arguments = vec![first, second, self.variables[WORDS]];
-        let call = self.add(
-            Op::Call {
-                function,
-                arguments,
-            },
-            Type::Void,
-        );
-        [0, 1].map(|index| self.add(Op::Result { call, index }, Type::Word))
+        let results = self.call(function, arguments, &[Type::Word; 2]);
+        [results[0], results[1]]
     }
 
-    fn new_block(&mut self) -> Block {
-        let block = self.function.add_block();
-        for &variable in &self.variables {
-            self.function
-                .add_parameter(block, self.function.ty(variable));
-        }
-        block
+    fn block_for_variables(&mut self) -> Block {
+        let types = self.variables.iter().map(|&value| self.function.ty(value));
+        self.new_block(types.collect())
     }
 
     fn enter(&mut self, block: Block) {
@@ -572,12 +447,6 @@ impl Writer {
         }
     }
 
-    /// What is written next is never reached, until a block is entered.
-    fn end(&mut self, terminator: Terminator) {
-        self.function.blocks[self.block].terminator = terminator;
-        self.block = self.function.add_block();
-    }
-
     fn jump(&mut self, block: Block) {
         self.end(Terminator::Jump(self.edge(block)));
     }
@@ -589,7 +458,7 @@ impl Writer {
         yes: impl FnOnce(&mut Self),
         no: impl FnOnce(&mut Self),
     ) {
-        let [first, second, join] = [(); 3].map(|()| self.new_block());
+        let [first, second, join] = [(); 3].map(|()| self.block_for_variables());
         self.function.blocks[first].cold = is_rare;
         let edges = [self.edge(first), self.edge(second)];
         self.end(Terminator::Branch { condition, edges });
