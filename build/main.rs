@@ -56,7 +56,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         sources.add(path.strip_prefix("src")?.to_owned(), text.into());
     }
     println!("cargo::rerun-if-changed={FOLDER}");
-    if wants_fixed_address()? {
+    if wants_fixed_address() {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
     // The tests of this build run it on runtimes that have mistakes.
@@ -77,9 +77,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
 
 /// To relocate the command's tables would take a twentieth of a short compile. A static build is left
 /// as Rust links it.
-fn wants_fixed_address() -> Result<bool, env::VarError> {
-    let features = env::var("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
-    Ok(env::var("TARGET")?.ends_with("-linux-gnu") && !features.contains("crt-static"))
+fn wants_fixed_address() -> bool {
+    let has = |name, part| env::var(name).is_ok_and(|value| value.contains(part));
+    has("TARGET", "-linux-gnu") && !has("CARGO_CFG_TARGET_FEATURE", "crt-static")
 }
 
 fn compile(sources: &Sources) -> Result<ir::Module, Vec<Diagnostic>> {

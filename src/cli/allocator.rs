@@ -20,9 +20,9 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, UnsafeCell};
 use std::io::{self, Write};
-use std::process;
 use std::ptr::{self, null_mut};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::{env, hint, process};
 
 use rustix::mm::{Advice, madvise};
 
@@ -45,6 +45,17 @@ unsafe impl Sync for Arena {}
 
 static ARENA: Arena = Arena(UnsafeCell::new([0; ARENA_BYTES + HUGE_PAGE]));
 static GIVEN: AtomicUsize = AtomicUsize::new(0);
+/// Until the arena is open, a request for a part of it is only noted.
+static IS_OPEN: AtomicBool = AtomicBool::new(false);
+static WAS_ASKED: AtomicBool = AtomicBool::new(false);
+
+/// Opens the arena, if the standard library allocates through us. As a shared object it does not, and
+/// would hand our blocks to the system's `free`.
+pub fn open_arena() {
+    WAS_ASKED.store(false, Relaxed);
+    hint::black_box(env::args_os());
+    IS_OPEN.fetch_or(WAS_ASKED.load(Relaxed), Relaxed);
+}
 
 struct Heap {
     free: [Cell<*mut u8>; CLASSES],
@@ -117,6 +128,10 @@ impl Heap {
 
     #[cold]
     fn cut_from_new_portion(&self, size: usize) -> Option<*mut u8> {
+        if !IS_OPEN.load(Relaxed) {
+            WAS_ASKED.store(true, Relaxed);
+            return None;
+        }
         let length = size.max(PORTION);
         let grow = |given| Some(given + length).filter(|&end| end <= ARENA_BYTES);
         let offset = GIVEN.fetch_update(Relaxed, Relaxed, grow).ok()?;
@@ -234,15 +249,18 @@ mod tests {
 
     #[test]
     fn what_the_arena_cannot_hold_is_the_systems() {
+        open_arena();
         let fill = |number: usize| vec![number as u8; 1000];
         let mut blocks: Vec<_> = (0..3 * ARENA_BYTES / 1000).map(fill).collect();
         assert!(blocks.iter().enumerate().all(|(n, it)| *it == fill(n)));
         let ours = blocks.iter_mut().map(|block| block.as_mut_ptr());
-        assert!(ours.filter(|&block| is_in_arena(block)).count() <= ARENA_BYTES / 1000);
+        let ours = ours.filter(|&block| is_in_arena(block)).count();
+        assert!((1..=ARENA_BYTES / 1000).contains(&ours), "{ours}");
     }
 
     #[test]
     fn contents_survive_growth_and_shrinking_through_every_class() {
+        open_arena();
         let mut lists = [Vec::new(), Vec::new()];
         for n in 0..LARGEST as u32 {
             lists[n as usize % 2].push(n);

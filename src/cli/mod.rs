@@ -30,6 +30,7 @@ static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 /// The work is done on the stack that the nesting limit needs, whatever `ulimit -s` says. To switch
 /// stacks is quicker than to start a thread.
 pub fn main() -> ! {
+    allocator::open_arena();
     match DefaultStack::new(STACK_BYTES).context(|| "cannot reserve the compiler's stack".into()) {
         Ok(stack) => corosensei::on_stack(stack, || work()),
         Err(failure) => fail(&Reporter::new(MessageFormat::Human), failure),
