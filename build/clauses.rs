@@ -53,6 +53,7 @@ impl Reader<'_> {
             ["gives", "texts"] => Typing::Gives(Type::Text),
             ["gives", "numbers"] => Typing::Gives(Type::Number),
             ["gives", "elements", "of", name] => Typing::GivesElementsOf(self.parameter(name)?),
+            ["gives", "keys", "of", name] => Typing::GivesKeysOf(self.parameter(name)?),
             ["stores", item, "in", collection] => Typing::Stores {
                 item: self.parameter(item)?,
                 collection: self.parameter(collection)?,

@@ -59,6 +59,8 @@ pub enum Typing {
     Gives(Type),
     /// Its result is a collection of elements copied from this argument.
     GivesElementsOf(usize),
+    /// Its result is a list of keys of this argument.
+    GivesKeysOf(usize),
     /// It puts one argument, or a copy of it, in another.
     Stores {
         item: usize,

@@ -43,6 +43,8 @@ features! {
     HeldMaps = "held maps",
     HeldThings = "held things",
     HeldBuffers = "held buffers",
+    /// A map is given, or asked for, a key that is a number.
+    NumberKeys = "number keys",
     NumberFlags = "number flags",
     TextFlags = "text flags",
     RequiredFlags = "required flags",

@@ -46,6 +46,8 @@ pub const STORAGE: Field = address("storage", 16);
 pub const ROOM: Field = word("room", 24);
 /// How many elements a list's storage could hold.
 pub const PLACES: Field = part("places", 24, 4);
+/// Where a map's entries end.
+pub const FILLED: Field = word("filled", 40);
 const STATE: Field = word("state", 32);
 const HANDLE: Field = word("handle", 40);
 
@@ -96,7 +98,7 @@ layouts! {
         word("element shape", 32)
     ]
     Map "map block" [
-        REFERENCES, USED, STORAGE, ROOM, STATE, word("filled", 40), address("slots", 48), word("secret", 56)
+        REFERENCES, USED, STORAGE, ROOM, word("oldest", 32), FILLED, address("buckets", 48), word("secret", 56)
     ]
     Thing "thing block" [REFERENCES, word("shape", 8)]
     File "file block" [

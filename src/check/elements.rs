@@ -7,12 +7,13 @@
 //! the elements of any collection that passes through it. Types flow along edges, one way.
 //! Collections are shared, so where one flows, the two items nodes are merged by union-find.
 //! [`Graph::solve`] then raises each node from `Unseen` to `One` type to `Mixed`; as a node rises
-//! at most three times, the work is linear in the edges.
+//! at most four times, the work is linear in the edges. Beside each items node lies one for the keys
+//! of those collections that are maps.
 //!
 //! **Invariant.** The checker needs types while it builds the graph, so it [`Graph::assume`]s the
 //! answers of its previous pass. A typed tree is kept only if the solution confirms all of them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tree::Type;
 use crate::source::Span;
@@ -22,11 +23,15 @@ pub struct Node(u32);
 
 /// The top of the lattice: holds anything, at any depth.
 pub const UNKNOWABLE: Node = Node(0);
+/// Its keys: texts, and numbers too if any map may have those.
+const UNKNOWABLE_KEYS: Node = Node(1);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Holds {
     Unseen,
     One(Type),
+    /// Numbers and texts, from the keys of a map that has both.
+    Keys,
     Mixed,
     /// Mixed, with a thing among the types. No `Value` can hold that.
     Clash,
@@ -45,10 +50,15 @@ impl Holds {
         match (self, other) {
             (Holds::Unseen, known) | (known, Holds::Unseen) => known,
             _ if self == other => self,
+            (Holds::Keys, rest) | (rest, Holds::Keys) if rest.is_key() => Holds::Keys,
             (Holds::Clash | Holds::One(Type::Thing(_)), _)
             | (_, Holds::Clash | Holds::One(Type::Thing(_))) => Holds::Clash,
             _ => Holds::Mixed,
         }
+    }
+
+    fn is_key(self) -> bool {
+        matches!(self, Holds::One(Type::Number | Type::Text) | Holds::Keys)
     }
 
     /// What arithmetic on this gives, if the other operand is a number.
@@ -56,7 +66,7 @@ impl Holds {
         match self {
             Holds::Unseen | Holds::One(Type::Float) => self,
             Holds::One(Type::Number | Type::Boolean | Type::Time) => Holds::One(Type::Number),
-            Holds::One(_) | Holds::Mixed | Holds::Clash => Holds::Mixed,
+            Holds::One(_) | Holds::Keys | Holds::Mixed | Holds::Clash => Holds::Mixed,
         }
     }
 
@@ -73,12 +83,25 @@ struct Class {
     parent: Node,
     holds: Holds,
     items: Option<Node>,
+    /// For an items node, the keys that those items lie under.
+    keys: Option<Node>,
 }
 
 #[derive(Clone, Copy)]
 enum Rule {
-    Flow { from: Node, to: Node },
-    Arithmetic { operands: [Node; 2], to: Node },
+    Flow {
+        from: Node,
+        to: Node,
+    },
+    /// From a map's keys to a list of them.
+    Listing {
+        from: Node,
+        to: Node,
+    },
+    Arithmetic {
+        operands: [Node; 2],
+        to: Node,
+    },
 }
 
 type FlowSources = FxHashMap<Node, Vec<Node>>;
@@ -87,6 +110,8 @@ type FlowSources = FxHashMap<Node, Vec<Node>>;
 #[derive(Default)]
 pub struct Answers {
     types: FxHashMap<Span, Type>,
+    /// The keys that are `Value`s, and must be cast to texts.
+    cast_keys: FxHashSet<Span>,
     /// Everything but a thing is taken to be a `Value`, which is always right.
     cautious: bool,
 }
@@ -118,21 +143,32 @@ pub struct Graph {
     /// Nodes that have come to hold a thing, whose sources are yet to be typed after it.
     things: Vec<Node>,
     assumptions: Vec<(Span, Node, Type)>,
+    key_assumptions: Vec<(Span, Node)>,
     answers: Answers,
 }
 
 impl Graph {
     pub fn new(answers: Answers) -> Self {
         Graph {
-            classes: vec![Class {
-                parent: UNKNOWABLE,
-                holds: Holds::Mixed,
-                items: Some(UNKNOWABLE),
-            }],
+            classes: vec![
+                Class {
+                    parent: UNKNOWABLE,
+                    holds: Holds::Mixed,
+                    items: Some(UNKNOWABLE),
+                    keys: Some(UNKNOWABLE_KEYS),
+                },
+                Class {
+                    parent: UNKNOWABLE_KEYS,
+                    holds: Holds::One(Type::Text),
+                    items: None,
+                    keys: None,
+                },
+            ],
             rules: Vec::new(),
             guesses: Vec::new(),
             things: Vec::new(),
             assumptions: Vec::new(),
+            key_assumptions: Vec::new(),
             answers,
         }
     }
@@ -143,6 +179,7 @@ impl Graph {
             parent: node,
             holds: Holds::Unseen,
             items: None,
+            keys: None,
         });
         node
     }
@@ -154,6 +191,34 @@ impl Graph {
             self.class(node).items = Some(items);
             items
         })
+    }
+
+    /// The keys of the maps whose values are `items`.
+    pub fn keys(&mut self, items: Node) -> Node {
+        self.class(items).keys.unwrap_or_else(|| {
+            let keys = self.node();
+            self.class(items).keys = Some(keys);
+            keys
+        })
+    }
+
+    /// The nodes that a new key goes to. Any map may turn up where nothing is known of it.
+    pub fn keys_given(&mut self, items: Node) -> [Node; 2] {
+        [self.keys(items), UNKNOWABLE_KEYS]
+    }
+
+    /// Records that maps come from outside the program.
+    pub fn admit_foreign_keys(&mut self) {
+        self.add(UNKNOWABLE_KEYS, Type::Number);
+    }
+
+    /// A list of the keys of the maps in `node`.
+    pub fn listed_keys(&mut self, node: Node) -> Node {
+        let (items, list) = (self.items(node), self.node());
+        let (from, to) = (self.keys(items), self.items(list));
+        self.guess(from, Type::Text);
+        self.rules.push(Rule::Listing { from, to });
+        list
     }
 
     pub fn add(&mut self, node: Node, ty: Type) {
@@ -188,15 +253,34 @@ impl Graph {
             if one == other {
                 break;
             }
-            let (kept, merged) = (Node(one.0.min(other.0)), one.0.max(other.0));
-            let merged = &mut self.classes[merged as usize];
-            merged.parent = kept;
-            let (holds, items) = (merged.holds, merged.items);
-            let kept = self.class(kept);
-            kept.holds = kept.holds.join(holds);
-            pending = kept.items.zip(items);
-            kept.items = kept.items.or(items);
+            pending = self.merge(one, other);
         }
+    }
+
+    /// Joins two roots, and their keys. Gives their items, if both have some.
+    fn merge(&mut self, one: Node, other: Node) -> Option<(Node, Node)> {
+        let (kept, merged) = (Node(one.0.min(other.0)), one.0.max(other.0));
+        let merged = &mut self.classes[merged as usize];
+        merged.parent = kept;
+        let (holds, items, keys) = (merged.holds, merged.items, merged.keys);
+        let kept = self.class(kept);
+        kept.holds = kept.holds.join(holds);
+        let (both_items, both_keys) = (kept.items.zip(items), kept.keys.zip(keys));
+        (kept.items, kept.keys) = (kept.items.or(items), kept.keys.or(keys));
+        if let Some((one, other)) = both_keys {
+            let (one, other) = (self.root(one), self.root(other));
+            self.merge(one, other);
+        }
+        both_items
+    }
+
+    /// Whether the `Value`s in `node`, used as a key at `span`, are sure to be keys as they are.
+    pub fn assume_key(&mut self, span: Span, node: Node) -> bool {
+        if self.answers.cautious {
+            return false;
+        }
+        self.key_assumptions.push((span, node));
+        !self.answers.cast_keys.contains(&span)
     }
 
     /// The type to take for `node`, which is written at `span`; `otherwise` on a first pass.
@@ -215,7 +299,7 @@ impl Graph {
     }
 
     pub fn solve(&mut self) -> Solution {
-        if self.assumptions.is_empty() {
+        if self.assumptions.is_empty() && self.key_assumptions.is_empty() {
             return Solution::default();
         }
         self.propagate();
@@ -224,7 +308,7 @@ impl Graph {
         for (span, node, assumed) in std::mem::take(&mut self.assumptions) {
             let ty = match self.class(node).holds {
                 Holds::One(ty) => ty,
-                Holds::Unseen | Holds::Mixed => Type::Value,
+                Holds::Unseen | Holds::Keys | Holds::Mixed => Type::Value,
                 Holds::Clash => {
                     clash.get_or_insert(span);
                     Type::Value
@@ -235,6 +319,11 @@ impl Graph {
                 missed_thing.get_or_insert(span);
             }
             answers.types.insert(span, ty);
+        }
+        for (span, node) in std::mem::take(&mut self.key_assumptions) {
+            let is_cast = !self.class(node).holds.is_key();
+            confirmed &= is_cast == self.answers.cast_keys.contains(&span);
+            answers.cast_keys.extend(is_cast.then_some(span));
         }
         let better = (!confirmed).then_some(answers);
         Solution {
@@ -249,7 +338,7 @@ impl Graph {
         let mut readers = vec![Vec::new(); self.classes.len()];
         for rule in &rules {
             let sources = match rule {
-                Rule::Flow { from, .. } => std::slice::from_ref(from),
+                Rule::Flow { from, .. } | Rule::Listing { from, .. } => std::slice::from_ref(from),
                 Rule::Arithmetic { operands, .. } => operands,
             };
             for &source in sources {
@@ -337,6 +426,10 @@ impl Graph {
     fn apply(&mut self, rule: Rule) -> Option<(Node, Holds)> {
         match rule {
             Rule::Flow { from, to } => Some((to, self.class(from).holds)),
+            Rule::Listing { from, to } => match self.class(from).holds {
+                Holds::Mixed | Holds::Clash => Some((to, Holds::Keys)),
+                holds => Some((to, holds)),
+            },
             Rule::Arithmetic { operands, to } => {
                 let [left, right] = operands.map(|operand| self.class(operand).holds);
                 let started = self.class(to).holds != Holds::Unseen;

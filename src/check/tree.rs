@@ -267,7 +267,8 @@ pub enum ExpressionKind {
     FixedBuffer(Box<Expression>),
     /// All items have one type.
     List(Vec<Expression>),
-    /// `Text` keys, with items of one type.
+    /// All items have one type. Here as elsewhere, a key is a `Text`, a `Number`, or a `Value` that
+    /// holds one of them.
     Map(Vec<(Expression, Expression)>),
     Read(Place),
     /// A field of a thing that is not in a variable.

@@ -51,6 +51,7 @@ impl Slot {
             trust: self.trust,
             node: self.node,
             proof: None,
+            key_source: None,
         }
     }
 }
@@ -78,6 +79,8 @@ pub struct Typed {
     pub node: Option<Node>,
     /// For an element, what a literal tells about it.
     pub proof: Option<Proof>,
+    /// For a read of a map by a key that is a `Value`, where that comes from.
+    pub key_source: Option<Node>,
 }
 
 impl Typed {
@@ -89,6 +92,7 @@ impl Typed {
             trust: Trust::Stated,
             node: None,
             proof: None,
+            key_source: None,
         }
     }
 
@@ -261,6 +265,6 @@ impl Expression {
     }
 
     pub(super) fn length(self) -> Expression {
-        ExpressionKind::Length(Box::new(self)).of(Type::Number)
+        ExpressionKind::Length(Box::new(self.unlisted())).of(Type::Number)
     }
 }

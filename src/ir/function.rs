@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Inlinings;
 use super::table::id;
-use super::{FunctionId, Op, Symbol, Table, Type};
+use super::{FunctionId, Op, Regions, Symbol, Table, Type};
 use crate::source::Span;
 
 id!(
@@ -67,6 +67,9 @@ pub struct Function {
     /// It has been made as fast as it need be, unless it turns out to be called from hot code.
     /// Whoever changes what a loop of it does clears this.
     pub is_preoptimised: bool,
+    /// Given the same arguments, it gives the same result until one of these is written, whatever else
+    /// it reads.
+    pub depends_on: Option<Regions>,
     words: FxHashMap<i64, Value>,
     /// The constants that are not words.
     constants: FxHashMap<Op, Value>,
@@ -208,6 +211,7 @@ impl Function {
             inlinings: Inlinings::default(),
             is_tidy: false,
             is_preoptimised: false,
+            depends_on: None,
             words: FxHashMap::default(),
             constants: FxHashMap::default(),
         }

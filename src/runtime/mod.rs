@@ -43,7 +43,7 @@
 //! | `It stores item in items.`, `It fills items.` * | it adds an element to a list or map |
 //! | `It takes over block.` | it is given its caller's reference, so what it does to the block is unseen |
 //! | `It gives what lasts for ever.` | its result need not be released |
-//! | `It gives texts.`, `numbers`, `elements of items` | what the collection that it returns holds |
+//! | `It gives texts.`, `numbers`, `elements of items`, `keys of table` | what the collection that it returns holds |
 //! | `It seeks item in items.`, `It picks from items.` | an argument or the result is an element |
 //! | `It dispatches on subject.`, `on amounts` | it is the overload for a type known only at run time |
 //! | `It writes words.`, `It adopts handle.`, `It closes subject.` | what the checker's advice needs |

@@ -374,7 +374,7 @@ pub enum ExpressionKind {
         call: Box<Call>,
     },
     Possessive(Box<Possessive>),
-    /// `MAP's "key"`.
+    /// `MAP's "key"`, `MAP's 5` or `MAP's {KEY}`.
     Key {
         map: Box<Expression>,
         key: Box<Expression>,

@@ -8,7 +8,7 @@ use super::takeouts::Takeouts;
 use super::usage::Usages;
 use crate::check::tree::{
     Expression, ExpressionKind, Function, FunctionId, Part, Program, Statement, StatementKind,
-    VariableId,
+    Type, VariableId,
 };
 use crate::check::walk;
 use crate::ir::CallGraph;
@@ -48,10 +48,22 @@ pub struct Effects {
     pub changes_nested: bool,
     /// The globals that it names, each as its [`global_bit`].
     pub globals: u128,
+    pub map_change: MapChange,
     /// It lies on a cycle of calls. Callers do not inherit this.
     pub recurses: bool,
     /// It may run again and again while output waits; see `flushing`. Callers do not inherit this.
     pub is_budgeted: bool,
+}
+
+/// The most that may be done to any map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MapChange {
+    #[default]
+    None,
+    /// What lies under a key changes.
+    Alters,
+    Adds,
+    Removes,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,6 +80,7 @@ impl Effects {
         takes_long: true,
         touches_flag: true,
         may_mutate: true,
+        map_change: MapChange::Removes,
         changes_nested: true,
         globals: 0,
         recurses: false,
@@ -80,6 +93,7 @@ impl Effects {
             takes_long: self.takes_long || callee.takes_long,
             touches_flag: self.touches_flag || callee.touches_flag,
             may_mutate: self.may_mutate || callee.may_mutate,
+            map_change: self.map_change.max(callee.map_change),
             changes_nested: self.changes_nested || callee.changes_nested,
             globals: self.globals | callee.globals,
             ..self
@@ -275,6 +289,27 @@ fn changes_argument(expression: &Expression) -> bool {
     matches!(expression.kind, ExpressionKind::Routine { routine, .. } if !routine.contract.changes.is_empty())
 }
 
+fn map_change(statement: &Statement) -> MapChange {
+    let changes_map = |call: &Expression| match &call.kind {
+        ExpressionKind::Routine { routine, arguments } => {
+            let mut changed = routine.contract.changes.iter();
+            changed.any(|index| matches!(arguments[index].ty, Type::Map | Type::Value))
+        }
+        _ => false,
+    };
+    let mut removes = false;
+    walk::operands(statement, &mut |operand| {
+        removes = removes || walk::holds(operand, changes_map)
+    });
+    match statement.kind {
+        _ if removes => MapChange::Removes,
+        StatementKind::SetKey { .. } => MapChange::Adds,
+        StatementKind::SetInThing { .. } => MapChange::Alters,
+        _ if changes_nested(statement) => MapChange::Alters,
+        _ => MapChange::None,
+    }
+}
+
 fn own_effects(block: &[Statement]) -> Effects {
     use StatementKind::*;
     let mut effects = Effects::default();
@@ -296,6 +331,7 @@ fn own_effects(block: &[Statement]) -> Effects {
         walk::operands(statement, &mut |operand| {
             effects.may_mutate = effects.may_mutate || walk::holds(operand, changes_argument);
         });
+        effects.map_change = effects.map_change.max(map_change(statement));
         walk::targets(statement, &mut |variable| {
             effects.may_mutate |= matches!(variable, VariableId::Global(_));
         });

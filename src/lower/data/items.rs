@@ -106,7 +106,7 @@ impl Body<'_, '_> {
         let (collection, place, is_there, reason) = match &read.kind {
             ExpressionKind::Key { map, key } => {
                 let map = self.expression_before(map, [&**key]);
-                let entry = self.inspect(key, |body, key| body.find_entry(map.word(), key));
+                let entry = self.look_up_key(map.word(), key);
                 (map, entry, entry, constant!("no such key"))
             }
             ExpressionKind::Element { index, list } => {
@@ -218,7 +218,8 @@ impl Body<'_, '_> {
                     .flat_map(|field| self.constant_default(&field.default))
                     .collect()
             }
-            (ExpressionKind::Empty, Type::List | Type::Map) => smallvec![self.empty_collection()],
+            (ExpressionKind::Empty, Type::List) => smallvec![self.empty_collection()],
+            (ExpressionKind::Empty, Type::Map) => self.support(routine!("no map"), &[]),
             (ExpressionKind::Empty, Type::Value) => {
                 [self.tag(Type::Number), self.code.word(0)].into()
             }
@@ -226,7 +227,7 @@ impl Body<'_, '_> {
         }
     }
 
-    /// A constant that is both an empty list and an empty map.
+    /// A constant that is an empty list.
     pub fn empty_collection(&mut self) -> Value {
         let header = self.unit.zeroed("empty collection", layout::HEADER_SIZE);
         self.code.address(header)

@@ -1,33 +1,35 @@
-//! Maps: making them, finding their entries and storing into them.
+//! Maps: making them, and storing into them.
 
 use super::items::{Holder, Slot};
+use super::keys::bare_key;
 use crate::check::tree::{Expression, Type};
 use crate::ir::Value;
 use crate::lower::function::body::Body;
+use crate::lower::function::builder::Words;
 use crate::lower::memory::ownership::Operand;
 use crate::runtime::routine;
 
 impl Body<'_, '_> {
     pub fn map(&mut self, entries: &[(Expression, Expression)]) -> Operand {
         let map = self.empty(Type::Map);
-        for (key, item) in entries {
-            let key = self.expression_before(key, [item]);
+        for (written, item) in entries {
+            let key = self.expression_before(bare_key(written), [item]);
             let words = self.enclosed(item);
             let [tag, contents] = self.tagged(item.ty, &words);
-            self.flush_if_long(key.word());
-            self.support(
-                routine!("set key"),
-                &[map.word(), key.word(), tag, contents],
-            );
+            if key.ty == Type::Text {
+                // One call is less code, and no lookup comes before this one to share.
+                self.flush_if_long(key.word());
+                self.support(
+                    routine!("set key"),
+                    &[map.word(), key.word(), tag, contents],
+                );
+            } else {
+                let entry = self.find_or_add_entry(map.word(), &key, written.ty, tag);
+                self.store_in_entry(entry, item.ty, [tag, contents]);
+            }
             self.discard(key);
         }
         map
-    }
-
-    /// The address of the key's entry, or 0.
-    pub fn find_entry(&mut self, map: Value, key: &Operand) -> Value {
-        self.flush_if_long(key.word());
-        self.support_word(routine!("find entry"), &[map, key.word()])
     }
 
     pub fn entry_slot(&mut self, entry: Value, ty: Type) -> Slot {
@@ -42,25 +44,33 @@ impl Body<'_, '_> {
         self.support_word(routine!("entry tag"), &[entry])
     }
 
-    pub fn set_key(&mut self, map: &Expression, key: &Expression, item: &Expression) {
-        let map = self.target(map, &[key, item]);
-        let key = self.expression_before(key, [item]);
+    pub fn set_key(&mut self, map: &Expression, written: &Expression, item: &Expression) {
+        let map = self.target(map, &[written, item]);
+        let key = self.expression_before(bare_key(written), [item]);
+        self.share_key(written, &key, item);
         let (operand, casts_hold) = self.value_to_store(item);
         let words = self.enclose(operand);
-        let [tag, contents] = self.tagged(item.ty, &words);
-        self.flush_if_long(key.word());
+        let tagged = self.tagged(item.ty, &words);
         let map = self.reach(map);
-        self.either(
-            casts_hold,
-            |body| {
-                body.support(
-                    routine!("set key"),
-                    &[map.word(), key.word(), tag, contents],
-                )
-            },
-            |body| body.support(routine!("release tagged"), &[tag, contents]),
-        );
+        let store = |body: &mut Self| {
+            let entry = body.find_or_add_entry(map.word(), &key, written.ty, tagged[0]);
+            body.store_in_entry(entry, item.ty, tagged)
+        };
+        self.perhaps(|body| {
+            body.either(casts_hold, store, |body| {
+                body.support(routine!("release tagged"), &tagged)
+            })
+        });
         self.discard(key);
         self.discard(map);
+    }
+
+    fn store_in_entry(&mut self, entry: Value, ty: Type, [tag, contents]: [Value; 2]) -> Words {
+        if self.unit.shapes.is_counted(ty) || matches!(ty, Type::Thing(_)) {
+            return self.support(routine!("replace contents"), &[entry, tag, contents]);
+        }
+        let slot = self.entry_slot(entry, ty);
+        self.code.store(8, slot.region(), slot.address, 0, contents);
+        Words::new()
     }
 }

@@ -171,6 +171,9 @@ impl Body<'_, '_> {
                 .constant("literal", Vec::new(), [bytes, &[0][..]].concat());
             return Operand::owned(Type::Number, self.code.address(data));
         }
+        if let Some(result) = self.keyed_routine(routine, arguments) {
+            return result;
+        }
         let Contract {
             mut changes,
             keeps,
@@ -188,10 +191,8 @@ impl Body<'_, '_> {
             .iter()
             .flat_map(|operand| operand.words.clone())
             .collect();
-        if routine == routine!("map contains") {
-            self.flush_if_long(words[1]);
-        }
         let results = self.support(routine, &words);
+        self.note_slice(routine, arguments, &words, &results);
         operands
             .into_iter()
             .for_each(|operand| self.discard(operand));

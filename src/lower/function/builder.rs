@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::available::Available;
 use super::labels::{Label, SlotValues, Slots};
 use crate::ir::{
     Binary, Block, Condition, DataId, Edge, Function, FunctionId, Linkage, Op, Regions, Symbol,
@@ -23,6 +24,7 @@ pub struct Builder {
     /// `None` where control cannot be. What is written there is dropped.
     block: Option<Block>,
     pub slots: SlotValues,
+    pub available: Available,
     pub span: Span,
 }
 
@@ -61,6 +63,7 @@ impl Builder {
                 function,
                 block: Some(entry),
                 slots: SlotValues::default(),
+                available: Available::default(),
                 span: *span,
             },
             parameters,
@@ -76,6 +79,7 @@ impl Builder {
                 function,
                 block: None,
                 slots: SlotValues::default(),
+                available: Available::default(),
                 span: self.span,
             },
         )
@@ -225,6 +229,8 @@ impl Builder {
 
     fn arrive(&self, label: &mut Label, edge: usize, passed: &[Value]) {
         if let Some(from) = self.block {
+            let known = label.known.unwrap_or(self.available.here);
+            label.known = Some(self.available.shared_with(known));
             label.arrive(from, edge, &self.slots, passed);
         }
     }
@@ -264,6 +270,7 @@ impl Builder {
     /// Goes on at the label, which control must not fall into. Gives what its jumps passed, or
     /// `None` if there were no jumps.
     pub fn place(&mut self, label: Label) -> Option<Words> {
+        self.available.here = label.known?;
         let (block, passed) = label.place(&mut self.function, &mut self.slots)?;
         self.block = Some(block);
         Some(passed[..].into())

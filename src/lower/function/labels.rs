@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::available::Point;
 use crate::ir::{Block, Edge, Function, Terminator, Value};
 
 /// A join with more edges than this, and more parameters too, is made as a tree.
@@ -76,6 +77,8 @@ pub struct Label {
     logged: usize,
     /// Each column in which a jump differed from the one before it, and what that one had there.
     changes: Vec<(usize, Value)>,
+    /// What is available on all the jumps so far.
+    pub known: Option<Point>,
 }
 
 #[derive(Clone, Copy)]
@@ -101,6 +104,7 @@ impl Label {
             latest: Row::new(),
             logged: 0,
             changes: Vec::new(),
+            known: None,
         }
     }
 

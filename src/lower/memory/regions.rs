@@ -2,11 +2,15 @@
 //! the optimiser forget a length.
 
 use crate::abi::layout::{self, Field};
-use crate::abi::{State, Type};
+use crate::abi::{Routine, State, Type};
 use crate::ir::{Access, Op, Regions, Value};
+use crate::runtime::routine;
 
 /// The bytes of buffers and texts, and the tags of lists.
 pub const BYTES: Regions = Regions(2);
+
+/// Which keys the maps have, and where their entries lie. One word of a map's header stands for all that.
+const KEYS: Regions = Regions(1 << 19);
 
 /// The state words of a context.
 const STATE: Regions = Regions(1 << 20);
@@ -38,10 +42,18 @@ pub fn of_thing_field(leaf: Type) -> Regions {
 /// Each word of a header is a region of its own, whatever the kind of block.
 pub fn of_field(field: Field) -> Regions {
     match field.offset {
+        _ if field == layout::FILLED => KEYS,
         offset if offset == layout::REFERENCES.offset => Regions::REFERENCES,
         offset if offset == layout::USED.offset => Regions::LENGTH,
         offset => Regions(0x100 << (offset / 8)),
     }
+}
+
+/// All that decides a lookup's result, beside its arguments. It also reads the bytes of a key, but is
+/// given a code that was worked out from them.
+pub fn deciding(routine: &Routine) -> Option<Regions> {
+    let lookups = [routine!("find number"), routine!("find text")];
+    lookups.contains(&routine).then_some(KEYS)
 }
 
 /// A read of a state word in the context at this address, or a write of `stored` to it.

@@ -13,6 +13,7 @@ use crate::check::tree::{Expression, ExpressionKind, Type};
 use crate::ir::{Binary, Condition, Value};
 use crate::lower::analysis::paths::is_nested;
 use crate::lower::data::items::{Holder, Slot};
+use crate::lower::data::keys::bare_key;
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
 use crate::lower::function::labels::Label;
@@ -70,7 +71,7 @@ impl Body<'_, '_> {
             ExpressionKind::Last(list) => (self.target(list, later), Selector::Last),
             ExpressionKind::Key { map, key } => {
                 let outer = self.target(map, &[&[&**key], later].concat());
-                let key = self.expression_before(key, later.iter().copied());
+                let key = self.expression_before(bare_key(key), later.iter().copied());
                 (outer, Selector::Key(key))
             }
             ExpressionKind::Field { thing, field } if is_nested(thing) => {

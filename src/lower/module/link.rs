@@ -42,6 +42,7 @@ pub fn link(unit: &mut Unit, id: FunctionId, routine: &'static Routine) -> Funct
     };
     linker.function.span = span;
     (linker.function.is_tidy, linker.function.is_preoptimised) = (true, true);
+    linker.function.depends_on = regions::deciding(routine);
     linker.blocks(blocks);
     linker.function
 }

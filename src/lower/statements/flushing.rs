@@ -55,7 +55,9 @@ pub fn passes_over_text(statement: &Statement) -> bool {
         Compare { left, right, .. } => varies(left) && varies(right),
         Key { key, .. } => varies(key),
         Map(entries) => entries.iter().any(|(key, _)| varies(key)),
-        Routine { routine, arguments } if *routine == routine!("map contains") => {
+        Routine { routine, arguments }
+            if [routine!("map contains"), routine!("remove key")].contains(routine) =>
+        {
             arguments.iter().any(varies)
         }
         _ => false,

@@ -64,7 +64,7 @@ impl Body<'_, '_> {
         let count = self.scalar(count);
         match body {
             [only] if self.append_copies(only, count) => {}
-            _ => self.count_up_to(statement, count, body, None, |_, _, _| {}),
+            _ => self.count_up_to(statement, count, body, None, &[], |_, _, _| {}),
         }
     }
 
@@ -142,6 +142,9 @@ impl Body<'_, '_> {
         collection: &Expression,
         body: &[Statement],
     ) {
+        if self.each_entry(statement, variable, collection, body) {
+            return;
+        }
         let mut walked = self.expression(collection);
         let keeps_its_name = walked.hold == Hold::Borrowed
             && matches!(&collection.kind, ExpressionKind::Read(place)
@@ -156,6 +159,7 @@ impl Body<'_, '_> {
             count,
             body,
             Some(walked.clone()),
+            &[],
             |this, offset, exit| {
                 // The body may have shortened it.
                 let is_there = this.is_within(block, offset);
@@ -176,19 +180,21 @@ impl Body<'_, '_> {
         }
     }
 
-    /// Runs the body `count` times, after `start`, which is given the round counted from 0.
-    fn count_up_to(
+    /// Runs the body `count` times, after `start`, which is given the round counted from 0 and may
+    /// set the slots that are `carried`.
+    pub fn count_up_to(
         &mut self,
         statement: &Statement,
         count: Value,
         body: &[Statement],
         held: Option<Operand>,
+        carried: &[usize],
         start: impl FnOnce(&mut Self, Value, &mut Label),
     ) {
         let flushing = self.enter_loop(statement, Some(count));
         let zero = self.code.word(0);
         let counter = self.code.slots.add(zero);
-        let slots = self.changing_slots(from_ref(statement), &[counter]);
+        let slots = self.changing_slots(from_ref(statement), &[carried, &[counter]].concat());
         let mut exit = Label::new(&slots);
         let has_rounds = self.code.compare(Condition::Less, zero, count);
         self.code.require(has_rounds, &mut exit);

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::ops::Index;
 
-use super::Effects;
+use super::{Effects, Places};
 use crate::ir::{
     Block, CallGraph, Cfg, Cfgs, Function, FunctionId, Module, Op, Table, Terminator, Unary, Value,
 };
@@ -248,6 +248,8 @@ impl Summary {
 
     fn effects(&self, function: &Function, callees: &Table<FunctionId, Effects>) -> Effects {
         let mut total = self.own_effects;
+        // A write that tells of a change must not be moved past the call.
+        total.reads |= Places::of_regions(function.depends_on.unwrap_or_default());
         for site in &self.sites {
             let callee = callees[site.callee];
             total.include(match callee.never_returns {

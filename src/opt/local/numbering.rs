@@ -239,7 +239,9 @@ impl Walk<'_> {
                 return None;
             }
             Op::Call { function, .. } if self.is_repeatable(function) => {
-                return self.still_held(self.calls.get(op), effects[function].reads);
+                let stated = self.context.module.functions[function].depends_on;
+                let reads = stated.map_or(effects[function].reads, Places::of_regions);
+                return self.still_held(self.calls.get(op), reads);
             }
             _ => {
                 self.memory.write(Places::written_by(op, effects));

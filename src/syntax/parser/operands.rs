@@ -263,7 +263,7 @@ impl Parser<'_> {
         while self.kind() == Kind::Possessive {
             self.advance();
             let start = owner.span;
-            let kind = if self.kind() == Kind::Text || self.is("{") {
+            let kind = if matches!(self.kind(), Kind::Text | Kind::Number) || self.is("{") {
                 let key = self.nested(|parser| parser.stopping_at(Stops::OF, Self::primary))?;
                 ExpressionKind::Key {
                     map: Box::new(owner),

@@ -5,7 +5,7 @@ use super::{Phrase, sentence, suffix, value};
 #[rustfmt::skip]
 pub const ROWS: &[Phrase] = &[
     sentence("insert <item> (into|in) <list> at [position] <position>", &["insert element"]),
-    sentence("remove [the] key <key> (of|from) <map>", &["remove key"]),
+    sentence("remove [the] key <key> (of|from) <map>", &["remove key", "remove number key"]),
 
     sentence(
         "sort <list> ([in] descending [order] {true}|[[in] ascending [order]] {false})",

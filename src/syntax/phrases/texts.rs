@@ -7,6 +7,7 @@ const CONTAINS: Routines = &[
     "buffer contains",
     "list contains",
     "map contains",
+    "map contains number",
     "value contains",
 ];
 const POSITION: Routines = &[
@@ -32,7 +33,7 @@ const ORDER: Routines = &[
 #[rustfmt::skip]
 pub const ROWS: &[Phrase] = &[
     condition("(contains|does not contain) <part>", CONTAINS),
-    condition("(contains|does not contain) [the] key <key>", &["map contains"]),
+    condition("(contains|does not contain) [the] key <key>", &["map contains", "map contains number"]),
     condition(
         "(starts|begins|does not (start|begin)) with <part>",
         &["text starts with", "buffer starts with"],

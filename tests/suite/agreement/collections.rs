@@ -15,32 +15,41 @@ fn a_map_holds_what_a_hash_map_holds_in_the_order_of_insertion() {
         Increment turn.
         If verb is "list" then, Print table, Return.
         If verb is "put" then, Set table's "{name}" to turn.
+        If verb is "number" then, Set table's {name as a number} to turn.
         a number called found is table's "{name}".
         On error set found to -1.
         If verb is "drop" then, Remove key name from table.
         Print "{found} {table's length}"."#;
     let mut random = Random::new(1);
-    // For each key: the turn on which it came in, and its value.
-    let mut table: HashMap<String, (i64, i64)> = HashMap::new();
+    // For each key: the turn on which it came in, its value, and how it prints.
+    let mut table: HashMap<String, (i64, i64, String)> = HashMap::new();
     let mut cases = Vec::new();
     for turn in 1..=12_000 {
         if turn % 500 == 0 {
             let mut entries: Vec<_> = table.iter().collect();
-            entries.sort_by_key(|(_, (arrival, _))| arrival);
+            entries.sort_by_key(|(_, (arrival, ..))| arrival);
             let entries: Vec<_> = entries
                 .iter()
-                .map(|(key, (_, value))| format!("{key:?}: {value}"))
+                .map(|(_, (_, value, shown))| format!("{shown}: {value}"))
                 .collect();
             cases.push(("list".into(), format!("{{{}}}", entries.join(", "))));
             continue;
         }
         // The map swells and drains by turns. Keys of every length differ only at their ends.
         let drops = if turn / 2000 % 2 == 0 { 1 } else { 12 };
-        let verb = random.weighted(&[(4, "put"), (2, "get"), (drops, "drop")]);
+        let mut verb = random.weighted(&[(4, "put"), (2, "get"), (drops, "drop")]);
         let number = random.below(turn as usize / 10 + 3);
-        let key = format!("{}{number}", "k".repeat(number % 37));
+        let is_numeral = number.is_multiple_of(3);
+        let key = match is_numeral {
+            true => ((number as i64 - 300) << (number % 53)).to_string(),
+            false => format!("{}{number}", "k".repeat(number % 37)),
+        };
         if verb == "put" {
-            table.entry(key.clone()).or_insert((turn, 0)).1 = turn;
+            let mut shown = format!("{key:?}");
+            if is_numeral && turn % 2 == 0 {
+                (verb, shown) = ("number", key.clone());
+            }
+            table.entry(key.clone()).or_insert((turn, 0, shown)).1 = turn;
         }
         let found = table.get(&key).map_or(-1, |entry| entry.1);
         if verb == "drop" {

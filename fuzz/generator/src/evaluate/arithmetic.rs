@@ -1,9 +1,8 @@
 //! Operators and comparisons.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
 
-use super::value::Value;
+use super::value::{Key, Value};
 use super::{Machine, Run, Stop};
 use crate::program::{Comparison, Operator, Quality};
 
@@ -92,9 +91,9 @@ pub fn are_equal(left: &Value, right: &Value) -> bool {
             are_all_equal(&left.borrow().items, &right.borrow().items)
         }
         (Value::Map(entries), Value::Map(others)) => {
-            let is_matched = |(key, item): &(Rc<[u8]>, Value)| {
+            let is_matched = |(key, item): &(Key, Value)| {
                 right
-                    .under(key)
+                    .under(&key.bytes)
                     .is_some_and(|other| are_equal(item, &other))
             };
             entries.borrow().len() == others.borrow().len()

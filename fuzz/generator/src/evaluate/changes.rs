@@ -76,7 +76,7 @@ impl Machine<'_> {
         match (&place.form, &place.operands[..]) {
             _ if place.ty == Type::Buffer => self.fill(place, value, false)?,
             (Form::Key, [map, key]) => {
-                let (map, key) = (self.target(map)?, self.bytes(key)?);
+                let (map, key) = (self.target(map)?, self.key(key)?);
                 let item = self.what_to_store(value, place)?;
                 if let (Some(map), Some(item)) = (self.reach(map)?, item) {
                     map.set_key(key, item);
@@ -117,7 +117,7 @@ impl Machine<'_> {
                 let position = self.value(position)?;
                 (self.target(list)?, position)
             }
-            (Form::Key, [map, key]) => (self.target(map)?, self.value(key)?),
+            (Form::Key, [map, key]) => (self.target(map)?, Value::Text(self.key(key)?.bytes)),
             _ => {
                 return Ok(Target {
                     outermost: self.place(target)?.clone(),

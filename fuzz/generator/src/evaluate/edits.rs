@@ -30,8 +30,8 @@ impl Machine<'_> {
             Value::List(list) => edit_list(edit, &mut list.borrow_mut(), &values)?,
             Value::Map(map) => {
                 let (length, mut entries) = (subject.length()?, map.borrow_mut());
-                let key = values.first().and_then(Value::bytes);
-                entries.retain(|entry| key.as_ref().is_some_and(|key| *key != entry.0));
+                let key = values.first().and_then(Value::key);
+                entries.retain(|entry| key.as_ref().is_some_and(|key| key.bytes != entry.0.bytes));
                 edit == Edit::Clear || entries.len() < length
             }
             _ => edit_buffer(edit, &subject, &values)?,

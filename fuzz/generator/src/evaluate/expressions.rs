@@ -90,6 +90,10 @@ impl Machine<'_> {
         self.value(expression)?.bytes().ok_or(Stop::Open)
     }
 
+    pub fn key(&mut self, expression: &Expression) -> Run<super::value::Key> {
+        self.value(expression)?.key().ok_or(Stop::Open)
+    }
+
     /// What a collection or a field is to hold.
     pub fn copied(&mut self, expression: &Expression) -> Run<Value> {
         let value = self.value(expression)?;
@@ -134,7 +138,7 @@ impl Machine<'_> {
     fn map(&mut self, entries: &[Expression]) -> Run<Value> {
         let map = Value::Map(Rc::default());
         for entry in entries.chunks(2) {
-            map.set_key(self.bytes(&entry[0])?, self.copied(&entry[1])?);
+            map.set_key(self.key(&entry[0])?, self.copied(&entry[1])?);
         }
         Ok(map)
     }
@@ -154,7 +158,9 @@ impl Machine<'_> {
     fn look_up(&mut self, read: &Expression) -> Run<Option<Value>> {
         let operands = &read.operands;
         let found = match read.form {
-            Form::Key => self.value(&operands[0])?.under(&self.bytes(&operands[1])?),
+            Form::Key => self
+                .value(&operands[0])?
+                .under(&self.key(&operands[1])?.bytes),
             Form::First => self.value(&operands[0])?.at(1),
             Form::Extreme { greatest } => {
                 let items = self.value(&operands[0])?.items()?;
@@ -203,7 +209,7 @@ impl Machine<'_> {
             (Property::Keys, Value::Map(map)) => Value::list(
                 map.borrow()
                     .iter()
-                    .map(|(key, _)| Value::Text(key.clone()))
+                    .map(|(key, _)| key.form.clone())
                     .collect(),
             ),
             (Property::Values, Value::Map(map)) => Value::list(

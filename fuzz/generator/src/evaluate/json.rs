@@ -34,7 +34,7 @@ pub fn format(value: &Value) -> Run<Option<Vec<u8>>> {
         ),
         Value::Map(map) => {
             let map = map.borrow();
-            let members = map.iter().map(|(key, item)| member(key, item));
+            let members = map.iter().map(|(key, item)| member(&key.bytes, item));
             enclosed(b"{", members.collect::<Run<_>>()?, b"}")
         }
         Value::Thing(fields) => {
@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
         } else if self.eat("{") {
             let map = Value::Map(Rc::default());
             for (key, item) in self.sequence("}", Self::member)? {
-                map.set_key(key, item);
+                map.set_key(Value::Text(key).key()?, item);
             }
             Some(map)
         } else if self.0.starts_with('"') {

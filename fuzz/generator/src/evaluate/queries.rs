@@ -48,7 +48,9 @@ fn answer(query: Query, values: &[Value]) -> Run<Option<Value>> {
     let bound = |otherwise| values.get(2).map_or(Ok(otherwise), whole);
     Ok(Some(match query {
         Query::Contains => Value::Boolean(match &values[0] {
-            map @ Value::Map(_) => map.under(&text(1)?).is_some(),
+            map @ Value::Map(_) => map
+                .under(&values[1].key().ok_or(Stop::Open)?.bytes)
+                .is_some(),
             subject => !matches(&values[1], subject)?.is_empty(),
         }),
         Query::StartsWith => Value::Boolean(text(0)?.starts_with(&text(1)?)),

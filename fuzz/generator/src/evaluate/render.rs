@@ -85,7 +85,7 @@ fn nested(value: &Value) -> Vec<u8> {
             let map = map.borrow();
             let entries = map
                 .iter()
-                .map(|(key, item)| [b"\"", &**key, b"\": ", &nested(item)].concat());
+                .map(|(key, item)| [nested(&key.form), nested(item)].join(&b": "[..]));
             enclosed(b"{", entries.collect(), b"}")
         }
         Value::Thing(fields) => {

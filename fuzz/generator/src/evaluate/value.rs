@@ -22,8 +22,15 @@ pub enum Value {
     Nothing,
     Buffer(Shared<Buffer>),
     List(Shared<List>),
-    Map(Shared<Vec<(Rc<[u8]>, Value)>>),
+    Map(Shared<Vec<(Key, Value)>>),
     Thing(Vec<Value>),
+}
+
+/// A number and the text that it prints as are one key, which keeps the form that it came in.
+#[derive(Clone)]
+pub struct Key {
+    pub bytes: Rc<[u8]>,
+    pub form: Value,
 }
 
 pub struct List {
@@ -165,19 +172,27 @@ impl Value {
         }
     }
 
+    pub fn key(&self) -> Option<Key> {
+        let (bytes, form) = match self {
+            Value::Number(number) => (number.to_string().as_bytes().into(), self.clone()),
+            _ => (self.bytes()?, Value::Text(self.bytes()?)),
+        };
+        Some(Key { bytes, form })
+    }
+
     /// What a map holds under a key, as it lies there.
     pub fn under(&self, key: &[u8]) -> Option<Value> {
         let Value::Map(map) = self else { return None };
         map.borrow()
             .iter()
-            .find(|entry| *entry.0 == *key)
+            .find(|entry| *entry.0.bytes == *key)
             .map(|entry| entry.1.clone())
     }
 
-    pub fn set_key(&self, key: Rc<[u8]>, item: Value) {
+    pub fn set_key(&self, key: Key, item: Value) {
         if let Value::Map(map) = self {
             let mut entries = map.borrow_mut();
-            match entries.iter_mut().find(|entry| entry.0 == key) {
+            match entries.iter_mut().find(|entry| entry.0.bytes == key.bytes) {
                 Some(entry) => entry.1 = item,
                 None => entries.push((key, item)),
             }

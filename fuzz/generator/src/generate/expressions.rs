@@ -264,7 +264,12 @@ impl Generator<'_> {
 
     fn keys_or_values(&mut self, element: &Type) -> Option<Expression> {
         let list = Type::List(Box::new(element.clone()));
-        if *element == Type::Text && self.random.percent(60) {
+        let key = if self.number_keys == 0 {
+            Type::Text
+        } else {
+            Type::Value
+        };
+        if *element == key && self.random.percent(60) {
             let map = self.stated_place(|ty| matches!(ty, Type::Map(_)))?;
             return Some(Form::Property(Property::Keys).of(list, [map]));
         }

@@ -35,6 +35,13 @@ impl Generator<'_> {
     }
 
     pub fn key(&mut self) -> Expression {
+        if self.random.percent(self.number_keys) {
+            // A number whose type is inferred may be a `value`, and is then cast to a text.
+            let place = self.stated_place(|ty| *ty == Type::Number);
+            let number = self.random.pick(&[0, 1, 1, 2, -1, 0x0100_0000_0000_0061]);
+            let place = place.filter(|_| self.random.percent(45));
+            return place.unwrap_or_else(|| self.sometimes_hidden(number));
+        }
         let ty = self.any_type(|ty| matches!(ty, Type::Number | Type::Text));
         match self.place(&ty).filter(|_| self.random.percent(45)) {
             Some(place) => Form::Format.of(Type::Text, [place.in_hole(Specifier::default())]),
@@ -45,6 +52,8 @@ impl Generator<'_> {
                 "1",
                 "2",
                 "",
+                "-1",
+                "eight by",
                 "a key of more than sixteen bytes",
             ])),
         }

@@ -30,6 +30,8 @@ struct Generator<'a> {
     /// How often, in percent, a handler follows a sentence.
     handlers: usize,
     has_specifiers: bool,
+    /// The percentage of keys that are numbers.
+    number_keys: usize,
     /// How often, in percent, a standard sentence is tried first.
     standard: usize,
     /// How often, in percent, a number is read from a text, which as a rule fails and is reported.
@@ -59,6 +61,7 @@ pub fn program(random: &mut Random) -> Program {
         palette: vec![Type::Number; 2],
         handlers: random.pick(&[0, 0, 15, 40]),
         has_specifiers: random.percent(20),
+        number_keys: random.pick(&[0, 0, 40, 100]),
         standard: random.pick(&[0, 0, 0, 15, 40]),
         readings: random.pick(&[0, 0, 0, 0, 5, 20]),
         visible: Vec::new(),

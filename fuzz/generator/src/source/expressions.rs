@@ -1,7 +1,9 @@
 //! Writes expressions, leaving braces out where precedence alone gives the same tree.
 
 use super::{Writer, fill_in, noun, unit};
-use crate::program::{Comparison, Expression, Form, Operator, Property, Quality, Specifier, Style};
+use crate::program::{
+    Comparison, Expression, Form, Operator, Property, Quality, Specifier, Style, Type,
+};
 
 impl Writer<'_> {
     pub fn expression(&self, expression: &Expression) -> String {
@@ -39,6 +41,9 @@ impl Writer<'_> {
             Form::Extreme { greatest: true } => format!("the greatest of {}", part(0)),
             Form::Extreme { greatest: false } => format!("the least of {}", part(0)),
             Form::Query(query) => fill_in(&query.words(operands.len(), unit(operands)), parts()),
+            Form::Key if operands[1].ty == Type::Number => {
+                format!("{}'s {{{}}}", part(0), whole(1))
+            }
             Form::Key => format!("{}'s {}", part(0), whole(1)),
             Form::Property(property) => format!("{}'s {}", part(0), property_word(*property)),
             Form::Arithmetic(operator) => {

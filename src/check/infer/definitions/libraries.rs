@@ -50,6 +50,7 @@ impl Checker<'_> {
             let parameter =
                 |(name, ty): &(ast::Name, EntryType)| (name.clone(), open_slot(&ty.kind));
             let parameters: Vec<_> = entry.parameters.iter().map(parameter).collect();
+            self.graph.admit_foreign_keys();
             let result = self.imported_result(entry.result.as_ref());
             let variable = |(name, slot): &(ast::Name, Slot)| Variable {
                 name: name.text.to_string(),
@@ -145,6 +146,7 @@ impl Checker<'_> {
     }
 
     fn export(&mut self, id: FunctionId, function: &tree::Function, library: Library) -> Export {
+        self.graph.admit_foreign_keys();
         let signature = self.signature(id);
         let (name, result) = (signature.name.clone(), signature.result);
         let mut parameters = Vec::new();

@@ -1,5 +1,6 @@
 //! Types list and map literals, and reads of an element, a key or a byte.
 
+use super::keys::{Key, element_of};
 use crate::check::elements::{Node, UNKNOWABLE};
 use crate::check::infer::conversions::storable;
 use crate::check::infer::{Checker, Mode};
@@ -80,6 +81,8 @@ impl Checker<'_> {
         let (original, copy) = (self.graph.items(original), self.graph.items(copy));
         self.graph.flow(original, copy);
         self.graph.share(original, copy);
+        let (original, copy) = (self.graph.keys(original), self.graph.keys(copy));
+        self.graph.flow(original, copy);
     }
 
     /// The items of a literal, all in one type, and the node of the new collection.
@@ -119,13 +122,11 @@ impl Checker<'_> {
         let entry = |(key, item): &_| (self.key(key), storable(self.value(item)));
         let (keys, items): (Vec<_>, Vec<_>) = entries.iter().map(entry).unzip();
         let (items, node) = self.literal_items(items, span);
-        let entries = keys.into_iter().zip(items).collect();
+        let values = self.graph.items(node.unwrap_or(UNKNOWABLE));
+        keys.iter().for_each(|key| self.note_key(key, values));
+        let entries = keys.into_iter().map(|key| key.tree).zip(items).collect();
         let map = Typed::plain(ExpressionKind::Map(entries).of(Type::Map), span);
         Typed { node, ..map }
-    }
-
-    pub fn key(&mut self, source: &ast::Expression) -> Expression {
-        self.operand(source, Type::Text, "a map's key")
     }
 
     /// Reads from `owner`, which is `source` checked; with no index, its last element.
@@ -143,14 +144,9 @@ impl Checker<'_> {
         let subscript = index.as_ref().map_or(Subscript::Last, Subscript::Index);
         let proof = self.prove(source, &list.tree, subscript);
         let slot = self.element_slot(list.node, span, Type::Value);
-        let list = Box::new(list.tree);
-        let kind = match index.map(Box::new) {
-            Some(index) => ExpressionKind::Element { index, list },
-            None => ExpressionKind::Last(list),
-        };
         Typed {
             proof,
-            ..slot.typed(kind, span)
+            ..slot.typed(element_of(list.tree, index), span)
         }
     }
 
@@ -159,7 +155,10 @@ impl Checker<'_> {
         &mut self,
         source: &ast::Expression,
         owner: Typed,
-        key: Expression,
+        Key {
+            tree: key,
+            source: key_source,
+        }: Key,
         span: Span,
     ) -> Typed {
         let map = self.collection(owner, Type::Map, "keys");
@@ -171,6 +170,7 @@ impl Checker<'_> {
         let (map, key) = (Box::new(map.tree), Box::new(key));
         Typed {
             proof,
+            key_source,
             ..slot.typed(ExpressionKind::Key { map, key }, span)
         }
     }

@@ -6,6 +6,7 @@ mod casts;
 mod collections;
 mod comparisons;
 mod fields;
+pub mod keys;
 pub mod properties;
 mod regrouping;
 mod rendering;

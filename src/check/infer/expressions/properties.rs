@@ -1,10 +1,11 @@
 //! Types `OWNER's MEMBER`: a field, a member function, a property, or a key held in a variable.
 
+use super::keys::Key;
 use crate::check::infer::phrases::{call_of, overload, takes_subject};
 use crate::check::infer::{Checker, Mode};
 use crate::check::symbols::Origin;
 use crate::check::tree::{Expression, ExpressionKind, Type};
-use crate::check::typed::{Destination, Typed};
+use crate::check::typed::Typed;
 use crate::check::wording::{code, listed};
 use crate::diagnostic::{Diagnostic, Edit};
 use crate::runtime::routine;
@@ -189,13 +190,13 @@ impl Checker<'_> {
     }
 
     /// `MAP's NAME` takes its key from the variable.
-    pub fn variable_key(&mut self, owner: &Typed, name: &Name) -> Option<Expression> {
+    pub fn variable_key(&mut self, owner: &Typed, name: &Name) -> Option<Key> {
         if !matches!(owner.ty(), Type::Map | Type::Value) {
             return None;
         }
         let id = self.resolver.visible(name)?;
         let key = self.read(id, name.span);
-        Some(self.convert(key, Type::Text, Destination::Operand("a map's key")))
+        Some(self.as_key(key))
     }
 
     fn property(

@@ -59,6 +59,9 @@ impl Checker<'_> {
                 self.copy_elements(sources[index].unwrap_or(UNKNOWABLE), node);
                 Some(node)
             }
+            Some(Typing::GivesKeysOf(index)) => {
+                Some(self.graph.listed_keys(sources[index].unwrap_or(UNKNOWABLE)))
+            }
             Some(Typing::PicksFrom(index)) => return self.picked(call, sources[index], span),
             _ => call.ty.may_hold_collection().then_some(UNKNOWABLE),
         };

@@ -6,6 +6,7 @@ mod support;
 mod system_call;
 
 use crate::check::elements::UNKNOWABLE;
+use crate::check::infer::expressions::keys::search_in_map;
 use crate::check::infer::{Checker, Finding};
 use crate::runtime::routine;
 
@@ -156,7 +157,12 @@ impl Checker<'_> {
             .zip(routine.parameters)
             .map(argument)
             .collect();
-        self.result_of(call_of(routine, arguments), typing, &nodes, span)
+        self.result_of(
+            search_in_map(call_of(routine, arguments)),
+            typing,
+            &nodes,
+            span,
+        )
     }
 
     fn require_known_type(&mut self, value: &Typed) {

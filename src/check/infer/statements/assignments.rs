@@ -1,6 +1,7 @@
 //! Sentences that change something: `Set`, `Increment` and `Decrement`.
 
 use crate::check::elements::UNKNOWABLE;
+use crate::check::infer::expressions::keys::Key;
 use crate::check::infer::expressions::properties::Property;
 use crate::check::infer::{Checker, Mode};
 use crate::check::symbols::Member;
@@ -225,7 +226,12 @@ impl Checker<'_> {
                 StatementKind::SetElement { index, list, item }
             }
             ExpressionKind::Key { map, key } => {
-                let (map, key, item) = (*map, *key, self.nest(value, slot));
+                let key = Key {
+                    tree: *key,
+                    source: read.key_source,
+                };
+                self.note_key(&key, slot.node.unwrap_or(UNKNOWABLE));
+                let (map, key, item) = (*map, key.tree, self.nest(value, slot));
                 StatementKind::SetKey { map, key, item }
             }
             ExpressionKind::Byte { index, bytes } => self.set_byte(*index, *bytes, value, span),

@@ -2,6 +2,7 @@
 //! deletes a file.
 
 use crate::check::infer::Checker;
+use crate::check::infer::expressions::keys::Key;
 use crate::check::infer::expressions::properties::Property;
 use crate::check::infer::phrases::call_of;
 use crate::check::tree::{Expression, Type};
@@ -56,9 +57,13 @@ impl Checker<'_> {
         self.delete_file(path, span)
     }
 
-    fn remove_key(&mut self, key: Expression, map: Typed, span: Span) -> Typed {
+    fn remove_key(&mut self, key: Key, map: Typed, span: Span) -> Typed {
         let map = self.collection(map, Type::Map, "keys");
-        Typed::plain(call_of(routine!("remove key"), vec![key, map.tree]), span)
+        let (routine, key) = match key.tree.ty {
+            Type::Number => (routine!("remove number key"), key.tree),
+            _ => (routine!("remove key"), key.tree.converted(Type::Text)),
+        };
+        Typed::plain(call_of(routine, vec![key, map.tree]), span)
     }
 
     /// With no index, the last.
