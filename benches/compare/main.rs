@@ -23,11 +23,25 @@ const VOX: &str = env!("CARGO_BIN_EXE_vox");
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-/// Needs gcc and GNU time.
+struct CBuild {
+    compiler: &'static str,
+    level: &'static str,
+    heading: &'static str,
+}
+
+/// Output and memory are compared with the first.
+#[rustfmt::skip]
+const C_BUILDS: [CBuild; 3] = [
+    CBuild { compiler: "gcc", level: "-O2", heading: "Run / -O2" },
+    CBuild { compiler: "gcc", level: "-O0", heading: "Run / -O0" },
+    CBuild { compiler: "clang", level: "-O3", heading: "Run / clang -O3" },
+];
+
+/// Needs gcc and GNU time, and uses clang if it is there.
 #[derive(Parser)]
 #[command(name = "cargo bench --")]
 struct Options {
-    /// Only these programs of benches/programs, or `tools`, `json`, `growth` or `scaling`.
+    /// Only these programs, or `programs`, `applications`, `tools`, `json`, `growth` or `scaling`.
     names: Vec<String>,
     /// Another Vox compiler, to compare compile time and size with.
     #[arg(long)]
@@ -50,7 +64,9 @@ fn main() -> Outcome<()> {
     let mut options = Options::parse();
     options.peer = options.peer.map(fs::canonicalize).transpose()?;
     let work = tempfile::tempdir()?;
-    programs(&options, work.path())?;
+    for (set, subject) in [("programs", "Program"), ("applications", "Application")] {
+        programs(set, subject, &options, work.path())?;
+    }
     if options.wants("tools") {
         tools::beside_gnu(options.runs, work.path())?;
     }
@@ -67,12 +83,16 @@ fn main() -> Outcome<()> {
     Ok(())
 }
 
-fn programs(options: &Options, work: &Path) -> Outcome<()> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/programs");
+/// Each set is a folder, and gets a table and a mean of its own.
+fn programs(set: &str, subject: &str, options: &Options, work: &Path) -> Outcome<()> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("benches")
+        .join(set);
     let mut sources = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
-        if path.extension() == Some(OsStr::new("vox")) && options.wants(&name_of(&path)) {
+        let is_wanted = options.wants(set) || options.wants(&name_of(&path));
+        if path.extension() == Some(OsStr::new("vox")) && is_wanted {
             sources.push(path);
         }
     }
@@ -80,20 +100,20 @@ fn programs(options: &Options, work: &Path) -> Outcome<()> {
         return Ok(());
     }
     sources.sort();
-    let mut columns = vec![
-        ("Run, ms", 0),
-        ("Run / -O2", 2),
-        ("Run / -O0", 2),
-        ("Memory / -O2", 2),
-        ("Compile, ms", 1),
-        ("Bytes", 0),
-    ];
+    let has_clang = Command::new("clang").arg("--version").output().is_ok();
+    let builds: Vec<_> = C_BUILDS
+        .iter()
+        .filter(|build| has_clang || build.compiler != "clang")
+        .collect();
+    let mut columns = vec![("Run, ms", 0)];
+    columns.extend(builds.iter().map(|build| (build.heading, 2)));
+    columns.extend([("Memory / -O2", 2), ("Compile, ms", 1), ("Bytes", 0)]);
     if options.peer.is_some() {
         columns.extend([("Compile / peer", 3), ("Bytes / peer", 3)]);
     }
-    let mut table = Table::new("Program", columns);
+    let mut table = Table::new(subject, columns);
     for source in sources {
-        table.row(&name_of(&source), program(&source, options, work)?);
+        table.row(&name_of(&source), program(&source, &builds, options, work)?);
     }
     table.summarise();
     Ok(())
@@ -107,17 +127,24 @@ fn name_of(source: &Path) -> String {
         .into_owned()
 }
 
-fn program(source: &Path, options: &Options, work: &Path) -> Outcome<Vec<f64>> {
-    let [ours, optimised, plain] = ["vox", "gcc-O2", "gcc-O0"].map(|name| work.join(name));
-    let (seconds, bytes) = measure::build(Path::new(VOX), source, &ours, 4 * options.runs)?;
-    for (level, output) in [("-O2", &optimised), ("-O0", &plain)] {
-        let mut gcc = Command::new("gcc");
+fn program(source: &Path, builds: &[&CBuild], options: &Options, work: &Path) -> Outcome<Vec<f64>> {
+    let mut executables = vec![work.join("vox")];
+    let (seconds, bytes) =
+        measure::build(Path::new(VOX), source, &executables[0], 4 * options.runs)?;
+    for CBuild {
+        compiler, level, ..
+    } in builds
+    {
+        let output = work.join(format!("{compiler}{level}"));
+        let mut command = Command::new(compiler);
         measure::succeed(
-            gcc.arg(level)
+            command
+                .arg(level)
                 .arg(source.with_extension("c"))
                 .arg("-o")
-                .arg(output),
+                .arg(&output),
         )?;
+        executables.push(output);
     }
     let input = work.join("input");
     let generator = source.with_extension("input");
@@ -133,12 +160,13 @@ fn program(source: &Path, options: &Options, work: &Path) -> Outcome<Vec<f64>> {
     )?;
     let arguments = fs::read_to_string(source.with_extension("args"))?;
 
-    let rivals = [ours, optimised, plain].map(|path| Program {
+    let rival = |path| Program {
         path,
         arguments: &arguments,
         input: &input,
-    });
-    let mut times = [f64::INFINITY; 3];
+    };
+    let rivals: Vec<_> = executables.into_iter().map(rival).collect();
+    let mut times = vec![f64::INFINITY; rivals.len()];
     for _ in 0..options.runs {
         for (rival, time) in rivals.iter().zip(&mut times) {
             *time = time.min(rival.processor_seconds()?);
@@ -148,14 +176,9 @@ fn program(source: &Path, options: &Options, work: &Path) -> Outcome<Vec<f64>> {
         return Err(format!("{} and its C twin print different things", source.display()).into());
     }
     let memory = rivals[0].peak_mebibytes()? / rivals[1].peak_mebibytes()?;
-    let mut row = vec![
-        1000.0 * times[0],
-        times[0] / times[1],
-        times[0] / times[2],
-        memory,
-        1000.0 * seconds,
-        bytes,
-    ];
+    let mut row = vec![1000.0 * times[0]];
+    row.extend(times[1..].iter().map(|time| times[0] / time));
+    row.extend([memory, 1000.0 * seconds, bytes]);
     if let Some(peer) = &options.peer {
         let (peer_seconds, peer_bytes) =
             measure::build(peer, source, &work.join("peer"), options.runs)?;
