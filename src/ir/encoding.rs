@@ -164,7 +164,7 @@ enums! {
     }
     Unary {
         HighestBit, LowestBit, SwapBytes, SquareRoot, ToFloat, Truncate, FloatBits, FloatFromBits,
-        Spread, Guarded
+        Spread, SumLanes, LeastLane, GreatestLane, ZeroLanes, Guarded
     }
     Binary {
         Add, Subtract, Multiply, Divide, Remainder, UnsignedDivide, UnsignedRemainder, MultiplyHigh,

@@ -147,6 +147,13 @@ pub enum Unary {
     FloatFromBits,
     /// A vector with the bits of a word in each half.
     Spread,
+    /// The sum of a vector's words, or of its unsigned bytes, as a word.
+    SumLanes,
+    /// The least of a vector's unsigned bytes, as a word.
+    LeastLane,
+    GreatestLane,
+    /// A vector of bytes, with 1 in each lane in which the operand has 0, and 0 in the rest.
+    ZeroLanes,
     /// Its operand, a word that is an address only because of a test that was passed on the way
     /// here. It never moves above a branch, so neither does a load from it. The optimiser removes it.
     Guarded,

@@ -210,7 +210,7 @@ impl Verifier<'_> {
                 return Err("a constant or parameter is in a block's body");
             }
             Op::Unary(unary, only) => {
-                let (from, to) = unary_types(*unary, claimed);
+                let (from, to) = unary_types(*unary, ty(only), claimed);
                 (ty(only) == from, to)
             }
             Op::Binary(binary, left, right) => {
@@ -313,13 +313,17 @@ fn exists(function: &Function) -> bool {
     function.has_body() || matches!(function.linkage, Linkage::Assembly | Linkage::Import)
 }
 
-fn unary_types(unary: Unary, claimed: Type) -> (Type, Type) {
+fn unary_types(unary: Unary, given: Type, claimed: Type) -> (Type, Type) {
+    const BYTES: Type = Type::Vector(Lane::Byte);
     match unary {
         Unary::HighestBit | Unary::LowestBit | Unary::SwapBytes | Unary::Guarded => {
             (Type::Word, Type::Word)
         }
         Unary::Spread if matches!(claimed, Type::Vector(_)) => (Type::Word, claimed),
         Unary::Spread => (Type::Word, Type::Vector(Lane::Word)),
+        Unary::SumLanes if given == Type::Vector(Lane::Word) => (given, Type::Word),
+        Unary::SumLanes | Unary::LeastLane | Unary::GreatestLane => (BYTES, Type::Word),
+        Unary::ZeroLanes => (BYTES, BYTES),
         Unary::SquareRoot => (Type::Float, Type::Float),
         Unary::ToFloat | Unary::FloatFromBits => (Type::Word, Type::Float),
         Unary::Truncate | Unary::FloatBits => (Type::Float, Type::Word),

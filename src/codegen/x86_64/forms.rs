@@ -202,6 +202,10 @@ fn code(instruction: &Instruction, short_jump: bool) -> Code {
         M::Por => Por_xmm_xmmm128,
         M::Pxor => Pxor_xmm_xmmm128,
         M::Punpcklqdq => Punpcklqdq_xmm_xmmm128,
+        M::Punpckhqdq => Punpckhqdq_xmm_xmmm128,
+        M::Psadbw => Psadbw_xmm_xmmm128,
+        M::Pminub => Pminub_xmm_xmmm128,
+        M::Pmaxub => Pmaxub_xmm_xmmm128,
     }
 }
 

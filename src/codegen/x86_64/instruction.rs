@@ -153,6 +153,10 @@ pub enum Mnemonic {
     Por,
     Pxor,
     Punpcklqdq,
+    Punpckhqdq,
+    Psadbw,
+    Pminub,
+    Pmaxub,
 }
 
 impl Mnemonic {
@@ -162,6 +166,7 @@ impl Mnemonic {
         match self {
             Add | And | Or | Xor | Imul | Addsd | Mulsd | Cmpeqsd => Some(self),
             Addpd | Mulpd | Paddb | Paddq | Pand | Por | Pxor => Some(self),
+            Pminub | Pmaxub => Some(self),
             Cmov(flag) => Some(Cmov(flag.negated())),
             _ => None,
         }

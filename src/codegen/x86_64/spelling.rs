@@ -46,6 +46,7 @@ const PLAIN: &[(Mnemonic, &str)] = {
         (Psubusb, "psubusb"), (Pand, "pand"), (Pmovmskb, "pmovmskb"), (Por, "por"), (Pxor, "pxor"),
         (Addpd, "addpd"), (Subpd, "subpd"), (Mulpd, "mulpd"), (Divpd, "divpd"), (Paddb, "paddb"),
         (Psubb, "psubb"), (Paddq, "paddq"), (Psubq, "psubq"), (Punpcklqdq, "punpcklqdq"),
+        (Punpckhqdq, "punpckhqdq"), (Psadbw, "psadbw"), (Pminub, "pminub"), (Pmaxub, "pmaxub"),
     ]
 };
 

@@ -9,6 +9,7 @@ pub mod preheaders;
 pub mod promote;
 mod reach;
 pub mod recursion;
+mod reduction;
 pub mod rotate;
 pub mod strength;
 pub mod unroll;

@@ -1,8 +1,9 @@
 //! Does several trips of a simple loop at once, in vectors.
 //!
 //! The loop is one block with one counter, which goes up by one to a limit. All that it does is store
-//! to consecutive elements or bytes, and each lane of what it stores is made from the same lane of
-//! consecutive loads. So nothing is reordered within a lane, and floats come out exactly as they would.
+//! to consecutive elements or bytes, or else feed [`Reduction`]s, and each lane of that is made from
+//! the same lane of consecutive loads. So nothing is reordered within a lane, and floats come out
+//! exactly as they would.
 //!
 //! A vector loop is put in front, and stops short of the last trip. The old loop does the rest, and so
 //! leaves every value as it always did. It does everything if a test finds that the accesses overlap.
@@ -10,6 +11,7 @@
 use rustc_hash::FxHashMap;
 
 use super::reach::{Slope, Trip};
+use super::reduction::Reduction;
 use super::{Counter, Invariance};
 use crate::ir::{
     Access, Binary, Block, Condition, Edge, Function, Lane, Op, Terminator, Type, Unary,
@@ -19,17 +21,25 @@ use crate::opt::edit::{self, Builder};
 use crate::opt::{Change, Context};
 
 const MOST_OVERLAP_TESTS: usize = 6;
+/// Adding across two words gains nothing, so a trip first adds up so many vectors of them.
+const VECTORS_OF_WORDS: u8 = 4;
+/// The registers that reducing a vector may take.
+const TEMPORARIES: usize = 3;
 
 struct Plan<'a> {
     trip: Trip<'a>,
     header: Block,
     preheader: Block,
     counter: Value,
+    /// For each of the header's parameters but the counter.
+    reductions: Vec<Option<Reduction>>,
     /// The counter's value on the last trip is `limit` less `short`.
     limit: Value,
     short: i64,
     /// The size of every access.
     width: u8,
+    /// How many vectors of each access one trip takes.
+    repeats: u8,
     /// The instructions to do in vectors, in order, and the invariants that they use.
     work: Vec<Value>,
     invariants: Vec<Value>,
@@ -56,41 +66,66 @@ impl<'a> Plan<'a> {
             return None;
         };
         let data = &function.blocks[header];
-        let (&[counter], Terminator::Branch { condition, edges }) =
-            (&data.parameters[..], &data.terminator)
-        else {
+        let Terminator::Branch { condition, edges } = &data.terminator else {
             return None;
         };
         let Op::Compare(test, tested, limit) = *function.op(*condition) else {
             return None;
         };
         let stays = edges.iter().position(|edge| edge.block == header)?;
-        let is_next = tested == edges[stays].arguments[0];
+        let nexts = &edges[stays].arguments;
+        let is_tested = |(&now, &next): (&Value, &Value)| tested == now || tested == next;
+        let place = data.parameters.iter().zip(nexts).position(is_tested)?;
+        let (counter, is_next) = (data.parameters[place], tested == nexts[place]);
+        let reduction = |(&variable, &next): (&Value, &Value)| match variable == counter {
+            true => Some(None),
+            false => Reduction::of(function, variable, next).map(Some),
+        };
+        let variables = data.parameters.iter().zip(nexts);
+        let reductions: Vec<_> = variables.map(reduction).collect::<Option<_>>()?;
         let short = match (if stays == 0 { test } else { test.negated() }, is_next) {
             (Condition::Less, true) => 1,
             (Condition::LessOrEqual, true) => 0,
             (Condition::Less, false) if tested == counter => 0,
             _ => return None,
         };
-        let counts = Counter::at(function, cfg, header, 0)?.step == 1;
-        let width = function.operations(&[header]).find_map(|op| match *op {
-            Op::Store { width, .. } => Some(width),
-            _ => None,
-        })?;
+        let counts = Counter::at(function, cfg, header, place)?.step == 1;
+        let reduces = reductions.len() > 1;
+        let mut accesses = function
+            .operations(cfg.loops().blocks(trip.this))
+            .filter_map(Op::access);
+        let width = accesses
+            .find(|access| access.stored.is_none() == reduces)?
+            .width;
         let mut plan = Plan {
             trip,
             header,
             preheader: cfg.preheader(function, trip.this)?,
             counter,
+            reductions,
             limit,
             short,
             width,
+            repeats: if reduces && width == 8 {
+                VECTORS_OF_WORDS
+            } else {
+                1
+            },
             work: Vec::new(),
             invariants: Vec::new(),
             rivals: Vec::new(),
         };
         (counts && matches!(width, 1 | 8) && plan.is_fixed(function, limit)).then_some(())?;
-        plan.find_work(function, context.options.vector_registers)?;
+        let is_fixed = |value| plan.is_fixed(function, value);
+        let mut reductions = plan.reductions.iter().flatten();
+        reductions
+            .all(|it| it.suits(function, width, is_fixed))
+            .then_some(())?;
+        let reserved = usize::from(reduces) * (plan.reductions.len() + TEMPORARIES);
+        plan.find_work(
+            function,
+            context.options.vector_registers.checked_sub(reserved)?,
+        )?;
         plan.find_rivals(function)?;
         Some(plan)
     }
@@ -99,14 +134,18 @@ impl<'a> Plan<'a> {
         self.trip.invariance.holds(function, self.trip.this, value)
     }
 
-    /// Goes backwards from the stores. Gives nothing if one needs what no vector can do.
+    /// Goes backwards from the stores or reductions. Gives nothing if one needs what no vector can do.
     fn find_work(&mut self, function: &Function, registers: usize) -> Option<()> {
         use Binary::{Add, And, Or, Subtract, Xor};
-        let mut needed = Vec::new();
+        let reductions = self.reductions.iter().flatten();
+        let mut needed: Vec<_> = reductions.flat_map(Reduction::operands).copied().collect();
+        let reduces = !needed.is_empty();
         for &value in function.blocks[self.header].body.iter().rev() {
             match *function.op(value) {
-                Op::Store { value: stored, .. } => needed.push(stored),
-                Op::WriteGlobal(..) | Op::Call { .. } | Op::SystemCall(_) => return None,
+                Op::Store { value: stored, .. } if !reduces => needed.push(stored),
+                Op::Store { .. } | Op::WriteGlobal(..) | Op::Call { .. } | Op::SystemCall(_) => {
+                    return None;
+                }
                 _ if !needed.contains(&value) => continue,
                 Op::Load { .. } => {}
                 // The low byte of each of these depends only on the low bytes of its operands.
@@ -142,6 +181,9 @@ impl<'a> Plan<'a> {
             let slope = self.trip.slope(function, later.address, Some(self.counter));
             (later.width == self.width && slope == Some(Slope::Constant(later.width.into())))
                 .then_some(())?;
+            later
+                .offset
+                .checked_add(i32::from(self.repeats * VECTOR_BYTES))?;
             for &earlier in &accesses {
                 if earlier.stored.or(later.stored).is_none()
                     || !earlier.regions.meets(later.regions)
@@ -161,9 +203,9 @@ impl<'a> Plan<'a> {
     }
 
     fn apply(&self, function: &mut Function) {
-        let lanes = i64::from(VECTOR_BYTES / self.width);
+        let lanes = i64::from(self.repeats * VECTOR_BYTES / self.width);
         let old_loop = function.blocks[self.preheader].terminator.edges()[0].clone();
-        let first = old_loop.arguments[0];
+        let first = old_loop.pass(&function.blocks[self.header], self.counter);
         let tests = edit::extend_block(function, self.preheader, |build| {
             self.tests(build, first, lanes)
         });
@@ -183,17 +225,18 @@ impl<'a> Plan<'a> {
             build.with_word(Binary::Add, self.limit, -self.short - lanes)
         });
         let body = self.add_block(function);
-        function.blocks[block].terminator = edit::jump(body, vec![first]);
-        let counter = function.add_parameter(body, Type::Word);
-        let (next, condition) = edit::extend_block(function, body, |build| {
-            self.do_work(build, counter, vectors);
+        let mut variables = old_loop.arguments.clone();
+        variables.fill_with(|| function.add_parameter(body, Type::Word));
+        function.blocks[block].terminator = edit::jump(body, old_loop.arguments);
+        let condition = edit::extend_block(function, body, |build| {
+            let counter = self.do_trip(build, &mut variables, vectors);
             build.span = build.function.blocks[self.header].span;
-            let next = build.with_word(Binary::Add, counter, lanes);
-            (next, build.compare(Condition::LessOrEqual, next, stop))
+            *counter = build.with_word(Binary::Add, *counter, lanes);
+            build.compare(Condition::LessOrEqual, *counter, stop)
         });
         let edges = [body, self.header].map(|block| Edge {
             block,
-            arguments: vec![next],
+            arguments: variables.clone(),
         });
         function.blocks[body].terminator = Terminator::Branch { condition, edges };
     }
@@ -205,13 +248,21 @@ impl<'a> Plan<'a> {
     }
 
     /// That there are more trips than lanes, and that no access lies just above an earlier one: a
-    /// vector would then do the earlier one for a later trip too soon.
+    /// vector would then do the earlier one for a later trip too soon. Also, that
+    /// what is counted is a byte.
     fn tests(&self, build: &mut Builder, first: Value, lanes: i64) -> Vec<Value> {
         let span = build.binary(Binary::Subtract, self.limit, first);
         let mut tests = vec![
             build.compare(Condition::Less, first, self.limit),
             build.compare_word(Condition::AboveOrEqual, span, lanes + self.short),
         ];
+        if self.width == 1 && self.reductions.len() > 1 {
+            for &counted in &self.invariants {
+                if !matches!(build.function.as_word(counted), Some(0..256)) {
+                    tests.push(build.compare_word(Condition::Below, counted, 256));
+                }
+            }
+        }
         for [earlier, later] in &self.rivals {
             let [low, high] = [earlier, later].map(|access| self.at(build, access.address, first));
             let distance = build.binary(Binary::Subtract, high, low);
@@ -255,31 +306,55 @@ impl<'a> Plan<'a> {
         build.add(Op::Unary(Unary::Spread, word), ty)
     }
 
+    /// Brings the reductions among the loop's variables up to date, and gives the counter among them.
     /// `vectors` has one for each invariant.
-    fn do_work(&self, build: &mut Builder, counter: Value, mut vectors: FxHashMap<Value, Value>) {
-        for &value in &self.work {
-            let mut instruction = build.function.values[value].clone();
-            build.span = instruction.span;
-            match &mut instruction.op {
-                Op::Load { width, address, .. } => {
-                    (*width, *address) = (VECTOR_BYTES, self.at(build, *address, counter));
+    fn do_trip<'v>(
+        &self,
+        build: &mut Builder,
+        variables: &'v mut [Value],
+        mut vectors: FxHashMap<Value, Value>,
+    ) -> &'v mut Value {
+        let place = self.reductions.iter().take_while(|it| it.is_some()).count();
+        let mut addresses = FxHashMap::default();
+        let mut totals = vec![None; variables.len()];
+        for repeat in 0..self.repeats {
+            for &value in &self.work {
+                let mut instruction = build.function.values[value].clone();
+                build.span = instruction.span;
+                if let Some(mut access) = instruction.op.access() {
+                    let moved = addresses.entry(access.address);
+                    access.address =
+                        *moved.or_insert_with(|| self.at(build, access.address, variables[place]));
+                    access.offset += i32::from(repeat * VECTOR_BYTES);
+                    access.width = VECTOR_BYTES;
+                    access.stored = access.stored.map(|stored| vectors[&stored]);
+                    instruction.op = access.into();
+                } else {
+                    instruction
+                        .op
+                        .each_operand_mut(|operand| *operand = vectors[operand]);
                 }
-                Op::Store {
-                    width,
-                    address,
-                    value,
-                    ..
-                } => {
-                    (*width, *address) = (VECTOR_BYTES, self.at(build, *address, counter));
-                    *value = vectors[value];
-                }
-                op => op.each_operand_mut(|operand| *operand = vectors[operand]),
+                let ty = match instruction.ty {
+                    Type::Void => Type::Void,
+                    ty => self.vector_of(ty),
+                };
+                vectors.insert(value, build.add(instruction.op, ty));
             }
-            let ty = match instruction.ty {
-                Type::Void => Type::Void,
-                ty => self.vector_of(ty),
-            };
-            vectors.insert(value, build.add(instruction.op, ty));
+            for (reduction, total) in self.reductions.iter().zip(&mut totals) {
+                let lanes = reduction.map(|it| it.lanes(build, |operand| vectors[&operand]));
+                *total = match (*total, lanes) {
+                    (Some(total), Some(lanes)) => Some(build.binary(Binary::Add, total, lanes)),
+                    _ => lanes,
+                };
+            }
         }
+        for ((reduction, total), variable) in
+            self.reductions.iter().zip(totals).zip(&mut *variables)
+        {
+            if let Some((reduction, lanes)) = reduction.zip(total) {
+                *variable = reduction.gather(build, *variable, lanes);
+            }
+        }
+        &mut variables[place]
     }
 }

@@ -80,7 +80,7 @@ impl<'a> Interpreter<'a> {
             }
             let mut results = Vec::new();
             for &value in &block.body {
-                if !self.step_on_vectors(function, value, &values, &mut vectors) {
+                if !self.step_on_vectors(function, value, &mut values, &mut vectors) {
                     values[value] = self.step(function, value, &values, &mut results)?;
                 }
             }
@@ -175,15 +175,30 @@ impl<'a> Interpreter<'a> {
         Ok(0)
     }
 
-    /// Says whether the instruction is one that makes or stores a vector.
+    /// Says whether the instruction is one that makes or uses a vector.
     fn step_on_vectors(
         &mut self,
         function: &Function,
         value: Value,
-        values: &Table<Value, i64>,
+        values: &mut Table<Value, i64>,
         vectors: &mut Table<Value, [u8; 16]>,
     ) -> bool {
         match (function.op(value).clone(), function.ty(value)) {
+            (Op::Unary(Unary::ZeroLanes, only), _) => {
+                vectors[value] = vectors[only].map(|byte| (byte == 0).into());
+            }
+            (Op::Unary(across, only), _) if matches!(function.ty(only), Type::Vector(_)) => {
+                let is_bytes = function.ty(only) == Type::Vector(Lane::Byte);
+                let lanes = vectors[only]
+                    .chunks(if is_bytes { 1 } else { 8 })
+                    .map(word_of);
+                let combine = match across {
+                    Unary::LeastLane => i64::min,
+                    Unary::GreatestLane => i64::max,
+                    _ => i64::wrapping_add,
+                };
+                values[value] = lanes.reduce(combine).unwrap();
+            }
             (Op::Unary(Unary::Spread, word), _) => {
                 vectors[value].copy_from_slice(&values[word].to_le_bytes().repeat(2));
             }
@@ -262,7 +277,8 @@ fn unary(operation: Unary, word: i64) -> i64 {
         Unary::ToFloat => bits(word as f64),
         Unary::Truncate if float(word).abs() < 2_f64.powi(63) => float(word) as i64,
         Unary::Truncate => panic!("{} has no whole part that fits", float(word)),
-        Unary::FloatBits | Unary::FloatFromBits | Unary::Guarded | Unary::Spread => word,
+        Unary::FloatBits | Unary::FloatFromBits | Unary::Guarded => word,
+        other => panic!("{other:?} is for vectors"),
     }
 }
 

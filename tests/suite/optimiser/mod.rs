@@ -3,6 +3,7 @@
 mod division;
 mod meaning;
 mod passes;
+mod reductions;
 
 const OPTIONS: vox::opt::Options = vox::opt::Options {
     optimise: true,

@@ -33,6 +33,10 @@ impl Selector<'_> {
             Unary::FloatBits | Unary::FloatFromBits => Mnemonic::Movq,
             Unary::Guarded => Mnemonic::Mov,
             Unary::Spread => return self.spread(value, only),
+            Unary::SumLanes => return self.sum_lanes(value, only),
+            Unary::LeastLane => return self.extreme_lane(value, only, Mnemonic::Pminub),
+            Unary::GreatestLane => return self.extreme_lane(value, only, Mnemonic::Pmaxub),
+            Unary::ZeroLanes => return self.zero_lanes(value, only),
             Unary::SwapBytes => {
                 let only = self.source(only);
                 return self.update(result, Instruction::unary(Mnemonic::Bswap, only));
