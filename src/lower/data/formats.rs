@@ -350,6 +350,9 @@ impl Body<'_, '_> {
                 self.put_number(sink, word, style, padding)
             }
             Type::Float => self.put_float(sink, word, style, padding),
+            Type::Text if width == 0 && self.code.as_word(sink).is_none() => {
+                self.support(routine!("append text"), &[sink, word]);
+            }
             Type::Text | Type::Buffer => {
                 let [start, count] = self.bytes_of(operand);
                 match width {

@@ -112,6 +112,19 @@ fn twin_for_bytes(routine: &'static Routine) -> Option<(usize, &'static Routine)
     found.map(|(_, subject, twin)| (subject, twin))
 }
 
+/// For a routine that seeks one argument in another: which those are, and a twin for when the part is
+/// one byte. That takes a start, a count and the byte, and then the other arguments.
+fn twin_for_one_byte(routine: &'static Routine) -> Option<(usize, usize, &'static Routine)> {
+    #[rustfmt::skip]
+    let twins = [
+        ([routine!("position in text"), routine!("position in buffer")], 1, 0, routine!("position of byte")),
+        ([routine!("text contains"), routine!("buffer contains")], 0, 1, routine!("bytes contain byte")),
+        ([routine!("split text"), routine!("split buffer")], 0, 1, routine!("split at byte")),
+    ];
+    let found = twins.into_iter().find(|row| row.0.contains(&routine));
+    found.map(|(_, subject, part, twin)| (subject, part, twin))
+}
+
 impl Body<'_, '_> {
     /// The expression is a text or a buffer. No code of the program's may run before the view is read.
     pub fn view(&mut self, expression: &Expression) -> View {
@@ -264,21 +277,64 @@ impl Body<'_, '_> {
         if let Some(truth) = self.affix(routine, arguments) {
             return Some(Operand::owned(Type::Boolean, truth));
         }
-        let (subject, twin) =
-            twin_for_bytes(routine).filter(|&(subject, _)| is_view(&arguments[subject]))?;
-        let mut others = Vec::new();
-        for (index, argument) in arguments[..subject].iter().enumerate() {
-            others.push(self.expression_before(argument, &arguments[index + 1..]));
+        if let Some(text) = self.one_byte_slice(routine, arguments) {
+            return Some(Operand::owned(Type::Text, text));
         }
-        let later = &arguments[subject + 1..];
-        let view = self.view_before(&arguments[subject], later);
-        others.extend(self.expressions(later));
+        let one_byte = twin_for_one_byte(routine).and_then(|(subject, part, twin)| {
+            let &[byte] = short_literal(&arguments[part])? else {
+                return None;
+            };
+            Some((subject, twin, Some((part, byte))))
+        });
+        let (subject, twin, sought) = one_byte.or_else(|| {
+            let (subject, twin) = twin_for_bytes(routine)?;
+            is_view(&arguments[subject]).then_some((subject, twin, None))
+        })?;
+        let (mut view, mut others) = (None, Vec::new());
+        for (index, argument) in arguments.iter().enumerate() {
+            let later = &arguments[index + 1..];
+            match sought {
+                _ if index == subject => view = Some(self.view_before(argument, later)),
+                Some((part, byte)) if index == part => {
+                    others.push(Operand::owned(Type::Number, self.code.word(byte.into())));
+                }
+                _ => others.push(self.expression_before(argument, later)),
+            }
+        }
+        let view = view.expect("the subject is an argument");
         let mut words = self.bytes_in(&view).to_vec();
         words.extend(others.iter().map(Operand::word));
         let result = self.support_word(twin, &words);
         others.push(view.owner);
         others.into_iter().for_each(|it| self.discard(it));
         Some(Operand::owned(routine.result, result))
+    }
+
+    /// `bytes n to n of` something.
+    fn one_byte_slice(
+        &mut self,
+        routine: &'static Routine,
+        arguments: &[Expression],
+    ) -> Option<Value> {
+        let [first, last, whole] = arguments else {
+            return None;
+        };
+        let (ExpressionKind::Read(one), ExpressionKind::Read(other)) = (&first.kind, &last.kind)
+        else {
+            return None;
+        };
+        let slices = [routine!("slice of text"), routine!("slice of buffer")];
+        (one == other && slices.contains(&routine)).then(|| {
+            let offset = self.offset(first);
+            self.inspect_bytes(whole, |body, [start, count]| {
+                let is_there = body.code.compare(Condition::Below, offset, count);
+                let single = |body: &mut Self| {
+                    let address = body.code.binary(Binary::Add, start, offset);
+                    body.support(routine!("text of the byte at"), &[address])
+                };
+                body.either(is_there, single, |body| smallvec![body.text(b"")])[0]
+            })
+        })
     }
 
     /// `starts with` or `ends with` a short literal.

@@ -16,10 +16,10 @@ impl Body<'_, '_> {
         if matches!(to, Type::Number | Type::Float)
             && let Some(bytes) = self.bytes_in_place(from)
         {
-            // An argument is cast once, so the general routine is quick enough.
+            // An argument is cast once, so the general routines are quick enough.
             let word = match to {
                 Type::Number => self.number_in(bytes, 0),
-                _ => self.parse(bytes, to),
+                _ => self.cast(routine!("bytes as float"), &bytes),
             };
             return Operand::owned(to, word);
         }
@@ -152,7 +152,7 @@ impl Body<'_, '_> {
 
     fn parse(&mut self, bytes: [Value; 2], to: Type) -> Value {
         match to {
-            Type::Float => self.cast(routine!("bytes as float"), &bytes),
+            Type::Float => self.cast(routine!("digits as float"), &bytes),
             Type::Boolean => self.cast(routine!("bytes as boolean"), &bytes),
             _ => self.cast(routine!("digits as number"), &bytes),
         }

@@ -59,7 +59,7 @@ fn texts(count: usize) -> Vec<String> {
             "e-99999999999999999999",
         ],
         &["", "", "", "", "", "", "", "", "x", " 1", ".", "\0"],
-        &["", "", "", " ", "\r\n", "\x0C"],
+        &["", "", "", " ", "\n", "\r\n", "\x0C"],
     ];
     let mut random = Random::new(5);
     let text = |_| PIECES.map(|choices| random.pick(choices)).concat();

@@ -107,6 +107,32 @@ fn a_slice_read_in_place_is_the_slice() {
     }
 }
 
+/// A literal of one byte is sought by other code than any other part is.
+#[test]
+fn one_byte_is_found_alike_as_a_literal_and_as_a_variable() {
+    let cases = lines(b"abcdefghijklmnopqrstuvwxyz,", |text| {
+        let text = format!("<{text}>");
+        let from = |passed: usize| Some(text.get(passed..)?.find(',')? + passed + 1);
+        let [first, later] = [0, 40].map(|passed| from(passed).unwrap_or(0));
+        let (is_there, count) = (u8::from(first != 0), text.split(',').count());
+        let single = text.get(39..40).unwrap_or("");
+        format!("{first} {later} {is_there} {count} {single};").repeat(2)
+    });
+    let ask = |part| {
+        format!(
+            "Set found to [the position of {part} in entry, the position of {part} in entry from 41].\n\
+             Set present to entry contains {part}.\n\
+             Set total to {{entry split by {part}}}'s length.\n\
+             Print \"{{found joined with space}} {{present}} {{total}} {{bytes spot to spot of entry}};\" \
+             without newline.\n"
+        )
+    };
+    let globals = "a text called comma is \",\".\na text called space is \" \".\na number called spot is 40.\n\
+                   a list called found.\na boolean called present.\na number called total.";
+    let body = ask("\",\"") + &ask("comma") + "Print \"\".";
+    assert_answers(globals, &body, &cases);
+}
+
 /// Random cuts and additions at both ends, with a copy kept now and then.
 #[test]
 fn a_text_and_a_buffer_serve_as_queues() {
