@@ -188,6 +188,37 @@ a text called k is pages's \"k\". a text called j is pages's \"j\".
 Print {k's length add j's length add {element 1 of lines}'s length add {element 2 of lines}'s length
     add {element 1 of nodes}'s name's length} divide 40.";
 
+    a_text_is_used_up_through_functions_and_other_names: "
+To 'past a field' of a text called words.
+    Return a text, bytes {the position of \",\" in words} add 1 onward of words.
+
+a text called rest is \"\".
+Repeat rounds times, append \"abcdefg,abcdefg,abcdefg,\" to rest.
+a text called common is rest. a text called other is rest.
+To step. Set common to 'past a field' of common.
+
+a number called steps is 0.
+While rest is not empty,
+    Set rest to 'past a field' of rest,
+    step,
+    a text called next is bytes 9 to other's length of other,
+    Set other to next,
+    Increment steps.
+Print {steps add common's length add other's length} divide 3.";
+
+    a_text_is_used_up_where_it_lies: "
+a node called seed.
+Repeat rounds times, append \"abcdefghijklmno,\" to seed's name.
+a map called pages is {\"k\": seed's name}. a list called lines is [seed's name]. a list called nodes is [seed].
+a number called steps is 0.
+While element 1 of lines is not \"\",
+    Set pages's \"k\" to bytes 17 onward of pages's \"k\",
+    Set element 1 of lines to bytes {the position of \",\" in {element 1 of lines}} add 1 onward of {element 1 of lines},
+    Set {element 1 of nodes}'s name to bytes 17 onward of {element 1 of nodes}'s name,
+    Increment steps.
+a text called k is pages's \"k\".
+Print steps add k's length add {element 1 of nodes}'s name's length.";
+
     rows_change_places: "
 a list called grid is [[], []].
 For each item from 1 to rounds,

@@ -5,6 +5,7 @@ use crate::check::tree::{
     VariableId,
 };
 use crate::check::walk;
+use crate::lower::data::views::tail_owner;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Use {
@@ -22,6 +23,8 @@ pub enum Use {
     Encloses,
     /// Makes a longer text that starts with it.
     Extends,
+    /// Names or returns a tail of it. No other read of the statement comes later.
+    Narrows,
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +68,15 @@ pub fn each<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(Access<'t
             (_, Some(target)) if std::ptr::eq(target, operand) => Use::Changes,
             _ => Use::Looks,
         };
-        within(operand, used, is_certain, visit);
+        let narrowed = tail_owner(operand).filter(|_| matches!(used, Use::Names(_) | Use::Returns));
+        within(operand, used, is_certain, &mut |mut access: Access<
+            'tree,
+        >| {
+            if narrowed.is_some_and(|owner| std::ptr::eq(owner, access.read)) {
+                access.used = Use::Narrows;
+            }
+            visit(access)
+        });
     });
 }
 

@@ -288,7 +288,7 @@ impl Analysis<'_> {
         }: Access,
     ) -> bool {
         let keeps = match used {
-            Use::Encloses | Use::Extends | Use::Names(_) => true,
+            Use::Encloses | Use::Extends | Use::Narrows | Use::Names(_) => true,
             Use::Passes(callee, index) => self
                 .summary
                 .usages
@@ -309,7 +309,7 @@ impl Analysis<'_> {
         let is_copied = matches!(read.ty, Type::Thing(_));
         may_change_in_place(read.ty)
             && match used {
-                Use::Looks | Use::Encloses | Use::Extends => false,
+                Use::Looks | Use::Encloses | Use::Extends | Use::Narrows => false,
                 Use::Changes | Use::Keeps | Use::Returns => true,
                 Use::Names(other) => {
                     !is_copied && place.fields.is_empty() && {
@@ -441,7 +441,7 @@ impl Analysis<'_> {
         own: Later,
         repeated: Words,
     ) {
-        let (old, held) = (after.without(set), self.pinned | repeated);
+        let old = after.without(set);
         let mut plan = Plan {
             unread: set & !after.read,
             only_looks: set != 0 && set & after.changed == 0,
@@ -449,6 +449,10 @@ impl Analysis<'_> {
         };
         accesses::each(statement, &mut |access| {
             let words = self.words_of(access.place.variable, &access.place.fields);
+            let held = match access.used {
+                Use::Narrows => self.pinned,
+                _ => self.pinned | repeated,
+            };
             if words == 0 || words & held != 0 || !self.keeps(access) {
                 return;
             }

@@ -5,6 +5,7 @@
 //! same block, which puts back the variable that took it. Only places that `lifetimes` cannot follow
 //! count here: those in collections, and the globals that functions share.
 
+use crate::lower::data::views::tail_owner;
 use crate::lower::errors::flag::holds_cast;
 use rustc_hash::FxHashSet;
 
@@ -94,6 +95,8 @@ impl Finder<'_> {
                 Path::of(read).is_some_and(|own| own.is_same(&path)) && self.can_take(read, &path);
             consumed = consumed.or(is_it.then_some(read));
         };
+        let narrowed = tail_owner(unwrapped(value));
+        narrowed.into_iter().for_each(&mut consider);
         walk::subtree(value, &mut |inner| {
             as_extension(inner)
                 .into_iter()
@@ -111,8 +114,18 @@ impl Finder<'_> {
             }
         });
         let is_stored = self.is_always_stored(value);
+        // What says where a tail starts is worked out first, so it is free to look.
+        let is_last = |read| {
+            narrowed.is_some_and(|owner| std::ptr::eq(owner, read))
+                && !walk::holds(value, |inner| {
+                    matches!(inner.kind, ExpressionKind::Call { .. })
+                })
+                && !self.summary.may_mutate(value)
+        };
         consumed.filter(|&read| {
-            is_stored && self.is_steady(&path) && !self.sees(value, &path, Some(read))
+            is_stored
+                && self.is_steady(&path)
+                && (is_last(read) || !self.sees(value, &path, Some(read)))
         })
     }
 

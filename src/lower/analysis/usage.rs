@@ -33,7 +33,7 @@ pub struct Usage {
     pub escapes: bool,
     /// What it holds, or a field of that, may get a name that outlives the call.
     pub is_kept: bool,
-    /// What it holds may be put in a collection or made longer, which costs no copy if it is given up.
+    /// What it holds may be put in a collection, made longer or cut, which costs no copy if it is given up.
     pub is_consumed: bool,
 }
 
@@ -244,7 +244,7 @@ impl Scan {
             Use::Encloses => {
                 self.usages.usage[variable].is_consumed |= is_whole && may_change_in_place(read.ty)
             }
-            Use::Extends => {
+            Use::Extends | Use::Narrows => {
                 self.usages.usage[variable].is_consumed |= is_whole && self.result == Type::Text
             }
             Use::Passes(callee, index) if is_whole => {
@@ -258,7 +258,7 @@ impl Scan {
             return;
         }
         let receiver = match used {
-            Use::Looks | Use::Encloses | Use::Extends => return,
+            Use::Looks | Use::Encloses | Use::Extends | Use::Narrows => return,
             Use::Returns if self.lends_result => return,
             Use::Passes(callee, index) => {
                 self.usages.position(Some(callee), VariableId::Local(index))

@@ -81,6 +81,23 @@ pub fn owner_of(mut expression: &Expression) -> &Expression {
     expression
 }
 
+/// The text that the expression is a tail of, as a program writes that uses one up from the front.
+pub fn tail_owner(mut expression: &Expression) -> Option<&Expression> {
+    let mut is_tail = false;
+    while let Some((whole, cut)) = cut_of(expression) {
+        is_tail |= match cut {
+            Cut::Between(_, last) => matches!(
+                last.kind,
+                ExpressionKind::Number(i64::MAX) | ExpressionKind::Length(_)
+            ),
+            Cut::Last(wanted) => !matches!(wanted.kind, ExpressionKind::Number(_)),
+            Cut::Whole | Cut::Trimmed(_) => false,
+        };
+        expression = whole;
+    }
+    (is_tail && expression.ty == Type::Text).then_some(expression)
+}
+
 fn short_literal(expression: &Expression) -> Option<&[u8]> {
     match &expression.kind {
         ExpressionKind::Text(bytes) if bytes.len() <= LONGEST_MATCHED => Some(bytes),
@@ -365,17 +382,28 @@ impl Body<'_, '_> {
         {
             return false;
         }
-        let View { owner, part } = self.view(value);
-        let text = match part {
-            Some([offset, count]) => {
-                self.support_word(routine!("narrowed text"), &[owner.word(), offset, count])
-            }
-            None => owner.word(),
-        };
-        match owner.hold {
+        let view = self.view(value);
+        let text = self.narrowed(&view);
+        match view.owner.hold {
             Hold::Owned => self.replace(place, &[text]),
             Hold::Borrowed | Hold::Volatile => self.write(place, &[text]),
         }
         true
+    }
+
+    /// Lowers a tail of a text that is given up, if this is one. That text can then be cut where it lies.
+    pub fn narrowing(&mut self, slice: &Expression) -> Option<Operand> {
+        tail_owner(slice).filter(|owner| self.is_transferred(owner))?;
+        let mut view = self.view(slice);
+        view.owner = self.own(view.owner);
+        Some(Operand::owned(Type::Text, self.narrowed(&view)))
+    }
+
+    /// Trades a reference to the text that owns the view for one to a text of the view's bytes.
+    fn narrowed(&mut self, view: &View) -> Value {
+        let text = view.owner.word();
+        view.part.map_or(text, |[offset, count]| {
+            self.support_word(routine!("narrowed text"), &[text, offset, count])
+        })
     }
 }

@@ -80,7 +80,10 @@ impl Body<'_, '_> {
                 function,
                 arguments,
             } => return self.call(*function, arguments, ty, None),
-            Routine { routine, arguments } => return self.routine(routine, arguments),
+            Routine { routine, arguments } => {
+                let narrowed = self.narrowing(expression);
+                return narrowed.unwrap_or_else(|| self.routine(routine, arguments));
+            }
             Intrinsic {
                 intrinsic,
                 arguments,

@@ -47,7 +47,7 @@ impl Body<'_, '_> {
         })
     }
 
-    fn is_transferred(&self, read: &Expression) -> bool {
+    pub fn is_transferred(&self, read: &Expression) -> bool {
         self.lifetimes.transfer(read).is_some() || self.unit.summary.takeouts.takes(read)
     }
 
