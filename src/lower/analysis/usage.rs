@@ -29,6 +29,8 @@ pub struct Usages {
 pub struct Usage {
     /// A sentence sets the variable, or a field of it.
     pub is_set: bool,
+    /// A loop gives it each element of a list.
+    pub walks: bool,
     /// What it holds may be changed in place, or get a name that outlives the call.
     pub escapes: bool,
     /// What it holds, or a field of that, may get a name that outlives the call.
@@ -192,6 +194,8 @@ impl Scan {
         walk::targets(statement, &mut |variable| {
             let variable = self.usages.position(self.function, variable);
             self.usages.usage[variable].is_set = true;
+            self.usages.usage[variable].walks |=
+                matches!(statement.kind, StatementKind::Each { .. });
         });
         accesses::each(statement, &mut |access| self.access(access));
         match &statement.kind {

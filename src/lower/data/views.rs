@@ -393,7 +393,11 @@ impl Body<'_, '_> {
 
     /// Lowers a tail of a text that is given up, if this is one. That text can then be cut where it lies.
     pub fn narrowing(&mut self, slice: &Expression) -> Option<Operand> {
-        tail_owner(slice).filter(|owner| self.is_transferred(owner))?;
+        let owner = tail_owner(slice).filter(|owner| self.is_transferred(owner))?;
+        if matches!(&owner.kind, ExpressionKind::Read(place) if self.usage(place.variable).walks) {
+            // The list holds it too, so the program need not carry the code that cuts it.
+            return None;
+        }
         let mut view = self.view(slice);
         view.owner = self.own(view.owner);
         Some(Operand::owned(Type::Text, self.narrowed(&view)))

@@ -117,6 +117,7 @@ impl Body<'_, '_> {
             Origin::Program(function) => self.unit.summary.usages.usage(function, id),
             Origin::Routine => Usage {
                 is_set: true,
+                walks: false,
                 escapes: true,
                 is_kept: true,
                 is_consumed: false,
