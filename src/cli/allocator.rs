@@ -53,7 +53,7 @@ static WAS_ASKED: AtomicBool = AtomicBool::new(false);
 /// would hand our blocks to the system's `free`.
 pub fn open_arena() {
     WAS_ASKED.store(false, Relaxed);
-    hint::black_box(env::args_os());
+    drop(hint::black_box(env::args_os()));
     IS_OPEN.fetch_or(WAS_ASKED.load(Relaxed), Relaxed);
 }
 
