@@ -10,7 +10,7 @@ use super::views::is_view;
 use crate::abi::{Feature, Routine};
 use crate::check::tree::{Expression, ExpressionKind, Part, Specifier, Style, Type};
 use crate::check::walk;
-use crate::ir::{Binary, Condition, Value};
+use crate::ir::{Binary, Condition, DataContents, Op, Symbol, Value};
 use crate::lower::function::available::Subject;
 use crate::lower::function::body::Body;
 use crate::lower::memory::ownership::{Hold, Operand};
@@ -42,6 +42,23 @@ pub fn bare_key(key: &Expression) -> &Expression {
         (Type::Text, Type::Number) => inner,
         _ => key,
     }
+}
+
+/// Such a routine takes a key and then a map.
+pub fn removes_key(routine: &'static Routine) -> bool {
+    [routine!("remove key"), routine!("remove number key")].contains(&routine)
+}
+
+/// The code of a text that is all in its code, as 'text code' works it out.
+pub fn short_code(text: &[u8]) -> Option<i64> {
+    let may_be_numeral = matches!(text.first(), Some(b'-' | b'0'..=b'9'));
+    if may_be_numeral || text.len() as i64 > constant!("longest short key") {
+        return None;
+    }
+    let mut packed = [0; 8];
+    packed[..text.len()].copy_from_slice(text);
+    packed[7] = text.len() as u8;
+    Some(i64::from_le_bytes(packed))
 }
 
 /// Whether two expressions are sure to give the same, with no call or cast, if nothing changes between.
@@ -151,6 +168,10 @@ impl Body<'_, '_> {
 
     /// The text's code, start and length.
     fn text_code(&mut self, map: Value, text: &Operand) -> [Value; 3] {
+        if let Some(code) = self.literal_text(text.word()).and_then(short_code) {
+            // A short key's bytes are never read.
+            return [code, 0, 0].map(|word| self.code.word(word));
+        }
         let subject = Subject::Code(text.word());
         if let Some(known) = self.code.available.get(subject) {
             return [known[0], known[1], known[2]];
@@ -165,6 +186,20 @@ impl Body<'_, '_> {
                 .add(subject, smallvec![code, start, length]);
         }
         [code, start, length]
+    }
+
+    fn literal_text(&self, text: Value) -> Option<&[u8]> {
+        let Op::Address {
+            symbol: Symbol::Data(data),
+            offset: 0,
+        } = *self.code.function.op(text)
+        else {
+            return None;
+        };
+        match &self.unit.module.data[data].contents {
+            DataContents::Constant { bytes, .. } => bytes.strip_suffix(b"\0"),
+            DataContents::Zeroed(_) => None,
+        }
     }
 
     /// Notes where the bytes of a call's result came from, if it is a slice.
@@ -235,7 +270,6 @@ impl Body<'_, '_> {
         arguments: &[Expression],
     ) -> Option<Operand> {
         let asks = [routine!("map contains"), routine!("map contains number")];
-        let removes = [routine!("remove key"), routine!("remove number key")];
         match arguments {
             [map, key] if asks.contains(&routine) => {
                 let map = self.expression_before(map, [key]);
@@ -244,7 +278,7 @@ impl Body<'_, '_> {
                 let is_there = self.code.compare_word(Condition::NotEqual, entry, 0);
                 Some(Operand::owned(Type::Boolean, is_there))
             }
-            [key, map] if removes.contains(&routine) => {
+            [key, map] if removes_key(routine) => {
                 let key = self.expression_before(bare_key(key), [map]);
                 let map = self.target(map, &[]);
                 let map = self.reach(map);

@@ -1,13 +1,14 @@
 //! Loops over a map's keys or values that go through the map itself.
 //!
 //! The language has such a loop walk a list made as it starts. No list is needed where no round can
-//! change what a later one would find: keys may be added, which puts them last, but not removed, and
-//! values may not change at all.
+//! change what a later one would find. A loop over keys may add keys, which puts them last, or else
+//! remove the one that it has reached. A loop over values may change no map at all.
 
 use std::slice::from_ref;
 
 use smallvec::smallvec;
 
+use super::keys::{bare_key, removes_key};
 use crate::abi::layout;
 use crate::check::tree::{Expression, ExpressionKind, Statement, StatementKind, Type, VariableId};
 use crate::check::walk;
@@ -38,7 +39,12 @@ impl Body<'_, '_> {
             false => return false,
         };
         let summary = self.unit.summary;
-        if change_between_rounds(summary, body) > tolerated {
+        let drains = change_between_rounds(summary, body, None) > tolerated;
+        if drains
+            && (!walks_keys
+                || self.may_set(body, variable)
+                || change_between_rounds(summary, body, Some(variable)) > MapChange::Alters)
+        {
             return false;
         }
         let entries_stay = summary.effects(body).map_change < MapChange::Adds;
@@ -48,7 +54,12 @@ impl Body<'_, '_> {
         let count = self.header(map, layout::USED);
         let zero = self.code.word(0);
         let cursor = self.code.slots.add(zero);
-        let start = |this: &mut Self, passed, _: &mut _| {
+        let start = |this: &mut Self, mut passed, _: &mut _| {
+            if drains {
+                let left = this.header(map, layout::USED);
+                let gone = this.code.binary(Binary::Subtract, count, left);
+                passed = this.code.binary(Binary::Subtract, passed, gone);
+            }
             let from = this.code.slots[cursor];
             let offset = this.support_word(routine!("next offset"), &[map, passed, from]);
             this.code.slots[cursor] = this.code.binary_word(Binary::Add, offset, 1);
@@ -92,7 +103,12 @@ impl Body<'_, '_> {
 }
 
 /// The most that a round of a loop with this body may do to a map, and then go on to another round.
-fn change_between_rounds(summary: &Summary, block: &[Statement]) -> MapChange {
+/// Removing the key that `reached` holds does not count.
+fn change_between_rounds(
+    summary: &Summary,
+    block: &[Statement],
+    reached: Option<VariableId>,
+) -> MapChange {
     use StatementKind::{Break, Continue, Exit, If, Return};
     if let Some(Break | Return(_) | Exit(_)) = block.last().map(|last| &last.kind) {
         let mut continues = false;
@@ -109,10 +125,28 @@ fn change_between_rounds(summary: &Summary, block: &[Statement]) -> MapChange {
             otherwise,
         } if !branches.iter().any(|it| summary.may_mutate(&it.condition)) => {
             let blocks = branches.iter().map(|it| &it.body).chain([otherwise]);
-            let changes = blocks.map(|block| change_between_rounds(summary, block));
+            let changes = blocks.map(|block| change_between_rounds(summary, block, reached));
             changes.max().unwrap_or_default()
         }
+        _ if reached.is_some() && removed_key(summary, statement) == reached => MapChange::Alters,
         _ => summary.effects(from_ref(statement)).map_change,
     };
     block.iter().map(of_statement).max().unwrap_or_default()
+}
+
+/// The variable that holds the key, if all that the statement changes is to remove one.
+fn removed_key(summary: &Summary, statement: &Statement) -> Option<VariableId> {
+    let StatementKind::Evaluate(call) = &statement.kind else {
+        return None;
+    };
+    let ExpressionKind::Routine { routine, arguments } = &call.kind else {
+        return None;
+    };
+    if !removes_key(routine) || summary.may_mutate(&arguments[1]) {
+        return None;
+    }
+    match &bare_key(&arguments[0]).kind {
+        ExpressionKind::Read(place) => Some(place.variable),
+        _ => None,
+    }
 }

@@ -1,17 +1,30 @@
 //! Maps: making them, and storing into them.
 
+use rustc_hash::FxHashSet;
+
 use super::items::{Holder, Slot};
-use super::keys::bare_key;
-use crate::check::tree::{Expression, Type};
+use super::keys::{bare_key, short_code};
+use crate::check::tree::{Expression, ExpressionKind, Type};
 use crate::ir::Value;
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
 use crate::lower::memory::ownership::Operand;
-use crate::runtime::routine;
+use crate::runtime::{constant, routine};
 
 impl Body<'_, '_> {
     pub fn map(&mut self, entries: &[(Expression, Expression)]) -> Operand {
         let map = self.empty(Type::Map);
+        if let Some(codes) = distinct_codes(entries) {
+            let form = self.code.word(constant!("short key"));
+            for (code, (_, item)) in codes.into_iter().zip(entries) {
+                let words = self.enclosed(item);
+                let [tag, contents] = self.tagged(item.ty, &words);
+                let arguments = [map.word(), self.code.word(code), form, tag];
+                let entry = self.support_word(routine!("add entry"), &arguments);
+                self.store_contents(entry, contents);
+            }
+            return map;
+        }
         for (written, item) in entries {
             let key = self.expression_before(bare_key(written), [item]);
             let words = self.enclosed(item);
@@ -69,8 +82,23 @@ impl Body<'_, '_> {
         if self.unit.shapes.is_counted(ty) || matches!(ty, Type::Thing(_)) {
             return self.support(routine!("replace contents"), &[entry, tag, contents]);
         }
-        let slot = self.entry_slot(entry, ty);
-        self.code.store(8, slot.region(), slot.address, 0, contents);
+        self.store_contents(entry, contents);
         Words::new()
     }
+
+    /// The entry has the right tag, and holds nothing to release.
+    fn store_contents(&mut self, entry: Value, contents: Value) {
+        let slot = self.entry_slot(entry, Type::Value);
+        self.code.store(8, slot.region(), slot.address, 0, contents);
+    }
+}
+
+/// The codes of a literal's keys, if they are short texts that all differ, and so need no lookup.
+fn distinct_codes(entries: &[(Expression, Expression)]) -> Option<Vec<i64>> {
+    let mut seen = FxHashSet::default();
+    let code = |(key, _): &(Expression, _)| match &key.kind {
+        ExpressionKind::Text(text) => short_code(text).filter(|&code| seen.insert(code)),
+        _ => None,
+    };
+    entries.iter().map(code).collect()
 }

@@ -277,3 +277,25 @@ fn nasm_rebuilds_a_library_and_its_caller() {
     folder.tool("sh").args(["-c", relink]).run().success();
     assert_eq!(folder.build(USES_SHAPES, &[]).run().success(), expected);
 }
+
+#[test]
+fn number_keys_cross_in_both_directions() {
+    let library = "\
+To doubled with a map called table.
+    a map called made is {0: 0}.
+    For each key in table's keys, set made's key to table's key multiply 2.
+    Set table's 9 to 9.
+    Return a map, made.
+";
+    let program = "\
+a map called table is {\"a rather long key\": 1, \"2\": 2}.
+a map called once is doubled of table.
+Print table's \"9\".
+Print table's keys.
+Print doubled of once.
+";
+    assert_eq!(
+        run_with(library, program),
+        "9\n[\"a rather long key\", \"2\", 9]\n{0: 0, \"a rather long key\": 4, \"2\": 8}\n"
+    );
+}

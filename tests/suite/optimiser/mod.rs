@@ -1,6 +1,7 @@
 //! The optimiser: what each pass makes of a small program, and that none changes what IR means.
 
 mod division;
+mod lookups;
 mod meaning;
 mod passes;
 mod reductions;
