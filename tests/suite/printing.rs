@@ -169,7 +169,8 @@ const LONG_WORK: &[&str] = &[
     "Reverse marks",
     "Reverse room",
     "Insert 0 into marks at 1",
-    "Remove the first byte of room",
+    "Remove bytes 500000 to 500001 of room",
+    "Append twin to words",
     "Copy words to room",
     "Clear table",
     "Clear names",
@@ -187,10 +188,12 @@ fn print_arrives_before_every_routine_that_may_take_long() {
         a text called written is marks formatted as JSON.\na buffer called room is words.\n\
         a text called zeros is \"{arguments's count:0200000}\".\n\
         a text called shown.\na value called found.\n";
+    // The words and the marks are used afterwards, so that the work cannot take them over.
     for work in LONG_WORK {
         let source = format!(
             "{setting}Print \"before {{arguments's count}}\".\n{work}.\n\
-             Print \"{{shown's length}} {{found is 1}} {{marks's first}} {{room's size}}\".\nOn error exit 0."
+             Print \"{{shown's length}} {{found is 1}} {{marks's first}} {{room's size}} {{words's length}}\".\n\
+             On error exit 0.\nAppend 0 to marks."
         );
         let folder = Folder::new();
         drop(folder.build(&source, &[]));

@@ -42,7 +42,7 @@ fn the_example_takes_at_most_16_kb_and_runs_only_as_process_1() {
     let folder = Folder::new();
     let init = folder.build_file(&project("examples/init.vox"), &[]);
     let size = folder.read("main").len();
-    assert!(size <= 16_000, "{size} bytes");
+    assert!(size <= 15_900, "{size} bytes");
     assert_eq!(init.run().failure(), "init: this must be process 1\n");
 }
 
