@@ -1,6 +1,7 @@
 //! `cargo bench`: run time and memory beside gcc, and compile time and size beside another Vox
 //! compiler. docs/performance.md gives the method.
 
+mod costs;
 mod growth;
 mod measure;
 mod sources;
@@ -75,6 +76,7 @@ fn main() -> Outcome<()> {
     }
     if options.wants("growth") {
         growth::collections(options.runs, work.path())?;
+        costs::operations(options.runs, work.path())?;
         growth::wide_functions(work.path())?;
     }
     if options.wants("scaling") {
