@@ -6,7 +6,7 @@ use crate::program::Operator::{Add, And, Subtract};
 use crate::program::{Action, Block, Expression, Form, Sentence, Type};
 
 const MOST_CLAUSES: usize = 4;
-const MOST_LOOPS: usize = 3;
+pub const MOST_LOOPS: usize = 3;
 
 impl Generator<'_> {
     /// One sentence with what it needs before it, and perhaps a handler after it.
@@ -34,6 +34,7 @@ impl Generator<'_> {
             (2, Self::rotation),
             (1, Self::retyping),
             (12, Self::keeping),
+            (12, Self::nested_change),
             (may_loop, Self::crowd),
             (6 * may_loop, |this| Some(this.sweep())),
             (7 * may_loop, |this| Some(vec![this.range()])),

@@ -252,7 +252,7 @@ impl Generator<'_> {
     }
 
     /// A change that shows, whatever the collection holds.
-    fn growth(&mut self, collection: Expression) -> Option<Sentence> {
+    pub fn growth(&mut self, collection: Expression) -> Option<Sentence> {
         let item = self.item(collection.ty.element()?)?;
         Some(match collection.ty {
             Type::List(_) => self.sentence(Action::Append, [item, collection]),

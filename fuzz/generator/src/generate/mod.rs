@@ -10,6 +10,7 @@ mod functions;
 mod keeping;
 mod literals;
 mod lookups;
+mod nests;
 mod shapes;
 mod standard;
 mod sweeps;
