@@ -9,6 +9,7 @@
 //! | A variable is never changed after it is put in a collection, or read out of one | the two share it |
 //! | A field of a thing is never read after the variable is given it | it is not held |
 //! | A variable that shares an element is dead, and an element is about to change | it is let go first |
+//! | A call is about to make what replaces a collection | the old one is let go first |
 //!
 //! Each counted word of a variable is followed by itself. Only so many are, those in loops first,
 //! and any other is simply held to the end.
@@ -476,20 +477,23 @@ impl Analysis<'_> {
                 StatementKind::If { .. } | StatementKind::OnError(_)
             )
         {
-            let texts = self
-                .found
-                .words
-                .iter()
-                .enumerate()
-                .filter(|(_, word)| word.ty == Type::Text);
-            let texts = texts.fold(0, |set: Words, (bit, _)| set | 1 << bit);
             if self.summary.takeouts.happens_in(statement) {
                 plan.dropped = dead;
             } else if changes_nested(statement) || self.summary.calls_nested_change(statement) {
-                plan.dropped = dead & !texts;
+                plan.dropped = dead & !self.texts();
             }
         }
+        if set != 0 && is_set_by_call(statement) {
+            plan.dropped |= set & !(own.read | self.pinned | self.texts());
+        }
         self.note(statement, plan);
+    }
+
+    fn texts(&self) -> Words {
+        let words = self.found.words.iter().enumerate();
+        words
+            .filter(|(_, word)| word.ty == Type::Text)
+            .fold(0, |set, (bit, _)| set | 1 << bit)
     }
 
     fn note(&mut self, statement: &Statement, plan: Plan) {
@@ -497,4 +501,12 @@ impl Analysis<'_> {
             self.found.plans.insert(statement, plan);
         }
     }
+}
+
+fn is_set_by_call(statement: &Statement) -> bool {
+    matches!(
+        &statement.kind,
+        StatementKind::Declare { value, .. } | StatementKind::Assign { value, .. }
+            if matches!(value.kind, ExpressionKind::Call { .. })
+    )
 }

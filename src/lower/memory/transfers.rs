@@ -142,7 +142,7 @@ impl Body<'_, '_> {
         ))
     }
 
-    /// Lets go of the dead variables that may share an element which the statement is about to change.
+    /// Lets go of the dead variables that would cost the statement a copy, or memory.
     pub fn drop_dead(&mut self, statement: &Statement) {
         for word in self.lifetimes.dropped(statement) {
             let slots = self.slots_of_word(word);
