@@ -463,6 +463,7 @@ impl Analysis<'_> {
             } else if words & old.changed == 0
                 && access.used == Use::Encloses
                 && access.read.ty != Type::Value
+                && !is_given_to_field(statement, access.read)
             {
                 Transfer::Share
             } else {
@@ -508,5 +509,13 @@ fn is_set_by_call(statement: &Statement) -> bool {
         &statement.kind,
         StatementKind::Declare { value, .. } | StatementKind::Assign { value, .. }
             if matches!(value.kind, ExpressionKind::Call { .. })
+    )
+}
+
+/// A variable's field is changed with no look at its count, so it can share with nothing.
+fn is_given_to_field(statement: &Statement, read: &Expression) -> bool {
+    matches!(
+        &statement.kind,
+        StatementKind::Assign { value, .. } if std::ptr::eq(unwrapped(value), read)
     )
 }
