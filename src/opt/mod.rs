@@ -1,7 +1,7 @@
 //! The optimiser: IR in, better IR out. This file is the order of the passes.
 //!
-//! A pass leaves its litter, such as dead instructions and needless blocks, to [`TIDY`]. Every pass
-//! takes time about linear in what it is given, and none recurses on the cfg of its input.
+//! A pass leaves dead instructions and needless blocks to the clean-up passes, [`TIDY`]. Every pass
+//! takes time about linear in what it is given, and none recurses on the shape of its input.
 //! Only code that [`Hotness`](crate::ir::Hotness) finds hot may be made larger for speed.
 
 mod analysis;
@@ -23,8 +23,8 @@ use driver::Step::{If, Run, Tidy};
 use driver::{Change, Context, Pass, Program, Stage, Step};
 use local::{dead, division, flow, guards, numbering, select, short_copies, switch, threading};
 use loops::{
-    addresses, carry, counters, hoist, preheaders, promote, recursion, rotate, strength, unroll,
-    vectorise, version,
+    addresses, carry, counters, hoist, preheaders, promote, recursion, rotate, strength, vectorise,
+    version,
 };
 use whole::{constants, evaluate_calls, globals, inline, recursive, signatures};
 
@@ -63,10 +63,7 @@ const PRECOMPILED: &[Stage] = &[
 const UNOPTIMISED: &[Stage] = &[Each(&[GUARDS])];
 
 const FASTER_CODE: &[Step] = &[
-    If(
-        has_hot_loop,
-        &[Run(("unroll", unroll::run)), TIDY, PREHEADERS, HOIST],
-    ),
+    If(has_hot_loop, &[PREHEADERS, HOIST]),
     Run(("ranges", ranges::run)),
     Run(("division", division::run)),
     If(

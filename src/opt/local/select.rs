@@ -47,7 +47,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
     change
 }
 
-/// The most unforeseeable thing in its own loop that a value is made from.
+/// What a value is computed from within its own loop, in order of how hard that is to predict.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Source {
     Other,

@@ -12,7 +12,6 @@ pub mod recursion;
 mod reduction;
 pub mod rotate;
 pub mod strength;
-pub mod unroll;
 pub mod vectorise;
 pub mod version;
 

@@ -1,10 +1,10 @@
 //! Range analysis: removes the tests that cannot fail, bounds checks above all, and the sign
 //! corrections of divisions whose dividends cannot be negative.
 //!
-//! One walk down the dominator tree gathers [`KnownRanges`] from definitions and from the branches passed.
-//! At a loop's header it assumes a [`Guess`] about each variable, and it checks the guess on every
-//! edge back. If all hold, they hold by induction, and so does all that the walk found. If not, the
-//! failed guesses are weakened and the walk is made again; the last walk guesses nothing.
+//! One walk down the dominator tree gathers [`known`] ranges from definitions and from the branches
+//! passed. At a loop's header it assumes a [`Guess`] about each variable, and it checks the guess on
+//! every edge back. If all hold, they hold by induction, and so does all that the walk found. If not,
+//! the failed guesses are weakened and the walk is made again; the last walk guesses nothing.
 
 mod guess;
 mod interval;

@@ -108,13 +108,14 @@ fn is_worthwhile(function: &Function, context: &Context, site: Site, caller_size
     if is_tiny(context, site.callee) {
         return true;
     }
-    // The way to an exit counts as cold, but the program's main work may lie on it.
+    // A block that ends the process counts as cold, but may call the program's main work, whose
+    // loops would be optimised for size there.
     let has_loop = context.cfgs[site.callee]
         .as_ref()
         .is_some_and(|cfg| cfg.has_cycle);
-    let would_chill =
+    let hides_main_work =
         has_loop && callee.linkage != Linkage::Support && context.cfg.cold[site.block];
-    if would_chill || caller_size + summary.size > LARGEST_CALLER {
+    if hides_main_work || caller_size + summary.size > LARGEST_CALLER {
         return false;
     }
     if summary.callers == 1 {

@@ -213,14 +213,6 @@ To subject of a number called n.
 
 Print subject of 5."
 
-    a_short_constant_loop_is_written_out: "unroll" on "
-To subject of a number called n.
-    While n is greater than 0,
-        Repeat 3 times, Set n to n multiply n..
-    Return a number, n.
-
-Print subject of 0."
-
     a_loop_gets_one_way_in: "preheaders" on "
 To subject of a number called n.
     If n is less than 2 then, Return a number, n.
