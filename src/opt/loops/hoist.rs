@@ -4,13 +4,14 @@
 //! work stays in a loop that makes calls, where a value kept across them costs as much.
 
 use super::Invariance;
-use crate::ir::{Binary, Block, Cfg, Function, Loop, Op, Table, Unary, Value};
+use crate::ir::{Binary, Block, Cfg, Function, Loop, Op, Predecessor, Table, Unary, Value};
 use crate::opt::analysis::{Effects, Places};
 use crate::opt::local::memory;
 use crate::opt::{Change, Context, edit};
 
 /// The most loops that one instruction is taken out of.
 const MOST_LEVELS: usize = 4;
+const SHORT_LOOP_BLOCKS: usize = 16;
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
     let cfg = context.cfg;
@@ -21,7 +22,7 @@ pub fn run(function: &mut Function, context: &Context) -> Change {
         context,
         invariance: Invariance::new(function, cfg),
         writes: memory::loop_writes(function, cfg, &context.summaries.effects),
-        makes_calls: loops_with_warm_calls(function, cfg),
+        makes_calls: loops_burdened_by_calls(function, cfg),
     };
     let mut change = Change::Nothing;
     for &block in cfg.order() {
@@ -54,6 +55,22 @@ pub fn loops_with_warm_calls(function: &Function, cfg: &Cfg) -> Table<Loop, bool
         }
     }
     makes_calls
+}
+
+/// As [`loops_with_warm_calls`], but for the short inner loops that can make a trip with no call.
+fn loops_burdened_by_calls(function: &Function, cfg: &Cfg) -> Table<Loop, bool> {
+    let mut is_burdened = loops_with_warm_calls(function, cfg);
+    for this in cfg.inner_loops() {
+        let blocks = cfg.loops().blocks(this);
+        if is_burdened[this] && blocks.len() <= SHORT_LOOP_BLOCKS {
+            let (_, latches) = cfg.graph.entries_and_latches(cfg.loops().header(this));
+            is_burdened[this] = blocks.iter().any(|&block| {
+                let precedes = |latch: &Predecessor| cfg.dominators().dominates(block, latch.block);
+                function.operations(&[block]).any(Op::is_call) && latches.iter().all(precedes)
+            });
+        }
+    }
+    is_burdened
 }
 
 struct Hoister<'a> {
