@@ -46,7 +46,9 @@ impl Machine<'_> {
             | Form::Key
             | Form::Byte => match self.look_up(expression)? {
                 Some(item) if item.is_of(ty) => item,
-                None if *ty == Type::Number => Value::Number(0),
+                None if *ty == Type::Number && !self.may_be_misjudged(expression) => {
+                    Value::Number(0)
+                }
                 _ => return Err(Stop::Open),
             },
             Form::Property(property) => self.property(*property, &operands[0])?,
@@ -189,8 +191,17 @@ impl Machine<'_> {
         };
         match found {
             Some(value) => self.settle(cast(value, ty), ty),
+            // The least of no numbers is 0 if they are proven numbers, and that is then cast.
+            None if matches!(from.form, Form::Extreme { .. }) && from.ty != *ty => Err(Stop::Open),
             None => self.default(ty),
         }
+    }
+
+    /// A missing element has the default of the type that the list is proven to hold. One that is never
+    /// given a number may be taken to hold what another does, if some `value` can name either.
+    fn may_be_misjudged(&self, lookup: &Expression) -> bool {
+        let has_values = self.program.variables.iter().any(|it| it.ty == Type::Value);
+        has_values && !matches!(lookup.form, Form::Key | Form::Byte)
     }
 
     fn property(&mut self, property: Property, owner: &Expression) -> Run<Value> {

@@ -35,6 +35,7 @@ impl Generator<'_> {
             (1, Self::retyping),
             (12, Self::keeping),
             (12, Self::nested_change),
+            (6, Self::nesting),
             (may_loop, Self::crowd),
             (6 * may_loop, |this| Some(this.sweep())),
             (7 * may_loop, |this| Some(vec![this.range()])),

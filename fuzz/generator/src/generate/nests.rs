@@ -17,6 +17,31 @@ impl Generator<'_> {
         outcome.map(|()| block)
     }
 
+    /// Gives a collection to a field, an element or a key, changes one of the two, and shows both.
+    pub fn nesting(&mut self) -> Option<Block> {
+        let field = self
+            .place_where(|_, it| matches!(it.form, Form::Field(_)) && it.ty.element().is_some());
+        let place = match field.filter(|_| self.random.percent(60)) {
+            Some(field) => field,
+            None => {
+                let nest =
+                    self.stated_place(|ty| ty.element().and_then(Type::element).is_some())?;
+                self.within(nest)
+                    .filter(|it| it.is_place() && !self.may_be_plainly_absent(it))?
+            }
+        };
+        let literal = self.collection_literal(&place.ty);
+        let (given, declaration) = self.declare(place.ty.clone(), literal);
+        let given = self.program.read(given);
+        let mut block = vec![declaration, self.set(place.clone(), given.clone())];
+        let changed = self
+            .random
+            .pick(&[place.clone(), place.clone(), given.clone()]);
+        block.extend(self.growth(changed).filter(Sentence::has_a_place));
+        block.extend([self.print(given), self.print(place)]);
+        Some(block)
+    }
+
     fn change_nest(&mut self, block: &mut Block) -> Option<()> {
         let nest = self.nest(block)?;
         if self.random.percent(25) {
