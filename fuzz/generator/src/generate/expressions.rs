@@ -326,6 +326,12 @@ impl Generator<'_> {
         {
             return ty.is_scalar().then(|| value.cast(ty.clone()));
         }
+        // What is proven a float goes to a number only by a cast, and a mixed collection may be so.
+        if (from, ty) == (&Type::Value, &Type::Number)
+            && (value.is_lookup() || self.is_inferred(&value))
+        {
+            return Some(value.cast(Type::Number));
+        }
         Some(if from != ty || value.is_lookup() {
             value.taken_as(ty.clone())
         } else {
