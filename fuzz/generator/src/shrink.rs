@@ -47,6 +47,18 @@ pub fn minimise(mut program: Program, mut accept: impl FnMut(&Program) -> bool) 
                 });
             }
         }
+        for index in 0..program.things.len() {
+            if program.things[index]
+                .iter()
+                .any(|field| field.default.is_some())
+            {
+                attempt(&mut program, &|program| {
+                    program.things[index]
+                        .iter_mut()
+                        .for_each(|field| field.default = None)
+                });
+            }
+        }
         for serial in serials(&program) {
             while let Some(sentence) = find(&mut program, serial) {
                 let replace = |smaller: &Block| {
