@@ -10,7 +10,7 @@ use crate::measure::{self, Program};
 use crate::table::Table;
 use crate::{Outcome, VOX};
 
-const SIZES: [u32; 2] = [200_000, 2_000_000];
+const SIZES: [u32; 2] = [30_000, 300_000];
 const MOST_RISE: f64 = 6.0;
 /// How often an operation that goes through everything is done.
 const PASSES: u32 = 20;
@@ -65,12 +65,16 @@ const OPERATIONS: &[(&str, &str, Cost, &str)] = &[
     ("thing: copy and change", THING, Linear, "a node called twin is it, append i to twin's kids, set sum to sum add twin's kids's length"),
 ];
 
+/// Each by its name. Only those that an operation calls are given to it.
+#[rustfmt::skip]
+const FUNCTIONS: [(&str, &str); 3] = [
+    ("longer", "with a text called words. Return a text, \"{words}x\"."),
+    ("breadth", "with a node called whole. Return a number, whole's kids's length."),
+    ("fuller", "with a node called whole. Append 1 to whole's kids. Return a node, whole."),
+];
+
 const DEFINITIONS: &str = "\
 A thing called node has a number called weight, a list called kids.
-
-To longer with a text called words. Return a text, \"{words}x\".
-To breadth with a node called whole. Return a number, whole's kids's length.
-To fuller with a node called whole. Append 1 to whole's kids. Return a node, whole.
 
 a number called n is arguments's first as a number.
 a number called rounds is arguments's second as a number.
@@ -89,8 +93,14 @@ pub fn operations(runs: u32, work: &Path) -> Outcome<()> {
         } else {
             "it's length"
         };
+        let called = FUNCTIONS
+            .iter()
+            .filter(|(name, _)| operation.contains(name));
+        let functions: String = called
+            .map(|(name, rest)| format!("To {name} {rest}\n\n"))
+            .collect();
         let text = format!(
-            "{DEFINITIONS}\n{making}\nFor each i from 1 to rounds, {operation}.\nPrint \"{{sum}} {{{size}}}\".\n"
+            "{DEFINITIONS}\n\n{functions}{making}\nFor each i from 1 to rounds, {operation}.\nPrint \"{{sum}} {{{size}}}\".\n"
         );
         fs::write(&source, text)?;
         measure::build(Path::new(VOX), &source, &path, 1)?;

@@ -31,6 +31,7 @@ impl Files<'_> {
             sources,
             diagnostics,
             outputs,
+            ..
         } = compile(Path::new(self.0[0].0), self, &options, products);
         for diagnostic in &diagnostics {
             // A fault that the verifier finds lies in no file.

@@ -188,6 +188,14 @@ a text called k is pages's \"k\". a text called j is pages's \"j\".
 Print {k's length add j's length add {element 1 of lines}'s length add {element 2 of lines}'s length
     add {element 1 of nodes}'s name's length} divide 40.";
 
+    a_text_grows_in_a_mixed_collection: "
+a map called record is {\"count\": 1, \"page\": \"\"}. a list called cells is [1, \"\"].
+Repeat rounds times,
+    Append \"abcdefgh\" to record's \"page\",
+    Append \"abcdefgh\" to element 2 of cells.
+a text called page is record's \"page\". a text called cell is element 2 of cells.
+Print {page's length add cell's length} divide 16.";
+
     a_text_is_used_up_through_functions_and_other_names: "
 To 'past a field' of a text called words.
     Return a text, bytes {the position of \",\" in words} add 1 onward of words.

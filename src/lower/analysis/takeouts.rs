@@ -6,7 +6,6 @@
 //! count here: those in collections, and the globals that functions share.
 
 use crate::lower::data::views::tail_owner;
-use crate::lower::errors::flag::holds_cast;
 use rustc_hash::FxHashSet;
 
 use super::accesses::{self, as_extension, may_change_in_place};
@@ -16,6 +15,7 @@ use crate::check::tree::{
     Expression, ExpressionKind, FunctionId, Program, Statement, StatementKind, Type, VariableId,
 };
 use crate::check::walk;
+use crate::lower::errors::flag::is_cast;
 
 /// How many sentences further on a variable may be put back.
 const FURTHEST: usize = 64;
@@ -113,7 +113,6 @@ impl Finder<'_> {
                 given.for_each(|(_, argument)| consider(argument));
             }
         });
-        let is_stored = self.is_always_stored(value);
         // What says where a tail starts is worked out first, so it is free to look.
         let is_last = |read| {
             narrowed.is_some_and(|owner| std::ptr::eq(owner, read))
@@ -123,7 +122,7 @@ impl Finder<'_> {
                 && !self.summary.may_mutate(value)
         };
         consumed.filter(|&read| {
-            is_stored
+            self.is_always_stored(value, Some(read))
                 && self.is_steady(&path)
                 && (is_last(read) || !self.sees(value, &path, Some(read)))
         })
@@ -152,7 +151,7 @@ impl Finder<'_> {
             if let Some((stored, value)) = Path::stored_by(later)
                 && stored.is_same(&path)
             {
-                return (self.is_always_stored(value) && !self.sees(value, &path, None))
+                return (self.is_always_stored(value, None) && !self.sees(value, &path, None))
                     .then_some(read);
             }
             if self.disturbs(later, &path, false) {
@@ -162,10 +161,14 @@ impl Finder<'_> {
         None
     }
 
-    /// A cast that fails would store nothing.
-    fn is_always_stored(&self, value: &Expression) -> bool {
-        let stored = unwrapped(value);
-        stored.ty != Type::Value && (value.ty != Type::Value || !holds_cast(value))
+    /// A cast that fails would store nothing. If that is the cast of `taken` to a text, nothing was taken.
+    fn is_always_stored(&self, value: &Expression, taken: Option<&Expression>) -> bool {
+        let may_fail = |inner: &Expression| {
+            is_cast(inner)
+                && !taken.is_some_and(|read| read.ty == Type::Text && std::ptr::eq(read, inner))
+        };
+        unwrapped(value).ty != Type::Value
+            && (value.ty != Type::Value || !walk::holds(value, may_fail))
     }
 
     /// Whether the path's indices and keys depend only on variables that cannot be changed in place.

@@ -63,7 +63,7 @@ pub fn holds_cast(expression: &Expression) -> bool {
     walk::holds(expression, is_cast)
 }
 
-fn is_cast(expression: &Expression) -> bool {
+pub fn is_cast(expression: &Expression) -> bool {
     match &expression.kind {
         ExpressionKind::Radix { .. } => true,
         ExpressionKind::Convert(from) => match (from.ty, expression.ty) {
