@@ -110,12 +110,17 @@ fn programs(set: &str, subject: &str, options: &Options, work: &Path) -> Outcome
     let mut columns = vec![("Run, ms", 0)];
     columns.extend(builds.iter().map(|build| (build.heading, 2)));
     columns.extend([("Memory / -O2", 2), ("Compile, ms", 1), ("Bytes", 0)]);
-    if options.peer.is_some() {
+    // The applications use sentences that Vox 0.4.16 lacks.
+    let peer = options.peer.as_deref().filter(|_| set == "programs");
+    if peer.is_some() {
         columns.extend([("Compile / peer", 3), ("Bytes / peer", 3)]);
     }
     let mut table = Table::new(subject, columns);
     for source in sources {
-        table.row(&name_of(&source), program(&source, &builds, options, work)?);
+        table.row(
+            &name_of(&source),
+            program(&source, &builds, peer, options, work)?,
+        );
     }
     table.summarise();
     Ok(())
@@ -129,7 +134,13 @@ fn name_of(source: &Path) -> String {
         .into_owned()
 }
 
-fn program(source: &Path, builds: &[&CBuild], options: &Options, work: &Path) -> Outcome<Vec<f64>> {
+fn program(
+    source: &Path,
+    builds: &[&CBuild],
+    peer: Option<&Path>,
+    options: &Options,
+    work: &Path,
+) -> Outcome<Vec<f64>> {
     let mut executables = vec![work.join("vox")];
     let (seconds, bytes) =
         measure::build(Path::new(VOX), source, &executables[0], 4 * options.runs)?;
@@ -181,7 +192,7 @@ fn program(source: &Path, builds: &[&CBuild], options: &Options, work: &Path) ->
     let mut row = vec![1000.0 * times[0]];
     row.extend(times[1..].iter().map(|time| times[0] / time));
     row.extend([memory, 1000.0 * seconds, bytes]);
-    if let Some(peer) = &options.peer {
+    if let Some(peer) = peer {
         let (peer_seconds, peer_bytes) =
             measure::build(peer, source, &work.join("peer"), options.runs)?;
         row.extend([seconds / peer_seconds, bytes / peer_bytes]);
