@@ -59,6 +59,7 @@ impl Reader<'_> {
                 collection: self.parameter(collection)?,
             },
             ["fills", name] => Typing::Fills(self.parameter(name)?),
+            ["fills", name, "with", "numbers"] => Typing::FillsWithNumbers(self.parameter(name)?),
             ["seeks", item, "in", collection] => Typing::Seeks {
                 item: self.parameter(item)?,
                 collection: self.parameter(collection)?,

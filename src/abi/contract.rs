@@ -68,6 +68,8 @@ pub enum Typing {
     },
     /// It puts elements of its own making in this argument, which may then hold anything.
     Fills(usize),
+    /// The same, with numbers alone.
+    FillsWithNumbers(usize),
     /// It looks for one argument among the elements of another.
     Seeks {
         item: usize,
@@ -94,9 +96,11 @@ impl Contract {
     /// The list or map that it adds elements to.
     pub fn adds_to(&self) -> Parameters {
         match self.typing {
-            Some(Typing::Stores { collection, .. } | Typing::Fills(collection)) => {
-                Parameters::only(collection)
-            }
+            Some(
+                Typing::Stores { collection, .. }
+                | Typing::Fills(collection)
+                | Typing::FillsWithNumbers(collection),
+            ) => Parameters::only(collection),
             _ => Parameters::default(),
         }
     }

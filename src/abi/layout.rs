@@ -109,7 +109,8 @@ layouts! {
     ]
     /// What has been read ahead from a descriptor.
     Reader "reader block" [
-        word("area size", 8), STORAGE, ROOM, word("unread", 32), HANDLE, address("link", 48), address("area", 56)
+        word("searched", 0), word("area size", 8), STORAGE, ROOM, word("unread", 32), HANDLE,
+        address("link", 48), address("area", 56)
     ]
 }
 

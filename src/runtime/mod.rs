@@ -40,7 +40,7 @@
 //! | `It can fail to "open the file".` * | and that one left unhandled is reported in those words |
 //! | `It changes items and keys.` * | it changes these lists, maps or buffers in place |
 //! | `It keeps items.` * | it stores or returns this very list, map, buffer or value |
-//! | `It stores item in items.`, `It fills items.` * | it adds an element to a list or map |
+//! | `It stores item in items.`, `It fills items.`, `… with numbers.` * | it adds an element to a list or map |
 //! | `It takes over block.` | it is given its caller's reference, so what it does to the block is unseen |
 //! | `It gives what lasts for ever.` | its result need not be released |
 //! | `It gives texts.`, `numbers`, `elements of items`, `keys of table` | what the collection that it returns holds |

@@ -45,6 +45,8 @@ pub const ROWS: &[Phrase] = &[
 
     condition("is [not] available", &["path is available"]).claiming_its_words(),
     sentence("delete [the] file [called] <path>", &["delete file"]),
+    // This ties with the next, which would take it for a call, and so must come before it.
+    sentence("remove the (time-out|timeout) (of|from) <file>", &["remove time-out"]),
     sentence(BARE_REMOVAL, &["delete file"]),
     sentence("create [a|the] directory called <path>", &["make directory"]),
     sentence("create [a|the] directory called <path> with [its] parents", &["make directories"]),

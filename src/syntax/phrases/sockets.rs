@@ -13,6 +13,11 @@ pub const ROWS: &[Phrase] = &[
         &["connected socket"],
     ),
     sentence(
+        "connect [a] (datagram {true}|{false}) socket called <result> to <address> waiting at most \
+         <amount> ((seconds|second) {1000000000}|(milliseconds|millisecond) {1000000})",
+        &["connected socket within"],
+    ),
+    sentence(
         "accept [a] connection called <result> from <socket> (without waiting {false}|{true})",
         &["accepted connection"],
     ),
@@ -21,6 +26,16 @@ pub const ROWS: &[Phrase] = &[
     value(
         "send <text> (from byte <position>|{1}) to <socket> without waiting",
         &["offer text", "offer buffer"],
+    ),
+    sentence("read from <file> into <buffer> without waiting", &["read without waiting"]),
+    sentence(
+        "read [a] line from <file> into <buffer> without waiting",
+        &["read line without waiting"],
+    ),
+    sentence(
+        "set the (time-out|timeout) of <file> to \
+         <amount> ((seconds|second) {1000000000}|(milliseconds|millisecond) {1000000})",
+        &["set time-out"],
     ),
 
     sentence(
@@ -45,6 +60,15 @@ pub const ROWS: &[Phrase] = &[
         "wait at most <amount> ((seconds|second) {1000}|(milliseconds|millisecond) {1}) \
          for [the] ready files called <result>",
         &["ready files within"],
+    ),
+    sentence(
+        "wait {-1} for [the] ready files called <new list> or a signal called <result>",
+        &["ready files or signal"],
+    ),
+    sentence(
+        "wait at most <amount> ((seconds|second) {1000}|(milliseconds|millisecond) {1}) \
+         for [the] ready files called <new list> or a signal called <result>",
+        &["ready files or signal within"],
     ),
 
     sentence(

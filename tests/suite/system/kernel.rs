@@ -50,7 +50,7 @@ fn kernel_constants() -> Constants {
         __NR_mknodat __NR_fchownat __NR_unlinkat __NR_symlinkat __NR_readlinkat __NR_fchmodat
         __NR_faccessat __NR_ppoll __NR_unshare __NR_epoll_pwait __NR_accept4 __NR_epoll_create1
         __NR_dup3 __NR_pipe2 __NR_finit_module __NR_renameat2 __NR_getrandom __NR_statx
-        __NR_openat2 __NR_mount_setattr
+        __NR_openat2 __NR_mount_setattr __NR_signalfd4
     };
     let flags = spelled_alike! {
         IFNAMSIZ SIOCGIFINDEX O_NOCTTY O_NONBLOCK O_CLOEXEC O_PATH F_SETFD F_DUPFD_CLOEXEC
@@ -66,6 +66,7 @@ fn kernel_constants() -> Constants {
         SA_ONSTACK SOCK_STREAM SOCK_DGRAM SOL_SOCKET SO_REUSEADDR SO_TYPE TCP_NODELAY SHUT_WR
         MSG_PEEK MSG_TRUNC MSG_DONTWAIT MSG_NOSIGNAL AT_SYMLINK_NOFOLLOW AT_NO_AUTOMOUNT
         AT_EMPTY_PATH STATX_BASIC_STATS STATX_MNT_ID O_DIRECTORY O_NOFOLLOW SA_RESTORER
+        F_GETFD F_SETFL EALREADY EINPROGRESS
     };
     let fields = offsets! {
         epoll_event: data;
@@ -104,6 +105,8 @@ fn kernel_constants() -> Constants {
         "was interrupted" = -i64::from(EINTR),
         "would block" = -i64::from(EAGAIN),
         "not permitted" = EPERM,
+        "timed out" = ETIMEDOUT,
+        "room in a ready pipe" = PIPE_BUF,
         "no such file" = ENOENT,
         "no such process" = ESRCH,
         "bad descriptor" = EBADF,

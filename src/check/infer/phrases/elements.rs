@@ -16,6 +16,12 @@ impl Checker<'_> {
         {
             self.graph.share(node, UNKNOWABLE);
         }
+        if let Typing::FillsWithNumbers(index) = typing
+            && let Some(node) = arguments[index].node
+        {
+            let items = self.graph.items(node);
+            self.graph.add(items, Type::Number);
+        }
         let (Typing::Stores { item, collection } | Typing::Seeks { item, collection }) = typing
         else {
             return;

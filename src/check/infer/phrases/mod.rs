@@ -5,7 +5,6 @@ mod overloads;
 mod support;
 mod system_call;
 
-use crate::check::elements::UNKNOWABLE;
 use crate::check::infer::expressions::keys::search_in_map;
 use crate::check::infer::{Checker, Finding};
 use crate::runtime::routine;
@@ -132,9 +131,6 @@ impl Checker<'_> {
         usage.declared_for_effect = true;
         usage.writes += 1;
         let (variable, slot) = (self.binding(id).variable, self.binding(id).slot);
-        if let Some(node) = slot.node {
-            self.graph.share(node, UNKNOWABLE);
-        }
         slot.typed(ExpressionKind::Read(Place::whole(variable)), span)
     }
 
