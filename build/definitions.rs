@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::abi::{Area, Constant, Interface, Intrinsic, Parameters, Routine, State, Type};
+use crate::abi::{
+    Area, Constant, Interface, Intrinsic, MachineConstant, Parameters, Routine, State, Type,
+};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Sources, Span};
 use crate::syntax::ast::{self, ExpressionKind, Initial, Item, StatementKind, TypeKind};
-use crate::{check, clauses, require_none, runtime, syntax};
+use crate::{check, clauses, machines, require_none, runtime, syntax};
 
 pub struct RoutineSource {
     pub source: ast::Function,
@@ -17,6 +19,7 @@ pub struct RoutineSource {
 enum Defined {
     Routine(Box<ast::Function>),
     Constant(i64),
+    MachineConstant(MachineConstant),
     State,
     Area(u32),
 }
@@ -25,11 +28,12 @@ enum Defined {
 pub fn gather(sources: &Sources) -> Result<(Interface, Vec<RoutineSource>), Vec<Diagnostic>> {
     let (mut routines, mut texts) = (Vec::new(), Vec::new());
     let (mut states, mut areas, mut constants) = (Vec::new(), Vec::new(), Vec::new());
-    let mut errors = Vec::new();
+    let (mut machine_constants, mut errors) = (Vec::new(), Vec::new());
     for (name, defined) in parse(sources)? {
         let (name, offset) = (&*name.leak(), 0);
         match defined {
             Defined::Constant(value) => constants.push(Constant { name, value }),
+            Defined::MachineConstant(constant) => machine_constants.push(constant),
             Defined::State => states.push(State {
                 name,
                 id: states.len(),
@@ -66,6 +70,7 @@ pub fn gather(sources: &Sources) -> Result<(Interface, Vec<RoutineSource>), Vec<
         states: states.leak(),
         areas: areas.leak(),
         constants: constants.leak(),
+        machine_constants: machine_constants.leak(),
     };
     Ok((interface, texts))
 }
@@ -88,16 +93,21 @@ fn lay_out_context(states: &mut [State], areas: &mut [Area]) -> u32 {
 
 fn parse(sources: &Sources) -> Result<BTreeMap<String, Defined>, Vec<Diagnostic>> {
     let (mut all, mut errors) = (BTreeMap::new(), Vec::new());
+    let mut by_machine = machines::Gatherer::new();
     for file in sources.files() {
         let (items, diagnostics) = syntax::parse_runtime(file);
         errors.extend(diagnostics);
+        let owner = machines::owner(file);
         for item in items {
+            if let Some((machine, (name, value))) = owner.zip(constant(&item)) {
+                errors.extend(by_machine.define(machine, name, value).err());
+                continue;
+            }
             match definition(item) {
                 Ok((name, defined)) => {
                     let is_intrinsic = Intrinsic::named(&name.text).is_some();
                     if is_intrinsic || all.insert(name.text.to_string(), defined).is_some() {
-                        let message = format!("'{}' is defined twice", name.text);
-                        errors.push(Diagnostic::error(name.span, message));
+                        errors.push(defined_twice(&name));
                     }
                 }
                 Err(span) => {
@@ -110,7 +120,36 @@ fn parse(sources: &Sources) -> Result<BTreeMap<String, Defined>, Vec<Diagnostic>
             }
         }
     }
+    for constant in by_machine.finish(sources, &mut errors) {
+        let name = constant.name;
+        if all
+            .insert(name.into(), Defined::MachineConstant(constant))
+            .is_some()
+        {
+            let message = format!("'{name}' depends on the machine, but a shared file defines it");
+            errors.push(Diagnostic::error(Span::default(), message));
+        }
+    }
     require_none(errors).map(|()| all)
+}
+
+pub fn defined_twice(name: &ast::Name) -> Diagnostic {
+    Diagnostic::error(name.span, format!("'{}' is defined twice", name.text))
+}
+
+/// The name and the value, if it defines a constant.
+fn constant(item: &Item) -> Option<(&ast::Name, &ast::Expression)> {
+    let Item::Statement(ast::Statement {
+        kind: StatementKind::Declare(declaration),
+        ..
+    }) = item
+    else {
+        return None;
+    };
+    match (&declaration.ty.kind, &declaration.initial) {
+        (TypeKind::Number, Initial::Value(value)) => Some((&declaration.name, value)),
+        _ => None,
+    }
 }
 
 fn definition(item: Item) -> Result<(ast::Name, Defined), Option<Span>> {

@@ -2,7 +2,7 @@
 //!
 //! | Step | Module |
 //! |---|---|
-//! | Parse every file, and gather what they define | `definitions`, `clauses` |
+//! | Parse every file, and gather what they define | `definitions`, `clauses`, `machines` |
 //! | Check each routine, and hold it to its contract and to the layouts | `contracts`, `blocks` |
 //! | Lower and optimise them all, and write them out for `src/runtime/mod.rs` to include | `entry_points`, `output` |
 //!
@@ -33,6 +33,7 @@ mod clauses;
 mod contracts;
 mod definitions;
 mod entry_points;
+mod machines;
 mod output;
 mod runtime;
 

@@ -52,6 +52,12 @@ pub fn write(folder: &Path, sources: &Sources, module: &Module) -> Result<(), Bo
             interface.constants.len(),
             format!("{:?}", interface.constants),
         ),
+        (
+            "MACHINE_CONSTANTS",
+            "MachineConstant",
+            interface.machine_constants.len(),
+            format!("{:?}", interface.machine_constants),
+        ),
         ("BODIES", "u32", bodies.len(), format!("{bodies:?}")),
         ("DATA", "u32", data.len(), format!("{data:?}")),
     ] {

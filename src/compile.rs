@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
+use crate::abi::Machine;
 use crate::check::index::Index;
 use crate::check::tree::Program;
 use crate::codegen::Target;
@@ -20,6 +21,7 @@ pub const STACK_BYTES: usize = 128 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Options {
+    pub machine: Machine,
     pub optimise: bool,
     /// Run the IR verifier after every pass.
     pub verify: bool,
@@ -42,6 +44,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            machine: Machine::X86_64,
             optimise: true,
             verify: false,
             dump_after: None,
@@ -235,6 +238,7 @@ impl<'a> Pipeline<'a> {
             may_be_module,
             is_library: self.options.shared_object.is_some() && ast.file != Span::default(),
             allows_system_calls: self.options.allow_system_calls,
+            machine: self.options.machine,
         };
         (ast, options)
     }
@@ -242,7 +246,10 @@ impl<'a> Pipeline<'a> {
     fn lower(&mut self, programs: &[Program], importer: Importer) -> Option<Unit> {
         let Importer { links, loader, .. } = importer;
         let checked_heap = self.options.checked_heap;
-        let options = lower::Options { checked_heap };
+        let options = lower::Options {
+            checked_heap,
+            machine: self.options.machine,
+        };
         let Some(soname) = self.options.shared_object.clone() else {
             return Some(Unit {
                 module: lower::lower(programs.first()?, &self.sources, options),

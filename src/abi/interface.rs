@@ -1,6 +1,6 @@
 //! What the runtime defines, as the rest of the compiler sees it.
 
-use super::{Contract, Feature, Query, Type};
+use super::{Contract, Feature, Machine, Query, Type};
 
 /// Each list is in the order of its names, and an `id` is a position in it.
 #[derive(Debug)]
@@ -9,6 +9,7 @@ pub struct Interface {
     pub states: &'static [State],
     pub areas: &'static [Area],
     pub constants: &'static [Constant],
+    pub machine_constants: &'static [MachineConstant],
     /// The size of the block that holds every state word and area.
     ///
     /// A program and the libraries that it calls have a copy each of the routines, but must have one
@@ -50,12 +51,22 @@ pub struct Constant {
     pub value: i64,
 }
 
+/// A constant that is given its value as a routine is linked.
+#[derive(Debug)]
+pub struct MachineConstant {
+    pub name: &'static str,
+    pub id: u16,
+    /// By [`Machine`]. It is -1 on a machine whose code never names it.
+    pub values: [i64; Machine::ALL.len()],
+}
+
 #[derive(Clone, Copy)]
 pub enum Definition {
     Routine(&'static Routine),
     State(&'static State),
     Area(&'static Area),
     Constant(i64),
+    MachineConstant(&'static MachineConstant),
 }
 
 impl PartialEq for Routine {
@@ -103,12 +114,14 @@ impl Interface {
         pub const fn state: states -> State;
         pub const fn area: areas -> Area;
         pub const fn constant: constants -> Constant;
+        pub const fn machine_constant: machine_constants -> MachineConstant;
     }
 
     pub fn definition(&self, name: &str) -> Option<Definition> {
         (self.routine(name).map(Definition::Routine))
             .or_else(|| self.state(name).map(Definition::State))
             .or_else(|| self.area(name).map(Definition::Area))
+            .or_else(|| self.machine_constant(name).map(Definition::MachineConstant))
             .or_else(|| Some(Definition::Constant(self.constant(name)?.value)))
     }
 

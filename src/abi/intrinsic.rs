@@ -57,7 +57,7 @@ pub enum Intrinsic {
     /// For a call that nobody can see and that does not block.
     QuietSystemCall,
     Assembly(&'static Assembly),
-    /// The address of so many bytes, a literal, that last until the routine returns.
+    /// The address of so many bytes, a constant, that last until the routine returns.
     StackArea,
     /// The upper half of an unsigned product.
     HighProduct,

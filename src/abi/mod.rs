@@ -3,6 +3,7 @@
 //! | Module | Says |
 //! |---|---|
 //! | `types` | what a value can be |
+//! | `machine` | which machines there are, and their system calls |
 //! | `layout` | which words each kind of block has |
 //! | `intrinsic` | what a support routine can do that a program cannot |
 //! | `feature` | what a support routine can ask about the program |
@@ -14,13 +15,15 @@ mod feature;
 mod interface;
 mod intrinsic;
 pub mod layout;
+mod machine;
 mod types;
 
 pub use contract::{Contract, Failure, Parameters, Typing};
 pub use feature::{Feature, Query};
-pub use interface::{Area, Constant, Definition, Interface, Routine, State};
+pub use interface::{Area, Constant, Definition, Interface, MachineConstant, Routine, State};
 pub use intrinsic::{ASSEMBLY, Assembly, Intrinsic};
 pub use layout::{Field, Layout};
+pub use machine::Machine;
 pub use types::{ThingId, Type};
 
 /// The bit of an export's ABI hash that says that its library forks or executes.

@@ -22,7 +22,7 @@ mod wording;
 
 pub use infer::Imported;
 
-use crate::abi::Type;
+use crate::abi::{Machine, Type};
 use crate::diagnostic::Diagnostic;
 use crate::source::Sources;
 use crate::syntax::ast;
@@ -39,6 +39,7 @@ pub struct Options {
     pub allows_system_calls: bool,
     /// Whether nothing is being built, so that the file may be one for other programs to `see`.
     pub may_be_module: bool,
+    pub machine: Machine,
 }
 
 /// The typed tree, if there is no error, and every diagnostic in the order of the source.

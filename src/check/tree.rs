@@ -7,7 +7,7 @@
 //! element says it instead: where the element has any type but `Value`, the checker has proven that
 //! every collection which can reach the node holds only that type.
 
-use crate::abi::{Area, Field, Intrinsic, Query, Routine, State};
+use crate::abi::{Area, Field, Intrinsic, MachineConstant, Query, Routine, State};
 pub use crate::abi::{ThingId, Type};
 use crate::source::Span;
 pub use crate::syntax::operators::{Comparison, Operator, Specifier, Style};
@@ -353,6 +353,8 @@ pub enum ExpressionKind {
     State(&'static State),
     /// Only in support routines: the address of a zeroed static area of the runtime.
     Area(&'static Area),
+    /// Only in support routines.
+    MachineConstant(&'static MachineConstant),
     /// Only in support routines: whether the program uses a feature or a routine.
     Uses(Query),
     /// Only in support routines.

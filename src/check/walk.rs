@@ -136,7 +136,7 @@ pub fn children<'tree>(expression: &'tree Expression, visit: &mut impl FnMut(&'t
     use ExpressionKind::*;
     match &expression.kind {
         Number(_) | Float(_) | Boolean(_) | Text(_) | Empty | Read(_) | State(_) | Area(_)
-        | Uses(_) | RoutineAddress(_) => {}
+        | MachineConstant(_) | Uses(_) | RoutineAddress(_) => {}
         FixedBuffer(only)
         | Field { thing: only, .. }
         | Last(only)

@@ -156,7 +156,7 @@ enums! {
     Lane { Byte, Word, Float }
     Symbol { Data(id), Function(id) }
     Op {
-        Word(word), Float(bits), Address { symbol, offset }, Parameter, Unary(op, only),
+        Word(word), Float(bits), Address { symbol, offset }, Linked(id), Parameter, Unary(op, only),
         Binary(op, left, right), Compare(condition, left, right), Select { condition, yes, no },
         Load { width, regions, address, offset }, Store { width, regions, address, offset, value },
         ReadGlobal(global), WriteGlobal(global, value), StackArea(size),

@@ -47,6 +47,8 @@ pub enum Op {
         symbol: Symbol,
         offset: i32,
     },
+    /// A constant word that has no value yet. Only the stored runtime has these, until it is linked.
+    Linked(u16),
     /// Listed in its block's parameters, not in its body.
     Parameter,
     Unary(Unary, Value),
@@ -287,6 +289,7 @@ macro_rules! visit_operands {
             Op::Word(_)
             | Op::Float(_)
             | Op::Address { .. }
+            | Op::Linked(_)
             | Op::Parameter
             | Op::ReadGlobal(_)
             | Op::StackArea(_) => {}
@@ -320,7 +323,10 @@ macro_rules! visit_operands {
 
 impl Op {
     pub fn is_constant(&self) -> bool {
-        matches!(self, Op::Word(_) | Op::Float(_) | Op::Address { .. })
+        matches!(
+            self,
+            Op::Word(_) | Op::Float(_) | Op::Address { .. } | Op::Linked(_)
+        )
     }
 
     /// Of a function or of the kernel.

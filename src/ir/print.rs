@@ -164,6 +164,7 @@ impl<'a> Printer<'a> {
             Op::Word(word) => word.to_string(),
             Op::Float(bits) => format!("{:?}", f64::from_bits(*bits)),
             Op::Address { symbol, offset } => self.symbol(*symbol) + &displacement(*offset),
+            Op::Linked(id) => format!("linked.{id}"),
             Op::Parameter => "parameter".into(),
             Op::Unary(unary, only) => format!("{} {}", words(unary), self.value(*only)),
             Op::Binary(binary, left, right) => {

@@ -160,7 +160,7 @@ impl Verifier<'_> {
                 symbol: Symbol::Function(id),
                 ..
             } => require(exists(&self.module.functions[id]), "a function has no body"),
-            Op::Word(_) | Op::Float(_) | Op::Address { .. } => Ok(()),
+            Op::Word(_) | Op::Float(_) | Op::Address { .. } | Op::Linked(_) => Ok(()),
             _ => require(
                 self.homes[value].is_some_and(|home| self.dominators.dominates(home, block)),
                 "an operand's definition does not dominate its use",
@@ -206,7 +206,7 @@ impl Verifier<'_> {
             )
         };
         let (holds, result) = match op {
-            Op::Word(_) | Op::Float(_) | Op::Address { .. } | Op::Parameter => {
+            Op::Word(_) | Op::Float(_) | Op::Address { .. } | Op::Linked(_) | Op::Parameter => {
                 return Err("a constant or parameter is in a block's body");
             }
             Op::Unary(unary, only) => {

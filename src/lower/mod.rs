@@ -14,6 +14,7 @@ mod memory;
 mod module;
 mod statements;
 
+use crate::abi::Machine;
 use crate::check::tree::{self, Foreign, Program};
 use crate::ir::Module;
 use crate::source::Sources;
@@ -25,6 +26,7 @@ use module::{entry, precompile};
 pub struct Options {
     /// Build with the checking allocator.
     pub checked_heap: bool,
+    pub machine: Machine,
 }
 
 /// An executable.

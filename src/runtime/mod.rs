@@ -12,9 +12,13 @@
 //! | `system/` | Clocks, processes, signals, mounts and the machine |
 //! | `sys/` | All that knows a kernel: its calls, flags, error numbers and records |
 //!
-//! `sys/linux/` uses only calls that every Linux machine has, and has one file for each machine's
-//! own numbers. The rest of the runtime calls its routines and names its plain-worded constants;
+//! The rest of the runtime calls the routines of `sys/linux/` and names its plain-worded constants;
 //! those that keep the kernel's spelling, and the system call intrinsics, are private to it.
+//!
+//! The runtime is compiled once for all machines. `'sys openat'` is that call's number, and needs no
+//! definition. A file of `sys/linux/` that is named for a machine has the constants that differ, says
+//! which call stands for one that the machine lacks, and may have routines that make calls of its own.
+//! All these are filled in as a routine is linked, and a branch on one is then folded away.
 //!
 //! All the `.vox` files share one space of names. Their top level holds four kinds of definition:
 //!
@@ -61,7 +65,7 @@ use crate::ir::{Data, DataId, Id};
 use crate::source::Sources;
 
 mod built {
-    use crate::abi::{Area, Constant, Contract, Parameters, Routine, State};
+    use crate::abi::{Area, Constant, Contract, MachineConstant, Parameters, Routine, State};
     use crate::abi::{Failure::*, Type::*, Typing::*};
 
     include!(concat!(env!("OUT_DIR"), "/runtime.rs"));
@@ -74,6 +78,7 @@ pub const fn interface() -> &'static Interface {
         states: &built::STATES,
         areas: &built::AREAS,
         constants: &built::CONSTANTS,
+        machine_constants: &built::MACHINE_CONSTANTS,
         context_size: built::CONTEXT_SIZE,
     };
     &INTERFACE

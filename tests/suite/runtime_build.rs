@@ -147,3 +147,11 @@ fn a_system_call_outside_sys() {
         "1: only the routines in sys/ make system calls",
     );
 }
+
+#[test]
+fn a_system_call_that_some_machine_lacks() {
+    refuses(
+        "To 'old way'.\n    Return a number, 'sys open'.",
+        "2: aarch64 has no 'sys open'; say in sys/linux/aarch64.vox what stands for it",
+    );
+}

@@ -190,7 +190,8 @@ impl<T: Target> Selector<'_, T> {
 
     fn instruction(&mut self, value: Value, op: &Op) {
         match *op {
-            Op::Word(_) | Op::Float(_) | Op::Address { .. } | Op::Parameter | Op::StackArea(_) => {}
+            Op::Word(_) | Op::Float(_) | Op::Address { .. } | Op::Linked(_) => {}
+            Op::Parameter | Op::StackArea(_) => {}
             Op::Call {
                 function,
                 ref arguments,

@@ -9,7 +9,7 @@ use crate::lower::function::builder::Words;
 use crate::lower::function::labels::{Label, Slots};
 use crate::lower::memory::ownership::{Hold, Operand};
 use crate::lower::memory::shape;
-use crate::runtime::{constant, routine};
+use crate::runtime::{self, constant, routine};
 
 impl Body<'_, '_> {
     pub fn intrinsic(
@@ -60,6 +60,15 @@ impl Body<'_, '_> {
         answer
     }
 
+    /// The greatest value that a constant has on any machine.
+    fn greatest(&self, constant: Value) -> Option<i64> {
+        let Op::Linked(id) = *self.code.function.op(constant) else {
+            return self.code.as_word(constant);
+        };
+        let constant = &runtime::interface().machine_constants[usize::from(id)];
+        constant.values.into_iter().max()
+    }
+
     fn machine_intrinsic(
         &mut self,
         intrinsic: Intrinsic,
@@ -95,7 +104,7 @@ impl Body<'_, '_> {
                 let routine = self.unit.assembly(routine);
                 return self.call_function(routine, words.to_vec()).pop();
             }
-            StackArea => Op::StackArea(self.code.as_word(words[0])? as u32),
+            StackArea => Op::StackArea(self.greatest(words[0])? as u32),
             HighProduct => Op::Binary(Binary::UnsignedMultiplyHigh, words[0], words[1]),
             UnsignedQuotient => Op::Binary(Binary::UnsignedDivide, words[0], words[1]),
             UnsignedRemainder => Op::Binary(Binary::UnsignedRemainder, words[0], words[1]),

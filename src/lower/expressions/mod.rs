@@ -90,6 +90,7 @@ impl Body<'_, '_> {
             } => return self.intrinsic(*intrinsic, arguments, ty),
             State(state) => self.read_state(state),
             Area(area) => self.code.address(self.unit.area(area)),
+            MachineConstant(constant) => self.code.function.constant(ir::Op::Linked(constant.id)),
             Uses(query) => self.uses(*query),
             RoutineAddress(routine) => {
                 let function = Symbol::Function(self.unit.routine(routine));

@@ -1,9 +1,10 @@
 //! Links a precompiled routine into the module.
 //!
 //! The stored IR suits every program: it reads a global for each question about the program, and
-//! writes one for each feature that it uses. Linking answers the questions, follows only the branches
-//! that the answers leave, and asks for whatever those call. So a routine brings in no more than this
-//! program needs.
+//! writes one for each feature that it uses. It suits every machine too, having an [`Op::Linked`] for each
+//! constant that differs. Linking answers the questions, fills in the constants, follows only the branches
+//! that these leave, and asks for whatever those call. So a routine brings in no more than this program
+//! needs.
 //!
 //! The stored module numbers its symbols thus, as `precompile` sets it up:
 //!
@@ -118,7 +119,13 @@ impl Linker<'_, '_> {
     fn instruction(&mut self, block: Block, value: Value) -> Option<Value> {
         let Instruction { op, ty, span } = &mut self.stored[value.index()];
         let (mut op, ty, span) = (std::mem::replace(op, Op::Parameter), *ty, *span);
-        op.each_operand_mut(|operand| *operand = self.value(*operand));
+        let may_simplify = !matches!(op, Op::SystemCall(_) | Op::Store { .. });
+        op.each_operand_mut(|operand| {
+            if may_simplify && matches!(self.stored[operand.index()].op, Op::Linked(_)) {
+                self.function.is_tidy = false;
+            }
+            *operand = self.value(*operand);
+        });
         match &mut op {
             Op::Call { function, .. } => *function = self.callee(*function),
             &mut Op::ReadGlobal(global) => match query(global) {
@@ -194,6 +201,11 @@ impl Linker<'_, '_> {
         }
         let linked = match self.stored[stored.index()].op {
             Op::Address { symbol, offset } => self.address(symbol, offset),
+            Op::Linked(id) => {
+                let values = runtime::interface().machine_constants[usize::from(id)].values;
+                self.function
+                    .word(values[self.unit.options.machine as usize])
+            }
             ref constant => self.function.constant(constant.clone()),
         };
         self.linked[stored.index()] = Some(linked);

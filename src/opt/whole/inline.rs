@@ -173,7 +173,7 @@ fn constant_arguments(function: &Function, call: Value) -> u32 {
     function.op(call).each_operand(|argument| {
         count += u32::from(matches!(
             function.op(argument),
-            Op::Word(_) | Op::Address { .. }
+            Op::Word(_) | Op::Address { .. } | Op::Linked(_)
         ));
     });
     count

@@ -1,6 +1,11 @@
 //! The raw system call.
 
 use std::io;
+use std::path::Path;
+
+use vox::abi::Machine;
+use vox::source::{Loaded, Loader, Sources};
+use vox::{check, syntax};
 
 use crate::harness::{Folder, MODES};
 
@@ -15,9 +20,9 @@ fn a_raw_system_call_is_refused_unless_allowed() {
 fn numbers_texts_and_buffers_reach_the_kernel() {
     let source = r#"a buffer called names is 390 bytes in size.
         Set byte 390 of names to 0.
-        Make system call 63 with names.                                 (uname)
+        Make system call "uname" with names.
         Print the first 5 bytes of names.
-        Make system call 1 with true and "{names's size}\n" and 4.      (write)
+        Make system call "write" with true and "{names's size}\n" and 4.
         Print the system call's result.
         Make system call 9 with 0 and 4096 and 3 and 0x22 and -1 and 0. (mmap)
         On error print "not mapped".
@@ -29,6 +34,53 @@ fn numbers_texts_and_buffers_reach_the_kernel() {
             job.run().success(),
             "Linux\n390\n4\n-9 bad file descriptor\n"
         );
+    }
+}
+
+#[test]
+fn a_name_is_looked_up_for_the_target() {
+    let said = |machine, call: &str| {
+        let options = check::Options {
+            machine,
+            allows_system_calls: true,
+            ..Default::default()
+        };
+        let mut sources = Sources::default();
+        let source = OneFile(format!("Set chosen to \"read\".\nMake system call {call}."));
+        let (program, _) = syntax::parse(Path::new("main.vox"), &source, &mut sources);
+        let mut said = check::check(&program, &options, &sources).1.into_iter();
+        let error = said.find(|it| it.is_error())?;
+        Some(format!("{}; {}", error.message, error.help?))
+    };
+    assert_eq!(said(Machine::X86_64, r#""open""#), None);
+    assert_eq!(said(Machine::Aarch64, r#""newfstatat""#), None);
+    for (machine, name, meant) in [
+        (Machine::Riscv64, "open", "openat"),
+        (Machine::Riscv64, "rename", "renameat2"),
+        (Machine::Aarch64, "chmod", "fchmodat"),
+        (Machine::Aarch64, "clock_gettime64", "clock_gettime"),
+        (Machine::Arm, "mmap", "mmap2"),
+        (Machine::X86_64, "getpdi", "getpid"),
+    ] {
+        let expected = format!(
+            "{} has no system call called {name:?}; did you mean {meant:?}?",
+            machine.name()
+        );
+        assert_eq!(said(machine, &format!("{name:?}")), Some(expected));
+    }
+    assert!(
+        said(Machine::Arm, "chosen")
+            .unwrap()
+            .contains("must be written out")
+    );
+}
+
+struct OneFile(String);
+
+impl Loader for OneFile {
+    fn load(&self, path: &Path) -> io::Result<Loaded> {
+        let (identity, bytes) = (path.into(), self.0.clone().into());
+        Ok(Loaded { identity, bytes })
     }
 }
 

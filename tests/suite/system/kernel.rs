@@ -11,6 +11,8 @@ use linux_raw_sys::ioctl::{SIOCGIFINDEX, TIOCSCTTY, TIOCSPGRP};
 use linux_raw_sys::net::*;
 use linux_raw_sys::prctl::PR_SET_CHILD_SUBREAPER;
 use linux_raw_sys::signal_macros::{SIG_DFL, sig_ign};
+use vox::abi::Machine;
+use vox::runtime::interface;
 
 use crate::harness::{project, sources_in};
 
@@ -36,22 +38,6 @@ macro_rules! offsets {
 }
 
 fn kernel_constants() -> Constants {
-    let calls = spelled_alike! {
-        __NR_read __NR_write __NR_close __NR_lseek __NR_mmap __NR_munmap __NR_rt_sigaction
-        __NR_rt_sigprocmask __NR_ioctl __NR_mremap __NR_madvise __NR_getpid __NR_socket
-        __NR_connect __NR_sendto __NR_recvfrom __NR_shutdown __NR_bind __NR_listen
-        __NR_getsockname __NR_getpeername __NR_setsockopt __NR_getsockopt __NR_clone __NR_execve
-        __NR_wait4 __NR_kill __NR_fcntl __NR_fsync __NR_getcwd __NR_chdir __NR_fchdir
-        __NR_getuid __NR_getgid __NR_setuid __NR_setgid __NR_setpgid __NR_getppid __NR_setsid
-        __NR_getgroups __NR_setgroups __NR_getpgid __NR_getsid __NR_rt_sigtimedwait
-        __NR_sigaltstack __NR_statfs __NR_fstatfs __NR_pivot_root __NR_prctl __NR_chroot
-        __NR_sync __NR_mount __NR_umount2 __NR_reboot __NR_getdents64 __NR_clock_gettime
-        __NR_clock_nanosleep __NR_exit_group __NR_epoll_ctl __NR_openat __NR_mkdirat
-        __NR_mknodat __NR_fchownat __NR_unlinkat __NR_symlinkat __NR_readlinkat __NR_fchmodat
-        __NR_faccessat __NR_ppoll __NR_unshare __NR_epoll_pwait __NR_accept4 __NR_epoll_create1
-        __NR_dup3 __NR_pipe2 __NR_finit_module __NR_renameat2 __NR_getrandom __NR_statx
-        __NR_openat2 __NR_mount_setattr __NR_signalfd4
-    };
     let flags = spelled_alike! {
         IFNAMSIZ SIOCGIFINDEX O_NOCTTY O_NONBLOCK O_CLOEXEC O_PATH F_SETFD F_DUPFD_CLOEXEC
         SEEK_SET SEEK_CUR RESOLVE_NO_MAGICLINKS RESOLVE_BENEATH ENONET EPROTO ENOPROTOOPT
@@ -65,7 +51,7 @@ fn kernel_constants() -> Constants {
         EPOLL_CTL_ADD EPOLL_CTL_DEL EPOLL_CTL_MOD WNOHANG PR_SET_CHILD_SUBREAPER SA_SIGINFO
         SA_ONSTACK SOCK_STREAM SOCK_DGRAM SOL_SOCKET SO_REUSEADDR SO_TYPE TCP_NODELAY SHUT_WR
         MSG_PEEK MSG_TRUNC MSG_DONTWAIT MSG_NOSIGNAL AT_SYMLINK_NOFOLLOW AT_NO_AUTOMOUNT
-        AT_EMPTY_PATH STATX_BASIC_STATS STATX_MNT_ID O_DIRECTORY O_NOFOLLOW SA_RESTORER
+        AT_EMPTY_PATH STATX_BASIC_STATS STATX_MNT_ID O_DIRECTORY O_NOFOLLOW
         F_GETFD F_SETFL EALREADY EINPROGRESS
     };
     let fields = offsets! {
@@ -100,6 +86,7 @@ fn kernel_constants() -> Constants {
         "sizeof statfs" = size_of::<statfs>(),
         "sizeof statx" = size_of::<statx>(),
         "sizeof timespec" = size_of::<__kernel_timespec>(),
+        "restorer flag" = SA_RESTORER,
         "pointer size" = size_of::<usize>(),
 
         "was interrupted" = -i64::from(EINTR),
@@ -165,9 +152,10 @@ fn kernel_constants() -> Constants {
         "by restarting" = LINUX_REBOOT_CMD_RESTART,
         "by halting" = LINUX_REBOOT_CMD_HALT,
     };
-    let all = [&calls[..], &flags, &fields, &others].concat();
-    let rename = |(name, value): (&str, _)| (name.replace("__NR_", "sys "), value);
-    all.into_iter().map(rename).collect()
+    let all = [&flags[..], &fields, &others].concat();
+    all.into_iter()
+        .map(|(name, value)| (name.into(), value))
+        .collect()
 }
 
 /// The runtime's own choices, and what linux-raw-sys has no header for. Its `ifreq` is too large.
@@ -184,32 +172,30 @@ const UNLISTED: [&str; 10] = [
     "ucontext.sp",
 ];
 
-fn constant(line: &str) -> Option<(String, i64)> {
-    let (name, literal) = line
-        .strip_prefix("a number called '")?
-        .split_once("' is ")?;
-    let literal = literal.trim_end_matches('.');
-    let value = match literal.split_at_checked(2) {
-        Some(("0x", digits)) => i64::from_str_radix(digits, 16),
-        Some(("0o", digits)) => i64::from_str_radix(digits, 8),
-        _ => literal.parse(),
-    };
-    Some((name.to_owned(), value.unwrap()))
-}
-
 fn text_of(folder: &Path) -> String {
     let read = |path| fs::read_to_string(path).unwrap();
     sources_in(folder).into_iter().map(read).collect()
 }
 
-fn runtime_constants() -> Constants {
-    let text = text_of(&project("src/runtime/sys/linux"));
+/// Those that `sys/` defines, but for the numbers of calls.
+pub fn runtime_constants(machine: Machine) -> Constants {
+    let (text, interface) = (text_of(&project("src/runtime/sys/linux")), interface());
+    let constant = |line: &str| {
+        let (name, _) = line
+            .strip_prefix("a number called '")?
+            .split_once("' is ")?;
+        let value = match interface.machine_constant(name) {
+            Some(constant) => Some(constant.values[machine as usize]).filter(|&it| it != -1)?,
+            None => interface.constant(name)?.value,
+        };
+        (!name.starts_with("sys ")).then(|| (name.to_owned(), value))
+    };
     text.lines().filter_map(constant).collect()
 }
 
 #[test]
 fn every_constant_is_the_kernels() {
-    let (mut ours, theirs) = (runtime_constants(), kernel_constants());
+    let (mut ours, theirs) = (runtime_constants(Machine::HOST), kernel_constants());
     assert!(ours["most events"] * 16 <= ours["room for events"]);
     ours.retain(|name, _| !UNLISTED.contains(&name.as_str()));
     for name in ours.keys().chain(theirs.keys()) {
@@ -242,14 +228,18 @@ fn records_that_are_read_as_one_agree() {
 fn only_sys_calls_the_kernel_or_names_its_flags_and_records() {
     let is_private = |name: &String| {
         let is_flag = name.starts_with(char::is_uppercase);
-        is_flag || name.contains('.') || name.starts_with("sys ") || name.starts_with("sizeof ")
+        is_flag || name.contains('.') || name.starts_with("sizeof ")
     };
-    let mut private: Vec<_> = runtime_constants().into_keys().filter(is_private).collect();
+    let mut private: Vec<_> = runtime_constants(Machine::HOST)
+        .into_keys()
+        .filter(is_private)
+        .collect();
     private.extend(["", "quiet ", "restarted "].map(|manner| format!("{manner}system call")));
     for entry in fs::read_dir(project("src/runtime")).unwrap() {
         let folder = entry.unwrap().path();
         if folder.is_dir() && !folder.ends_with("sys") {
             let text = text_of(&folder);
+            assert!(!text.contains("'sys "), "in {}", folder.display());
             let used = private
                 .iter()
                 .find(|name| text.contains(&format!("'{name}'")));

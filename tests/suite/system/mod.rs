@@ -8,6 +8,7 @@ mod descriptors;
 mod environment;
 mod failures;
 mod files;
+mod headers;
 mod injected;
 mod kernel;
 mod mounts;

@@ -43,6 +43,7 @@ impl Checker<'_> {
             }
             _ if !arguments.is_empty() => return None,
             Definition::Constant(number) => ExpressionKind::Number(number),
+            Definition::MachineConstant(constant) => ExpressionKind::MachineConstant(constant),
             Definition::State(state) => ExpressionKind::State(state),
             Definition::Area(area) => ExpressionKind::Area(area),
         };

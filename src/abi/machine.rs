@@ -1,0 +1,96 @@
+//! The machines that a program can be built for, and the numbers of Linux's calls on each.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Machine {
+    X86_64,
+    Aarch64,
+    /// RV64GC.
+    Riscv64,
+    /// ARMv7 with hardware floats.
+    Arm,
+}
+
+/// Every call's number is below this.
+const CALLS: u32 = 1024;
+/// The calls that give a 32-bit machine 64-bit times. No other machine has them.
+const TIME64_CALLS: Range<u32> = 403..424;
+
+impl Machine {
+    pub const ALL: [Machine; 4] = [Self::X86_64, Self::Aarch64, Self::Riscv64, Self::Arm];
+
+    /// The one that the compiler runs on, or x86-64 if that is none of these.
+    pub const HOST: Machine = if cfg!(target_arch = "aarch64") {
+        Machine::Aarch64
+    } else if cfg!(target_arch = "riscv64") {
+        Machine::Riscv64
+    } else if cfg!(target_arch = "arm") {
+        Machine::Arm
+    } else {
+        Machine::X86_64
+    };
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Machine::X86_64 => "x86_64",
+            Machine::Aarch64 => "aarch64",
+            Machine::Riscv64 => "riscv64",
+            Machine::Arm => "arm",
+        }
+    }
+
+    /// The command that runs its programs on any other.
+    pub const fn emulator(self) -> &'static str {
+        match self {
+            Machine::X86_64 => "qemu-x86_64",
+            Machine::Aarch64 => "qemu-aarch64",
+            Machine::Riscv64 => "qemu-riscv64",
+            Machine::Arm => "qemu-arm",
+        }
+    }
+
+    /// What the names of its GNU tools start with.
+    pub const fn triple(self) -> &'static str {
+        match self {
+            Machine::X86_64 => "x86_64-linux-gnu",
+            Machine::Aarch64 => "aarch64-linux-gnu",
+            Machine::Riscv64 => "riscv64-linux-gnu",
+            Machine::Arm => "arm-linux-gnueabihf",
+        }
+    }
+
+    /// As the kernel's headers spell it.
+    pub fn system_call_name(self, number: u32) -> Option<&'static str> {
+        let id = number as usize;
+        let name = match self {
+            Machine::Arm => syscalls::arm::Sysno::new(id)?.name(),
+            _ if TIME64_CALLS.contains(&number) => return None,
+            Machine::X86_64 => syscalls::x86_64::Sysno::new(id)?.name(),
+            Machine::Aarch64 => syscalls::aarch64::Sysno::new(id)?.name(),
+            Machine::Riscv64 => syscalls::riscv64::Sysno::new(id)?.name(),
+        };
+        // The crate has a name of its own for this one, on AArch64.
+        Some(if name == "fstatat" {
+            "newfstatat"
+        } else {
+            name
+        })
+    }
+
+    /// Each with its number.
+    pub fn system_calls(self) -> impl Iterator<Item = (&'static str, u32)> {
+        (0..CALLS).filter_map(move |number| Some((self.system_call_name(number)?, number)))
+    }
+
+    pub fn system_call(self, name: &str) -> Option<u32> {
+        let mut calls = self.system_calls();
+        calls.find_map(|(known, number)| (known == name).then_some(number))
+    }
+}
+
+impl Default for Machine {
+    fn default() -> Self {
+        Machine::HOST
+    }
+}
