@@ -44,7 +44,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            machine: Machine::X86_64,
+            machine: Machine::default(),
             optimise: true,
             verify: false,
             dump_after: None,
@@ -99,7 +99,7 @@ pub fn compile_together(
     products: &[Product],
 ) -> Compilation {
     let mut pipeline = Pipeline::new(options);
-    let outputs = pipeline.run::<X86_64>(paths, loader, products);
+    let outputs = pipeline.run(paths, loader, products);
     let dump = pipeline
         .dump
         .take()
@@ -126,7 +126,7 @@ pub struct Analysis {
 /// Checks the program at `path`, and indexes its names and types.
 pub fn analyse(path: &Path, loader: &dyn Loader, options: &Options) -> Analysis {
     let mut pipeline = Pipeline::new(options);
-    let (ast, options) = pipeline.read(path, &mut importer::<X86_64>(loader, options), true);
+    let (ast, options) = pipeline.read(path, &mut importer(loader, options), true);
     let (index, diagnostics) = check::analyse(&ast, &options, &pipeline.sources);
     pipeline.report(diagnostics);
     let (sources, diagnostics) = pipeline.finish();
@@ -137,10 +137,37 @@ pub fn analyse(path: &Path, loader: &dyn Loader, options: &Options) -> Analysis 
     }
 }
 
-fn importer<'a, T: Target>(loader: &'a dyn Loader, options: &'a Options) -> Importer<'a> {
+/// All that the pipeline needs of a [`Target`].
+struct Backend {
+    elf: &'static elf::Machine,
+    vector_registers: usize,
+    emit: fn(&Pipeline, Unit, Cfgs, &Path, &[Product]) -> Result<Vec<Vec<u8>>, codegen::Error>,
+}
+
+fn backend(machine: Machine) -> Backend {
+    fn of<T: Target>() -> Backend {
+        Backend {
+            elf: &const { T::ELF },
+            vector_registers: T::VECTOR_REGISTERS,
+            emit: |pipeline, unit, cfgs, source, products| {
+                pipeline.emit::<T>(unit, cfgs, source, products)
+            },
+        }
+    }
+    match machine {
+        Machine::X86_64 => of::<X86_64>(),
+        Machine::Aarch64 => of::<X86_64>(),
+
+        Machine::Riscv64 => of::<X86_64>(),
+
+        Machine::Arm => of::<X86_64>(),
+    }
+}
+
+fn importer<'a>(loader: &'a dyn Loader, options: &'a Options) -> Importer<'a> {
     Importer {
         loader,
-        machine: &const { T::ELF },
+        machine: backend(options.machine).elf,
         folders: &options.library_folders,
         checked_heap: options.checked_heap,
         links: Links::default(),
@@ -178,14 +205,14 @@ impl<'a> Pipeline<'a> {
         (self.sources, self.diagnostics)
     }
 
-    fn run<T: Target>(
+    fn run(
         &mut self,
         paths: &[PathBuf],
         loader: &dyn Loader,
         products: &[Product],
     ) -> Option<Vec<Vec<u8>>> {
         let options = self.options;
-        let mut importer = importer::<T>(loader, options);
+        let mut importer = importer(loader, options);
         let checked = paths
             .iter()
             .map(|path| self.check(path, &mut importer, products.is_empty()));
@@ -201,9 +228,9 @@ impl<'a> Pipeline<'a> {
         }
         let mut unit = self.lower(&programs, importer)?;
 
-        let cfgs = self.optimise::<T>(&mut unit.module)?;
+        let cfgs = self.optimise(&mut unit.module)?;
 
-        let outputs = self.emit::<T>(unit, cfgs, &paths[0], products);
+        let outputs = (backend(options.machine).emit)(self, unit, cfgs, &paths[0], products);
         self.require(outputs.map_err(unplaced))
     }
 
@@ -270,11 +297,11 @@ impl<'a> Pipeline<'a> {
         })
     }
 
-    fn optimise<T: Target>(&mut self, module: &mut Module) -> Option<Cfgs> {
+    fn optimise(&mut self, module: &mut Module) -> Option<Cfgs> {
         let options = opt::Options {
             optimise: self.options.optimise,
             verify: self.options.verify,
-            vector_registers: T::VECTOR_REGISTERS,
+            vector_registers: backend(self.options.machine).vector_registers,
         };
         let optimised = match &mut self.dump {
             Some(dump) => opt::optimise_watched(module, options, &mut |pass, module, only| {

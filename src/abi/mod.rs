@@ -9,6 +9,7 @@
 //! | `feature` | what a support routine can ask about the program |
 //! | `contract` | what a support routine promises its callers |
 //! | `interface` | what the runtime defines |
+//! | `machine` | what a program can be compiled for |
 
 mod contract;
 mod feature;

@@ -4,9 +4,10 @@ use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use clap_complete::Shell;
+use vox::abi::Machine;
 use vox::compile::{Options, Product};
 use vox::opt::DumpAfter;
 
@@ -98,10 +99,6 @@ pub struct Build {
     #[arg(long, conflicts_with = "run")]
     pub shared: bool,
 
-    /// The machine to compile for
-    #[arg(long, value_name = "ARCH", default_value = "x86_64")]
-    pub target: Target,
-
     /// Say on standard error what is read and written
     #[arg(short, long)]
     pub verbose: bool,
@@ -169,6 +166,10 @@ pub struct Format {
 // Which programs are accepted.
 #[derive(Debug, Args)]
 pub struct Rules {
+    /// The machine to compile for [default: this one]
+    #[arg(long, value_name = "ARCH", value_parser = machine_parser())]
+    target: Option<Machine>,
+
     /// Treat warnings as errors
     #[arg(long)]
     deny_warnings: bool,
@@ -185,6 +186,7 @@ pub struct Rules {
 impl Rules {
     pub fn options(&self) -> Options {
         Options {
+            machine: self.target.unwrap_or_default(),
             deny_warnings: self.deny_warnings,
             allow_system_calls: self.allow_system_calls,
             library_folders: self.lib_path.clone(),
@@ -246,7 +248,7 @@ impl Code {
 enum Emit {
     /// A static executable
     Exe,
-    /// One NASM file that assembles to the very same executable
+    /// One file that assembles to the very same code: for NASM on x86_64, else for GNU as
     Asm,
     /// The optimised intermediate representation
     Ir,
@@ -256,10 +258,22 @@ enum Emit {
     Initramfs,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub enum Target {
-    #[value(name = "x86_64")]
-    X86_64,
+/// What distributions, `uname` and other compilers call it.
+fn aliases(machine: Machine) -> &'static [&'static str] {
+    match machine {
+        Machine::X86_64 => &["x86-64", "amd64", "x64"],
+        Machine::Aarch64 => &["arm64"],
+        Machine::Riscv64 => &["riscv64gc", "rv64gc", "rv64"],
+        Machine::Arm => &["armv7", "armv7l", "armhf", "arm32"],
+    }
+}
+
+fn machine_parser() -> impl TypedValueParser<Value = Machine> {
+    let spellings = |it: Machine| PossibleValue::new(it.name()).aliases(aliases(it));
+    PossibleValuesParser::new(Machine::ALL.map(spellings)).try_map(move |name| {
+        let mut machines = Machine::ALL.into_iter();
+        (machines.find(|&it| spellings(it).matches(&name, false))).ok_or("no such machine")
+    })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

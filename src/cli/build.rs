@@ -11,7 +11,7 @@ use vox::compile::{Options, Product};
 use super::arguments::{Build, Check, Run};
 use super::failure::Failure;
 use super::initramfs;
-use super::launch::Launch;
+use super::launch::{self, Launch};
 use super::loader::FileLoader;
 use super::output::{self, Mode, Output, STANDARD_STREAM};
 use super::report::Reporter;
@@ -48,6 +48,9 @@ pub fn build(build: &Build, reporter: &Reporter) -> Result<Option<Launch>, Failu
             .then(|| file_name.to_string_lossy().into_owned()),
         ..build.code.options()
     };
+    if build.run {
+        launch::require_host(options.machine, source)?;
+    }
     let mut contents = compile(&build.sources, &loader, &options, &products, reporter)?;
     let mut modes: Vec<_> = products.iter().copied().map(mode_of).collect();
     if build.packs() {
@@ -86,6 +89,7 @@ pub fn run(run: &Run, reporter: &Reporter) -> Result<Launch, Failure> {
     let source = PathBuf::from(words.next().unwrap_or_default());
     let loader = FileLoader::new(slice::from_ref(&source));
     let options = run.code.options();
+    launch::require_host(options.machine, &source)?;
     let mut contents = compile(
         slice::from_ref(&source),
         &loader,

@@ -9,12 +9,27 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rustix::fs::{MemfdFlags, memfd_create};
+use vox::abi::Machine;
 
 use super::failure::{Context, Failure};
+
+/// Refuses, and says what to do instead, unless this machine runs the programs of that one.
+pub fn require_host(machine: Machine, source: &Path) -> Result<(), Failure> {
+    if machine == Machine::HOST {
+        return Ok(());
+    }
+    let name = source.file_stem().unwrap_or_default().display();
+    let (emulator, machine) = (machine.emulator(), machine.name());
+    Err(Failure::Because(format!(
+        "this machine cannot run a program for {machine}; build it with `vox {} --target {machine}`, \
+         then copy it to one that can, or run `{emulator} ./{name}`, from the package qemu-user",
+        source.display(),
+    )))
+}
 
 pub struct Launch {
     pub executable: Vec<u8>,

@@ -4,12 +4,10 @@
 //! reach. That only brings the rest closer, so stopping after any round is safe. Everything else is
 //! encoded once, and its fields for addresses are filled in when the code has its place.
 
-use std::ops::RangeInclusive;
-
 use super::Error;
 use super::label::{Label, Labels};
 use super::routine::{Item, Routine};
-use super::target::{Control, Encoder, Instruction, JumpForms, Target};
+use super::target::{Encoder, Form, Instruction, Target};
 
 const MOST_ROUNDS: usize = 8;
 
@@ -34,9 +32,8 @@ struct Jump<'a, T: Target> {
     /// Where it goes in `straight`, and its place among the instructions.
     offset: u32,
     place: u32,
-    length: u8,
-    short: u8,
-    reach: RangeInclusive<i32>,
+    /// The one that it has, and then the shorter ones.
+    forms: &'static [Form],
 }
 
 /// A field that waits for an address.
@@ -55,10 +52,14 @@ fn cannot_encode(instruction: &impl Instruction) -> impl FnOnce(String) -> Error
 
 impl<'a, T: Target> Assembly<'a, T> {
     /// Also gives a table by label, in which each label of the code has its offset from the start.
-    pub fn new(routines: &'a [Routine<T>], labels: &Labels) -> Result<(Self, Vec<u64>), Error> {
+    pub fn new(
+        routines: &'a [Routine<T>],
+        labels: &Labels,
+        is_near: bool,
+    ) -> Result<(Self, Vec<u64>), Error> {
         let count = routines.iter().map(|routine| routine.items.len()).sum();
         let mut assembly = Assembly {
-            encoder: T::Encoder::new(),
+            encoder: T::Encoder::new(is_near),
             lengths: Vec::with_capacity(count),
             straight: Vec::with_capacity(4 * count),
             jumps: Vec::with_capacity(count / 4),
@@ -94,18 +95,17 @@ impl<'a, T: Target> Assembly<'a, T> {
 
     fn add(&mut self, instruction: &'a T::Instruction) -> Result<(), Error> {
         let (offset, jumps) = (self.straight.len() as u32, self.jumps.len() as u32);
-        if let Control::Jump(Some(target)) | Control::Branch(target) = instruction.control() {
-            let JumpForms { short, long, reach } = T::Encoder::jump_forms(instruction);
+        if let Some(target) = instruction.control().target()
+            && let forms @ [longest, ..] = T::Encoder::forms(instruction)
+        {
             self.jumps.push(Jump {
                 instruction,
                 target,
                 offset,
                 place: self.lengths.len() as u32,
-                length: long,
-                short,
-                reach,
+                forms,
             });
-            self.lengths.push(long);
+            self.lengths.push(longest.length);
             return Ok(());
         }
         let wait = |within, field, label, addend| {
@@ -119,7 +119,7 @@ impl<'a, T: Target> Assembly<'a, T> {
         };
         let encoded = self
             .encoder
-            .encode(instruction, false, &mut self.straight, wait);
+            .encode(instruction, 0, &mut self.straight, wait);
         self.lengths
             .push((self.straight.len() - offset as usize) as u8);
         encoded.map_err(cannot_encode(instruction))
@@ -130,7 +130,7 @@ impl<'a, T: Target> Assembly<'a, T> {
         self.jump_bytes.push(0);
         let mut total = 0;
         self.jump_bytes.extend(self.jumps.iter().map(|jump| {
-            total += u32::from(jump.length);
+            total += u32::from(jump.forms[0].length);
             total
         }));
         for &(label, offset, jumps) in &self.labels {
@@ -142,17 +142,15 @@ impl<'a, T: Target> Assembly<'a, T> {
     fn shorten(&mut self, offsets: &[u64]) -> bool {
         let mut changed = false;
         for (jump, &before) in self.jumps.iter_mut().zip(&self.jump_bytes) {
-            if jump.length == jump.short {
-                continue;
-            }
-            let mut distance =
-                offsets[jump.target.index()] as i64 - i64::from(jump.offset + before);
-            if distance > 0 {
-                distance -= i64::from(jump.length - jump.short);
-            }
-            if i32::try_from(distance).is_ok_and(|distance| jump.reach.contains(&distance)) {
-                jump.length = jump.short;
-                self.lengths[jump.place as usize] = jump.short;
+            let distance = offsets[jump.target.index()] as i64 - i64::from(jump.offset + before);
+            let length = jump.forms[0].length;
+            let reaches = |form: &Form| {
+                let saved = i64::from(distance > 0) * i64::from(length - form.length);
+                i32::try_from(distance - saved).is_ok_and(|it| form.reach.contains(&it))
+            };
+            if let Some(shortest) = jump.forms[1..].iter().rposition(reaches) {
+                jump.forms = &jump.forms[1 + shortest..];
+                self.lengths[jump.place as usize] = jump.forms[0].length;
                 changed = true;
             }
         }
@@ -184,10 +182,9 @@ impl<'a, T: Target> Assembly<'a, T> {
                     addend,
                 })
             };
-            let is_short = jump.length == jump.short;
-            let encoded = self
-                .encoder
-                .encode(jump.instruction, is_short, &mut code, wait);
+            let encoded =
+                self.encoder
+                    .encode(jump.instruction, jump.forms[0].length, &mut code, wait);
             encoded.map_err(cannot_encode(jump.instruction))?;
         }
         code.extend_from_slice(&self.straight[copied..]);

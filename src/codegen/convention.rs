@@ -52,6 +52,4 @@ pub struct SystemCalls {
     pub arguments: [Register; 7],
     pub result: Register,
     pub clobbers: RegisterSet,
-    /// The names of the machine's own calls, by number from 0, with a space between each two.
-    pub names: &'static str,
 }

@@ -15,6 +15,16 @@ pub enum Constant<'a> {
 }
 
 impl Constant<'_> {
+    /// What only code reads is aligned as code is, so that a distance in instructions reaches it.
+    pub fn alignment(&self, machine: &elf::Machine) -> u64 {
+        match self {
+            Constant::Data { .. } => machine.constant_alignment,
+            Constant::Float(_) | Constant::Table(_) => {
+                machine.constant_alignment.max(machine.code_alignment)
+            }
+        }
+    }
+
     pub fn size(&self) -> u64 {
         match self {
             Constant::Data { words, bytes } => (8 * words.len() + bytes.len()) as u64,
@@ -106,12 +116,23 @@ impl<'a> Image<'a> {
         routines: &[Routine<T>],
         labels: &Labels,
     ) -> Result<Self, Error> {
+        let encoded = |is_near| Self::encode(module, linking, routines, labels, is_near);
+        encoded(true).or_else(|_| encoded(false))
+    }
+
+    fn encode<T: Target>(
+        module: &'a Module,
+        linking: &'a Linking,
+        routines: &[Routine<T>],
+        labels: &Labels,
+        is_near: bool,
+    ) -> Result<Self, Error> {
         let machine: &elf::Machine = &const { T::ELF };
-        let (code, mut addresses) = Assembly::new(routines, labels)?;
+        let (code, mut addresses) = Assembly::new(routines, labels, is_near)?;
         let contents = Contents::new(module, routines, code.named_labels(), labels);
         let (code_size, mut constants_size) = (code.size(), 0u64);
         for (label, constant) in &contents.constants {
-            addresses[label.index()] = constants_size.next_multiple_of(machine.constant_alignment);
+            addresses[label.index()] = constants_size.next_multiple_of(constant.alignment(machine));
             constants_size = addresses[label.index()] + constant.size();
         }
         let sizes = elf::Extents {

@@ -15,6 +15,8 @@ mod image;
 mod label;
 mod layout;
 mod listing;
+#[allow(dead_code, unused_imports)]
+mod load_store;
 mod machine;
 mod operand;
 mod register;

@@ -172,6 +172,11 @@ impl RegisterSet {
         self.0.count_ones() as usize
     }
 
+    /// Those with a lower number.
+    pub fn below(self, register: Register) -> Self {
+        Self(self.0 & ((1 << register.number()) - 1))
+    }
+
     pub fn meets(self, other: RegisterSet) -> bool {
         self.0 & other.0 != 0
     }

@@ -12,15 +12,6 @@ use super::routine::Routine;
 use super::target::{Control, Instruction, Target};
 use crate::ir::{Block, Cfg, Function, FunctionId, Op, Value};
 
-/// From here on, all machines share their numbers.
-const FIRST_SHARED: u32 = 424;
-const SHARED_NAMES: &str = "\
-    pidfd_send_signal io_uring_setup io_uring_enter io_uring_register open_tree move_mount \
-    fsopen fsconfig fsmount fspick pidfd_open clone3 close_range openat2 pidfd_getfd faccessat2 \
-    process_madvise epoll_pwait2 mount_setattr quotactl_fd landlock_create_ruleset \
-    landlock_add_rule landlock_restrict_self memfd_secret process_mrelease futex_waitv \
-    set_mempolicy_home_node";
-
 /// `None` stands for a number that is not known until the program runs.
 type Numbers = BTreeSet<Option<u32>>;
 
@@ -28,11 +19,7 @@ pub fn name<T: Target>(number: Option<u32>) -> String {
     let Some(number) = number else {
         return "any (a raw system call, whose number is chosen at run time)".into();
     };
-    let (names, index) = match number.checked_sub(FIRST_SHARED) {
-        Some(index) => (SHARED_NAMES, index),
-        None => (T::SYSTEM_CALLS.names, number),
-    };
-    let known = names.split(' ').nth(index as usize);
+    let known = T::MACHINE.system_call_name(number);
     known.map_or_else(|| format!("syscall_{number:#x}"), String::from)
 }
 

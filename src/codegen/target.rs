@@ -23,9 +23,10 @@ use super::label::{Label, Labels};
 use super::listing::{Listing, Syntax};
 use super::machine::{Access, Action, Tie};
 use super::operand::Operand;
-use super::register::{Register, RegisterFile, RegisterSet};
+use super::register::{Class, Register, RegisterFile, RegisterSet};
 use super::routine::Item;
 use super::select::Selector;
+use crate::abi::Machine;
 use crate::elf;
 use crate::ir::{AbiCheck, Edge, Function, Type, Value};
 use crate::source::Span;
@@ -38,10 +39,12 @@ pub trait Target: Sized + 'static {
     type Special: Copy;
     /// What the target's part of selection remembers from one value to the next.
     type Selection: Default;
+    type Mover: Mover<Self>;
     type Encoder: Encoder<Instruction = Self::Instruction>;
 
     // The machine and its conventions.
 
+    const MACHINE: Machine;
     const ELF: elf::Machine;
     const REGISTERS: RegisterFile;
     const SYSTEM_CALLS: SystemCalls;
@@ -55,6 +58,21 @@ pub trait Target: Sized + 'static {
     const ADDRESS_LIMIT: u64;
 
     fn signature(function: &Function) -> Signature;
+
+    /// Rounded up, to keep the stack aligned.
+    fn aligned(bytes: i32) -> i32 {
+        (bytes + Self::STACK_ALIGNMENT - 1) & -Self::STACK_ALIGNMENT
+    }
+
+    fn register_bytes(registers: RegisterSet) -> i32 {
+        let [words, floats] = Class::ALL.map(|class| (registers & class.all()).len() as i32);
+        Self::ELF.word_size() as i32 * words + 8 * floats
+    }
+
+    /// The room that saved registers take in a frame.
+    fn saved_bytes(saved: RegisterSet) -> i32 {
+        Self::aligned(Self::register_bytes(saved))
+    }
 
     // Selection. Calls, parameters, results and edges are the selector's own business.
 
@@ -76,19 +94,6 @@ pub trait Target: Sized + 'static {
     fn emit_condition(emitter: &mut Emitter<Self>, condition: Self::Condition) -> Self::Condition;
     /// The inputs are in their places, and the last of them is at `last_input`.
     fn emit_action(emitter: &mut Emitter<Self>, action: Action<Self>, last_input: Operand);
-    /// Copies anything to a real register or a place in the frame. It has no free register, and must
-    /// disturb no condition. With `narrow`, the low half of a word is enough.
-    fn copy(emitter: &mut Emitter<Self>, to: Operand, from: Operand, narrow: bool);
-    /// Keeps one value, outside the allocator's registers, while other copies are made.
-    fn set_aside(emitter: &mut Emitter<Self>, from: Operand);
-    fn take_back(emitter: &mut Emitter<Self>, to: Operand);
-    /// Saves registers on the stack before an action, and leaves `outgoing` bytes below them. Those
-    /// that are `unread` need not hold their values afterwards.
-    fn save(emitter: &mut Emitter<Self>, saved: RegisterSet, unread: RegisterSet, outgoing: i32);
-    fn restore(emitter: &mut Emitter<Self>, saved: RegisterSet, outgoing: i32);
-    /// Saves registers for the caller, and makes room for `local_bytes` below them.
-    fn prologue(emitter: &mut Emitter<Self>, saved: RegisterSet, local_bytes: i32);
-    fn epilogue(emitter: &mut Emitter<Self>, saved: RegisterSet, local_bytes: i32);
     /// Peephole optimisation.
     fn tidy(code: &mut Code<Self>);
 
@@ -104,13 +109,17 @@ pub trait Target: Sized + 'static {
         labels: &mut Labels,
     ) -> Vec<Item<Self>>;
     /// The text of a routine of `runtime-asm/`.
-    fn assembly_source(name: &str) -> Option<&'static str>;
+    fn assembly_source(_name: &str) -> Option<&'static str> {
+        None
+    }
     /// The first label in the text is the routine's own, `entry`.
     fn parse_assembly(
-        text: &str,
-        entry: Label,
-        labels: &mut Labels,
-    ) -> Result<Vec<Item<Self>>, String>;
+        _text: &str,
+        _entry: Label,
+        _labels: &mut Labels,
+    ) -> Result<Vec<Item<Self>>, String> {
+        Err("the target has no assembler".into())
+    }
 
     // The listing, and DWARF.
 
@@ -119,7 +128,9 @@ pub trait Target: Sized + 'static {
     const RETURN_ADDRESS_COLUMN: u16;
 
     /// The directives that come before the code.
-    fn write_head(listing: &Listing<Self>, out: &mut Formatter) -> fmt::Result;
+    fn write_head(listing: &Listing<Self>, out: &mut Formatter) -> fmt::Result {
+        listing.gnu_head(out)
+    }
     /// `length` is that of its encoding.
     fn write_instruction(
         listing: &Listing<Self>,
@@ -128,8 +139,27 @@ pub trait Target: Sized + 'static {
         length: u8,
     ) -> fmt::Result;
     /// The data, and whatever else comes after the code.
-    fn write_tail(listing: &Listing<Self>, out: &mut Formatter) -> fmt::Result;
+    fn write_tail(listing: &Listing<Self>, out: &mut Formatter) -> fmt::Result {
+        listing.gnu_tail(out)
+    }
     fn dwarf_number(register: Register) -> u16;
+}
+
+/// Makes copies and frames.
+pub trait Mover<T: Target> {
+    /// Copies anything to a real register or a place in the frame. It has no free register, and must
+    /// disturb no condition. With `narrow`, the low half of a word is enough.
+    fn copy(emitter: &mut Emitter<T>, to: Operand, from: Operand, narrow: bool);
+    /// Keeps one value, outside the allocator's registers, while other copies are made.
+    fn set_aside(emitter: &mut Emitter<T>, from: Operand);
+    fn take_back(emitter: &mut Emitter<T>, to: Operand);
+    /// Saves registers on the stack before an action, and leaves `outgoing` bytes below them. Those
+    /// that are `unread` need not hold their values afterwards.
+    fn save(emitter: &mut Emitter<T>, saved: RegisterSet, unread: RegisterSet, outgoing: i32);
+    fn restore(emitter: &mut Emitter<T>, saved: RegisterSet, outgoing: i32);
+    /// Saves registers for the caller, and makes room for `local_bytes` below them.
+    fn prologue(emitter: &mut Emitter<T>, saved: RegisterSet, local_bytes: i32);
+    fn epilogue(emitter: &mut Emitter<T>, saved: RegisterSet, local_bytes: i32);
 }
 
 /// A step on virtual registers. It may become several instructions.
@@ -180,6 +210,17 @@ pub enum Control {
     Return,
 }
 
+impl Control {
+    /// Where a direct jump, branch or call goes.
+    pub fn target(self) -> Option<Label> {
+        match self {
+            Control::Jump(target) | Control::Call(target) => target,
+            Control::Branch(target) => Some(target),
+            Control::Next | Control::SystemCall(_) | Control::Return => None,
+        }
+    }
+}
+
 /// What call-frame information must follow.
 #[derive(Clone, Copy, Debug)]
 pub enum StackEffect {
@@ -199,15 +240,17 @@ pub trait Encoder {
     /// How an address is put into an instruction.
     type Field: Copy;
 
-    fn new() -> Self;
-    /// The two forms of a direct jump or branch. Where there is only one, give it as both.
-    fn jump_forms(jump: &Self::Instruction) -> JumpForms;
+    /// A program is first encoded as if all its labels were near, and again if a field then fails.
+    fn new(is_near: bool) -> Self;
+    /// The encodings of a direct jump, branch or call, the longest first. None, if it has only one.
+    fn forms(transfer: &Self::Instruction) -> &'static [Form];
     /// Appends the instruction, and reports each field of it that waits for a label's address: its
-    /// offset in the instruction, its kind, the label, and what to add. Only a jump is ever `short`.
+    /// offset in the instruction, its kind, the label, and what to add. `length` is that of its
+    /// chosen form, or 0 if it has none.
     fn encode(
         &mut self,
         instruction: &Self::Instruction,
-        short: bool,
+        length: u8,
         code: &mut Vec<u8>,
         wait: impl FnMut(u8, Self::Field, Label, i32),
     ) -> Result<(), String>;
@@ -216,9 +259,19 @@ pub trait Encoder {
 }
 
 #[derive(Clone, Debug)]
-pub struct JumpForms {
-    pub short: u8,
-    pub long: u8,
-    /// The distances that the short form spans, from its first byte.
+pub struct Form {
+    pub length: u8,
+    /// The distances that it spans, from its first byte.
     pub reach: RangeInclusive<i32>,
+}
+
+impl Form {
+    /// With a signed distance of so many bits, which counts from its first byte.
+    pub const fn new(length: u8, bits: u32) -> Self {
+        let most = i32::MAX >> (32 - bits);
+        Self {
+            length,
+            reach: !most..=most,
+        }
+    }
 }

@@ -14,6 +14,8 @@ pub struct Machine {
     /// Where an executable is loaded.
     pub executable_base: u64,
     pub code_alignment: u64,
+    /// What is added to the address of a function to call it: 1 for Thumb code, and otherwise 0.
+    pub mode_bit: u64,
     /// That of each constant, so that its words can be loaded.
     pub constant_alignment: u64,
     /// The relocation that fills a word with a symbol's address, and whether it is of type RELA.
@@ -53,6 +55,7 @@ mod tests {
         page: 0x1_0000,
         executable_base: 0x1_0000,
         code_alignment: 4,
+        mode_bit: 0,
         constant_alignment: 8,
         import_relocation: elf::R_ARM_GLOB_DAT,
         has_addends: false,

@@ -95,9 +95,8 @@ impl SharedObject {
 }
 
 fn abi_hash(elf: &Elf, bytes: &[u8], symbol: &Sym, machine: &Machine) -> Option<i64> {
-    let address = symbol
-        .st_value
-        .checked_add(machine.abi_hash_offset.into())?;
+    let address =
+        (symbol.st_value & !machine.mode_bit).checked_add(machine.abi_hash_offset.into())?;
     let mut loaded = elf
         .program_headers
         .iter()

@@ -178,7 +178,7 @@ impl Layout<'_> {
                 section: Some(self.section_index(part)),
                 st_name: strings.add(name),
                 st_info: elf::SymbolInfo::new(elf::STB_LOCAL, kind),
-                st_value: addresses.start,
+                st_value: addresses.start + u64::from(part == Part::Code) * self.machine.mode_bit,
                 st_size: addresses.end - addresses.start,
                 st_other: elf::SymbolOther::default(),
                 st_shndx: elf::SHN_UNDEF,

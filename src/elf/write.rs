@@ -57,7 +57,7 @@ impl Layout<'_> {
     fn file_header(&self, layout: &FileHeaderLayout) -> Vec<u8> {
         let (e_type, e_entry) = match self.linking.library {
             Some(_) => (elf::ET_DYN, 0),
-            None => (elf::ET_EXEC, self.code_address()),
+            None => (elf::ET_EXEC, self.code_address() + self.machine.mode_bit),
         };
         let header = FileHeader {
             os_abi: elf::ELFOSABI_SYSV,
@@ -132,7 +132,7 @@ impl Layout<'_> {
                 section,
                 st_name,
                 st_info: elf::SymbolInfo::new(elf::STB_GLOBAL, elf::STT_FUNC),
-                st_value: addresses.start,
+                st_value: addresses.start + section.map_or(0, |_| self.machine.mode_bit),
                 st_size: addresses.end - addresses.start,
                 st_other: elf::SymbolOther::default(),
                 st_shndx: elf::SHN_UNDEF,

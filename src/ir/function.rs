@@ -35,6 +35,8 @@ pub enum Linkage {
 
 /// The assembly routine that takes a target, a source and a count, and copies bytes that may overlap.
 pub const COPY_BYTES: &str = "copy_bytes";
+/// The support routine that does the same, where there is none in assembly.
+pub const COPY_BY_WORDS: &str = "copy by words";
 
 /// Gives an export a Vox-to-Vox entry point, guarded by the ABI hash, and makes an import call that.
 #[derive(Clone, Copy, Debug)]

@@ -23,7 +23,8 @@ pub use calls::CallGraph;
 pub use cfg::{Cfg, Cfgs};
 pub use dominators::Dominators;
 pub use function::{
-    AbiCheck, Block, BlockData, COPY_BYTES, Edge, Function, Instruction, Linkage, Terminator, Value,
+    AbiCheck, Block, BlockData, COPY_BY_WORDS, COPY_BYTES, Edge, Function, Instruction, Linkage,
+    Terminator, Value,
 };
 pub use graph::{Graph, Predecessor};
 pub use hotness::{HOT, Hotness};

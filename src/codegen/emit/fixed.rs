@@ -5,7 +5,7 @@ use super::moves::Move;
 use crate::codegen::machine::{Binding, Fixed};
 use crate::codegen::operand::Operand;
 use crate::codegen::register::RegisterSet;
-use crate::codegen::target::Target;
+use crate::codegen::target::{Mover, Target};
 
 fn as_set(place: Operand) -> RegisterSet {
     place
@@ -40,7 +40,7 @@ impl<T: Target> Emitter<'_, T> {
         let unread = changed - self.moves.sources - in_place;
         let uses_stack = !saved.is_empty() || fixed.stack_bytes > 0;
         if uses_stack {
-            T::save(self, saved, unread, fixed.stack_bytes);
+            T::Mover::save(self, saved, unread, fixed.stack_bytes);
         }
         self.make_moves(fixed.clobbers - in_place);
         T::emit_action(self, fixed.action, last);
@@ -48,7 +48,7 @@ impl<T: Target> Emitter<'_, T> {
         outputs.iter().for_each(|output| self.receive(output));
         self.make_moves(RegisterSet::NONE);
         if uses_stack {
-            T::restore(self, saved, fixed.stack_bytes);
+            T::Mover::restore(self, saved, fixed.stack_bytes);
         }
     }
 

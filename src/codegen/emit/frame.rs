@@ -8,7 +8,7 @@ use crate::codegen::allocate::Allocation;
 use crate::codegen::machine::Function;
 use crate::codegen::operand::Memory;
 use crate::codegen::register::{INCOMING, LOCALS, OUTGOING, RegisterSet};
-use crate::codegen::target::Target;
+use crate::codegen::target::{Mover, Target};
 use crate::ir::{Block, Table};
 
 pub struct Frame {
@@ -31,11 +31,10 @@ impl Frame {
         {
             saved.insert(link);
         }
-        let aligned = |bytes: i32| (bytes + T::STACK_ALIGNMENT - 1) & -T::STACK_ALIGNMENT;
         let mut frame = Frame {
             saved,
-            saved_bytes: aligned(8 * saved.len() as i32),
-            local_bytes: aligned(function.area_bytes + 8 * allocation.slots as i32),
+            saved_bytes: T::saved_bytes(saved),
+            local_bytes: T::aligned(function.area_bytes + 8 * allocation.slots as i32),
             covered: function.blocks.beside(true),
         };
         if function.returns && frame.saved_bytes + frame.local_bytes > 0 {
@@ -79,13 +78,18 @@ impl Frame {
 impl<T: Target> Emitter<'_, T> {
     pub(super) fn make_frame(&mut self) {
         self.depth = 0;
-        T::prologue(self, self.frame.saved, self.frame.local_bytes);
+        T::Mover::prologue(self, self.frame.saved, self.frame.local_bytes);
     }
 
     pub(super) fn drop_frame(&mut self) {
         if self.frame.covers(self.block) {
-            T::epilogue(self, self.frame.saved, self.frame.local_bytes);
+            T::Mover::epilogue(self, self.frame.saved, self.frame.local_bytes);
         }
+    }
+
+    pub fn resolved(&self, mut memory: Memory) -> Memory {
+        self.resolve(&mut memory);
+        memory
     }
 
     /// Makes a place at `INCOMING`, `LOCALS` or `OUTGOING` relative to the stack pointer as it is now.

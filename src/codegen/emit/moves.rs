@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Emitter;
 use crate::codegen::operand::Operand;
 use crate::codegen::register::{Class, Register, RegisterSet};
-use crate::codegen::target::Target;
+use crate::codegen::target::{Mover, Target};
 
 #[derive(Clone, Copy)]
 pub struct Move {
@@ -103,7 +103,8 @@ impl<T: Target> Emitter<'_, T> {
         let mut all = std::mem::take(&mut self.moves);
         match all.is_tangled() {
             true => self.untangle(&all, spare - all.sources - all.targets),
-            false => (all.moves.iter()).for_each(|one| T::copy(self, one.to, one.from, one.narrow)),
+            false => (all.moves.iter())
+                .for_each(|one| T::Mover::copy(self, one.to, one.from, one.narrow)),
         }
         all.moves.clear();
         self.moves.moves = all.moves;
@@ -121,15 +122,15 @@ impl<T: Target> Emitter<'_, T> {
             }
             let temporary = self.temporary(first.from, spare);
             match temporary {
-                Some(temporary) => T::copy(self, temporary, first.from, first.narrow),
-                None => T::set_aside(self, first.from),
+                Some(temporary) => T::Mover::copy(self, temporary, first.from, first.narrow),
+                None => T::Mover::set_aside(self, first.from),
             }
             let next = nodes[index].blocks;
             next.into_iter().for_each(|next| nodes[next].readers = 0);
             self.follow_chain(moves, nodes, next);
             match temporary {
-                Some(temporary) => T::copy(self, first.to, temporary, first.narrow),
-                None => T::take_back(self, first.to),
+                Some(temporary) => T::Mover::copy(self, first.to, temporary, first.narrow),
+                None => T::Mover::take_back(self, first.to),
             }
         }
     }
@@ -148,7 +149,7 @@ impl<T: Target> Emitter<'_, T> {
     fn follow_chain(&mut self, moves: &[Move], nodes: &mut [Node], mut next: Option<usize>) {
         while let Some(index) = next.filter(|&it| nodes[it].readers == 0 && !nodes[it].is_done) {
             let one = &moves[index];
-            T::copy(self, one.to, one.from, one.narrow);
+            T::Mover::copy(self, one.to, one.from, one.narrow);
             nodes[index].is_done = true;
             next = nodes[index].blocks.filter(|&next| !nodes[next].is_done);
             next.into_iter().for_each(|next| nodes[next].readers -= 1);

@@ -4,7 +4,7 @@ use super::Emitter;
 use crate::codegen::allocate::Home;
 use crate::codegen::operand::{Memory, Operand};
 use crate::codegen::register::{Class, LOCALS, Register};
-use crate::codegen::target::Target;
+use crate::codegen::target::{Mover, Target};
 
 impl<T: Target> Emitter<'_, T> {
     #[inline]
@@ -57,6 +57,20 @@ impl<T: Target> Emitter<'_, T> {
             .unwrap_or_else(|| self.reload(register, place))
     }
 
+    /// A spilled register becomes its slot, unless it is part of an address.
+    #[inline]
+    pub fn real_operand(&mut self, operand: Operand) -> Operand {
+        match operand {
+            Operand::Register(register) => self.place(register),
+            Operand::Memory(mut memory) => {
+                memory.base = memory.base.map(|base| self.loaded(base));
+                memory.index = memory.index.map(|index| self.loaded(index));
+                memory.into()
+            }
+            Operand::None | Operand::Immediate(_) | Operand::Address(_) => operand,
+        }
+    }
+
     fn reload(&mut self, register: Register, slot: Operand) -> Register {
         let mut free = self.allocation.scratch(self.position, Class::Word);
         if let Some((source, holder)) = self.reloaded
@@ -68,7 +82,7 @@ impl<T: Target> Emitter<'_, T> {
             return holder;
         }
         let scratch = self.scratch(register);
-        T::copy(self, scratch.into(), slot, false);
+        T::Mover::copy(self, scratch.into(), slot, false);
         self.reloaded = Some((slot, scratch));
         scratch
     }
@@ -84,7 +98,7 @@ impl<T: Target> Emitter<'_, T> {
     pub fn send_home(&mut self, result: Register, made_in: Register) {
         if let Some(slot @ Home::Slot(_)) = self.allocation.home(result) {
             let slot = self.operand_of(slot);
-            T::copy(self, slot, made_in.into(), false);
+            T::Mover::copy(self, slot, made_in.into(), false);
             self.reloaded = Some((slot, made_in));
         }
     }

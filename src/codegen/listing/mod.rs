@@ -2,6 +2,7 @@
 //!
 //! The order, the names and the comments are shared. The target spells instructions and directives.
 
+pub mod gnu;
 mod names;
 mod routines;
 

@@ -176,6 +176,6 @@ pub fn assemble(text: &str) -> Result<Vec<u8>, Error> {
         items: parse(text, label, &mut labels).map_err(Error)?,
         tables: Vec::new(),
     }];
-    let (code, addresses) = Assembly::new(&routines, &labels)?;
+    let (code, addresses) = Assembly::new(&routines, &labels, true)?;
     Ok(code.finish(0, &addresses)?.0)
 }

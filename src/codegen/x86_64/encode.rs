@@ -14,7 +14,7 @@ use super::instruction::{Instruction, Mnemonic, Width};
 use crate::codegen::label::Label;
 use crate::codegen::operand::Operand;
 use crate::codegen::register::Register;
-use crate::codegen::target::{self, JumpForms};
+use crate::codegen::target::{self, Form as JumpForm};
 
 pub const SHORT_JUMP: u8 = 2;
 
@@ -103,29 +103,34 @@ impl target::Encoder for Encoder {
     type Instruction = Instruction;
     type Field = Field;
 
-    fn new() -> Self {
+    fn new(_: bool) -> Self {
         Self {
             iced: iced::Encoder::new(64),
             known: FxHashMap::with_capacity_and_hasher(400, Default::default()),
         }
     }
 
-    fn jump_forms(jump: &Instruction) -> JumpForms {
-        JumpForms {
-            short: SHORT_JUMP,
-            long: if jump.mnemonic == Mnemonic::Jmp { 5 } else { 6 },
-            reach: i32::from(SHORT_JUMP) - 128..=i32::from(SHORT_JUMP) + 127,
+    fn forms(transfer: &Instruction) -> &'static [JumpForm] {
+        const SHORT: JumpForm = JumpForm {
+            length: SHORT_JUMP,
+            reach: SHORT_JUMP as i32 - 128..=SHORT_JUMP as i32 + 127,
+        };
+        match transfer.mnemonic {
+            Mnemonic::Call => &[],
+            Mnemonic::Jmp => const { &[JumpForm::new(5, 32), SHORT] },
+            _ => const { &[JumpForm::new(6, 32), SHORT] },
         }
     }
 
     fn encode(
         &mut self,
         instruction: &Instruction,
-        short: bool,
+        length: u8,
         code: &mut Vec<u8>,
         mut wait: impl FnMut(u8, Field, Label, i32),
     ) -> Result<(), String> {
         use Operand::{Address, Memory, None, Register};
+        let short = length == SHORT_JUMP;
         match instruction.operands {
             [Register(_), Register(_) | None] | [None, None] => {
                 return self.append_known(instruction, short, code).map(drop);

@@ -1,8 +1,8 @@
 //! The instructions: the one thing that the encoder, the NASM printer and the debugging tables all
 //! read, so that they cannot disagree.
 
+use super::register::SYSTEM_CALLS;
 use super::register::{RAX, RBP, RCX, RDI, RDX, RSP};
-use super::system_calls::LINUX;
 use crate::codegen::label::Label;
 use crate::codegen::operand::{Memory, Operand};
 use crate::codegen::register::{Register, RegisterSet};
@@ -297,7 +297,7 @@ impl target::Instruction for Instruction {
             Imul if self.operands[1] != Operand::None => first,
             Mul | Imul | Div | Idiv => const { RegisterSet::of(&[RAX, RDX]) },
             Cqo => RegisterSet::only(RDX),
-            Syscall(_) => LINUX.clobbers,
+            Syscall(_) => SYSTEM_CALLS.clobbers,
             RepStosb => const { RegisterSet::of(&[RCX, RDI]) },
             Leave => const { RegisterSet::of(&[RSP, RBP]) },
             Push => RegisterSet::only(RSP),

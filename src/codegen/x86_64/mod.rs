@@ -12,7 +12,6 @@ mod peephole;
 mod register;
 mod select;
 mod spelling;
-mod system_calls;
 mod thunks;
 
 use std::fmt::{self, Formatter};
@@ -29,7 +28,8 @@ use super::listing::Syntax;
 use super::machine::Action;
 use super::operand::Operand;
 use super::register::{Register, RegisterFile, RegisterSet};
-use super::target::Target;
+use super::target::{Mover, Target};
+use crate::abi::Machine;
 use crate::elf;
 use crate::ir::{AbiCheck, Edge, Function, Value};
 use crate::source::Span;
@@ -49,8 +49,10 @@ impl Target for X86_64 {
     type Condition = Flag;
     type Special = Special;
     type Selection = select::Selection;
+    type Mover = Self;
     type Encoder = encode::Encoder;
 
+    const MACHINE: Machine = Machine::X86_64;
     const ELF: elf::Machine = elf::Machine {
         name: "x86-64",
         number: EM_X86_64,
@@ -59,6 +61,7 @@ impl Target for X86_64 {
         page: 0x1000,
         executable_base: 0x40_0000,
         code_alignment: 1,
+        mode_bit: 0,
         constant_alignment: 1,
         import_relocation: R_X86_64_GLOB_DAT,
         has_addends: true,
@@ -71,7 +74,7 @@ impl Target for X86_64 {
         abi_hash_offset: thunks::ABI_HASH_OFFSET,
     };
     const REGISTERS: RegisterFile = register::FILE;
-    const SYSTEM_CALLS: SystemCalls = system_calls::LINUX;
+    const SYSTEM_CALLS: SystemCalls = register::SYSTEM_CALLS;
     /// Three registers are left for the loop's other floats.
     const VECTOR_REGISTERS: usize = 13;
     const RETURN_ADDRESS_BYTES: i32 = 8;
@@ -106,36 +109,6 @@ impl Target for X86_64 {
 
     fn emit_action(emitter: &mut Emitter, action: Action<Self>, last_input: Operand) {
         emitter.act(action, last_input);
-    }
-
-    fn copy(emitter: &mut Emitter, to: Operand, from: Operand, narrow: bool) {
-        emitter.copy(to, from, narrow);
-    }
-
-    fn set_aside(emitter: &mut Emitter, from: Operand) {
-        emitter.push(from);
-    }
-
-    fn take_back(emitter: &mut Emitter, to: Operand) {
-        emitter.pop(to);
-    }
-
-    fn save(emitter: &mut Emitter, saved: RegisterSet, unread: RegisterSet, outgoing: i32) {
-        emitter.save(saved, unread, outgoing);
-    }
-
-    fn restore(emitter: &mut Emitter, saved: RegisterSet, outgoing: i32) {
-        emitter.restore(saved, outgoing);
-    }
-
-    fn prologue(emitter: &mut Emitter, saved: RegisterSet, local_bytes: i32) {
-        saved.into_iter().for_each(|one| emitter.push(one.into()));
-        emitter.reserve(local_bytes);
-    }
-
-    fn epilogue(emitter: &mut Emitter, saved: RegisterSet, local_bytes: i32) {
-        emitter.release(local_bytes);
-        (saved.into_iter().rev()).for_each(|one| emitter.pop(one.into()));
     }
 
     fn tidy(code: &mut Code<Self>) {
@@ -188,5 +161,38 @@ impl Target for X86_64 {
 
     fn dwarf_number(register: Register) -> u16 {
         register::dwarf_number(register)
+    }
+}
+
+#[allow(private_interfaces, reason = "as for the trait")]
+impl Mover<X86_64> for X86_64 {
+    fn copy(emitter: &mut Emitter, to: Operand, from: Operand, narrow: bool) {
+        emitter.copy(to, from, narrow);
+    }
+
+    fn set_aside(emitter: &mut Emitter, from: Operand) {
+        emitter.push(from);
+    }
+
+    fn take_back(emitter: &mut Emitter, to: Operand) {
+        emitter.pop(to);
+    }
+
+    fn save(emitter: &mut Emitter, saved: RegisterSet, unread: RegisterSet, outgoing: i32) {
+        emitter.save(saved, unread, outgoing);
+    }
+
+    fn restore(emitter: &mut Emitter, saved: RegisterSet, outgoing: i32) {
+        emitter.restore(saved, outgoing);
+    }
+
+    fn prologue(emitter: &mut Emitter, saved: RegisterSet, local_bytes: i32) {
+        saved.into_iter().for_each(|one| emitter.push(one.into()));
+        emitter.reserve(local_bytes);
+    }
+
+    fn epilogue(emitter: &mut Emitter, saved: RegisterSet, local_bytes: i32) {
+        emitter.release(local_bytes);
+        (saved.into_iter().rev()).for_each(|one| emitter.pop(one.into()));
     }
 }

@@ -3,8 +3,8 @@
 //! Our own convention is System V's with more registers, and with no alignment of the stack.
 //! Results that find no register lie on the stack, above the arguments that found none.
 
-use crate::codegen::convention::{HiddenPointer, Signature};
-use crate::codegen::register::{Class, Costs, Register, RegisterFile};
+use crate::codegen::convention::{HiddenPointer, Signature, SystemCalls};
+use crate::codegen::register::{Class, Costs, Register, RegisterFile, RegisterSet};
 use crate::ir::{Function, Linkage};
 
 pub const RAX: Register = Class::Word.register(0);
@@ -49,6 +49,12 @@ const COSTS: Costs = Costs {
 };
 
 pub const FILE: RegisterFile = RegisterFile::new([&WORDS, &XMM], &CALLEE_SAVED, RSP, None, COSTS);
+
+pub const SYSTEM_CALLS: SystemCalls = SystemCalls {
+    arguments: [RAX, RDI, RSI, RDX, R10, R8, R9],
+    result: RAX,
+    clobbers: RegisterSet::of(&[RAX, RCX, R11]),
+};
 
 const ARGUMENTS: [Register; 8] = [RDI, RSI, RDX, RCX, R8, R9, R10, R11];
 const RESULTS: [Register; 9] = [RAX, RDX, RCX, RSI, RDI, R8, R9, R10, R11];

@@ -2,6 +2,7 @@
 
 pub mod entry;
 mod link;
+mod portable;
 pub mod precompile;
 mod state;
 mod symbols;

@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::link;
 use super::symbols::Symbols;
+use super::{link, portable};
 use crate::abi::{Assembly, Feature, Query, Routine};
 use crate::check::tree::{self, Program};
 use crate::ir::{self, FunctionId, Global, GlobalId, Linkage, Module, Table};
@@ -242,6 +242,11 @@ impl<'program> Unit<'program> {
     }
 
     pub fn assembly(&mut self, routine: &Assembly) -> FunctionId {
+        if self.role != Role::Runtime
+            && let Some(stand_in) = portable::stand_in(self.options.machine, routine)
+        {
+            return self.routine(stand_in);
+        }
         if let Some(&id) = self.assembly.get(routine.label) {
             return id;
         }

@@ -2,7 +2,7 @@
 //!
 //! No tidying follows, so a literal is still read from its data, where a reader of the listing finds it.
 
-use crate::ir::{COPY_BYTES, Function, Linkage, Op, Regions, Type, Value};
+use crate::ir::{COPY_BY_WORDS, COPY_BYTES, Function, Linkage, Op, Regions, Type, Value};
 use crate::opt::edit::Builder;
 use crate::opt::{Change, Context};
 
@@ -48,7 +48,11 @@ fn short_copy(function: &Function, context: &Context, value: Value) -> Option<(V
         return None;
     };
     let count = function.as_word(count)?;
-    let is_copy = callee.linkage == Linkage::Assembly && callee.name == COPY_BYTES;
+    let is_copy = match callee.linkage {
+        Linkage::Assembly => callee.name == COPY_BYTES,
+        Linkage::Support => callee.name == COPY_BY_WORDS,
+        Linkage::Program | Linkage::Export | Linkage::Import | Linkage::Foreign => false,
+    };
     (is_copy && (1..=LONGEST).contains(&count)).then_some((to, from, count as u8))
 }
 

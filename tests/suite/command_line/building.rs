@@ -167,7 +167,7 @@ fn misuse_is_explained_and_writes_nothing() {
     for (arguments, word) in [
         (&[][..], "Usage"),
         (&["hello.vox", "--bogus"], "--bogus"),
-        (&["hello.vox", "--target", "arm"], "x86_64"),
+        (&["hello.vox", "--target", "sparc"], "aarch64"),
         (&["hello.vox", "--emit-asm", "--run"], "--run"),
         (&["hello.vox", "--", "word"], "--run"),
         (&["hello.vox", "--run", "word"], "after --"),

@@ -21,20 +21,6 @@ impl Emitter<'_> {
         }
     }
 
-    /// A spilled register becomes its slot, unless it is part of an address.
-    #[inline]
-    fn real(&mut self, operand: Operand) -> Operand {
-        match operand {
-            Operand::Register(register) => self.place(register),
-            Operand::Memory(mut memory) => {
-                memory.base = memory.base.map(|base| self.loaded(base));
-                memory.index = memory.index.map(|index| self.loaded(index));
-                memory.into()
-            }
-            Operand::None | Operand::Immediate(_) | Operand::Address(_) => operand,
-        }
-    }
-
     fn define(&mut self, instruction: Instruction) {
         let Instruction {
             mnemonic,
@@ -44,7 +30,7 @@ impl Emitter<'_> {
         else {
             unreachable!("a definition's first operand is a register");
         };
-        let (source, workplace) = (self.real(source), self.workplace(result));
+        let (source, workplace) = (self.real_operand(source), self.workplace(result));
         let target = workplace.into();
         let mut run =
             |mnemonic, width, source| self.run(Instruction::new(mnemonic, width, target, source));
@@ -77,7 +63,7 @@ impl Emitter<'_> {
             width,
             operands,
         } = instruction;
-        let [mut left, mut right] = operands.map(|operand| self.real(operand));
+        let [mut left, mut right] = operands.map(|operand| self.real_operand(operand));
         let place = self.place(result);
         let writes_memory = matches!(
             mnemonic,
@@ -120,13 +106,13 @@ impl Emitter<'_> {
         let [left, right] = instruction.operands;
         let left = match (left, right) {
             (Operand::Register(_), Operand::Immediate(_) | Operand::None)
-            | (Operand::Memory(_), _) => self.real(left),
+            | (Operand::Memory(_), _) => self.real_operand(left),
             (Operand::Register(register), _) => self.loaded(register).into(),
             _ => left,
         };
         let right = match right {
             Operand::Register(register) if left.is_memory() => self.loaded(register).into(),
-            _ => self.real(right),
+            _ => self.real_operand(right),
         };
         instruction.operands = match instruction.mnemonic {
             Mnemonic::Test if right.is_memory() => [right, left],
