@@ -102,7 +102,8 @@ layouts! {
     ]
     Thing "thing block" [REFERENCES, word("shape", 8)]
     File "file block" [
-        REFERENCES, word("access", 16), word("generation", 24), STATE, HANDLE, word("stuck", 48)
+        REFERENCES, address("snapshot", 8), word("access", 16), word("generation", 24), STATE, HANDLE,
+        word("stuck", 48)
     ]
     Timer "timer block" [
         REFERENCES, word("started", 16), word("stopped", 24), STATE, word("start date", 40), word("end date", 48)

@@ -47,7 +47,13 @@ fn check_example(folder: &Folder, program: &Block, after: &[Block]) -> Result<()
     }
     let find = |fence| Some(&*after.iter().find(|block| block.fence == fence)?.text);
     let expected = find("output").ok_or("no output is shown")?;
+    let given = folder.names();
     for flags in MODES {
+        for made in folder.names().iter().filter(|name| !given.contains(name)) {
+            let path = folder.path(made);
+            let removed = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+            removed.unwrap();
+        }
         let ran = folder
             .build(&program.text, flags)
             .args(find("arguments").unwrap_or_default().split_whitespace())
@@ -110,4 +116,9 @@ fn standard_sentence_examples_print_what_is_shown() {
 fn system_sentence_examples_print_what_is_shown() {
     check_page("docs/system.md");
     check_page("docs/initramfs.md");
+}
+
+#[test]
+fn file_and_command_examples_print_what_is_shown() {
+    check_page("docs/files.md");
 }

@@ -8,6 +8,7 @@ use crate::source::Span;
 use crate::syntax::ast::*;
 use crate::syntax::lexer::Kind;
 use crate::syntax::outline::ClauseKind;
+use crate::syntax::phrases::Position;
 
 /// `each NAME from SEQUENCE`, written where an action takes an argument.
 #[derive(Clone, Debug)]
@@ -161,6 +162,11 @@ impl Parser<'_> {
         if self.at_all_the_numbers() {
             self.go_to(self.at + 4);
             return self.range(bound);
+        }
+        let start = self.span();
+        if let Some(phrase) = self.stopping_at(Stops::TO, |it| it.phrase(Position::Sequence))? {
+            let phrase = self.expression_since(start, ExpressionKind::Phrase(phrase));
+            return Ok(Sequence::Collection(phrase));
         }
         let from = self.stopping_at(Stops::TO, bound)?;
         let end = self.at;

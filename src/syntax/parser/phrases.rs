@@ -251,7 +251,10 @@ impl Parser<'_> {
             {
                 true
             }
-            Position::Value if !self.is_name_at(head) => reached > head,
+            // `the file "notes"` is no attempt at `the file size of`.
+            Position::Value if !self.is_name_at(head) && self.word_at(head) != "file" => {
+                reached > head
+            }
             _ => reached > head + 1,
         }
     }

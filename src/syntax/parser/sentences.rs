@@ -132,6 +132,13 @@ impl Parser<'_> {
             }
             inherited => {
                 self.expect("to", "append VALUE to LIST")?;
+                if !as_byte && let Some(mut phrase) = self.phrase(Position::Destination)? {
+                    let bounds = None;
+                    phrase
+                        .arguments
+                        .insert(0, Argument::Value { value, bounds });
+                    return Ok(StatementKind::Phrase(phrase));
+                }
                 let destination = self.place()?;
                 if let Some(first) = inherited.filter(|it| !is_same_place(it, &destination)) {
                     let message = "every alternative of an `append` has the same destination";

@@ -79,6 +79,8 @@ pub(super) enum Position {
     Suffix,
     Condition,
     Property,
+    Sequence,
+    Destination,
 }
 
 /// The numbers that a slot accepts, both ends included.
@@ -128,6 +130,16 @@ const fn property(pattern: &'static str, routines: Routines) -> Phrase {
     row(Position::Property, pattern, routines)
 }
 
+/// What a loop goes over, where that is no operand anywhere else: `the file <path>`.
+const fn sequence(pattern: &'static str, routines: Routines) -> Phrase {
+    row(Position::Sequence, pattern, routines)
+}
+
+/// Words after `Append VALUE to`, which is the first argument.
+const fn destination(pattern: &'static str, routines: Routines) -> Phrase {
+    row(Position::Destination, pattern, routines)
+}
+
 pub fn all() -> impl Iterator<Item = &'static Phrase> {
     TOPICS.iter().copied().flatten()
 }
@@ -135,7 +147,10 @@ pub fn all() -> impl Iterator<Item = &'static Phrase> {
 impl Phrase {
     /// How many arguments it gives its routine. The build holds the routines to that.
     pub fn argument_count(&self) -> usize {
-        let has_subject = !matches!(self.position, Position::Sentence | Position::Value);
+        let has_subject = !matches!(
+            self.position,
+            Position::Sentence | Position::Value | Position::Sequence
+        );
         pattern::read(self.pattern).1 + usize::from(has_subject)
     }
 

@@ -8,6 +8,21 @@ pub const ROWS: &[Phrase] = &[
     sentence("execute <path> with arguments <list>", &["execute program"]),
     sentence("execute [the] command <name>", &["execute command alone"]),
     sentence("execute [the] command <name> with arguments <list>", &["execute command"]),
+    sentence("run [the] command <name>", &["run command alone"]),
+    sentence("run [the] command <name> given <text>", &["run command alone given"]),
+    sentence("run [the] command <name> with arguments <list>", &["run command"]),
+    sentence("run [the] command <name> with arguments <list> given <text>", &["run command given"]),
+    value(
+        "the output of the command <name> (given <text>|{\"\"}) (keeping its errors {true}|{false})",
+        &["output of command alone"],
+    ),
+    value(
+        "the output of the command <name> with arguments <list> (given <text>|{\"\"}) \
+         (keeping its errors {true}|{false})",
+        &["command output"],
+    ),
+    value("the exit status", &["exit status"]),
+    value("the error output", &["error output"]),
 
     value("fork [[the] process]", &["fork process"]),
     value("reap any [child] [process] (without waiting {false}|{true})", &["reap any child"]),

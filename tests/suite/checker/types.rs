@@ -352,8 +352,8 @@ fn appends_to_a_map_and_a_number() {
 fn loops_over_what_they_cannot() {
     assert_diagnostics!(
         r#"
-Open a file for reading called notes at "notes".
-For each row in notes, print row.
+a timer called watch.
+For each lap in watch, print lap.
 For each truth in true, print truth.
 For each n from 0.5 to "ten", print n.
 Repeat "ten" times, print 1.

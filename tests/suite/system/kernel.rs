@@ -51,6 +51,8 @@ fn kernel_constants() -> Constants {
         EPOLL_CTL_ADD EPOLL_CTL_DEL EPOLL_CTL_MOD WNOHANG PR_SET_CHILD_SUBREAPER SA_SIGINFO
         SA_ONSTACK SOCK_STREAM SOCK_DGRAM SOL_SOCKET SO_REUSEADDR SO_TYPE TCP_NODELAY SHUT_WR
         MSG_PEEK MSG_TRUNC MSG_DONTWAIT MSG_NOSIGNAL AT_SYMLINK_NOFOLLOW AT_NO_AUTOMOUNT
+        AT_SYMLINK_FOLLOW UTIME_OMIT LOCK_SH LOCK_EX LOCK_NB LOCK_UN ENODATA XATTR_SIZE_MAX
+        __O_TMPFILE O_WRONLY MFD_CLOEXEC
         AT_EMPTY_PATH STATX_BASIC_STATS STATX_MNT_ID O_DIRECTORY O_NOFOLLOW
         F_GETFD F_SETFL EALREADY EINPROGRESS
     };
@@ -59,14 +61,14 @@ fn kernel_constants() -> Constants {
         ifreq: ifr_ifru;
         linux_dirent64: d_reclen d_name;
         open_how: mode resolve;
-        pollfd: events;
+        pollfd: events revents;
         sigaltstack: ss_flags ss_size;
         sockaddr_in: sin_port sin_addr;
         sockaddr_in6: sin6_addr sin6_scope_id;
         sockaddr_un: sun_path;
         statfs: f_flags;
         statx: stx_nlink stx_uid stx_gid stx_mode stx_ino stx_size stx_blocks stx_atime stx_mtime
-            stx_rdev_major stx_rdev_minor stx_dev_major stx_mnt_id;
+            stx_ctime stx_rdev_major stx_rdev_minor stx_dev_major stx_mnt_id;
     };
     let others = named! {
         "IPPROTO_TCP" = IPPROTO_TCP,
@@ -115,6 +117,11 @@ fn kernel_constants() -> Constants {
         "to append" = O_WRONLY | O_APPEND,
         "to update" = O_RDWR,
         "or to create" = O_CREAT,
+        "only to create" = O_EXCL,
+        "to update in place" = O_WRONLY | O_NONBLOCK,
+        "to make anew" = O_RDWR | O_CREAT | O_EXCL,
+        "working directory" = AT_FDCWD,
+        "room for a status" = size_of::<statx>(),
         "longest path" = PATH_MAX,
         "kind mask" = S_IFMT,
         "pipe kind" = S_IFIFO,
@@ -197,7 +204,7 @@ pub fn runtime_constants(machine: Machine) -> Constants {
 fn every_constant_is_the_kernels() {
     let (mut ours, theirs) = (runtime_constants(Machine::HOST), kernel_constants());
     assert!(ours["most events"] * 16 <= ours["room for events"]);
-    ours.retain(|name, _| !UNLISTED.contains(&name.as_str()));
+    ours.retain(|name, _| !UNLISTED.contains(&name.as_str()) && !name.ends_with(" fact"));
     for name in ours.keys().chain(theirs.keys()) {
         assert_eq!(ours.get(name), theirs.get(name), "'{name}'");
     }

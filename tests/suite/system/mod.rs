@@ -3,7 +3,9 @@
 //! A test that signals, mounts or changes its root does so in namespaces of its own, or in QEMU.
 
 mod archive;
+mod attributes;
 mod boot;
+mod commands;
 mod descriptors;
 mod environment;
 mod failures;
@@ -19,6 +21,7 @@ mod shell;
 mod signals;
 mod streams;
 mod supervisor;
+mod whole_files;
 
 use crate::harness::{Folder, Job, MODES};
 

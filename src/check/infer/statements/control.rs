@@ -111,6 +111,9 @@ impl Checker<'_> {
         block: &mut Block,
     ) -> StatementKind {
         let collection = self.value(sequence);
+        if collection.ty() == Type::File {
+            return self.for_each_line(name, collection.tree, body, block);
+        }
         let collection = self.iterable(collection);
         let id = match collection.ty() {
             Type::Buffer => {
@@ -175,10 +178,8 @@ impl Checker<'_> {
                  for its bytes, make a buffer: `a buffer called data is {spelled}.`"
             ),
             Type::Number => format!("to count, give a range: `from 1 to {spelled}`"),
-            Type::File => {
-                "read it a line at a time, with `Read line from` in a `While` loop".into()
-            }
             Type::Float
+            | Type::File
             | Type::Boolean
             | Type::Time
             | Type::Timer
@@ -197,7 +198,7 @@ impl Checker<'_> {
     }
 
     /// A loop uses the variable of its name if that has the items' type, and otherwise replaces it.
-    fn loop_variable(&mut self, name: &Name, slot: Slot, block: &mut Block) -> BindingId {
+    pub fn loop_variable(&mut self, name: &Name, slot: Slot, block: &mut Block) -> BindingId {
         let lookup = self.resolver.lookup(name);
         let (Lookup::Visible(old_id) | Lookup::Hidden(old_id, _)) = lookup else {
             return self.resolver.introduce(name, slot, Origin::Loop);

@@ -5,6 +5,7 @@ mod assignments;
 mod control;
 mod declarations;
 mod flags;
+mod lines;
 mod reach;
 mod removals;
 
