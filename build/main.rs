@@ -34,6 +34,7 @@ mod contracts;
 mod definitions;
 mod entry_points;
 mod machines;
+mod modules;
 mod output;
 mod runtime;
 
@@ -73,6 +74,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             return Ok(ExitCode::FAILURE);
         }
     }
+    modules::write(&PathBuf::from(env::var("OUT_DIR")?))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -1,6 +1,7 @@
 //! The pipeline, from a path to finished bytes.
 
 use std::cell::LazyCell;
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use crate::abi::Machine;
@@ -33,6 +34,8 @@ pub struct Options {
     pub checked_heap: bool,
     pub allow_system_calls: bool,
     pub deny_warnings: bool,
+    /// Build the file's tests in place of its program. One that has none gives no products.
+    pub tests: bool,
     /// Build a shared object, whose file will have this name.
     pub shared_object: Option<String>,
     /// Shared objects to load although nothing calls them, by the stems of their names.
@@ -52,6 +55,7 @@ impl Default for Options {
             checked_heap: false,
             allow_system_calls: false,
             deny_warnings: false,
+            tests: false,
             shared_object: None,
             link: Vec::new(),
             library_folders: Vec::new(),
@@ -75,10 +79,12 @@ pub struct Compilation {
     pub sources: Sources,
     /// In the order of the source.
     pub diagnostics: Vec<Diagnostic>,
-    /// The bytes of each product asked for, or `None` if a diagnostic is an error.
+    /// The bytes of each product asked for, or `None` if a diagnostic is an error or no test was found.
     pub outputs: Option<Vec<Vec<u8>>>,
     /// What [`Options::dump_after`] asked for, even if a pass then failed.
     pub dump: String,
+    /// The names of the file's tests. The variable `VOX_TEST` gives the index of the one to run.
+    pub tests: Vec<String>,
 }
 
 /// Compiles the program at `path`. With no `products`, it is only checked.
@@ -105,12 +111,14 @@ pub fn compile_together(
         .take()
         .map(|dump| dump.text)
         .unwrap_or_default();
+    let tests = take(&mut pipeline.tests);
     let (sources, diagnostics) = pipeline.finish();
     Compilation {
         sources,
         diagnostics,
         outputs,
         dump,
+        tests,
     }
 }
 
@@ -187,6 +195,7 @@ struct Pipeline<'a> {
     sources: Sources,
     diagnostics: Vec<Diagnostic>,
     dump: Option<opt::Dump>,
+    tests: Vec<String>,
 }
 
 impl<'a> Pipeline<'a> {
@@ -196,6 +205,7 @@ impl<'a> Pipeline<'a> {
             sources: runtime::sources().clone(),
             diagnostics: Vec::new(),
             dump: options.dump_after.map(opt::Dump::new),
+            tests: Vec::new(),
         }
     }
 
@@ -242,6 +252,14 @@ impl<'a> Pipeline<'a> {
         may_be_module: bool,
     ) -> Option<Program> {
         let (ast, options) = self.read(path, importer, may_be_module);
+        self.tests = ast
+            .tests
+            .iter()
+            .map(|it| it.name.text.to_string())
+            .collect();
+        if self.options.tests && ast.tests.is_empty() {
+            return None;
+        }
         let (program, diagnostics) = check::check(&ast, &options, &self.sources);
         self.report(diagnostics);
         program.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))
@@ -262,7 +280,8 @@ impl<'a> Pipeline<'a> {
         ast.is_incomplete |= imports.is_none();
         let options = check::Options {
             imports: imports.unwrap_or_default(),
-            may_be_module,
+            may_be_module: may_be_module || self.options.tests,
+            builds_tests: may_be_module || self.options.tests,
             is_library: self.options.shared_object.is_some() && ast.file != Span::default(),
             allows_system_calls: self.options.allow_system_calls,
             machine: self.options.machine,

@@ -19,6 +19,7 @@ pub mod initramfs;
 pub mod ir;
 pub mod library;
 pub mod lower;
+pub mod modules;
 pub mod opt;
 pub mod runtime;
 pub mod source;

@@ -9,6 +9,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+/// What stands for a folder in the path of a standard module.
+pub const STANDARD_FOLDER: &str = "<standard>";
+
 /// The compiler's only way to the outside world.
 pub trait Loader {
     /// Reads a whole regular file.
@@ -164,6 +167,12 @@ impl Sources {
     pub fn file(&self, span: Span) -> Option<&Arc<SourceFile>> {
         let after = self.files.partition_point(|file| file.base <= span.start);
         self.files.get(after.checked_sub(1)?)
+    }
+
+    /// Whether a span lies in one of the modules that the compiler carries.
+    pub fn is_standard(&self, span: Span) -> bool {
+        self.file(span)
+            .is_some_and(|file| file.path.starts_with(STANDARD_FOLDER))
     }
 
     pub fn files(&self) -> &[Arc<SourceFile>] {

@@ -39,6 +39,8 @@ pub struct Options {
     pub allows_system_calls: bool,
     /// Whether nothing is being built, so that the file may be one for other programs to `see`.
     pub may_be_module: bool,
+    /// Whether `To test` and `Expect` count. If there are tests, one of them runs in place of the program.
+    pub builds_tests: bool,
     pub machine: Machine,
 }
 

@@ -33,6 +33,29 @@ pub enum Symbol {
     Field(ThingId, u32),
 }
 
+impl Symbol {
+    pub fn variable(self) -> Option<BindingId> {
+        match self {
+            Symbol::Variable(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn function(self) -> Option<FunctionId> {
+        match self {
+            Symbol::Function(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn thing(self) -> Option<ThingId> {
+        match self {
+            Symbol::Thing(id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
 /// An index into [`Symbols::bindings`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BindingId(pub u32);
@@ -69,8 +92,6 @@ pub struct Signature {
     pub position: usize,
     /// Whether anything but itself calls it.
     pub called: bool,
-    /// The `see` of each of two libraries that both supply it.
-    pub ambiguous_imports: Option<[Span; 2]>,
 }
 
 pub struct Thing {
@@ -146,6 +167,16 @@ impl Symbols {
 
     pub fn thing_mut(&mut self, id: ThingId) -> &mut Thing {
         &mut self.things[id.0 as usize]
+    }
+
+    /// A symbol's name, where it is defined.
+    pub fn name(&self, symbol: Symbol) -> &Name {
+        match symbol {
+            Symbol::Variable(id) => &self.binding(id).name,
+            Symbol::Function(id) => &self.function(id).name,
+            Symbol::Thing(id) => &self.thing(id).name,
+            Symbol::Field(id, index) => &self.thing(id).fields[index as usize].name,
+        }
     }
 
     /// Whether a search may look at one more name.

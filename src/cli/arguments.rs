@@ -50,6 +50,8 @@ pub enum Command {
     Run(Run),
     /// Report errors and warnings without building
     Check(Check),
+    /// Run the tests in files and folders, each on its own and with the checking allocator
+    Test(Test),
     /// Indent sources to mirror their punctuation
     Fmt(Format),
     /// Print the completion script for a shell
@@ -150,6 +152,34 @@ pub struct Check {
 
     #[command(flatten)]
     pub rules: Rules,
+}
+
+#[derive(Debug, Args)]
+pub struct Test {
+    /// Files that hold tests, or folders to search for them
+    #[arg(value_name = "PATH", default_value = ".", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+
+    /// Run only the tests whose names hold this text
+    #[arg(
+        short,
+        long,
+        value_name = "TEXT",
+        default_value = "",
+        hide_default_value = true
+    )]
+    pub filter: String,
+
+    /// Fail a test that has not ended after so long
+    #[arg(long, value_name = "SECONDS", default_value = "60")]
+    pub timeout: u32,
+
+    /// Run each test through this program, such as an emulator for --target
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName)]
+    pub launcher: Option<OsString>,
+
+    #[command(flatten)]
+    pub code: Code,
 }
 
 #[derive(Debug, Args)]

@@ -1,8 +1,7 @@
-//! `vox fmt`: finds sources, and rewrites or lists those that the formatter would change.
+//! `vox fmt`: rewrites or lists the sources that the formatter would change.
 
-use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use vox::source::{Loaded, Loader, Sources};
 
@@ -12,16 +11,10 @@ use super::loader::{FileLoader, read_source};
 use super::output::{self, STANDARD_STREAM};
 use super::report::Reporter;
 use super::rewrite::rewrite;
+use super::search;
 
 pub fn format(format: &Format, reporter: &Reporter) -> Result<(), Failure> {
-    let mut files = Vec::new();
-    for path in &format.paths {
-        if path.is_dir() {
-            find_sources(path, &mut files).context(|| format!("cannot read {}", path.display()))?;
-        } else {
-            files.push(path.clone());
-        }
-    }
+    let files = search::sources(&format.paths)?;
     reporter.try_each(&files, |path| format_file(path, format.check, reporter))
 }
 
@@ -35,7 +28,7 @@ fn format_file(path: &Path, only_check: bool, reporter: &Reporter) -> Result<(),
         FileLoader::new(&[]).load(path)
     };
     let original = original.context(attempt)?;
-    let loader = Preloaded(&original);
+    let loader = Preloaded(path, &original);
 
     let mut sources = Sources::default();
     let formatted = vox::syntax::format(path, &loader, &mut sources).map_err(|diagnostics| {
@@ -56,27 +49,14 @@ fn format_file(path: &Path, only_check: bool, reporter: &Reporter) -> Result<(),
     }
 }
 
-/// Adds the `.vox` files under `folder`, in order of name. Links and hidden entries are passed over.
-fn find_sources(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
-    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries {
-        let (path, kind) = (entry.path(), entry.file_type()?);
-        if kind.is_dir() {
-            find_sources(&path, found)?;
-        } else if kind.is_file() && path.extension().is_some_and(|extension| extension == "vox") {
-            found.push(path);
-        }
-    }
-    Ok(())
-}
-
 /// Gives the formatter the very bytes that its result will be compared with.
-struct Preloaded<'a>(&'a Loaded);
+struct Preloaded<'a>(&'a Path, &'a Loaded);
 
 impl Loader for Preloaded<'_> {
-    fn load(&self, _: &Path) -> io::Result<Loaded> {
-        Ok(self.0.clone())
+    fn load(&self, path: &Path) -> io::Result<Loaded> {
+        match path == self.0 {
+            true => Ok(self.1.clone()),
+            false => FileLoader::new(&[]).load(path),
+        }
     }
 }

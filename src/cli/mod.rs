@@ -12,6 +12,8 @@ mod manual;
 mod output;
 mod report;
 mod rewrite;
+mod search;
+mod test;
 
 use std::process;
 
@@ -61,6 +63,7 @@ fn carry_out(arguments: &Arguments, reporter: &Reporter) -> Result<Option<Launch
         None => return build::build(&arguments.build, reporter),
         Some(Command::Run(run)) => return build::run(run, reporter).map(Some),
         Some(Command::Check(check)) => build::check(check, reporter)?,
+        Some(Command::Test(test)) => test::test(test, reporter)?,
         Some(Command::Fmt(format)) => format::format(format, reporter)?,
         Some(Command::Completions { shell }) => manual::print_completions(*shell)?,
         Some(Command::Man) => manual::print_man_page()?,

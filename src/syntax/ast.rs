@@ -20,10 +20,50 @@ pub struct Program {
     /// The whole of the file being compiled, without those that it sees.
     pub file: Span,
     pub items: Vec<Item>,
+    /// The first is the file being compiled.
+    pub modules: Vec<Rc<Module>>,
+    /// Each `To test` of the file being compiled.
+    pub tests: Vec<Function>,
     /// After a syntax error, the tree may lack some uses of a name.
     pub has_errors: bool,
     /// Some file, or the rest of one, could not be read, so any name at all might be declared.
     pub is_incomplete: bool,
+}
+
+/// A file, or a shared library that one sees.
+#[derive(Clone, Debug)]
+pub struct Module {
+    /// The whole of a file, or the `see` of a library.
+    pub span: Span,
+    /// What messages call it.
+    pub name: String,
+    pub access: Access,
+    pub sees: Vec<Seen>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Access {
+    Open,
+    /// It has an `Offer`, of these names.
+    Sealed(Vec<Name>),
+    Library,
+}
+
+impl Module {
+    pub fn offers(&self) -> Option<&[Name]> {
+        match &self.access {
+            Access::Sealed(offers) => Some(offers),
+            Access::Open | Access::Library => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Seen {
+    /// An index into [`Program::modules`].
+    pub module: usize,
+    /// What the file that sees it calls it.
+    pub name: Name,
 }
 
 #[derive(Clone, Debug)]
@@ -37,6 +77,17 @@ pub enum Item {
     Import(Box<Import>),
 }
 
+impl Item {
+    /// A sentence by itself, or a function's body.
+    pub fn sentences(&self) -> Option<&[Statement]> {
+        match self {
+            Item::Statement(statement) => Some(std::slice::from_ref(statement)),
+            Item::Function(function) => Some(&function.body),
+            _ => None,
+        }
+    }
+}
+
 /// Whether a file only defines and declares, and so is of use only to a program that sees it.
 pub fn is_module(items: &[Item]) -> bool {
     let defines = |item: &Item| matches!(item, Item::Function(_) | Item::Thing(_));
@@ -45,7 +96,8 @@ pub fn is_module(items: &[Item]) -> bool {
 }
 
 /// A name as written, without its quotes. Names are case-sensitive. A reserved word that may stand
-/// as one (`the number`, `byte`, `x's abs`) has its canonical spelling.
+/// as one (`the number`, `byte`, `x's abs`) has its canonical spelling. `csv's parse` is one name,
+/// which [`unqualified`](super::unqualified) takes apart.
 #[derive(Clone, Debug)]
 pub struct Name {
     pub text: Rc<str>,
@@ -71,6 +123,8 @@ pub struct Import {
     /// Its span is the whole sentence, which tells the file to search from.
     pub library: Library,
     pub path: Quoted,
+    /// What the file calls it: the library's own name, or the one after `as`.
+    pub name: Name,
 }
 
 /// One library's block of a `.lib`.
@@ -251,6 +305,7 @@ pub enum StatementKind {
     Exit(Option<Box<Expression>>),
     Flag(Box<Flag>),
     ParseFlags,
+    Expect(Box<Expression>),
     /// A sentence that could not be read, and the names that it seemed to declare.
     Invalid(Vec<Name>),
 }

@@ -30,7 +30,9 @@ pub fn format(file: &SourceFile, outline: &Outline) -> String {
         let spelling = &text[range.clone()];
         let closes = matches!(spelling, "]" | "}");
         open_brackets = open_brackets.saturating_sub(usize::from(closes));
-        let extra = if let Some(start) = starts.next_if(|start| start.span == token.span) {
+        let extra = if let Some(start) =
+            starts.next_if(|start| start.span.start == token.span.start)
+        {
             level = outline.depth(start.clause) + usize::from(start.role == Role::Alternative);
             let header = headers.binary_search_by_key(&token.span.start, |header| header.start);
             header_end = header.map_or(0, |index| headers[index].end);

@@ -15,6 +15,7 @@ mod outline;
 mod parser;
 pub mod phrases;
 mod see;
+mod standard;
 pub mod typo_hints;
 pub mod visit;
 mod words;
@@ -23,8 +24,9 @@ use std::path::Path;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{Loader, SourceFile, Sources};
-use parser::{OwnNames, Parser, TopLevel};
-pub use words::spelling;
+use parser::{Parser, TopLevel};
+pub use standard::{is_standard_module, standard_module_offering};
+pub use words::{spelling, unqualified};
 
 /// Parses a file and every `.vox` file that it sees. If the file itself cannot be read, the error's
 /// span lies in no file.
@@ -36,28 +38,20 @@ pub fn parse(
     see::Reader::new(loader, sources).program(path)
 }
 
-/// A file indented to mirror its punctuation, or else its syntax errors. No `see` is followed.
+/// A file indented to mirror its punctuation, or else its syntax errors. The files that it sees are
+/// read only for their names, and may be missing.
 pub fn format(
     path: &Path,
     loader: &dyn Loader,
     sources: &mut Sources,
 ) -> Result<String, Vec<Diagnostic>> {
-    let file = see::Reader::new(loader, sources)
-        .first_file(path)
-        .map_err(|error| vec![error])?;
-    let mut parser = Parser::new(&file, 0..file.text.len(), OwnNames::default()).with_contracts();
-    while parser.top_level().is_some() {}
-    let (outline, mut errors) = parser.finish();
-    errors.retain(Diagnostic::is_error);
-    match errors.is_empty() {
-        true => Ok(formatter::format(&file, &outline)),
-        false => Err(errors),
-    }
+    let (file, outline) = see::Reader::new(loader, sources).outline(path)?;
+    Ok(formatter::format(&file, &outline))
 }
 
 /// Parses a file of the runtime, whose functions may open with a contract.
 pub fn parse_runtime(file: &SourceFile) -> (Vec<ast::Item>, Vec<Diagnostic>) {
-    let mut parser = Parser::new(file, 0..file.text.len(), OwnNames::default()).with_contracts();
+    let mut parser = Parser::new(file, 0..file.text.len()).with_contracts();
     let mut items = Vec::new();
     while let Some(TopLevel::Item(item)) = parser.top_level() {
         items.push(item);
@@ -74,5 +68,5 @@ pub fn parse_interfaces(
     sources: &mut Sources,
 ) -> Result<Vec<ast::Interface>, Vec<Diagnostic>> {
     let file = decode::decode(path, bytes, sources).map_err(|error| vec![error])?;
-    Parser::new(&file, 0..file.text.len(), OwnNames::default()).interfaces()
+    Parser::new(&file, 0..file.text.len()).interfaces()
 }

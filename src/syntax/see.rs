@@ -3,15 +3,17 @@
 use std::io::ErrorKind;
 use std::mem::take;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::ast::{Ending, Item, Program, Quoted, is_module};
+use super::ast::{Access, Ending, Item, Module, Name, Program, Quoted, Seen, is_module};
 use super::decode::decode;
 use super::limits::{SEE_DEPTH, SOURCE_BYTES};
-use super::parser::{OwnNames, Parser, TopLevel};
-use super::{indentation, spelling};
+use super::outline::Outline;
+use super::parser::{OwnNames, Parser, See, Source, TopLevel};
+use super::{indentation, spelling, standard};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Loaded, Loader, SourceFile, Sources, Span};
 
@@ -21,12 +23,20 @@ const SYSTEM_FOLDER: &str = "/usr/share/vox/lib";
 pub struct Reader<'a> {
     loader: &'a dyn Loader,
     sources: &'a mut Sources,
-    seen: FxHashSet<PathBuf>,
+    /// Each file's module, by its identity.
+    seen: FxHashMap<PathBuf, usize>,
     bytes_read: usize,
-    items: Vec<Item>,
-
-    is_incomplete: bool,
+    modules: Vec<Module>,
+    /// The names that each file which has been read gives to the parser of one that sees it.
+    given: FxHashMap<usize, OwnNames>,
+    program: Program,
     diagnostics: Vec<Diagnostic>,
+}
+
+/// What a `see` leads to.
+enum Found {
+    New(Arc<SourceFile>),
+    Known(usize),
 }
 
 impl<'a> Reader<'a> {
@@ -34,10 +44,11 @@ impl<'a> Reader<'a> {
         Self {
             loader,
             sources,
-            seen: FxHashSet::default(),
+            seen: FxHashMap::default(),
             bytes_read: 0,
-            items: Vec::new(),
-            is_incomplete: false,
+            modules: Vec::new(),
+            given: FxHashMap::default(),
+            program: Program::default(),
             diagnostics: Vec::new(),
         }
     }
@@ -47,22 +58,37 @@ impl<'a> Reader<'a> {
             Ok(first) => first,
             Err(error) => return (Program::default(), vec![error]),
         };
-        self.splice(&first, &mut OwnNames::default(), 0);
-
-        let (file, items) = (Span::within(first.base, 0..first.text.len()), self.items);
-        let has_errors = self.diagnostics.iter().any(Diagnostic::is_error);
-        (
-            Program {
-                file,
-                items,
-                has_errors,
-                is_incomplete: self.is_incomplete,
-            },
-            self.diagnostics,
-        )
+        if self.splice(&first, 0, &mut OwnNames::default(), 0) {
+            self.diagnostics
+                .extend(unended_function(&first, &self.program.items));
+        }
+        let program = Program {
+            file: self.modules[0].span,
+            modules: self.modules.into_iter().map(Rc::new).collect(),
+            has_errors: self.diagnostics.iter().any(Diagnostic::is_error),
+            ..self.program
+        };
+        (program, self.diagnostics)
     }
 
-    pub fn first_file(&mut self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
+    /// A file and its clauses, or else its own syntax errors.
+    pub fn outline(mut self, path: &Path) -> Result<(Arc<SourceFile>, Outline), Vec<Diagnostic>> {
+        let file = self.first_file(path).map_err(|error| vec![error])?;
+        let mut parser = Parser::new(&file, 0..file.text.len()).with_contracts();
+        while let Some(next) = parser.top_level() {
+            if let TopLevel::See(see) = next {
+                self.follow(see, &file, 0, parser.own_names(), 0);
+            }
+        }
+        let (outline, mut errors) = parser.finish();
+        errors.retain(Diagnostic::is_error);
+        match errors.is_empty() {
+            true => Ok((file, outline)),
+            false => Err(errors),
+        }
+    }
+
+    fn first_file(&mut self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
         let nowhere = Span::default();
         let loaded = self.loader.load(path);
         let loaded = loaded.map_err(|error| unreadable(nowhere, path, &error))?;
@@ -75,7 +101,6 @@ impl<'a> Reader<'a> {
         path: &Path,
         loaded: Loaded,
     ) -> Result<Arc<SourceFile>, Diagnostic> {
-        self.seen.insert(loaded.identity);
         self.bytes_read += loaded.bytes.len();
         if self.bytes_read > SOURCE_BYTES {
             let (path, limit) = (path.display(), SOURCE_BYTES >> 20);
@@ -83,45 +108,129 @@ impl<'a> Reader<'a> {
                 format!("{path} takes the program past the limit of {limit} MiB of source");
             return Err(Diagnostic::error(wanted_at, message));
         }
-        decode(path, loaded.bytes, self.sources)
+        let file = decode(path, loaded.bytes, self.sources)?;
+        self.add_file(loaded.identity, path.display().to_string(), &file);
+        Ok(file)
     }
 
-    /// `names` comes back with those of this file, and of every file that it sees, added.
-    fn splice(&mut self, file: &SourceFile, names: &mut OwnNames, depth: usize) {
-        let mut parser = Parser::new(file, 0..file.text.len(), take(names));
+    fn add_file(&mut self, identity: PathBuf, name: String, file: &SourceFile) {
+        self.seen.insert(identity, self.modules.len());
+        self.modules.push(Module {
+            span: Span::within(file.base, 0..file.text.len()),
+            name,
+            access: Access::Open,
+            sees: Vec::new(),
+        });
+    }
+
+    /// `names` are those of the file that sees this one, and come back with what this one gives. An
+    /// open file is parsed in their light. The answer is whether the file drew no diagnostic.
+    fn splice(
+        &mut self,
+        file: &SourceFile,
+        module: usize,
+        names: &mut OwnNames,
+        depth: usize,
+    ) -> bool {
+        let mut parser = Parser::new(file, 0..file.text.len());
+        let mut offers = parser.has_offer().then(Vec::new);
+        let own = parser.own_names().clone();
+        if offers.is_none() {
+            names.extend(&own);
+            *parser.own_names() = take(names);
+        }
         while let Some(next) = parser.top_level() {
             match next {
-                TopLevel::Item(item) => self.items.push(item),
-                TopLevel::See(path) => match self.seen_file(file, &path, depth) {
-                    Ok(Some(seen)) => self.splice(&seen, parser.own_names(), depth + 1),
-                    Ok(None) => {}
-                    Err(error) => {
-                        self.is_incomplete = true;
-                        self.diagnostics.push(error);
-                    }
-                },
+                TopLevel::Item(item) => self.add_item(item, module),
+                TopLevel::See(see) => self.follow(see, file, module, parser.own_names(), depth),
+                TopLevel::Offer(more) => offers.get_or_insert_default().extend(more),
+                TopLevel::Test(test) => self.program.tests.extend((depth == 0).then_some(*test)),
             }
         }
-        *names = take(parser.own_names());
-        self.is_incomplete |= parser.was_cut_short();
+        let given = match offers {
+            Some(offers) => {
+                let given = own.only(&offers);
+                names.extend(&given);
+                self.modules[module].access = Access::Sealed(offers);
+                given
+            }
+            None => {
+                *names = take(parser.own_names());
+                own
+            }
+        };
+        self.given.insert(module, given);
+
+        self.program.is_incomplete |= parser.was_cut_short();
         let (outline, mut diagnostics) = parser.finish();
         if !diagnostics.iter().any(Diagnostic::is_error) {
             diagnostics.extend(indentation::warnings(file, &outline));
         }
         let is_clean = diagnostics.is_empty();
         self.diagnostics.extend(diagnostics);
-        if depth == 0 && is_clean {
-            self.diagnostics.extend(unended_function(file, &self.items));
-        }
+        is_clean
     }
 
-    /// Gives nothing for a file that is already part of the program.
+    fn add_item(&mut self, item: Item, seer: usize) {
+        if let Item::Import(import) = &item {
+            let (module, name) = (self.modules.len(), import.name.clone());
+            self.modules[seer].sees.push(Seen { module, name });
+            self.modules.push(Module {
+                span: import.library.span,
+                name: import.library.name.text.to_string(),
+                access: Access::Library,
+                sees: Vec::new(),
+            });
+        }
+        self.program.items.push(item);
+    }
+
+    fn follow(
+        &mut self,
+        See { source, name }: See,
+        from: &SourceFile,
+        seer: usize,
+        names: &mut OwnNames,
+        depth: usize,
+    ) {
+        let found = match &source {
+            Source::File(path) => self.seen_file(from, path, depth),
+            Source::Standard(name) => self.standard_module(name),
+        };
+        let module = match found {
+            Ok(Found::New(file)) => {
+                let module = self.modules.len() - 1;
+                self.splice(&file, module, names, depth + 1);
+                module
+            }
+            Ok(Found::Known(module)) => {
+                (self.given.get(&module).iter()).for_each(|given| names.extend(given));
+                module
+            }
+            Err(error) => {
+                self.program.is_incomplete = true;
+                return self.diagnostics.push(error);
+            }
+        };
+        self.modules[seer].sees.push(Seen { module, name });
+    }
+
+    fn standard_module(&mut self, name: &Name) -> Result<Found, Diagnostic> {
+        let (path, text) = standard::find(name)?;
+        if let Some(&module) = self.seen.get(&path) {
+            return Ok(Found::Known(module));
+        }
+        let file = self.sources.add(path.clone(), text.into());
+        self.add_file(path, name.text.to_string(), &file);
+        Ok(Found::New(file))
+    }
+
     fn seen_file(
         &mut self,
         from: &SourceFile,
         written: &Quoted,
         depth: usize,
-    ) -> Result<Option<Arc<SourceFile>>, Diagnostic> {
+    ) -> Result<Found, Diagnostic> {
         let name = Path::new(&written.text);
         let folder = from.path.parent().unwrap_or(Path::new(""));
         let beside = folder.join(name.strip_prefix(".").unwrap_or(name));
@@ -133,16 +242,18 @@ impl<'a> Reader<'a> {
             .filter(|(loaded, _)| !loaded.as_ref().is_err_and(is_missing))
             .unwrap_or_else(|| load(beside));
 
-        let loaded = loaded.map_err(|error| unreadable(written.span, &path, &error))?;
-        if self.seen.contains(&loaded.identity) {
-            return Ok(None);
+        let loaded = loaded.map_err(|error| {
+            standard::hint(unreadable(written.span, &path, &error), &written.text)
+        })?;
+        if let Some(&module) = self.seen.get(&loaded.identity) {
+            return Ok(Found::Known(module));
         }
         if depth >= SEE_DEPTH {
             let message = format!("files see one another more than {SEE_DEPTH} deep");
             return Err(Diagnostic::error(written.span, message)
                 .help("see some of them from the first file instead"));
         }
-        self.admit(written.span, &path, loaded).map(Some)
+        self.admit(written.span, &path, loaded).map(Found::New)
     }
 }
 

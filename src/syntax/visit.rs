@@ -50,6 +50,7 @@ pub fn operands<'a>(statement: &'a Statement, visit: &mut impl FnMut(&'a Express
         Step { target: only, .. }
         | Print { value: only, .. }
         | Evaluate(only)
+        | Expect(only)
         | While {
             condition: only, ..
         }

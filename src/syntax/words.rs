@@ -126,9 +126,22 @@ pub fn continues_word(character: char) -> bool {
 pub fn spelling(name: &str) -> String {
     let is_word = name.starts_with(starts_word)
         && (name.split('-')).all(|part| !part.is_empty() && part.chars().all(continues_word));
-    if is_word && Keyword::spelled(name).is_none() {
+    if is_word && Keyword::spelled(name).is_none() || unqualified(name).0.is_some() {
         name.to_owned()
     } else {
         format!("'{name}'")
+    }
+}
+
+/// The module that a name is qualified with, if any, and the name without it.
+pub fn unqualified(name: &str) -> (Option<&str>, &str) {
+    // No name holds an apostrophe, so only a module's opening quote can stand before the `'s`.
+    let written = name.trim_start_matches('\'');
+    match written.split_once('\'') {
+        Some((module, rest)) => {
+            let bare = rest.split_once(' ').map_or(rest, |(_, bare)| bare);
+            (Some(module), bare.trim_matches('\''))
+        }
+        None => (None, name),
     }
 }

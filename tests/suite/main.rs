@@ -16,6 +16,7 @@ mod generated;
 mod growth;
 mod ir;
 mod libraries;
+mod modules;
 mod optimiser;
 mod printing;
 mod programs;

@@ -21,7 +21,7 @@ use std::ops::RangeInclusive;
 
 use super::Options;
 use super::elements::{Answers, Graph, Solution};
-use super::resolve::{Resolution, Resolver};
+use super::resolve::{Modules, Resolution, Resolver};
 use super::symbols::{Binding, BindingId, Signature, Thing};
 use super::tree::{self, FunctionId, ThingId, Type};
 use super::typed::{Slot, Trust, Typed};
@@ -62,7 +62,8 @@ pub fn program(
     let mut passes = 0;
     loop {
         passes += 1;
-        let resolver = Resolver::new(sources, source.is_incomplete, records);
+        let mut resolver = Resolver::new(sources, source.is_incomplete, records);
+        resolver.modules = Modules::new(&source.modules);
         let mut checker = Checker::new(Mode::Program, options, resolver, answers);
         checker.types = records.then(Vec::new);
         let tree = checker.program(source);

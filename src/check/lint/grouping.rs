@@ -4,6 +4,7 @@ use std::iter::{once, successors};
 
 use super::Linter;
 use crate::check::infer::takes_subject;
+use crate::check::symbols::Symbol;
 use crate::check::tree::{Operator, Type};
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
@@ -97,8 +98,8 @@ impl Linter<'_> {
             return;
         };
         // A support routine's callees are not in the table.
-        let callee = self.names.function_names.get(&name.text);
-        let result = callee.map_or(Type::Value, |&id| self.names.symbols.function(id).result.ty);
+        let callee = self.names.modules.find(name, Symbol::function);
+        let result = callee.map_or(Type::Value, |id| self.names.symbols.function(id).result.ty);
         let is_plausible = match what {
             Swallowed::Call => result.is_numeric() || result == Type::Value,
             Swallowed::Suffix(row) => takes_subject(row, result),

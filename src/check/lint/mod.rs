@@ -42,6 +42,7 @@ pub fn program(
             Item::Thing(_) | Item::Library(_) | Item::Import(_) => {}
         }
     }
+    (source.tests.iter()).for_each(|test| linter.syntax(&test.body));
     linter.findings(&inferred.findings, source, &inferred.tree);
     if linter.is_sound {
         linter.unused_names(source, options);

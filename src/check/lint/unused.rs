@@ -1,5 +1,9 @@
 //! Variables that are never read, and functions that are never called.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
 use super::Linter;
 use crate::check::Options;
 use crate::check::symbols::{Binding, Origin};
@@ -7,18 +11,23 @@ use crate::check::tree::VariableId;
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{self, Item};
-use crate::syntax::foreign_hints;
+use crate::syntax::{foreign_hints, visit};
 
 impl Linter<'_> {
     pub fn unused_names(&mut self, source: &ast::Program, options: &Options) {
         // What a library, a module or an included file defines is there for other programs too.
-        let is_own =
-            |name: &ast::Name| source.file.covers(name.span) && !name.text.starts_with('_');
-        let is_library = source
-            .items
-            .iter()
-            .any(|item| matches!(item, Item::Library(_)));
-        let is_module = options.may_be_module && ast::is_module(&source.items);
+        let modules = &self.names.modules;
+        let is_sealed = modules.is_sealed(0);
+        let tested = tested_names(source, options);
+        let is_own = |name: &ast::Name| {
+            source.file.covers(name.span)
+                && !name.text.starts_with('_')
+                && !tested.contains(&name.text)
+                && !(is_sealed && modules.offers(0, &name.text))
+        };
+        let is_library = !is_sealed
+            && (options.is_library || source.items.iter().any(|it| matches!(it, Item::Library(_))));
+        let is_module = !is_sealed && options.may_be_module && ast::is_module(&source.items);
         let symbols = &self.names.symbols;
         for (index, binding) in symbols.bindings.iter().enumerate() {
             let is_offered = is_module && matches!(binding.variable, VariableId::Global(_));
@@ -74,4 +83,35 @@ impl Linter<'_> {
         let kept = code(&format!("_{}", name.text));
         Some(warning.help(format!("remove it, or call it {kept} to keep it")))
     }
+}
+
+/// The names in the tests and the `Expect`s that a build has left out.
+fn tested_names(source: &ast::Program, options: &Options) -> FxHashSet<Rc<str>> {
+    let mut names = FxHashSet::default();
+    if options.builds_tests {
+        return names;
+    }
+    let mut note = |statement| visit::operands(statement, &mut |it| note_names(it, &mut names));
+    for test in &source.tests {
+        visit::statements(&test.body, &mut note);
+    }
+    for block in source.items.iter().filter_map(Item::sentences) {
+        visit::statements(block, &mut |statement| {
+            if let ast::StatementKind::Expect(_) = statement.kind {
+                note(statement);
+            }
+        });
+    }
+    names
+}
+
+fn note_names(source: &ast::Expression, names: &mut FxHashSet<Rc<str>>) {
+    let name = match &source.kind {
+        ast::ExpressionKind::Name(name) => Some(name),
+        ast::ExpressionKind::Call(call) => Some(&call.name),
+        ast::ExpressionKind::Possessive(possessive) => Some(&possessive.member),
+        _ => None,
+    };
+    names.extend(name.map(|name| name.text.clone()));
+    visit::children(source, &mut |child| note_names(child, names));
 }

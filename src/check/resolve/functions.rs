@@ -1,6 +1,7 @@
 //! The names of functions: the program's own, and those that libraries supply.
 
 use super::Resolver;
+use super::offers::standard_hint;
 use crate::check::symbols::{Member, Symbol};
 use crate::check::tree::{FunctionId, ThingId, Type};
 use crate::check::wording::code;
@@ -12,16 +13,20 @@ use crate::syntax::{foreign_hints, spelling, typo_hints};
 impl Resolver<'_> {
     /// Gives a function the name in its definition.
     pub fn name_function(&mut self, source: &ast::Function, id: FunctionId) {
-        let name = &source.name;
+        let (name, module) = (&source.name, self.modules.at(source.header));
         if let Some(owner) = &source.owner {
             if let Some(owner) = self.resolve_thing(owner) {
                 self.define_member(owner, id);
             }
-        } else if let Some(&first) = self.function_names.get(&name.text) {
+        } else if let Some(first) = self
+            .modules
+            .defined_in(module, &name.text, Symbol::function)
+        {
             self.report_defined_twice(name, first);
         } else {
             self.require_not_a_thing(name, "function");
-            self.function_names.insert(name.text.clone(), id);
+            self.modules
+                .define(module, &name.text, Symbol::Function(id));
             let first = self.symbols.function(id).parameters.first();
             if let Some(Type::Thing(receiver)) = first.map(|(_, slot)| slot.ty) {
                 self.add_member(receiver, name, Member::Receiver(id));
@@ -29,12 +34,17 @@ impl Resolver<'_> {
         }
     }
 
-    pub fn name_import(&mut self, name: &Name, id: FunctionId) {
-        self.function_names.insert(name.text.clone(), id);
+    /// Gives a function to the library that this `see` names.
+    pub fn name_import(&mut self, name: &Name, id: FunctionId, see: Span) {
+        let library = self.modules.all().position(|module| module.span == see);
+        if let Some(library) = library {
+            self.modules
+                .define(library, &name.text, Symbol::Function(id));
+        }
     }
 
     pub fn function_named(&self, name: &Name) -> Option<FunctionId> {
-        self.function_names.get(&name.text).copied()
+        self.modules.find(name, Symbol::function)
     }
 
     /// As [`Self::function_named`], for a name that is being called.
@@ -93,20 +103,6 @@ impl Resolver<'_> {
         self.report(diagnostic.help("remove or rename one of the two"));
     }
 
-    pub fn report_ambiguous_import(&mut self, id: FunctionId, call: Span) {
-        let signature = self.symbols.function(id);
-        if let Some([one, other]) = signature.ambiguous_imports {
-            let message = format!(
-                "two libraries have a function called {}",
-                code(&signature.name.text)
-            );
-            let diagnostic = Diagnostic::error(call, message)
-                .related(one, "this one")
-                .related(other, "and this one");
-            self.report(diagnostic.help("see only one of them"));
-        }
-    }
-
     /// Reports a call to a name that is no function. `as_property` is the fix if a property was meant.
     pub fn report_unknown_function(
         &mut self,
@@ -128,6 +124,7 @@ impl Resolver<'_> {
     ) -> Diagnostic {
         let name = &call.name;
         let (quoted, spelled) = (code(&name.text), spelling(&name.text));
+        let is_function = |symbol: Symbol| symbol.function().is_some();
         if let Some(id) = self.visible(name) {
             let help = match call.arguments.is_empty() {
                 true => format!("say what to do with it, as in `Print {spelled}.`"),
@@ -136,6 +133,9 @@ impl Resolver<'_> {
             return Diagnostic::error(name.span, format!("{quoted} is a variable, not a function"))
                 .related(self.symbols.binding(id).name.span, "it is declared here")
                 .help(help);
+        }
+        if let Some(diagnostic) = self.out_of_reach(name, is_function) {
+            return diagnostic;
         }
         let diagnostic =
             Diagnostic::error(name.span, format!("there is no function called {quoted}"));
@@ -147,7 +147,7 @@ impl Resolver<'_> {
                 "it is a member: write `{thing}'s {spelled} with ...`"
             ));
         }
-        let functions = self.function_names.keys().map(|name| &**name);
+        let functions = self.modules.names_at(name.span, is_function);
         let typo_hint = (self.symbols.nearest(&name.text, functions))
             .map(|it| format!("did you mean {}?", code(it)));
         if let (None, Some((help, edit))) = (&typo_hint, as_property) {
@@ -157,6 +157,7 @@ impl Resolver<'_> {
             };
         }
         let help = typo_hint
+            .or_else(|| standard_hint(name))
             .or_else(|| foreign_hints::value(&name.text).map(String::from))
             .or_else(|| typo_hints::opening_word(&name.text));
         diagnostic.help(

@@ -6,6 +6,8 @@
 
 mod clauses;
 mod functions;
+mod modules;
+mod offers;
 mod scope;
 mod things;
 mod type_names;
@@ -13,15 +15,16 @@ mod unknown_names;
 mod variables;
 
 pub use clauses::{Conditional, LoopVariable};
+pub use modules::{ModuleId, Modules};
 pub use scope::Lookup;
 pub use type_names::built_in;
 
-use std::mem::take;
+use std::mem::{replace, take};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::symbols::{BindingId, Symbol, Symbols};
+use super::symbols::{Symbol, Symbols};
 use super::tree::{FunctionId, ThingId, Variable};
 use super::wording::Wording;
 use crate::diagnostic::Diagnostic;
@@ -33,15 +36,16 @@ pub struct Resolver<'a> {
     /// Whether the kinds of block are types, as they are in the runtime.
     pub knows_blocks: bool,
     pub symbols: Symbols,
-    sources: &'a Sources,
+    pub modules: Modules,
+    pub sources: &'a Sources,
     /// Part of the program could not be read, so no name is reported as unknown.
     is_incomplete: bool,
-    thing_names: FxHashMap<Rc<str>, ThingId>,
     /// For each name of a field or member, the first thing that has it.
     member_owners: FxHashMap<Rc<str>, ThingId>,
-    function_names: FxHashMap<Rc<str>, FunctionId>,
-    /// The top-level names that functions can see.
-    global_names: FxHashMap<Rc<str>, BindingId>,
+    /// The module of the top-level sentence being checked.
+    module: ModuleId,
+    /// The top-level scopes that are not in use: each sealed module's, and that of all open ones.
+    other_scopes: FxHashMap<Option<ModuleId>, Scope>,
     globals: Vec<Variable>,
     /// The index of the top-level item being checked. A thing is known only below its definition.
     position: usize,
@@ -72,7 +76,7 @@ struct Body {
 /// What is left when every name has been resolved.
 pub struct Resolution {
     pub symbols: Symbols,
-    pub function_names: FxHashMap<Rc<str>, FunctionId>,
+    pub modules: Modules,
     pub references: Vec<(Span, Symbol)>,
 }
 
@@ -83,10 +87,10 @@ impl<'a> Resolver<'a> {
             symbols: Symbols::default(),
             sources,
             is_incomplete,
-            thing_names: FxHashMap::default(),
+            modules: Modules::default(),
             member_owners: FxHashMap::default(),
-            function_names: FxHashMap::default(),
-            global_names: FxHashMap::default(),
+            module: 0,
+            other_scopes: FxHashMap::default(),
             globals: Vec::new(),
             position: 0,
             function_above: None,
@@ -99,7 +103,7 @@ impl<'a> Resolver<'a> {
     pub fn finish(self) -> (Resolution, Vec<Diagnostic>) {
         let resolution = Resolution {
             symbols: self.symbols,
-            function_names: self.function_names,
+            modules: self.modules,
             references: self.references.unwrap_or_default(),
         };
         (resolution, self.diagnostics)
@@ -108,6 +112,18 @@ impl<'a> Resolver<'a> {
     /// Moves to the top-level item with this index.
     pub fn enter_item(&mut self, position: usize) {
         self.position = position;
+    }
+
+    /// Turns to the top level of the file that holds this sentence.
+    pub fn enter_top_level(&mut self, sentence: Span) {
+        let module = self.modules.at(sentence);
+        let owner = |module| self.modules.is_sealed(module).then_some(module);
+        let (left, entered) = (owner(replace(&mut self.module, module)), owner(module));
+        if left != entered {
+            let scope = self.other_scopes.remove(&entered).unwrap_or_default();
+            let scope = replace(&mut self.body.scope, scope);
+            self.other_scopes.insert(left, scope);
+        }
     }
 
     pub fn position(&self) -> usize {

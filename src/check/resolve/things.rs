@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Resolver;
 use crate::check::symbols::{Member, Symbol, Thing};
-use crate::check::tree::{ThingId, Type};
+use crate::check::tree::{FunctionId, ThingId, Type};
 use crate::check::wording::{code, few, listed};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -13,12 +13,14 @@ use crate::syntax::spelling;
 
 impl Resolver<'_> {
     pub fn name_thing(&mut self, source: &ast::Thing) {
-        if let Some(&first) = self.thing_names.get(&source.name.text) {
+        if let Some(first) = self.own_thing(&source.name) {
             self.symbols.thing_mut(first).is_defined_twice = true;
             return self.require_not_a_thing(&source.name, "thing");
         }
         let id = ThingId(self.symbols.things.len() as u32);
-        self.thing_names.insert(source.name.text.clone(), id);
+        let module = self.modules.at(source.name.span);
+        self.modules
+            .define(module, &source.name.text, Symbol::Thing(id));
         self.symbols.things.push(Thing {
             name: source.name.clone(),
             position: self.position,
@@ -33,12 +35,22 @@ impl Resolver<'_> {
 
     /// The thing that the current item defines, unless an earlier one took the name.
     pub fn thing_defined_here(&self, name: &Name) -> Option<ThingId> {
-        let id = self.thing_names[&name.text];
+        let id = self.own_thing(name)?;
         (self.symbols.thing(id).position == self.position).then_some(id)
     }
 
     pub fn is_thing(&self, name: &Name) -> bool {
-        self.thing_names.contains_key(&name.text)
+        self.own_thing(name).is_some()
+    }
+
+    pub fn thing_named(&self, name: &Name) -> Option<ThingId> {
+        self.modules.find(name, Symbol::thing)
+    }
+
+    /// The thing of this name in the file where the name is written.
+    fn own_thing(&self, name: &Name) -> Option<ThingId> {
+        let module = self.modules.at(name.span);
+        self.modules.defined_in(module, &name.text, Symbol::thing)
     }
 
     /// The first thing that has a field or member of this name.
@@ -49,13 +61,17 @@ impl Resolver<'_> {
     /// Fields, members and the functions that take a thing first have one set of names.
     pub fn add_member(&mut self, id: ThingId, name: &Name, member: Member) {
         self.member_owners.entry(name.text.clone()).or_insert(id);
-        let Some(&(first, _)) = self.symbols.thing(id).members.get(&name.text) else {
+        let Some(&(first, known)) = self.symbols.thing(id).members.get(&name.text) else {
             self.symbols
                 .thing_mut(id)
                 .members
                 .insert(name.text.clone(), (name.span, member));
             return;
         };
+        // Each is in another file, and `receiver` chooses between them.
+        if let (Member::Receiver(_), Member::Receiver(_)) = (known, member) {
+            return;
+        }
         let (thing, quoted) = (self.words().a(Type::Thing(id)), code(&name.text));
         let diagnostic = Diagnostic::error(name.span, format!("{thing} already has {quoted}"))
             .related(first, "it is declared here");
@@ -85,9 +101,9 @@ impl Resolver<'_> {
         }
     }
 
-    /// A thing's name is taken throughout the program. Whichever comes second is at fault.
+    /// A thing's name is taken throughout its file. Whichever comes second is at fault.
     pub(super) fn require_not_a_thing(&mut self, name: &Name, kind: &str) {
-        let Some(&id) = self.thing_names.get(&name.text) else {
+        let Some(id) = self.own_thing(name) else {
             return;
         };
         let thing = self.symbols.thing(id);
@@ -115,13 +131,36 @@ impl Resolver<'_> {
         defined
     }
 
+    /// The function of this name that takes the thing first. What the thing's own module offers
+    /// goes wherever the thing does.
+    fn receiver(&mut self, id: ThingId, name: &Name) -> Option<FunctionId> {
+        let takes_thing = |symbol: Symbol| {
+            let function = symbol.function()?;
+            let (_, first) = self.symbols.function(function).parameters.first()?;
+            (first.ty == Type::Thing(id)).then_some(function)
+        };
+        let home = self.modules.at(self.symbols.thing(id).name.span);
+        let at_home = || self.modules.defined_in(home, &name.text, takes_thing);
+        let found = (self.modules.find(name, takes_thing))
+            .or_else(|| at_home().filter(|_| self.modules.offers(home, &name.text)));
+        if found.is_none() {
+            let error = self.out_of_reach(name, |symbol| takes_thing(symbol).is_some());
+            let message = format!("{} is private to another module", code(&name.text));
+            self.report(error.unwrap_or(Diagnostic::error(name.span, message)));
+        }
+        found
+    }
+
     /// Finds a member, or reports that there is none.
     pub fn member(&mut self, id: ThingId, name: &Name) -> Option<Member> {
         if !self.require_defined(id, name.span) {
             return None;
         }
         let thing = self.symbols.thing(id);
-        if let Some(&(_, member)) = thing.members.get(&name.text) {
+        if let Some(&(_, mut member)) = thing.members.get(&name.text) {
+            if let Member::Receiver(_) = member {
+                member = Member::Receiver(self.receiver(id, name)?);
+            }
             match member {
                 Member::Field(index) => self.note_reference(name.span, Symbol::Field(id, index)),
                 Member::Declared(Some(function)) | Member::Receiver(function) => {

@@ -1,6 +1,7 @@
 //! Finds the type that a noun stands for.
 
 use super::Resolver;
+use super::offers::standard_hint;
 use crate::abi::Layout;
 use crate::check::symbols::Symbol;
 use crate::check::tree::{ThingId, Type};
@@ -29,24 +30,29 @@ impl Resolver<'_> {
     }
 
     pub fn resolve_thing(&mut self, name: &Name) -> Option<ThingId> {
-        if let Some(&id) = self.thing_names.get(&name.text) {
+        if let Some(id) = self.thing_named(name) {
             self.note_reference(name.span, Symbol::Thing(id));
             return self.require_defined(id, name.span).then_some(id);
         }
         if self.is_incomplete {
             return None;
         }
-        let things = self.symbols.things.iter().map(|thing| &*thing.name.text);
+        let is_thing = |symbol: Symbol| symbol.thing().is_some();
+        if let Some(diagnostic) = self.out_of_reach(name, is_thing) {
+            self.report(diagnostic);
+            return None;
+        }
+        let things = self.modules.names_at(name.span, is_thing);
         let meant = self
             .symbols
             .nearest(&name.text, things.chain(BUILT_IN_TYPES));
         let help = match (meant, foreign_hints::type_name(&name.text)) {
             (Some(meant), _) => format!("did you mean `{meant}`?"),
             (None, Some(advice)) => advice.into(),
-            (None, None) => format!(
-                "a type is {}, or a thing defined above",
-                BUILT_IN_TYPES.join(", ")
-            ),
+            (None, None) => standard_hint(name).unwrap_or_else(|| {
+                let types = BUILT_IN_TYPES.join(", ");
+                format!("a type is {types}, or a thing defined above")
+            }),
         };
         let message = format!("there is no type called {}", code(&name.text));
         self.report(Diagnostic::error(name.span, message).help(help));

@@ -7,7 +7,7 @@ use crate::check::typed::Slot;
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{self, Ending, Name, StatementKind};
-use crate::syntax::{foreign_hints, spelling, visit};
+use crate::syntax::{foreign_hints, is_standard_module, spelling, visit};
 
 impl Resolver<'_> {
     /// Reports a name that is no variable, once in each body.
@@ -39,17 +39,20 @@ impl Resolver<'_> {
                     "declare {quoted} above the `If`, or in every branch of it"
                 ));
         }
-        if let Some(&id) = self.thing_names.get(&name.text) {
+        if let Some(id) = self.thing_named(name) {
             let thing = self.words().a(Type::Thing(id));
             return Diagnostic::error(name.span, format!("{quoted} is a type, not a variable"))
                 .related(self.symbols.thing(id).name.span, "it is defined here")
                 .help(format!("make one first: `{thing} called mine.`"));
         }
-        if self.function_names.contains_key(&name.text) {
+        if self.function_named(name).is_some() {
             return Diagnostic::error(name.span, format!("{quoted} is a function, not a variable"))
                 .help("keep its result in a variable, and change that");
         }
-        self.unshared_global(name).unwrap_or_else(|| {
+        let elsewhere = (self.out_of_reach(name, |_| true))
+            .or_else(|| self.module_as_variable(name))
+            .or_else(|| self.unshared_global(name));
+        elsewhere.unwrap_or_else(|| {
             let message = format!("there is no variable called {quoted}");
             Diagnostic::error(name.span, message).help(self.unknown_help(name))
         })
@@ -63,8 +66,10 @@ impl Resolver<'_> {
             .filter(|_| self.words().has_parentheses(name.span) || text == "None");
         if let Some((left, right)) = difference {
             format!("a hyphen is part of a name; to subtract, write `{left} subtract {right}`")
-        } else if let Some(meant) = self.nearest_name(text) {
+        } else if let Some(meant) = self.nearest_name(name) {
             format!("did you mean {}?", code(meant))
+        } else if is_standard_module(text) {
+            format!("if you mean the standard module, add `see {spelled}.`")
         } else if let Some(advice) = foreign_hint {
             advice.into()
         } else if text == "number" {
@@ -80,12 +85,10 @@ impl Resolver<'_> {
     }
 
     /// The variable or function that `name` is most likely a typo for.
-    pub fn nearest_name(&self, name: &str) -> Option<&str> {
-        let others = self.global_names.keys().chain(self.function_names.keys());
-        self.symbols.nearest(
-            name,
-            self.body.scope.names().chain(others.map(|name| &**name)),
-        )
+    pub fn nearest_name(&self, name: &Name) -> Option<&str> {
+        let others = (self.modules).names_at(name.span, |symbol| symbol.thing().is_none());
+        self.symbols
+            .nearest(&name.text, self.body.scope.names().chain(others))
     }
 
     /// For a function that names a top-level variable which is declared inside a clause.
@@ -95,7 +98,8 @@ impl Resolver<'_> {
             .globals
             .iter()
             .take_while(|_| self.symbols.may_search());
-        let global = searched.find(|global| global.name == *name.text)?;
+        let is_here = |span| self.modules.at(span) == self.modules.at(name.span);
+        let global = searched.find(|global| global.name == *name.text && is_here(global.span))?;
         let message = format!("a function cannot see {}", code(&name.text));
         let diagnostic = Diagnostic::error(name.span, message)
             .related(global.span, "it belongs to a loop, a branch or a handler");

@@ -10,6 +10,7 @@ use crate::check::typed::Slot;
 use crate::check::usage::Usage;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
+use crate::syntax::unqualified;
 
 /// What the variable of `For each number` is called, apart from any variable called `'number'`.
 const COUNTER: &str = "the number";
@@ -18,11 +19,12 @@ impl Resolver<'_> {
     /// The variable that a name stands for here.
     pub fn visible(&self, name: &Name) -> Option<BindingId> {
         if &*name.text != "number" {
-            return self.variable_called(&name.text);
+            return self.variable_called(name);
         }
+        let (text, span) = (COUNTER.into(), name.span);
         let (own, counter) = (
-            self.variable_called("number"),
-            self.variable_called(COUNTER),
+            self.variable_called(name),
+            self.variable_called(&Name { text, span }),
         );
         if !self.is_counter(name) {
             return own.or(counter);
@@ -50,13 +52,9 @@ impl Resolver<'_> {
         &*name.text == "number" && !self.words().quoted(name.span).starts_with('\'')
     }
 
-    fn variable_called(&self, name: &str) -> Option<BindingId> {
-        let global = || {
-            self.body
-                .function
-                .and_then(|_| self.global_names.get(name).copied())
-        };
-        match self.body.scope.lookup(name) {
+    fn variable_called(&self, name: &Name) -> Option<BindingId> {
+        let global = || self.modules.variable(name);
+        match self.body.scope.lookup(&name.text) {
             Lookup::Visible(id) => Some(id),
             // A local that shadows a global goes on doing so after its branch.
             Lookup::Hidden(id, _) => global().map(|global| {
@@ -112,14 +110,18 @@ impl Resolver<'_> {
         let id = BindingId(self.symbols.bindings.len() as u32 - 1);
         self.bind(&name.text, id);
         self.explain_early_use(name);
+        if unqualified(&name.text).0.is_some() {
+            self.report_unknown(name);
+        }
         id
     }
 
     pub(super) fn bind(&mut self, name: &Rc<str>, id: BindingId) {
         self.body.scope.bind(name, id);
         let at_top = self.body.function.is_none() && self.body.depth == 0;
-        if at_top && self.symbols.binding(id).origin != Origin::Loop {
-            self.global_names.entry(name.clone()).or_insert(id);
+        let is_new = || (self.modules.defined_in(self.module, name, Symbol::variable)).is_none();
+        if at_top && self.symbols.binding(id).origin != Origin::Loop && is_new() {
+            self.modules.define(self.module, name, Symbol::Variable(id));
         }
     }
 

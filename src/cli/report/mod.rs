@@ -79,7 +79,7 @@ fn severity_word(diagnostic: &Diagnostic) -> &'static str {
 }
 
 /// One line of `text` with nothing in it that a terminal would obey rather than show.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let reorders =
         |character| matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let shown = |character: char| match character {

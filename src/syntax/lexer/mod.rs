@@ -20,6 +20,8 @@ pub enum Kind {
     Reserved(Keyword),
     /// A name in single quotes.
     Quoted,
+    /// `MODULE's NAME`, which the parser makes of three tokens.
+    Qualified,
     /// Anything that starts with a digit.
     Number,
     Character,

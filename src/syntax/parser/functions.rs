@@ -10,6 +10,9 @@ use crate::syntax::outline::ClauseKind;
 impl Parser<'_> {
     pub(super) fn function(&mut self) -> Option<Function> {
         let (start, to) = (self.at, self.advance());
+        if self.is_test_at(start) {
+            self.advance();
+        }
         let mut parameters = Vec::new();
         let mut named = None;
         let header = self.function_name().and_then(|name| {

@@ -1,7 +1,7 @@
 //! `Library`, and `see` of a source or a library.
 
 use super::failures::fail;
-use super::{Parsed, Parser, TopLevel};
+use super::{Parsed, Parser, Source, TopLevel};
 use crate::source::Span;
 use crate::syntax::ast::*;
 use crate::syntax::lexer::Kind;
@@ -58,8 +58,15 @@ impl Parser<'_> {
                     help,
                 )
             } else {
-                Ok(TopLevel::See(path))
+                self.see_source(Source::File(path)).map(TopLevel::See)
             };
+        }
+        let is_whole = matches!(self.word_at(self.at + 1), "." | "as")
+            || self.token_at(self.at + 1).starts_line
+            || matches!(self.token_at(self.at + 1).kind, Kind::BlankLine | Kind::End);
+        if is_whole && !self.ahead_is(1, "version") && !self.ahead_is(1, "ver") {
+            let module = self.new_name()?;
+            return self.see_source(Source::Standard(module)).map(TopLevel::See);
         }
         let mut library = self.library_identity(start, IMPORT_USAGE)?;
         self.expect("from", IMPORT_USAGE)?;
@@ -67,11 +74,13 @@ impl Parser<'_> {
         if is_binary(&path) {
             return fail(path.span, binary, help);
         }
+        let name = self.module_name(library.name.clone())?;
         library.span = self.since(start);
         self.own_names.imports = true;
         Ok(TopLevel::Item(Item::Import(Box::new(Import {
             library,
             path,
+            name,
         }))))
     }
 }

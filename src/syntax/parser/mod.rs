@@ -22,6 +22,7 @@ mod interface;
 mod libraries;
 mod literals;
 mod loops;
+mod modules;
 mod names;
 mod operands;
 mod own_names;
@@ -29,12 +30,16 @@ mod phrases;
 mod recovery;
 mod sentences;
 mod strings;
+mod tests;
 mod things;
 mod top_level;
 
 use std::collections::VecDeque;
 use std::mem::replace;
 use std::ops::{BitOr, Range};
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
 
 use super::ast::{Expression, ExpressionKind, Name};
 use super::lexer::{self, Kind, Token};
@@ -44,6 +49,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{SourceFile, Span};
 use failures::{Failure, Parsed};
 use loops::Expansion;
+pub use modules::{See, Source};
 pub use own_names::OwnNames;
 pub use top_level::TopLevel;
 
@@ -55,6 +61,9 @@ pub struct Parser<'a> {
     /// [`Self::word_at`] the current token.
     word: &'a str,
     own_names: OwnNames,
+    /// What this file calls the modules that it has seen so far.
+    module_names: FxHashSet<Rc<str>>,
+    has_unjoined_names: bool,
     reads_contracts: bool,
     lexical_errors: Vec<Diagnostic>,
     diagnostics: Vec<Diagnostic>,
@@ -132,7 +141,7 @@ impl BitOr for Stops {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(file: &'a SourceFile, range: Range<usize>, own_names: OwnNames) -> Self {
+    pub fn new(file: &'a SourceFile, range: Range<usize>) -> Self {
         let allowance = 8 * range.len() + (1 << 20);
         let (tokens, lexical_errors) = lexer::tokens(file, range);
         let mut parser = Self {
@@ -141,7 +150,9 @@ impl<'a> Parser<'a> {
             tokens,
             at: 0,
             word: "",
-            own_names,
+            own_names: OwnNames::default(),
+            module_names: FxHashSet::default(),
+            has_unjoined_names: false,
             reads_contracts: false,
             lexical_errors,
             diagnostics: Vec::new(),
@@ -236,7 +247,10 @@ impl<'a> Parser<'a> {
     }
 
     fn is_name_at(&self, index: usize) -> bool {
-        matches!(self.token_at(index).kind, Kind::Word | Kind::Quoted)
+        matches!(
+            self.token_at(index).kind,
+            Kind::Word | Kind::Quoted | Kind::Qualified
+        )
     }
 
     fn at_paragraph_end(&self) -> bool {

@@ -12,7 +12,7 @@ impl Parser<'_> {
     pub(super) fn new_name(&mut self) -> Parsed<Name> {
         let (span, written) = (self.span(), self.source(self.span()));
         let (error, text) = match self.kind() {
-            Kind::Word | Kind::Quoted => return Ok(self.take_name()),
+            Kind::Word | Kind::Quoted | Kind::Qualified => return Ok(self.take_name()),
             _ if self.at_misused_word() => return Ok(self.take_name()),
             Kind::Reserved(keyword) if self.is_meant_as_name() => {
                 if !self.is_connector()

@@ -21,7 +21,7 @@ impl Parser<'_> {
         let word = self.word_at(index);
         match self.token_at(index).kind {
             Kind::Word | Kind::Quoted | Kind::Number | Kind::Character | Kind::Text => true,
-            Kind::Invalid => true,
+            Kind::Qualified | Kind::Invalid => true,
             Kind::Symbol => matches!(word, "-" | "[" | "{"),
             Kind::Reserved(_) => {
                 matches!(

@@ -4,10 +4,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Parser;
+use crate::syntax::ast::Name;
 use crate::syntax::lexer::Kind;
 use crate::syntax::phrases::Position;
+use crate::syntax::unqualified;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct OwnNames {
     declared: FxHashMap<Box<str>, Declared>,
     /// Whether a library supplies functions, whose names only the checker learns.
@@ -25,20 +27,42 @@ pub(super) enum Declared {
 }
 
 impl OwnNames {
+    fn get(&self, name: &str) -> Option<Declared> {
+        self.declared.get(unqualified(name).1).copied()
+    }
+
     pub(super) fn has(&self, name: &str) -> bool {
-        self.declared.contains_key(name)
+        self.get(name).is_some()
     }
 
     pub(super) fn is_variable(&self, name: &str) -> bool {
-        self.declared.get(name) == Some(&Declared::Variable)
+        self.get(name) == Some(Declared::Variable)
     }
 
     pub(super) fn is_function(&self, name: &str) -> bool {
-        self.declared.get(name) == Some(&Declared::Function)
+        self.get(name) == Some(Declared::Function)
     }
 
     pub(super) fn is_thing(&self, name: &str) -> bool {
-        self.declared.get(name) == Some(&Declared::Thing)
+        self.get(name) == Some(Declared::Thing)
+    }
+
+    /// Adds the names of another file.
+    pub fn extend(&mut self, other: &OwnNames) {
+        for (name, &declared) in &other.declared {
+            self.add(name, declared);
+        }
+        self.imports |= other.imports;
+        self.misused.extend(other.misused.iter().cloned());
+    }
+
+    /// Those among `offers`.
+    pub fn only(&self, offers: &[Name]) -> OwnNames {
+        let offered = |name: &Name| Some(((*name.text).into(), self.get(&name.text)?));
+        OwnNames {
+            declared: offers.iter().filter_map(offered).collect(),
+            ..OwnNames::default()
+        }
     }
 
     pub(super) fn add(&mut self, name: &str, declared: Declared) {
@@ -106,7 +130,9 @@ impl Parser<'_> {
             "called" if before(2).eq_ignore_ascii_case("thing") => Some(Declared::Thing),
             "called" if before(2).eq_ignore_ascii_case("function") => Some(Declared::Function),
             "called" | "each" => Some(Declared::Variable),
-            "to" if opens_sentence(1) => Some(Declared::Function),
+            "to" if opens_sentence(1) => {
+                (!self.is_test_at(index - 1)).then_some(Declared::Function)
+            }
             "into" | "for" | "number" | "int" | "float" | "text" | "boolean" | "list" | "map"
             | "buffer" | "timer" => Some(Declared::Variable),
             lead => {

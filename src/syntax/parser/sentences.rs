@@ -20,6 +20,7 @@ impl Parser<'_> {
             "continue" => self.one_word(StatementKind::Continue),
             "return" => self.return_value(),
             "exit" => self.exit(),
+            _ if self.at_expectation() => self.expectation(),
             _ => self.phrase_or_action(),
         }?;
         self.end_of_action()?;
@@ -101,7 +102,8 @@ impl Parser<'_> {
     pub(super) fn is_stray_word(&self) -> bool {
         let is_unknown = !self.own_names.has(self.text_at(self.at))
             && !self.own_names.imports
-            && !self.starts_phrase_at(self.at);
+            && !self.starts_phrase_at(self.at)
+            && !self.at_expectation();
         self.is_name_at(self.at) && (is_unknown || self.is_value_at(self.at))
     }
 

@@ -156,6 +156,7 @@ impl Parser<'_> {
         let outer = (replace(&mut self.tokens, tokens), self.at);
         let expansions_allowed = replace(&mut self.expansions_allowed, false);
         self.go_to(0);
+        self.join_qualified_names();
         let value = self
             .with_only(Stops::NONE, Self::condition)
             .and_then(|value| {

@@ -1,6 +1,6 @@
 //! The top level of a file, which is the only place for definitions.
 
-use super::Parser;
+use super::{Parser, See};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::*;
 use crate::syntax::lexer::Kind;
@@ -8,8 +8,9 @@ use crate::syntax::outline::Role;
 
 pub enum TopLevel {
     Item(Item),
-    /// `see "other.vox"`, which the caller follows.
-    See(Quoted),
+    See(See),
+    Offer(Vec<Name>),
+    Test(Box<Function>),
 }
 
 impl Parser<'_> {
@@ -25,6 +26,7 @@ impl Parser<'_> {
             if self.kind() == Kind::End || self.abandoned {
                 return None;
             }
+            self.join_names_of_new_modules();
             let (first_token, start) = (self.at, self.span());
             let mut found = if self.at_definition() {
                 self.mark(Role::Sentence);
@@ -58,16 +60,18 @@ impl Parser<'_> {
                 let lacks_called = self.is_name_at(self.at + 2) && self.ahead_is(3, "has");
                 self.ahead_is(1, "thing") && (self.ahead_is(2, "called") || lacks_called)
             }
-            _ => false,
+            _ => self.is_offer_at(self.at),
         }
     }
 
     fn definition(&mut self) -> Option<TopLevel> {
         let start = self.at;
         let parsed = match self.word {
+            "to" if self.is_test_at(start) => return Some(TopLevel::Test(self.function()?.into())),
             "to" => return Some(TopLevel::Item(Item::Function(Box::new(self.function()?)))),
             "see" => self.see(),
             "library" => self.library().map(|it| TopLevel::Item(Item::Library(it))),
+            _ if self.is_offer_at(start) => self.offer().map(TopLevel::Offer),
             _ => self.thing().map(|it| TopLevel::Item(Item::Thing(it))),
         };
         let recovered = |failure| {
@@ -83,6 +87,7 @@ impl Parser<'_> {
             "to" => "a function is defined",
             "see" => "`see` is written",
             "library" => "`Library` is written",
+            _ if self.is_offer_at(self.at) => "`Offer` is written",
             _ => "a thing is defined",
         };
         let mut error = Diagnostic::error(self.span(), format!("{what} only at the top level"))

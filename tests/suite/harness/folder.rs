@@ -1,9 +1,10 @@
 //! A temporary folder, and the commands that can be started in it.
 
-use std::fs::{self, Permissions};
+use std::fs::{self, File, Permissions};
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use tempfile::TempDir;
 
@@ -50,6 +51,14 @@ impl Folder {
     /// The compiler, as the user who runs the tests.
     pub fn vox(&self, arguments: &[&str]) -> Job {
         self.tool(VOX).args(arguments)
+    }
+
+    /// The compiler, for a command that runs what it compiles. Only root may be able to reach the
+    /// build folder, so this goes by a descriptor.
+    pub fn vox_without_root(&self, arguments: &[&str]) -> Job {
+        static OPENED: LazyLock<File> = LazyLock::new(|| File::open(VOX).unwrap());
+        let path = format!("/proc/self/fd/{}", OPENED.as_raw_fd());
+        self.tool(&path).args(arguments).without_root()
     }
 
     /// Another program, as the user who runs the tests. `$VOX` names the compiler.

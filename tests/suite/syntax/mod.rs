@@ -49,7 +49,7 @@ fn messages(source: impl AsRef<[u8]>) -> Vec<String> {
 
 /// A tree as text, with no positions in it, so that two layouts of one program are equal.
 fn shape(program: &Program) -> String {
-    let text = format!("{program:?}");
+    let text = format!("{:?}", program.items);
     let pieces = text.split("Span { start: ");
     let after_span = |piece: &str| piece.split_once('}').map_or(piece, |it| it.1).to_owned();
     pieces.map(after_span).collect()

@@ -76,7 +76,6 @@ impl Checker<'_> {
             result_span,
             position: self.resolver.position(),
             called: source.owner.is_some(),
-            ambiguous_imports: None,
         });
         id
     }
@@ -94,7 +93,6 @@ impl Checker<'_> {
             result_span: name.span,
             position: 0,
             called: true,
-            ambiguous_imports: None,
         });
         FunctionId(self.resolver.symbols.functions.len() as u32 - 1)
     }

@@ -3,6 +3,8 @@
 //! Neither side sees the other's code, so a collection that crosses may hold anything. The one
 //! exception is a list that a library makes and returns: its element type is proven, and published.
 
+use rustc_hash::FxHashMap;
+
 use crate::check::elements::UNKNOWABLE;
 use crate::check::infer::Checker;
 use crate::check::resolve::built_in;
@@ -24,9 +26,9 @@ pub struct Imported {
 }
 
 impl Checker<'_> {
-    /// Gives each import a signature, and a function with no body. The program's own names win.
+    /// Gives each import a signature, and a function with no body.
     pub fn declare_imports(&mut self, imports: &[Imported]) -> Vec<(Foreign, tree::Function)> {
-        let own = self.resolver.symbols.functions.len();
+        let mut by_symbol = FxHashMap::default();
         let mut declared: Vec<(Foreign, tree::Function)> = Vec::new();
         for Imported {
             entry,
@@ -35,16 +37,8 @@ impl Checker<'_> {
             seen,
         } in imports
         {
-            if let Some(FunctionId(first)) = self.resolver.function_named(&entry.name) {
-                let rival = (first as usize)
-                    .checked_sub(own)
-                    .map(|index| &declared[index]);
-                if let Some((_, first_function)) =
-                    rival.filter(|(first, _)| first.symbol != *symbol)
-                {
-                    self.resolver.symbols.functions[first as usize].ambiguous_imports =
-                        Some([first_function.span, *seen]);
-                }
+            if let Some(&id) = by_symbol.get(symbol) {
+                self.resolver.name_import(&entry.name, id, *seen);
                 continue;
             }
             let parameter =
@@ -66,7 +60,8 @@ impl Checker<'_> {
                 body: Vec::new(),
             };
             let id = self.declare_import(&entry.name, parameters, result);
-            self.resolver.name_import(&entry.name, id);
+            self.resolver.name_import(&entry.name, id, *seen);
+            by_symbol.insert(symbol, id);
             declared.push((
                 Foreign {
                     function: id,

@@ -2,6 +2,7 @@
 
 mod functions;
 mod libraries;
+mod tests;
 mod things;
 
 pub use libraries::Imported;
@@ -16,14 +17,15 @@ impl<'a> Checker<'a> {
     /// Definitions come first and function bodies last, as a function sees every global.
     pub fn program(&mut self, program: &'a ast::Program) -> tree::Program {
         let definitions = self.definitions(program);
+        let tests = self.declare_tests(program);
         let (imports, imported): (_, Vec<_>) = self
             .declare_imports(&self.options.imports)
             .into_iter()
             .unzip();
-        let main = self.top_level(program, &definitions);
-        let mut functions: Vec<_> = definitions
-            .into_iter()
-            .map(|(id, definition)| self.function(id, definition))
+        let mut main = self.top_level(program, &definitions);
+        self.resolver.require_offers();
+        let mut functions: Vec<_> = (definitions.iter().chain(&tests))
+            .map(|&(id, definition)| self.function(id, definition))
             .collect();
         let exports = self
             .options
@@ -31,6 +33,10 @@ impl<'a> Checker<'a> {
             .then(|| self.exports(program, &functions));
         functions.extend(imported);
         self.report_deferred();
+        if !tests.is_empty() {
+            let tests: Vec<_> = tests.iter().map(|test| test.0).collect();
+            main.body = self.test_runner(main.body, &tests, &functions);
+        }
 
         tree::Program {
             things: self
@@ -85,6 +91,7 @@ impl<'a> Checker<'a> {
             self.resolver.enter_item(position);
             match item {
                 Item::Statement(statement) => {
+                    self.resolver.enter_top_level(statement.span);
                     self.reached_statement(statement, &mut body, &mut reach);
                     if parse_flags_after == Some(position) {
                         self.parse_flags(statement.span, &mut body);

@@ -74,7 +74,6 @@ impl Checker<'_> {
                 self.usage(variable).passed = true;
             }
         }
-        self.resolver.report_ambiguous_import(id, span);
         let recursive = self.resolver.current_function() == Some(id);
         let signature = self.resolver.symbols.function_mut(id);
         signature.called |= !recursive;

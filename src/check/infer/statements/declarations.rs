@@ -68,7 +68,7 @@ impl Checker<'_> {
         let Some(read) = is_new.then(|| operand_called(name, value)).flatten() else {
             return;
         };
-        let meant = self.resolver.nearest_name(&name.text).map(String::from);
+        let meant = self.resolver.nearest_name(name).map(String::from);
         let slot = match ty {
             Some(ty) => self.stated_slot(ty),
             None => self.inferred_slot(name.span),

@@ -4,6 +4,7 @@ mod appends;
 mod assignments;
 mod control;
 mod declarations;
+mod expectations;
 mod flags;
 mod lines;
 mod reach;
@@ -88,6 +89,7 @@ impl Checker<'_> {
             }
             Source::Flag(flag) => Some(self.flag(flag, span)),
             Source::ParseFlags => return self.parse_flags(span, block),
+            Source::Expect(condition) => return self.expectation(condition, span, block),
             Source::Invalid(names) => return self.declare_unparsed(names),
         };
         block.extend(kind.map(|kind| Statement { span, kind }));

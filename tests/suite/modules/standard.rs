@@ -1,0 +1,60 @@
+//! The modules that the compiler carries.
+
+use vox::modules::MODULES;
+use vox::syntax::spelling;
+
+use crate::harness::{Folder, project, sources_in};
+
+#[test]
+fn each_passes_its_own_tests() {
+    let folder = Folder::new();
+    for source in sources_in(&project("src/modules")) {
+        let name = source.file_name().unwrap().to_str().unwrap();
+        if name.ends_with("_test.vox") {
+            folder.write(name, std::fs::read(&source).unwrap());
+        }
+    }
+    for (name, _) in MODULES {
+        let tests = format!("{}_test.vox", name.replace(' ', "_"));
+        assert!(folder.path(&tests).exists(), "there is no {tests}");
+    }
+    let arguments = ["test", "--verify", "--deny-warnings"];
+    let tested = folder.vox_without_root(&arguments).time_limit(300).run();
+    assert!(
+        tested.status.success(),
+        "{}{}",
+        tested.printed(),
+        tested.stderr
+    );
+}
+
+#[test]
+fn each_is_safe_and_sealed_and_draws_no_warning() {
+    let folder = Folder::new();
+    for (name, text) in MODULES {
+        let is_sealed = text.lines().any(|line| line.starts_with("Offer "));
+        assert!(is_sealed, "{name} has no `Offer`");
+        folder.write("module.vox", text);
+        let checked = folder
+            .vox(&["check", "--deny-warnings", "module.vox"])
+            .run();
+        assert!(checked.status.success(), "{name}: {}", checked.stderr);
+    }
+}
+
+#[test]
+fn to_see_one_and_not_use_it_costs_nothing() {
+    let built = |source: &str| {
+        let folder = Folder::new();
+        assert_eq!(folder.build(source, &[]).run().success(), "hello\n");
+        folder.read("main")
+    };
+    let plain = built("Print \"hello\".\n");
+    for (name, _) in MODULES {
+        let seeing = built(&format!("see {}.\nPrint \"hello\".\n", spelling(name)));
+        assert!(
+            seeing == plain,
+            "{name} adds to a program that only sees it"
+        );
+    }
+}
