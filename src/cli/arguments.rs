@@ -4,14 +4,14 @@ use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use clap_complete::Shell;
 use vox::abi::Machine;
 use vox::compile::{Options, Product};
 use vox::opt::DumpAfter;
 
-use super::initramfs::Addition;
+use super::initramfs::Packing;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,13 +81,8 @@ pub struct Build {
     #[arg(long, conflicts_with = "emit")]
     emit_asm: bool,
 
-    /// With --emit=initramfs, also pack this file or folder
-    #[arg(
-        long = "add",
-        value_name = "SOURCE:TARGET",
-        value_parser = OsStringValueParser::new().try_map(Addition::parse)
-    )]
-    pub additions: Vec<Addition>,
+    #[command(flatten)]
+    pub packing: Packing,
 
     /// Also write the assembly, to the source's name with .asm, in this folder
     #[arg(long)]

@@ -55,7 +55,7 @@ pub fn build(build: &Build, reporter: &Reporter) -> Result<Option<Launch>, Failu
     let mut modes: Vec<_> = products.iter().copied().map(mode_of).collect();
     if build.packs() {
         let init = mem::take(&mut contents[0]);
-        (contents[0], modes[0]) = initramfs::pack(init, &build.additions, &paths[0])?;
+        (contents[0], modes[0]) = initramfs::pack(init, &build.packing, &paths[0])?;
     }
 
     let mut outputs = Vec::new();
@@ -132,8 +132,8 @@ fn plan(build: &Build, source: &Path) -> Result<Vec<(Product, PathBuf)>, Failure
         let why = "--run needs an executable, so it cannot go with --emit";
         return Err(Failure::Because(why.to_owned()));
     }
-    if !build.additions.is_empty() && !build.packs() {
-        return Err(Failure::Because("--add needs --emit=initramfs".to_owned()));
+    if let Some(option) = build.packing.first_option().filter(|_| !build.packs()) {
+        return Err(Failure::Because(format!("{option} needs --emit=initramfs")));
     }
     let mut usual = default_path(source, product);
     if build.packs() {

@@ -1,6 +1,6 @@
 //! `examples/init.vox`, and the sentences that need a whole machine, on a real kernel.
 
-use super::qemu::{Machine, assert_shows};
+use super::qemu::{Machine, assert_shows, cached};
 use crate::harness::{Folder, project};
 
 /// The init on the disk, which reports on the machine that it was handed.
@@ -12,15 +12,6 @@ For each path in ["/proc/mounts", "/proc/meminfo"],
     Read from source into contents,
     Print contents.
 Shutdown."#;
-
-const VIRTIO: &[&str] = &[
-    "virtio_ring.ko",
-    "virtio.ko",
-    "virtio_pci_modern_dev.ko",
-    "virtio_pci_legacy_dev.ko",
-    "virtio_pci.ko",
-    "virtio_blk.ko",
-];
 
 #[track_caller]
 fn boot_example(machine: &Machine, command_line: &str) -> String {
@@ -76,15 +67,12 @@ fn it_boots_from_nvme_and_frees_the_old_root() {
 #[ignore = "needs QEMU, mkfs.ext4 and .ci/kernels"]
 fn it_boots_from_virtio_with_modules_and_every_setting() {
     let mut machine = Machine::new("stock");
-    machine.pack_modules(VIRTIO);
-    machine
-        .folder
-        .write("packed/modules/junk.ko", "compressed, perhaps");
+    machine.archive = "initrd.xz";
+    machine.pack_modules(&["virtio_pci", "virtio_blk"]);
     machine.attach("virtio-blk-pci", "/other", REPORT);
     let settings = "root=/dev/vda rootfstype=xfs,ext4 rootflags=noatime,nodev,commit=7 ro rw \
         init=/other -- root=/dev/no";
     let expected = [
-        "init: cannot load junk.ko: operation not supported",
         "process 1 is /other with [\"root=/dev/no\"]",
         "/dev/vda / ext4 rw,nodev,noatime,commit=7 0 0",
     ];
@@ -95,10 +83,27 @@ fn it_boots_from_virtio_with_modules_and_every_setting() {
 #[ignore = "needs QEMU, mkfs.ext4 and .ci/kernels"]
 fn it_boots_with_a_compressed_module() {
     let mut machine = Machine::new("decompressing");
-    machine.pack_modules(&["virtio_blk.ko.xz"]);
+    machine.archive = "initrd.zst";
+    machine.pack_modules(&["virtio_blk"]);
     machine.attach("virtio-blk-pci", "/sbin/init", REPORT);
     let console = boot_example(&machine, "root=/dev/vda");
     assert_shows(&console, &["/dev/vda / ext4 ro,relatime 0 0"]);
+}
+
+#[test]
+#[ignore = "needs QEMU and .ci/debian-root"]
+fn it_boots_debian_to_its_login() {
+    let mut machine = Machine::debian();
+    machine.archive = "initrd.gz";
+    machine.pack_modules(&["virtio_pci", "virtio_blk"]);
+    let image = cached("vox-debian/root.img", ".ci/debian-root");
+    machine.attach_image(
+        "virtio-blk-pci",
+        &format!("{},snapshot=on", image.display()),
+    );
+    let command_line = "root=/dev/vda ro systemd.show_status=1 systemd.log_color=0";
+    let console = machine.boot_until(&project("examples/init.vox"), command_line, "debian login:");
+    assert!(console.contains("debian login:"), "{console}");
 }
 
 #[test]
@@ -213,8 +218,8 @@ If fork the process is 0 then,
     Exit.
 reap any child.
 Shutdown."#;
-    let machine = Machine::new("stock");
-    machine.pack_modules(&["loop.ko"]);
+    let mut machine = Machine::new("stock");
+    machine.pack_modules(&["loop"]);
     let expected = [
         "max_loop holds 3",
         "again: file exists",

@@ -14,6 +14,7 @@ mod headers;
 mod injected;
 mod kernel;
 mod mounts;
+mod packing;
 mod qemu;
 mod reading;
 mod roots;
