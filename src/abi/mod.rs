@@ -29,6 +29,8 @@ pub use types::{ThingId, Type};
 
 /// The bit of an export's ABI hash that says that its library forks or executes.
 pub const SHARES_DESCRIPTORS: i64 = 1;
+/// The bit that says that the function can `Fail`.
+pub const CAN_FAIL: i64 = 2;
 
 /// FNV-1a, which unlike the hashers at hand gives the same in every release.
 pub fn hash(text: &str) -> u64 {

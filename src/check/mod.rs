@@ -8,6 +8,7 @@
 //! | `index` | nothing | definitions, references and types by span, errors or not |
 
 mod elements;
+pub mod fallible;
 pub mod index;
 mod infer;
 mod lint;

@@ -108,6 +108,8 @@ pub struct Function {
     /// Reaching the end of the body returns this type's empty value; for a `Value`, the number 0.
     pub result: Type,
     pub body: Block,
+    /// It belongs to a standard module, so its failures are reported at the line that calls it.
+    pub is_standard: bool,
 }
 
 pub type Block = Vec<Statement>;
@@ -210,6 +212,15 @@ pub enum StatementKind {
     Return(Option<Expression>),
     Exit(Expression),
     OnError(Block),
+    /// Ends, with the flag raised, at the first failure that the next statement does not handle.
+    /// An `OnError` follows it.
+    Try(Block),
+    /// Raises the flag with this `Text` as the reason, and leaves the innermost `Try`, or else the
+    /// function.
+    Fail(Expression),
+    /// As `Fail`, with a failure that the handler kept as it started: a read of the `Text` that its
+    /// first statement declares.
+    PassOn(Expression),
     /// Reads the command line. Each flag's variable already holds its default.
     ParseFlags(Vec<Flag>),
     /// Only in support routines: `Set NAME to ...` for a state word of the runtime.
@@ -318,6 +329,11 @@ pub enum ExpressionKind {
         condition: Box<Expression>,
         yes: Box<Expression>,
         no: Box<Expression>,
+    },
+    /// Both have the expression's type. A failure of `attempt` is none of the sentence's.
+    OrElse {
+        attempt: Box<Expression>,
+        fallback: Box<Expression>,
     },
     /// Whether a `Value` holds this type now; `Void` asks for `nothing`.
     Holds {

@@ -45,7 +45,7 @@ pub fn blocks<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(&'tree 
             branches.iter().for_each(|branch| visit(&branch.body));
             visit(otherwise);
         }
-        StatementKind::OnError(body) => visit(body),
+        StatementKind::OnError(body) | StatementKind::Try(body) => visit(body),
         _ => loop_body(statement).into_iter().for_each(visit),
     }
 }
@@ -88,6 +88,8 @@ pub fn operands<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(&'tre
         }
         | Return(Some(only))
         | Exit(only)
+        | Fail(only)
+        | PassOn(only)
         | SetState { value: only, .. } => visit(only),
         Print { parts, .. } => holes(parts).for_each(visit),
         Fill { buffer, parts, .. } => holes(parts).chain([buffer]).for_each(visit),
@@ -128,7 +130,7 @@ pub fn operands<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(&'tre
             [first, second, third].into_iter().for_each(visit);
         }
         If { branches, .. } => branches.iter().for_each(|branch| visit(&branch.condition)),
-        Break | Continue | Return(None) | OnError(_) | ParseFlags(_) => {}
+        Break | Continue | Return(None) | OnError(_) | Try(_) | ParseFlags(_) => {}
     }
 }
 
@@ -157,6 +159,10 @@ pub fn children<'tree>(expression: &'tree Expression, visit: &mut impl FnMut(&'t
         | Byte {
             index: first,
             bytes: second,
+        }
+        | OrElse {
+            attempt: first,
+            fallback: second,
         }
         | Compare {
             left: first,

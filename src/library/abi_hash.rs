@@ -3,6 +3,7 @@
 //! | Bits | Hold |
 //! |---|---|
 //! | 0 | whether the library forks or executes |
+//! | 1 | whether the function can `Fail` |
 //! | 8 to 15 | a hash of the element type of the list that it returns, or 0 |
 //! | 16 to 61 | a hash of its types and of the layout version |
 //! | 62 | 1, so that the hash is never a short immediate |

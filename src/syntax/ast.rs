@@ -296,6 +296,20 @@ pub enum StatementKind {
     },
     ForEach(Box<ForEach>),
     OnError(Block),
+    /// `Try`, and the `On error` after it.
+    Try {
+        body: Block,
+        handler: Box<Statement>,
+    },
+    /// `Fail with REASON`. If a library has a function spelled as `word` is, this is a call to it.
+    Fail {
+        word: Name,
+        reason: Box<Expression>,
+    },
+    /// `pass it on`.
+    PassOn,
+    /// `ignore it`.
+    Ignore,
     Break,
     Continue,
     Return {
@@ -472,6 +486,11 @@ pub enum ExpressionKind {
     All(Vec<Expression>),
     /// `or`.
     Any(Vec<Expression>),
+    /// `ATTEMPT or else FALLBACK`.
+    OrElse {
+        attempt: Box<Expression>,
+        fallback: Box<Expression>,
+    },
     Cast {
         value: Box<Expression>,
         ty: Type,

@@ -23,7 +23,8 @@ const SENTENCES: Table = &[
     ("increase decrease", "write `Increment x`, `Decrement x` or `Set x to x add 2`"),
     ("echo say output puts printf println", "write `Print \"the total is {total}\"`"),
     ("ask prompt scanf", "a line is read with `Read line from standard input into BUFFER`"),
-    ("try catch except", "put `On error ACTION.` after the sentence that may fail"),
+    ("try attempt", "write `Try, ACTION, ACTION.` and then `On error ACTION.`"),
+    ("catch except rescue", "put `On error ACTION.` after the sentence, or the `Try`, that may fail"),
     ("split", "write `Set parts to TEXT split by \",\"`"),
     ("join", "write `Set whole to LIST joined with \", \"`"),
     ("trim strip", "write `Set TEXT to TEXT trimmed`"),
@@ -31,7 +32,8 @@ const SENTENCES: Table = &[
     ("prepend", "write `Insert ITEM into LIST at 1`"),
     ("swap", "keep one of the two in a variable, and `Set` each in turn"),
     ("kill", "write `Send signal SIGTERM to process NUMBER`"),
-    ("throw raise", "nothing is thrown in Vox: return a result, or end the program with `Exit 1`"),
+    ("fail throw raise panic", "write `Fail with \"the reason\"`"),
+    ("pass rethrow propagate", "write `On error pass it on.`, or `On error ignore it.`"),
 ];
 
 #[rustfmt::skip]

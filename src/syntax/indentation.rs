@@ -291,6 +291,11 @@ impl ClauseKind {
                 "this runs only when no condition held",
                 ALWAYS,
             ),
+            ClauseKind::Try => (
+                "the `Try`",
+                "this runs only when nothing above it has failed",
+                "this runs whether or not something failed",
+            ),
             ClauseKind::Handler => (
                 "the `On error`",
                 "this runs only after an error",

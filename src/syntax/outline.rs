@@ -35,6 +35,7 @@ pub enum ClauseKind {
     /// A branch of `but if` after an action.
     Alternative,
     Handler,
+    Try,
 }
 
 /// The first word of a sentence, or of a later branch.

@@ -4,7 +4,7 @@ use super::ast::*;
 
 /// Visits every statement, however deep.
 pub fn statements<'a>(block: &'a [Statement], visit: &mut impl FnMut(&'a Statement)) {
-    use StatementKind::{ForEach, If, OnError, Repeat, While};
+    use StatementKind::{ForEach, If, OnError, Repeat, Try, While};
     for statement in block {
         visit(statement);
         match &statement.kind {
@@ -18,6 +18,10 @@ pub fn statements<'a>(block: &'a [Statement], visit: &mut impl FnMut(&'a Stateme
             }
             While { body, .. } | Repeat { body, .. } | OnError(body) => statements(body, visit),
             ForEach(each) => statements(&each.body, visit),
+            Try { body, handler } => {
+                statements(body, visit);
+                statements(std::slice::from_ref(handler), visit);
+            }
             _ => {}
         }
     }
@@ -51,6 +55,7 @@ pub fn operands<'a>(statement: &'a Statement, visit: &mut impl FnMut(&'a Express
         | Print { value: only, .. }
         | Evaluate(only)
         | Expect(only)
+        | Fail { reason: only, .. }
         | While {
             condition: only, ..
         }
@@ -64,6 +69,7 @@ pub fn operands<'a>(statement: &'a Statement, visit: &mut impl FnMut(&'a Express
         },
         Flag(flag) => flag.default.iter().for_each(visit),
         Retype { .. } | OnError(_) | Break | Continue | ParseFlags | Invalid(_) => {}
+        Try { .. } | PassOn | Ignore => {}
     }
 }
 
@@ -100,6 +106,10 @@ pub fn children<'a>(expression: &'a Expression, visit: &mut impl FnMut(&'a Expre
         | Byte {
             index: first,
             bytes: second,
+        }
+        | OrElse {
+            attempt: first,
+            fallback: second,
         }
         | Compare {
             left: first,

@@ -28,6 +28,8 @@ pub enum Finding {
         exit: Span,
         how: &'static str,
     },
+    /// What comes before an `or else`, and cannot fail.
+    NeedlessFallback(Span),
     /// A call of the current function that passes on its own parameters, all scalars.
     RepeatingCall { function: FunctionId, call: Span },
 }

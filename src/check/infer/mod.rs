@@ -31,7 +31,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{Sources, Span};
 use crate::syntax::ast;
 use deferred::DeferredDiagnostic;
-use statements::Flags;
+use statements::{Flags, OpenHandler};
 
 /// Each pass after the second finds things one level deeper in lists of things, or little at all.
 /// A program gets as many passes as it takes to read this much source, within [`PASSES`].
@@ -123,6 +123,7 @@ struct Checker<'a> {
     resolver: Resolver<'a>,
     graph: Graph,
     flags: Flags,
+    handlers: Vec<OpenHandler>,
     /// Whether control can come out of some branch of the `If` that was checked last.
     last_if_carries_on: bool,
     errors: Vec<Diagnostic>,
@@ -153,6 +154,7 @@ impl<'a> Checker<'a> {
             resolver,
             graph: Graph::new(answers),
             flags: Flags::default(),
+            handlers: Vec::new(),
             last_if_carries_on: true,
             errors: Vec::new(),
             deferred: Vec::new(),

@@ -40,6 +40,10 @@ impl Linter<'_> {
                         .related(exit, how)
                         .help("remove it, or check which clause the periods above it close")
                 }),
+                Finding::NeedlessFallback(attempt) => Some(
+                    Diagnostic::warning(attempt, "this cannot fail, so its fallback is never used")
+                        .help("`or else` takes a failure; to join two conditions, write `or`"),
+                ),
                 Finding::RepeatingCall { function, call } => {
                     let is_endless = self.is_sound
                         && *self_contained

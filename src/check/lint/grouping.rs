@@ -89,6 +89,27 @@ impl Linter<'_> {
         self.warn(Diagnostic::warning(in_vox.to(in_c), message).help(help));
     }
 
+    /// Warns of an `or else` that takes in a whole sum, and reads as if it were one term of it.
+    pub fn loose_fallback(&mut self, attempt: &Expression, fallback: &Expression) {
+        let adds = |step: &&Step| matches!(step.operator, Operator::Add | Operator::Subtract);
+        let last_term = attempt
+            .unbraced_arithmetic()
+            .and_then(|(_, steps)| steps.last());
+        let (whole, what, near) = match (last_term.filter(adds), fallback.unbraced_arithmetic()) {
+            (Some(last), _) => (
+                attempt,
+                "is replaced if any of it fails",
+                last.operand.span.to(fallback.span),
+            ),
+            (None, Some((first, _))) => (fallback, "is the fallback", attempt.span.to(first.span)),
+            (None, None) => return,
+        };
+        let [ours, theirs] = [whole.span, near].map(|span| self.words.quoted(span));
+        let help =
+            format!("say which you mean with braces: `{{{ours}}}` as it is now, or `{{{theirs}}}`");
+        self.warn(Diagnostic::warning(whole.span, format!("all of this {what}")).help(help));
+    }
+
     /// Warns of a last argument that takes in words which could as well apply to the call's result.
     pub fn greedy_argument(&mut self, call: Span, name: &Name, arguments: &[Expression]) {
         let Some(last) = arguments.last().filter(|_| self.is_sound) else {

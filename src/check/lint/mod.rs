@@ -97,11 +97,12 @@ impl<'a> Linter<'a> {
     }
 
     fn expression(&mut self, source: &ast::Expression) {
-        use ast::ExpressionKind::{All, Any, Arithmetic, Byte, Call, Element, Possessive};
+        use ast::ExpressionKind::{All, Any, Arithmetic, Byte, Call, Element, OrElse, Possessive};
         match &source.kind {
             Arithmetic { first, steps } => self.bit_operators(first, steps),
             Call(call) => self.greedy_argument(source.span, &call.name, &call.arguments),
             Possessive(call) => self.greedy_argument(source.span, &call.member, &call.arguments),
+            OrElse { attempt, fallback } => self.loose_fallback(attempt, fallback),
             All(parts) | Any(parts) => self.bare_alternatives(parts),
             Element { index, .. } | Byte { index, .. } => self.position_zero(index),
             _ => {}

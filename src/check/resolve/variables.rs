@@ -132,6 +132,13 @@ impl Resolver<'_> {
         VariableId::Local(self.body.locals.len() as u32 - 1)
     }
 
+    /// A variable that the program cannot name. Unlike a temporary, it may outlast its sentence.
+    pub fn hidden(&mut self, ty: Type, span: Span) -> VariableId {
+        let name = "(hidden)".into();
+        self.body.locals.push(Variable { name, ty, span });
+        VariableId::Local(self.body.locals.len() as u32 - 1)
+    }
+
     /// Binds the name again to a variable that it has had, as a second declaration does.
     pub fn rebind(&mut self, name: &Name, id: BindingId) {
         self.note_reference(name.span, Symbol::Variable(id));

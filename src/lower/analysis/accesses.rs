@@ -97,8 +97,11 @@ fn within<'tree>(
             is_certain,
         });
     }
-    let is_certain =
-        is_certain && !matches!(expression.kind, Choose { .. } | All(_) | Any(_) | Not(_));
+    let is_certain = is_certain
+        && !matches!(
+            expression.kind,
+            Choose { .. } | OrElse { .. } | All(_) | Any(_) | Not(_)
+        );
     walk::children(expression, &mut |child| {
         let inner = match &expression.kind {
             Call { function, .. } => Use::Passes(*function, index as u32),
@@ -109,7 +112,7 @@ fn within<'tree>(
             _ if extended.is_some_and(|first| std::ptr::eq(first, child)) => Use::Extends,
             _ if !may_change_in_place(expression.ty) => Use::Looks,
             Convert(_) => used,
-            Choose { .. } => Use::Keeps,
+            Choose { .. } | OrElse { .. } => Use::Keeps,
             _ if used == Use::Changes => used,
             _ => Use::Looks,
         };

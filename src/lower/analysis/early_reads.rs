@@ -3,16 +3,18 @@
 
 use rustc_hash::FxHashSet;
 
+use super::failures::Failures;
 use super::summary::GlobalUse;
+use crate::check::fallible::holds_cast;
 use crate::check::tree::{
     Expression, ExpressionKind, Function, Statement, StatementKind, VariableId,
 };
 use crate::check::walk;
-use crate::lower::errors::flag;
 
 /// `globals` is empty except for the top level, which starts them all.
-pub fn find(function: &Function, globals: &[GlobalUse]) -> Vec<VariableId> {
+pub fn find(function: &Function, globals: &[GlobalUse], failures: &Failures) -> Vec<VariableId> {
     let mut flow = Flow {
+        failures,
         globals,
         set: (0..function.parameters as u32)
             .map(VariableId::Local)
@@ -27,6 +29,7 @@ pub fn find(function: &Function, globals: &[GlobalUse]) -> Vec<VariableId> {
 }
 
 struct Flow<'summary> {
+    failures: &'summary Failures,
     globals: &'summary [GlobalUse],
     set: FxHashSet<VariableId>,
     /// Those in `set` that a sentence put there, in order.
@@ -64,7 +67,10 @@ impl Flow<'_> {
         match &statement.kind {
             StatementKind::Declare { variable, .. } => self.assign(*variable),
             StatementKind::Assign { place, value } => {
-                if !place.fields.is_empty() || flag::holds_cast(value) {
+                if !place.fields.is_empty()
+                    || holds_cast(value)
+                    || self.failures.may_halt(statement)
+                {
                     self.read(place.variable);
                 }
                 self.assign(place.variable);

@@ -11,6 +11,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::failures::passes_on;
+use super::summary::Summary;
 use crate::check::tree::{
     Expression, ExpressionKind, Function, FunctionId, Program, Statement, StatementKind, Variable,
 };
@@ -52,21 +54,18 @@ pub struct Handlers {
 }
 
 impl Handlers {
-    /// Only the `reached` functions count. The flag passes by any that `touches_flag` denies.
-    pub fn new(
-        program: &Program,
-        reached: &[FunctionId],
-        touches_flag: &dyn Fn(FunctionId) -> bool,
-    ) -> Self {
+    /// Only the functions that are reached count. The flag passes by any that does not touch it.
+    pub fn new(program: &Program, summary: &Summary) -> Self {
         let mut graph = Graph {
-            touches_flag,
+            summary,
             nodes: vec![Node::default(); 2 * program.functions.len()],
             points: Vec::new(),
             locals: &[],
             exit: 0,
             loops: Vec::new(),
+            stop: None,
         };
-        for &function in reached {
+        for &function in &summary.reached {
             let first = graph.function(&program.functions[function.0 as usize], exit(function));
             graph.link(entry(function), first);
         }
@@ -101,6 +100,8 @@ struct Node {
     /// Where the flag goes from here, unlowered.
     successors: Vec<usize>,
     is_handler: bool,
+    /// It is a handler that may pass its failure on, and so needs to be told where that arose.
+    passes_on: bool,
     /// A failure that calls for a report can arise here.
     raises: bool,
     /// A deferred failure can come in here from another module.
@@ -120,7 +121,7 @@ struct PointNodes {
 /// The flow of the flag. It is built backwards: each method takes the node that follows some code,
 /// and gives the node at its start.
 struct Graph<'a> {
-    touches_flag: &'a dyn Fn(FunctionId) -> bool,
+    summary: &'a Summary,
     /// Each function's entry and exit come first.
     nodes: Vec<Node>,
     points: Vec<PointNodes>,
@@ -129,6 +130,8 @@ struct Graph<'a> {
     exit: usize,
     /// Where `Continue` and `Break` go in each open loop.
     loops: Vec<(usize, usize)>,
+    /// Where a failure goes from inside a `Try`.
+    stop: Option<usize>,
 }
 
 /// What a sentence or a condition does as it is worked out.
@@ -137,15 +140,25 @@ struct Operations {
     can_fail: bool,
     raises: bool,
     callees: Vec<FunctionId>,
+    /// The callees whose failures an `or else` takes.
+    attempted: Vec<FunctionId>,
+    /// Whether the next sentence is its own handler, so that its failure stops no `Try`.
+    has_handler: bool,
 }
 
 impl Operations {
     fn add_calls(&mut self, expression: &Expression) {
-        walk::subtree(expression, &mut |inner| {
-            if let ExpressionKind::Call { function, .. } = inner.kind {
-                self.callees.push(function);
+        match &expression.kind {
+            ExpressionKind::OrElse { attempt, fallback } => {
+                let first = self.callees.len();
+                self.add_calls(attempt);
+                self.attempted.extend(self.callees.drain(first..));
+                return self.add_calls(fallback);
             }
-        });
+            ExpressionKind::Call { function, .. } => self.callees.push(*function),
+            _ => {}
+        }
+        walk::children(expression, &mut |child| self.add_calls(child));
     }
 }
 
@@ -168,16 +181,23 @@ impl<'a> Graph<'a> {
     }
 
     fn block(&mut self, block: &[Statement], after: usize) -> usize {
+        let mut has_handler = false;
         let backwards = sentences(block, self.locals).rev();
-        backwards.fold(after, |after, sentence| self.sentence(sentence, after))
+        backwards.fold(after, |after, sentence| {
+            let has_handler = std::mem::replace(&mut has_handler, flag::is_handler(sentence));
+            self.sentence(sentence, has_handler, after)
+        })
     }
 
-    fn sentence(&mut self, sentence: &[Statement], after: usize) -> usize {
+    fn sentence(&mut self, sentence: &[Statement], has_handler: bool, after: usize) -> usize {
         use StatementKind::*;
         let (first, last) = (&sentence[0], &sentence[sentence.len() - 1]);
-        let mut operations = Operations::default();
+        let mut operations = Operations {
+            has_handler: has_handler && flag::is_simple(last),
+            ..Operations::default()
+        };
         for statement in sentence.iter().filter(|it| !flag::has_conditions(it)) {
-            operations.can_fail |= flag::sentence_can_fail(statement);
+            operations.can_fail |= flag::sentence_can_fail(statement, self.summary);
             operations.raises |= reports::statement_is_reported(statement);
             walk::operands(statement, &mut |operand| operations.add_calls(operand));
         }
@@ -210,11 +230,18 @@ impl<'a> Graph<'a> {
                 self.block(handler, end);
                 let start = self.point(Point::Sentence(first), operations, &[]);
                 self.nodes[start].is_handler = true;
+                self.nodes[start].passes_on = passes_on(handler);
                 return start;
+            }
+            Try(body) => {
+                let outer = self.stop.replace(after);
+                let start = self.block(body, after);
+                self.stop = outer;
+                start
             }
             Continue => self.loops.last().map_or(after, |open| open.0),
             Break => self.loops.last().map_or(after, |open| open.1),
-            Return(_) => self.exit,
+            Return(_) | Fail(_) | PassOn(_) => self.exit,
             Exit(_) => self.node(&[]),
             _ => after,
         };
@@ -230,28 +257,36 @@ impl<'a> Graph<'a> {
 
     fn condition(&mut self, condition: &Expression, next: &[usize]) -> usize {
         let mut operations = Operations {
-            can_fail: flag::expression_can_fail(condition),
+            can_fail: flag::condition_can_fail(condition, self.summary),
             raises: reports::expression_is_reported(condition),
-            callees: Vec::new(),
+            ..Operations::default()
         };
         operations.add_calls(condition);
         self.point(Point::Condition(condition), operations, next)
     }
 
     fn point(&mut self, point: Point, operations: Operations, next: &[usize]) -> usize {
+        let stop = self.stop.filter(|_| !operations.has_handler);
+        let next = stop.as_ref().map_or(next, std::slice::from_ref);
+        let takes_all = |node: &Node| node.is_handler && node.can_settle && !node.passes_on;
         let is_handled_at_once = operations.callees.is_empty()
-            && matches!(*next, [only] if self.nodes[only].is_handler && self.nodes[only].can_settle);
+            && matches!(*next, [only] if takes_all(&self.nodes[only]));
         let during = self.node(next);
         self.nodes[during].raises = operations.raises;
         for callee in operations.callees {
-            if (self.touches_flag)(callee) {
-                self.link(during, entry(callee));
+            if self.summary.function(callee).touches_flag {
+                if !self.summary.failures.is_sealed(callee) {
+                    self.link(during, entry(callee));
+                }
                 self.link(exit(callee), during);
             }
         }
+        for callee in operations.attempted {
+            self.nodes[exit(callee)].is_handler = true;
+        }
         let before = self.node(&[]);
         self.nodes[before].can_settle = true;
-        if !operations.can_fail {
+        if !operations.can_fail && self.stop.is_none() {
             self.link(before, during);
         }
         self.points.push(PointNodes {

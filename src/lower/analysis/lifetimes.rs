@@ -83,6 +83,7 @@ impl Lifetimes {
             sharers: 0,
             exposed: FxHashMap::default(),
             loops: Vec::new(),
+            stopped: Later::default(),
             pinned: 0,
             records: true,
             found: Lifetimes::default(),
@@ -176,6 +177,8 @@ struct Analysis<'a> {
     exposed: FxHashMap<*const Statement, Later>,
     /// What follows a `Continue` and a `Break` in each open loop.
     loops: Vec<(Later, Later)>,
+    /// What follows the innermost `Try`, which any statement in it may stop.
+    stopped: Later,
     /// What the open loops are walking.
     pinned: Words,
     /// Unset while a loop is only being summarised.
@@ -332,7 +335,14 @@ impl Analysis<'_> {
 
     fn statement(&mut self, statement: &Statement, mut after: Later) -> Later {
         use StatementKind::*;
+        after = after.or(self.stopped);
         match &statement.kind {
+            Try(body) => {
+                let outer = std::mem::replace(&mut self.stopped, after);
+                let before = self.block(body, after);
+                self.stopped = outer;
+                return before;
+            }
             If {
                 branches,
                 otherwise,
@@ -343,7 +353,7 @@ impl Analysis<'_> {
                     .collect();
                 after = taken
                     .into_iter()
-                    .fold(self.block(otherwise, after), Later::or);
+                    .fold(self.block(otherwise, after).or(self.stopped), Later::or);
             }
             OnError(handler) => after = after.or(self.block(handler, after)),
             While { body, .. } | Repeat { body, .. } | Range { body, .. } | Each { body, .. } => {
@@ -351,7 +361,7 @@ impl Analysis<'_> {
             }
             Continue => return self.loops.last().map_or(after, |open| open.0),
             Break => return self.loops.last().map_or(after, |open| open.1),
-            Return(_) | Exit(_) => after = Later::default(),
+            Return(_) | Exit(_) | Fail(_) | PassOn(_) => after = self.stopped,
             ParseFlags(flags) => flags
                 .iter()
                 .for_each(|flag| after.read |= self.words_of(flag.variable, &[])),
@@ -359,8 +369,7 @@ impl Analysis<'_> {
         }
         let set = match &statement.kind {
             Declare { variable, .. } => self.words_of(*variable, &[]),
-            // A `Value` keeps what it had if a cast fails.
-            Assign { place, value } if value.ty != Type::Value => {
+            Assign { place, value } if !self.may_store_nothing(statement, value) => {
                 self.words_of(place.variable, &place.fields)
             }
             _ => 0,
@@ -372,13 +381,18 @@ impl Analysis<'_> {
         after.without(set).or(own)
     }
 
+    /// A `Value` keeps what it had if a cast fails, and anything does if its sentence halts.
+    fn may_store_nothing(&self, assignment: &Statement, value: &Expression) -> bool {
+        value.ty == Type::Value || self.summary.failures.may_halt(assignment)
+    }
+
     /// What the statement itself does, and the words that it reads more than once.
     fn own_accesses(&self, statement: &Statement) -> (Later, Words) {
         let (mut own, mut repeated) = (Later::default(), 0);
         if let StatementKind::Assign { place, value } = &statement.kind
-            && value.ty == Type::Value
+            && self.may_store_nothing(statement, value)
         {
-            own.read = self.words_of(place.variable, &[]);
+            own.read = self.words_of(place.variable, &place.fields);
         }
         accesses::each(statement, &mut |access| {
             let words = self.words_of(access.place.variable, &access.place.fields);

@@ -2,6 +2,7 @@
 
 pub mod accesses;
 pub mod early_reads;
+pub mod failures;
 pub mod handlers;
 pub mod lifetimes;
 pub mod paths;

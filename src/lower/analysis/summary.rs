@@ -1,6 +1,7 @@
 //! What is known about the whole program before any of it is lowered.
 
 use super::accesses;
+use super::failures::Failures;
 use super::handlers::Handlers;
 use super::paths::is_nested;
 use super::results::Results;
@@ -12,7 +13,7 @@ use crate::check::tree::{
 };
 use crate::check::walk;
 use crate::ir::CallGraph;
-use crate::lower::errors::flag;
+use crate::lower::errors::{flag, reports};
 use crate::lower::statements::flushing::passes_over_text;
 use crate::runtime::routine;
 
@@ -28,6 +29,9 @@ pub struct Summary {
     /// Whether anything looks at the error flag, or asks why it was raised.
     pub has_handler: bool,
     pub asks_reason: bool,
+    /// Whether some function may need to tell a quiet failure from one that calls for a report.
+    pub has_sealed: bool,
+    pub failures: Failures,
     pub handlers: Handlers,
     pub joins_output: bool,
     /// The functions that the top level reaches.
@@ -42,6 +46,8 @@ pub struct Effects {
     pub takes_long: bool,
     /// It reads or changes the error flag.
     pub touches_flag: bool,
+    /// It runs a standard module's code that can fail in a way that calls for a report.
+    pub reports: bool,
     /// It changes a global or something in place, so what its caller has borrowed may go.
     pub may_mutate: bool,
     /// It changes something that lies in a collection.
@@ -79,6 +85,7 @@ impl Effects {
         prints: true,
         takes_long: true,
         touches_flag: true,
+        reports: false,
         may_mutate: true,
         map_change: MapChange::Removes,
         changes_nested: true,
@@ -92,6 +99,7 @@ impl Effects {
             prints: self.prints || callee.prints,
             takes_long: self.takes_long || callee.takes_long,
             touches_flag: self.touches_flag || callee.touches_flag,
+            reports: self.reports || callee.reports,
             may_mutate: self.may_mutate || callee.may_mutate,
             map_change: self.map_change.max(callee.map_change),
             changes_nested: self.changes_nested || callee.changes_nested,
@@ -122,14 +130,21 @@ impl Summary {
         let (mut has_handler, mut asks_reason) = (is_linked, is_linked);
         for function in bodies().chain([&program.main]) {
             walk::statements(&function.body, &mut |statement| {
-                has_handler |= matches!(statement.kind, StatementKind::OnError(_));
+                has_handler |= matches!(
+                    statement.kind,
+                    StatementKind::OnError(_) | StatementKind::Fail(_)
+                );
+                asks_reason |= matches!(statement.kind, StatementKind::PassOn(_));
             });
             walk::expressions(&function.body, &mut |expression| {
+                has_handler |= matches!(expression.kind, ExpressionKind::OrElse { .. });
                 asks_reason |= matches!(expression.kind, ExpressionKind::Routine { routine, .. }
                     if routine == routine!("failure number") || routine == routine!("failure reason"));
             });
         }
         has_handler |= asks_reason;
+        let failures = Failures::new(program);
+        let is_sealed = |&index: &usize| failures.is_sealed(FunctionId(index as u32));
         let results = Results::new(program);
         let mut summary = Summary {
             functions: summarise(program, &calls),
@@ -139,6 +154,8 @@ impl Summary {
             takeouts: Takeouts::default(),
             has_handler,
             asks_reason,
+            has_sealed: is_linked || reached.iter().any(is_sealed),
+            failures,
             handlers: Handlers::default(),
             joins_output: false,
             reached: reached
@@ -150,8 +167,7 @@ impl Summary {
         summary.find_budgeted_functions(program, &calls);
         summary.takeouts = Takeouts::new(program, &summary);
         if has_handler {
-            let touches_flag = |function| summary.function(function).touches_flag;
-            summary.handlers = Handlers::new(program, &summary.reached, &touches_flag);
+            summary.handlers = Handlers::new(program, &summary);
         }
         summary
     }
@@ -318,7 +334,7 @@ fn own_effects(block: &[Statement]) -> Effects {
         effects.takes_long |= walk::loop_body(statement).is_some() || passes_over_text(statement);
         effects.touches_flag = effects.touches_flag
             || matches!(statement.kind, OnError(_))
-            || flag::sentence_can_fail(statement);
+            || flag::statement_can_fail(statement);
         effects.may_mutate |= matches!(
             statement.kind,
             Fill { .. }
@@ -344,6 +360,8 @@ fn summarise(program: &Program, calls: &CallGraph<usize>) -> Vec<Effects> {
         let mut own = own_effects(&function.body);
         walk::statements(&function.body, &mut |statement| {
             own.changes_nested |= changes_nested(statement);
+            own.reports =
+                own.reports || function.is_standard && reports::statement_is_reported(statement);
             walk::targets(statement, &mut |variable| {
                 own.globals |= global_bit(variable)
             });

@@ -11,11 +11,11 @@ use rustc_hash::FxHashSet;
 use super::accesses::{self, as_extension, may_change_in_place};
 use super::paths::{Path, unwrapped};
 use super::summary::{Summary, global_bit};
+use crate::check::fallible::is_cast;
 use crate::check::tree::{
     Expression, ExpressionKind, FunctionId, Program, Statement, StatementKind, Type, VariableId,
 };
 use crate::check::walk;
-use crate::lower::errors::flag::is_cast;
 
 /// How many sentences further on a variable may be put back.
 const FURTHEST: usize = 64;
@@ -37,7 +37,7 @@ impl Takeouts {
                 function,
                 found: &mut takeouts,
             }
-            .block(&tree.body);
+            .block(&tree.body, false);
         }
         takeouts
     }
@@ -59,16 +59,19 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn block(&mut self, block: &[Statement]) {
+    fn block(&mut self, block: &[Statement], is_in_try: bool) {
         for (index, statement) in block.iter().enumerate() {
+            // A `Try` may stop before anything is put back.
+            let rest = if is_in_try { &[] } else { &block[index + 1..] };
             let taken = self
                 .updated(statement)
-                .or_else(|| self.put_back(statement, &block[index + 1..]));
-            if let Some(read) = taken {
+                .or_else(|| self.put_back(statement, rest));
+            if let Some(read) = taken.filter(|_| !self.summary.failures.may_halt(statement)) {
                 self.found.reads.insert(read);
                 self.found.statements.insert(statement);
             }
-            walk::blocks(statement, &mut |inner| self.block(inner));
+            let is_in_try = is_in_try || matches!(statement.kind, StatementKind::Try(_));
+            walk::blocks(statement, &mut |inner| self.block(inner, is_in_try));
         }
     }
 
@@ -151,8 +154,9 @@ impl Finder<'_> {
             if let Some((stored, value)) = Path::stored_by(later)
                 && stored.is_same(&path)
             {
-                return (self.is_always_stored(value, None) && !self.sees(value, &path, None))
-                    .then_some(read);
+                let is_stored =
+                    self.is_always_stored(value, None) && !self.summary.failures.may_halt(later);
+                return (is_stored && !self.sees(value, &path, None)).then_some(read);
             }
             if self.disturbs(later, &path, false) {
                 return None;
@@ -191,7 +195,7 @@ impl Finder<'_> {
     /// Whether a statement could look at the place, change the way to it, or leave the block.
     fn disturbs(&self, statement: &Statement, path: &Path, is_in_loop: bool) -> bool {
         let mut found = match statement.kind {
-            StatementKind::Return(_) => true,
+            StatementKind::Return(_) | StatementKind::Fail(_) | StatementKind::PassOn(_) => true,
             StatementKind::Break | StatementKind::Continue => !is_in_loop,
             _ => false,
         };

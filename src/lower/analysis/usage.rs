@@ -228,7 +228,9 @@ impl Scan {
             ExpressionKind::Routine { routine, .. } => !routine.contract.keeps.is_empty(),
             kind => matches!(
                 kind,
-                ExpressionKind::Call { .. } | ExpressionKind::Choose { .. }
+                ExpressionKind::Call { .. }
+                    | ExpressionKind::Choose { .. }
+                    | ExpressionKind::OrElse { .. }
             ),
         };
         if may_have_names && matches!(value.ty, Type::List | Type::Map | Type::Value) {

@@ -57,6 +57,31 @@ impl Body<'_, '_> {
         self.note_print();
     }
 
+    /// Nothing goes out until every part has been worked out, for the sentence may halt.
+    pub fn print_unless_halted(&mut self, parts: &[Part], newline: bool) {
+        self.use_feature(Feature::Printing);
+        let ready = self.make_ready(parts, None);
+        let skipped = self.skip_if_halted(|body| body.discard_ready(&ready));
+        let sink = self.code.word(0);
+        for part in ready
+            .into_iter()
+            .chain(newline.then_some(Ready::Literal(b"\n")))
+        {
+            self.put_ready(sink, part);
+        }
+        self.note_print();
+        self.rejoin(skipped, Words::new());
+    }
+
+    fn discard_ready(&mut self, parts: &[Ready]) -> Words {
+        for part in parts {
+            if let Ready::Hole(owner, _) | Ready::View(View { owner, .. }) = part {
+                self.discard(owner.clone());
+            }
+        }
+        Words::new()
+    }
+
     /// A new text or buffer.
     pub fn format(&mut self, ty: Type, parts: &[Part]) -> Operand {
         if let [Part::Hole(only, Specifier { width: 0, .. })] = parts
@@ -124,8 +149,15 @@ impl Body<'_, '_> {
             let empty = self.text(b"");
             self.replace(place, &[empty]);
         }
+        let skipped = self.skip_if_halted(|body| {
+            if let Ending::View(view) = &ending {
+                body.discard(view.owner.clone());
+            }
+            start.words.clone()
+        });
         let longer = self.extended(start.word(), ending);
-        self.write(place, &[longer]);
+        let longer = self.rejoin(skipped, [longer][..].into());
+        self.write(place, &longer);
         true
     }
 
@@ -179,6 +211,7 @@ impl Body<'_, '_> {
         }
         let buffer = self.reach(buffer);
         let target = buffer.word();
+        let skipped = self.skip_if_halted(|body| body.discard_ready(&ready));
         if let [
             Ready::Hole(
                 source @ Operand {
@@ -220,6 +253,7 @@ impl Body<'_, '_> {
             self.put_all(target, ready);
         }
         self.support(routine!("finish filling"), &[target]);
+        self.rejoin(skipped, Words::new());
         self.discard(buffer);
     }
 

@@ -284,7 +284,7 @@ impl Body<'_, '_> {
                 let map = self.reach(map);
                 let entry = self.find_entry(map.word(), &key);
                 self.discard(key);
-                self.support(routine!("remove entry"), &[map.word(), entry]);
+                self.support_unless_halted(routine!("remove entry"), &[map.word(), entry]);
                 self.discard(map);
                 Some(self.empty(Type::Void))
             }

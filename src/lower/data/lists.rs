@@ -121,6 +121,10 @@ impl Body<'_, '_> {
         let mut words = self.enclosed(item);
         let list = self.target(list, &[]);
         let list = self.reach(list);
+        let skipped = self.skip_if_halted(|body| {
+            body.release(item.ty, &words);
+            Words::new()
+        });
         if let Type::Thing(thing) = item.ty {
             self.append_thing(list.word(), thing, &words);
         } else {
@@ -131,6 +135,7 @@ impl Body<'_, '_> {
             words = self.tagged(item.ty, &words).into();
             self.support(routine, &[list.word(), words[0], words[1]]);
         }
+        self.rejoin(skipped, Words::new());
         self.discard(list);
     }
 

@@ -50,6 +50,7 @@ impl Body<'_, '_> {
         let entries_stay = summary.effects(body).map_change < MapChange::Adds;
         let walked = self.expression(&arguments[0]);
         let walked = self.own(walked);
+        self.stop_if_failed(Some(&walked));
         let (map, ty) = (walked.word(), self.variable_type(variable));
         let count = self.header(map, layout::USED);
         let zero = self.code.word(0);
@@ -109,8 +110,8 @@ fn change_between_rounds(
     block: &[Statement],
     reached: Option<VariableId>,
 ) -> MapChange {
-    use StatementKind::{Break, Continue, Exit, If, Return};
-    if let Some(Break | Return(_) | Exit(_)) = block.last().map(|last| &last.kind) {
+    use StatementKind::{Break, Continue, Exit, Fail, If, Return};
+    if let Some(Break | Return(_) | Exit(_) | Fail(_)) = block.last().map(|last| &last.kind) {
         let mut continues = false;
         walk::statements(block, &mut |inner| {
             continues |= matches!(inner.kind, Continue)

@@ -383,7 +383,9 @@ impl Body<'_, '_> {
             return false;
         }
         let view = self.view(value);
+        let skipped = self.skip_if_halted(|_| smallvec![view.owner.word()]);
         let text = self.narrowed(&view);
+        let text = self.rejoin(skipped, smallvec![text])[0];
         match view.owner.hold {
             Hold::Owned => self.replace(place, &[text]),
             Hold::Borrowed | Hold::Volatile => self.write(place, &[text]),

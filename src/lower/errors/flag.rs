@@ -6,24 +6,35 @@
 
 use super::reports::Reporting;
 use crate::abi::Routine;
-use crate::check::tree::{
-    Comparison, Expression, ExpressionKind, Operator, Statement, StatementKind, Type,
-};
+use crate::check::fallible::{expression_can_fail, holds_cast};
+use crate::check::tree::{Expression, Statement, StatementKind, Type};
 use crate::check::walk;
 use crate::ir::{Binary, Condition, Value};
+use crate::lower::analysis::failures::passes_on;
 use crate::lower::analysis::handlers::Point;
-use crate::lower::function::body::{BAD_CAST, Body, FLAG};
+use crate::lower::analysis::summary::Summary;
+use crate::lower::function::body::{BAD_CAST, Body, FLAG, HALTED};
 use crate::lower::function::builder::Words;
 use crate::lower::function::labels::Label;
 use crate::lower::memory::ownership::Operand;
 use crate::runtime::{constant, state};
 
-pub fn sentence_can_fail(statement: &Statement) -> bool {
+/// Whether it lowers the flag as it starts.
+pub fn sentence_can_fail(statement: &Statement, summary: &Summary) -> bool {
+    statement_can_fail(statement) || summary.failures.may_halt(statement)
+}
+
+pub fn condition_can_fail(condition: &Expression, summary: &Summary) -> bool {
+    expression_can_fail(condition) || summary.failures.holds_failing_call(condition)
+}
+
+/// Calls to the program's functions do not count.
+pub fn statement_can_fail(statement: &Statement) -> bool {
     use StatementKind::*;
     let mut found = matches!(
         statement.kind,
         Fill { .. } | Append { .. } | SetElement { .. } | SetByte { .. } | ParseFlags(_)
-    );
+    ) || matches!(statement.kind, Try(_) | Fail(_) | PassOn(_));
     walk::operands(statement, &mut |operand| {
         found = found || expression_can_fail(operand)
     });
@@ -38,53 +49,27 @@ pub fn has_conditions(statement: &Statement) -> bool {
     )
 }
 
-pub fn expression_can_fail(expression: &Expression) -> bool {
-    use ExpressionKind::*;
-    walk::holds(expression, |inner| match &inner.kind {
-        Element { .. } | Last(_) | Key { .. } | Byte { .. } | FixedBuffer(_) => true,
-        Routine { routine, .. } => routine.contract.can_fail(),
-        Arithmetic { steps, .. } => {
-            let divides =
-                |(operator, _): &(_, _)| matches!(operator, Operator::Divide | Operator::Modulo);
-            inner.ty == Type::Value || inner.ty == Type::Number && steps.iter().any(divides)
-        }
-        Compare {
-            comparison, left, ..
-        } => {
-            left.ty == Type::Value
-                && !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
-        }
-        _ => is_cast(inner),
-    })
+pub fn is_handler(sentence: &[Statement]) -> bool {
+    matches!(sentence[0].kind, StatementKind::OnError(_))
 }
 
-/// Whether it holds a cast that can fail.
-pub fn holds_cast(expression: &Expression) -> bool {
-    walk::holds(expression, is_cast)
-}
-
-pub fn is_cast(expression: &Expression) -> bool {
-    match &expression.kind {
-        ExpressionKind::Radix { .. } => true,
-        ExpressionKind::Convert(from) => match (from.ty, expression.ty) {
-            (Type::Value, to) => to != Type::Value,
-            (Type::Float, to) => to == Type::Number,
-            (from, to) => {
-                matches!(from, Type::Text | Type::Buffer)
-                    && matches!(to, Type::Number | Type::Float)
-            }
-        },
-        _ => false,
-    }
+/// Whether it is an action after which control goes straight on, so that a handler there is its own.
+pub fn is_simple(statement: &Statement) -> bool {
+    use StatementKind::*;
+    let mut is_simple = !matches!(statement.kind, Return(_) | Exit(_) | Fail(_) | PassOn(_));
+    walk::blocks(statement, &mut |_| is_simple = false);
+    is_simple
 }
 
 impl Body<'_, '_> {
     pub fn begin_sentence(&mut self, point: Point, can_fail: impl FnOnce() -> bool) {
         self.follow_plan(point);
         self.sentence_can_fail = self.tracks_flag && !self.is_routine() && can_fail();
-        if self.sentence_can_fail {
+        // In a `Try` the flag is lowered already, and this lets the next test of it fold away.
+        if self.sentence_can_fail || !self.tries.is_empty() {
             self.code.slots[FLAG] = self.code.word(0);
         }
+        self.clear_halt();
     }
 
     /// Records a failure, unless `reason` is 0.
@@ -96,6 +81,11 @@ impl Body<'_, '_> {
         }
         if self.tracks_flag {
             self.code.slots[FLAG] = self.code.binary(Binary::Or, flag, reason);
+        }
+        if self.halts_at_any_failure {
+            self.code.slots[HALTED] = self
+                .code
+                .binary(Binary::Or, self.code.slots[HALTED], reason);
         }
         if self.unit.summary.asks_reason {
             let before = self.read_state(state!("latest failure"));
@@ -133,7 +123,10 @@ impl Body<'_, '_> {
     pub fn unfailing<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let (flag, bad_cast) = (self.code.slots[FLAG], self.code.slots[BAD_CAST]);
         let reporting = std::mem::replace(&mut self.reporting, Reporting::NONE);
+        let zero = self.code.word(0);
+        let halted = std::mem::replace(&mut self.code.slots[HALTED], zero);
         let lowered = lower(self);
+        self.code.slots[HALTED] = halted;
         self.reporting = reporting;
         (self.code.slots[FLAG], self.code.slots[BAD_CAST]) = (flag, bad_cast);
         lowered
@@ -158,7 +151,7 @@ impl Body<'_, '_> {
         results[0]
     }
 
-    /// Works out what a sentence is to store, and whether it may: it may not if a cast failed.
+    /// Works out what a sentence is to store, and whether it may: not if it halted or a cast failed.
     pub fn value_to_store(&mut self, value: &Expression) -> (Operand, Value) {
         let stores_cast = matches!(
             value.ty,
@@ -176,7 +169,7 @@ impl Body<'_, '_> {
                 .code
                 .compare_word(Condition::NotEqual, reason, constant!("not a number")),
         };
-        (operand, casts_hold)
+        (operand, self.and_not_halted(casts_hold))
     }
 
     pub fn on_error(&mut self, statement: &Statement, handler: &[Statement]) {
@@ -184,7 +177,14 @@ impl Body<'_, '_> {
         let mut after = Label::new(&slots);
         self.code.require(self.code.slots[FLAG], &mut after);
         self.code.mark_cold();
-        self.take_failures(statement);
+        if !passes_on(handler) {
+            self.take_failures(statement);
+        }
+        if self.unit.summary.has_sealed {
+            // If the handler leaves, the flag stays raised, but it makes no sealed function fail.
+            let (flag, kept) = (self.code.slots[FLAG], !constant!("loud failure"));
+            self.code.slots[FLAG] = self.code.binary_word(Binary::And, flag, kept);
+        }
         self.perhaps(|body| body.block(handler));
         self.code.span = statement.span;
         self.follow_plan(Point::HandlerEnd(statement));

@@ -6,13 +6,14 @@
 
 use crate::abi::Failure;
 use crate::abi::Routine;
-use crate::check::tree::{Expression, ExpressionKind, Statement, StatementKind, Type};
+use crate::check::fallible::exposes;
+use crate::check::tree::{Expression, ExpressionKind, FunctionId, Statement, StatementKind, Type};
 use crate::check::walk;
 use crate::ir::{Binary, Data, DataContents, DataId, Value};
 use crate::lower::analysis::handlers::{Disposition, Point};
-use crate::lower::function::body::Body;
+use crate::lower::function::body::{Body, FLAG};
 use crate::lower::function::builder::Words;
-use crate::runtime::{constant, routine};
+use crate::runtime::{constant, routine, state};
 use crate::source::Span;
 
 /// The longest file name that a report gives whole, which is the longest that Linux has.
@@ -34,12 +35,28 @@ impl Reporting {
         span: Span { start: 0, end: 0 },
         place: None,
     };
+
+    /// The same sentence, while something is certain to take its failures.
+    pub fn ignoring(self) -> Reporting {
+        let disposition = Disposition::Ignore;
+        Reporting {
+            disposition,
+            ..self
+        }
+    }
+
+    pub fn is_deferred(self) -> bool {
+        self.disposition == Disposition::Defer
+    }
 }
 
 /// Whether the statement itself can fail in a way that calls for a report.
 pub fn statement_is_reported(statement: &Statement) -> bool {
     use StatementKind::*;
-    let mut found = matches!(statement.kind, Fill { .. } | Append { .. } | SetByte { .. });
+    let mut found = matches!(
+        statement.kind,
+        Fill { .. } | Append { .. } | SetByte { .. } | Fail(_) | PassOn(_)
+    );
     walk::operands(statement, &mut |operand| {
         found = found || expression_is_reported(operand)
     });
@@ -47,7 +64,7 @@ pub fn statement_is_reported(statement: &Statement) -> bool {
 }
 
 pub fn expression_is_reported(expression: &Expression) -> bool {
-    walk::holds(expression, |inner| match &inner.kind {
+    exposes(expression, &|inner| match &inner.kind {
         ExpressionKind::FixedBuffer(_) | ExpressionKind::Radix { .. } => true,
         ExpressionKind::Routine { routine, .. } => {
             matches!(routine.contract.failure, Failure::Reported(_))
@@ -85,11 +102,8 @@ impl Body<'_, '_> {
         }
     }
 
-    /// Keeps what this sentence has deferred from the callee, which can neither take nor settle it.
-    pub fn holding_failures(&mut self, call: impl FnOnce(&mut Self) -> Words) -> Words {
-        if !self.sentence_can_fail || self.reporting.disposition != Disposition::Defer {
-            return call(self);
-        }
+    /// Keeps what has been deferred from a callee, which can neither take nor settle it.
+    pub fn holding_failures<T>(&mut self, call: impl FnOnce(&mut Self) -> T) -> T {
         let floor = self.support(routine!("hold failures"), &[]);
         let results = call(self);
         self.support(routine!("resume failures"), &floor);
@@ -99,25 +113,35 @@ impl Body<'_, '_> {
     /// Records a routine's failure, unless `reason` is 0, and sees to its report.
     pub fn note_routine_failure(&mut self, routine: &'static Routine, reason: Value) {
         self.note_failure(reason);
-        let reporter = match self.reporting.disposition {
-            Disposition::Report => routine!("report failure"),
-            Disposition::Defer => routine!("defer failure"),
-            Disposition::Ignore => return,
-        };
-        let Failure::Reported(action) = routine.contract.failure else {
+        let (Some(reporter), Failure::Reported(action)) =
+            (self.reporter(), routine.contract.failure)
+        else {
             return;
         };
         let report = |body: &mut Self| {
             body.code.mark_cold();
+            if body.unit.summary.has_sealed && body.tracks_flag {
+                let mark = body.support_word(routine!("loudness"), &[reason]);
+                body.code.slots[FLAG] = body.code.binary(Binary::Or, body.code.slots[FLAG], mark);
+            }
             let words = format!(": cannot {action}: \0").into_bytes();
             let (place, words) = (
                 body.place(),
                 body.unit.constant("action", Vec::new(), words),
             );
-            let arguments = [reason, body.code.address(place), body.code.address(words)];
+            let arguments = [reason, place, body.code.address(words)];
             body.support(reporter, &arguments)
         };
         self.either(reason, report, |_| Words::new());
+    }
+
+    /// The routine that is given this sentence's failure, with its place and action, if any is.
+    pub fn reporter(&self) -> Option<&'static Routine> {
+        match self.reporting.disposition {
+            Disposition::Report => Some(routine!("report failure")),
+            Disposition::Defer => Some(routine!("defer failure")),
+            Disposition::Ignore => None,
+        }
     }
 
     /// A reason without the marks that say how it is reported.
@@ -126,7 +150,43 @@ impl Body<'_, '_> {
             .binary_word(Binary::And, reason, constant!("reason bits"))
     }
 
-    fn place(&mut self) -> DataId {
+    /// Sees to it that a standard module knows which of the program's lines has called it.
+    pub fn telling_place(
+        &mut self,
+        callee: FunctionId,
+        call: impl FnOnce(&mut Self) -> Words,
+    ) -> Words {
+        if !self.unit.summary.function(callee).reports {
+            return call(self);
+        }
+        let enters = self.unit.program.functions[callee.0 as usize].is_standard;
+        match (self.function.is_standard, enters) {
+            (false, true) => {
+                let place = self.place();
+                self.write_state(state!("calling place"), place);
+                call(self)
+            }
+            // A function of the program's that the module was given may call a module in turn.
+            (true, false) => {
+                let place = self.place();
+                let results = call(self);
+                self.write_state(state!("calling place"), place);
+                results
+            }
+            _ => call(self),
+        }
+    }
+
+    /// The address of the `NAME.vox:LINE` that a report of this sentence gives.
+    pub fn place(&mut self) -> Value {
+        if self.function.is_standard {
+            return self.read_state(state!("calling place"));
+        }
+        let place = self.own_place();
+        self.code.address(place)
+    }
+
+    fn own_place(&mut self) -> DataId {
         let (span, unit) = (self.reporting.span, &mut *self.unit);
         *self.reporting.place.get_or_insert_with(|| {
             let file = unit.sources.file(span);

@@ -4,7 +4,7 @@ use crate::abi::Routine;
 use crate::abi::{Contract, Parameters};
 use crate::check::tree::{Expression, ExpressionKind, FunctionId, Place, Type, VariableId};
 use crate::check::walk;
-use crate::ir::{self, Binary, Value};
+use crate::ir::{self, Value};
 use crate::lower::analysis::results::Loan;
 use crate::lower::function::body::{Body, FLAG};
 use crate::lower::function::builder::Words;
@@ -30,6 +30,10 @@ impl Body<'_, '_> {
         if let Some(place) = replaced {
             self.give_up(place, arguments, &mut operands);
         }
+        let skipped = self.skip_if_halted(|body| {
+            operands.iter().for_each(|it| body.discard(it.clone()));
+            body.empty(result).words
+        });
         let operands = self.for_callee(function, operands);
         let mut words: Vec<Value> = operands
             .iter()
@@ -50,22 +54,14 @@ impl Body<'_, '_> {
             .map(|(_, operand)| operand)
             .collect();
         let call = |body: &mut Self| body.lending(&lent, |body| body.call_function(callee, words));
-        let mut results = if threads_flag {
-            self.holding_failures(call)
-        } else {
-            call(self)
-        };
-        if threads_flag && let Some(mut flag) = results.pop() {
-            // The callee cannot take back a failure of this sentence.
-            if self.sentence_can_fail {
-                flag = self.code.binary(Binary::Or, self.code.slots[FLAG], flag);
-            }
-            self.code.slots[FLAG] = flag;
-        }
+        let results = self.telling_place(function, |body| match threads_flag {
+            true => body.passing_flag(function, call),
+            false => call(body),
+        });
         operands
             .into_iter()
             .for_each(|operand| self.discard(operand));
-        let result = Operand::new(result, results, Hold::Owned);
+        let result = Operand::new(result, self.rejoin(skipped, results), Hold::Owned);
         let nesting = match self.unit.summary.results.loan(function) {
             Some(Loan::Element) => Nesting::Element,
             Some(Loan::Field) => Nesting::Field,
@@ -191,7 +187,7 @@ impl Body<'_, '_> {
             .iter()
             .flat_map(|operand| operand.words.clone())
             .collect();
-        let results = self.support(routine, &words);
+        let results = self.support_unless_halted(routine, &words);
         self.note_slice(routine, arguments, &words, &results);
         operands
             .into_iter()

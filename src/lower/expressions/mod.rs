@@ -71,6 +71,7 @@ impl Body<'_, '_> {
             } => self.comparison(*comparison, left, right),
             Not(_) | All(_) | Any(_) => self.truth(expression),
             Choose { condition, yes, no } => return self.choose(ty, condition, yes, no),
+            OrElse { attempt, fallback } => return self.or_else(attempt, fallback),
             Holds { value, ty } => self.inspect(value, |body, value| body.holds(value, *ty)),
             Convert(from) => return self.conversion(from, ty),
             Radix { digits, base } => {

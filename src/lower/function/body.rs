@@ -7,6 +7,7 @@ use super::variables::Variables;
 use crate::check::tree;
 use crate::ir::{self, FunctionId, Value};
 use crate::lower::analysis::lifetimes::Lifetimes;
+use crate::lower::errors::attempts::OpenTry;
 use crate::lower::errors::reports::Reporting;
 use crate::lower::memory::ownership::Operand;
 use crate::lower::module::unit::Unit;
@@ -17,6 +18,8 @@ use crate::lower::statements::rows::Rows;
 pub const FLAG: usize = 0;
 /// The slot that says why a cast has failed in the sentence being lowered, or holds 0.
 pub const BAD_CAST: usize = 1;
+/// The slot that is not 0 once the sentence being lowered has halted; see `errors/halting`.
+pub const HALTED: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
@@ -35,6 +38,7 @@ pub struct Body<'unit, 'program> {
     pub variables: Variables,
     pub lifetimes: Lifetimes,
     pub loops: Vec<Loop>,
+    pub tries: Vec<OpenTry>,
     pub rows: Rows,
     pub epilogues: Epilogues,
     pub flushing: Flushing,
@@ -42,6 +46,10 @@ pub struct Body<'unit, 'program> {
     pub tracks_flag: bool,
     /// Whether the sentence being lowered can itself fail, and so has lowered the flag.
     pub sentence_can_fail: bool,
+    /// Whether it halts at any failure, and not only at a call that fails.
+    pub halts_at_any_failure: bool,
+    /// In a sealed function, the latest failure as it started, if the program asks for that.
+    pub earlier_failure: Option<Value>,
     pub reporting: Reporting,
     /// Whether the sentence being lowered stores nothing if a cast fails.
     pub watches_casts: bool,
@@ -66,7 +74,7 @@ impl<'unit, 'program> Body<'unit, 'program> {
     ) -> Self {
         let (mut code, parameters) = Builder::new(&unit.module.functions[id]);
         let zero = code.word(0);
-        for _ in [FLAG, BAD_CAST] {
+        for _ in [FLAG, BAD_CAST, HALTED] {
             code.slots.add(zero);
         }
         Self {
@@ -97,14 +105,17 @@ impl<'unit, 'program> Body<'unit, 'program> {
             code,
             lifetimes: Lifetimes::default(),
             loops: Vec::new(),
+            tries: Vec::new(),
             rows: Rows::default(),
             epilogues: Epilogues::default(),
             flushing: Flushing::default(),
             tracks_flag,
             sentence_can_fail: false,
+            halts_at_any_failure: false,
+            earlier_failure: None,
             reporting: Reporting::NONE,
             watches_casts: false,
-            sentence_slots: [FLAG, BAD_CAST].into(),
+            sentence_slots: [FLAG, BAD_CAST, HALTED].into(),
             parameters: Vec::new(),
         }
     }
@@ -120,7 +131,7 @@ impl<'unit, 'program> Body<'unit, 'program> {
         }
         let rest = self.receive_parameters(&parameters);
         if let [flag] = rest {
-            self.code.slots[FLAG] = *flag;
+            self.receive_flag(*flag);
         }
         if let Origin::Program(function) = self.origin {
             let is_own = |id| self.is_private(id) && !self.variables.is_borrowed(id);

@@ -44,11 +44,21 @@ impl Body<'_, '_> {
             }
             None => (self.empty(self.function.result).words, None),
         };
+        self.stop_if_failed(Some(&Operand::new(
+            self.function.result,
+            words.clone(),
+            Hold::Owned,
+        )));
         self.leave(Ending::Return, &words, moved);
     }
 
     pub fn exit(&mut self, status: &Expression) {
         let status = self.scalar(status);
+        self.stop_if_failed(None);
+        self.exit_with(status);
+    }
+
+    pub fn exit_with(&mut self, status: Value) {
         // Inside a function, its callers still hold what they hold, so leaks cannot be told.
         if self.origin == Origin::Program(None) && self.unit.options.checked_heap {
             return self.leave(Ending::CheckedExit, &[status], None);
@@ -170,7 +180,7 @@ impl Body<'_, '_> {
         let terminator = match ending {
             Ending::Return => {
                 let threads_flag = words.len() < self.code.function.results.len();
-                let flag = threads_flag.then_some(self.code.slots[FLAG]);
+                let flag = threads_flag.then(|| self.returned_flag());
                 Terminator::Return(words.iter().copied().chain(flag).collect())
             }
             Ending::CheckedExit => {

@@ -277,7 +277,7 @@ impl Body<'_, '_> {
         } else {
             &[]
         };
-        for id in early_reads::find(self.function, globals) {
+        for id in early_reads::find(self.function, globals, &self.unit.summary.failures) {
             let ty = self.variable_type(id);
             let empty = self.empty(ty);
             self.write(&whole(id), &empty.words);

@@ -5,7 +5,7 @@
 //! own context and passes texts as `char *`.
 
 use super::unit::Unit;
-use crate::abi::layout;
+use crate::abi::{CAN_FAIL, layout};
 use crate::check::tree::{self, Foreign, Type};
 use crate::ir::{
     self, AbiCheck, Binary, Condition, Function, FunctionId, Global, Linkage, Op, Terminator, Value,
@@ -53,8 +53,9 @@ pub fn export(unit: &mut Unit, export: &Foreign, publishes_result: bool) -> Func
     );
 
     let mut outer = inner_signature(unit, function, result, Linkage::Export);
+    let can_fail = unit.summary.failures.can_fail(export.function);
     outer.abi_check = Some(AbiCheck {
-        hash: export.abi_hash,
+        hash: export.abi_hash | if can_fail { CAN_FAIL } else { 0 },
         other: inner,
     });
     outer.name.clone_from(&export.symbol);

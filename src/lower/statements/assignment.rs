@@ -42,7 +42,7 @@ impl Body<'_, '_> {
                     arguments,
                 },
                 Type::Thing(_),
-            ) => {
+            ) if !self.unit.summary.failures.may_halt(statement) => {
                 let result = self.call(*function, arguments, value.ty, Some(place));
                 (result, self.code.word(1))
             }

@@ -62,6 +62,7 @@ impl Body<'_, '_> {
 
     pub fn repeat(&mut self, statement: &Statement, count: &Expression, body: &[Statement]) {
         let count = self.scalar(count);
+        self.stop_if_failed(None);
         match body {
             [only] if self.append_copies(only, count) => {}
             _ => self.count_up_to(statement, count, body, None, &[], |_, _, _| {}),
@@ -77,7 +78,10 @@ impl Body<'_, '_> {
         let is_fixed =
             |it: &Expression| matches!(it.kind, Number(_) | Float(_) | Boolean(_) | Read(_));
         let is_word = matches!(item.ty, Type::Number | Type::Float | Type::Boolean);
-        if !(is_word && is_fixed(item) && is_fixed(list)) || self.is_routine() {
+        if !(is_word && is_fixed(item) && is_fixed(list))
+            || self.is_routine()
+            || !self.tries.is_empty()
+        {
             return false;
         }
         let append = |body: &mut Self| {
@@ -108,6 +112,7 @@ impl Body<'_, '_> {
         body: &[Statement],
     ) {
         let (from, to) = (self.scalar(from), self.scalar(to));
+        self.stop_if_failed(None);
         let counter = whole(variable);
         self.write(&counter, &[from]);
         // The body may move the counter, and then the rounds cannot be counted ahead.
@@ -152,6 +157,7 @@ impl Body<'_, '_> {
         if !keeps_its_name {
             walked = self.own(walked);
         }
+        self.stop_if_failed(Some(&walked));
         let (block, ty) = (walked.word(), walked.ty);
         let count = self.header(block, layout::USED);
         self.count_up_to(

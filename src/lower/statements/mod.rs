@@ -26,12 +26,16 @@ pub fn sentences<'tree>(
 
 impl Body<'_, '_> {
     pub fn block(&mut self, block: &[Statement]) {
-        for sentence in sentences(block, &self.function.locals) {
+        let summary = self.unit.summary;
+        let mut sentences = sentences(block, &self.function.locals).peekable();
+        while let Some(sentence) = sentences.next() {
+            let last = &sentence[sentence.len() - 1];
             let mut own = sentence.iter().filter(|it| !flag::has_conditions(it));
-            self.code.span = sentence[sentence.len() - 1].span;
-            if !matches!(sentence[0].kind, StatementKind::OnError(_)) {
+            self.code.span = last.span;
+            self.halts_at_any_failure = !self.tries.is_empty() && summary.failures.may_halt(last);
+            if !flag::is_handler(sentence) {
                 self.begin_sentence(Point::Sentence(&sentence[0]), || {
-                    own.any(flag::sentence_can_fail)
+                    own.any(|it| flag::sentence_can_fail(it, summary))
                 });
             }
             for statement in sentence {
@@ -42,6 +46,7 @@ impl Body<'_, '_> {
                 self.drop_dead(statement);
                 self.statement(statement);
             }
+            self.end_sentence(last, sentences.peek().copied());
         }
     }
 
@@ -53,6 +58,9 @@ impl Body<'_, '_> {
             Evaluate(expression) => {
                 let result = self.expression(expression);
                 self.discard(result);
+            }
+            Print { parts, newline } if self.unit.summary.failures.may_halt(statement) => {
+                self.print_unless_halted(parts, *newline)
             }
             Print { parts, newline } => self.print(parts, *newline),
             Fill {
@@ -103,6 +111,9 @@ impl Body<'_, '_> {
             Return(value) => self.lower_return(value.as_ref()),
             Exit(status) => self.exit(status),
             OnError(handler) => self.on_error(statement, handler),
+            Try(body) => self.lower_try(body),
+            Fail(reason) => self.lower_fail(reason),
+            PassOn(caught) => self.pass_on(caught),
             ParseFlags(flags) => self.parse_flags(statement, flags),
             SetState { state, value } => {
                 let value = self.scalar(value);
@@ -160,9 +171,16 @@ impl Body<'_, '_> {
 
     /// Branches on a condition that is a sentence of its own.
     pub fn test(&mut self, condition: &Expression, yes: &mut Label, no: &mut Label) {
+        let summary = self.unit.summary;
         self.begin_sentence(Point::Condition(condition), || {
-            flag::expression_can_fail(condition)
+            flag::condition_can_fail(condition, summary)
         });
-        self.condition(condition, yes, no);
+        self.halts_at_any_failure = !self.tries.is_empty();
+        if !self.halts_at_any_failure || !self.may_raise(condition) {
+            return self.condition(condition, yes, no);
+        }
+        let truth = self.perhaps(|body| body.scalar(condition));
+        self.stop_if_failed(None);
+        self.code.branch(truth, yes, no);
     }
 }

@@ -8,12 +8,12 @@
 
 use smallvec::smallvec;
 
+use crate::check::fallible::expression_can_fail;
 use crate::check::tree::{Expression, ExpressionKind, Statement, StatementKind, Type};
 use crate::check::walk;
 use crate::ir::Value;
 use crate::lower::analysis::paths::{Path, is_nested};
 use crate::lower::analysis::summary::changes_nested;
-use crate::lower::errors::flag::expression_can_fail;
 use crate::lower::function::body::Body;
 use crate::lower::memory::ownership::{Hold, Operand};
 
@@ -76,8 +76,7 @@ impl Body<'_, '_> {
         statement: &'tree Statement,
         body: &'tree [Statement],
     ) -> Option<(Vec<&'tree Expression>, Vec<&'tree Expression>)> {
-        // A missing key would be reported as a missing position.
-        if self.is_routine() || self.unit.summary.asks_reason {
+        if self.is_routine() {
             return None;
         }
         let whole = std::slice::from_ref(statement);
@@ -146,6 +145,8 @@ impl Body<'_, '_> {
         let varies = |inner: &Expression| match &inner.kind {
             ExpressionKind::Read(place) => self.may_set(looping, place.variable),
             ExpressionKind::Last(_) => true,
+            // A missing key would be reported as a missing position.
+            ExpressionKind::Key { .. } if self.unit.summary.asks_reason => true,
             ExpressionKind::Field { thing, field } => self.has_own_default(thing.ty, *field),
             _ => inner.ty == Type::Value,
         };

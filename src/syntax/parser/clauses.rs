@@ -9,7 +9,7 @@
 //! | `Otherwise` | ends | ends | its own, and the `If` may take one more |
 //! | `On error` | ends | ends | its own |
 //! | `While`, `Repeat` | goes on; ends at any `Return` but its first action | goes on | its own |
-//! | `For each` | goes on | ends | its own |
+//! | `For each`, `Try` | goes on | ends | its own |
 //! | a loop expansion | goes on, even past a blank line | goes on | its own |
 //! | `but if` after an action | as `If` | goes on | left to the clause around it |
 
@@ -75,6 +75,7 @@ impl Parser<'_> {
                 "on" => parser.handler()?,
                 "but" | "otherwise" => parser.stray_branch(),
                 "." | "," => parser.stray_punctuation(),
+                _ if parser.at_try() => parser.try_clause()?,
                 _ if parser.at_definition() => {
                     parser.misplaced_definition();
                     parser.unreadable(parser.at, span)
@@ -218,7 +219,7 @@ impl Parser<'_> {
     }
 
     /// Actions joined by commas, and the period after them.
-    fn sentence_body(&mut self) -> Block {
+    pub(super) fn sentence_body(&mut self) -> Block {
         let mut body = Vec::with_capacity(1);
         while !self.at_end_of_action() || self.is(",") {
             body.push(self.statement());
@@ -228,22 +229,6 @@ impl Parser<'_> {
         }
         self.eat(".");
         body
-    }
-
-    fn handler(&mut self) -> Parsed<Statement> {
-        let start = self.advance();
-        self.expect("error", "On error ACTION")?;
-        let span = self.since(start);
-        self.eat_header_comma();
-        if self.is(".") || self.at_paragraph_end() {
-            let help = "say what to do, as in `On error print \"failed\", exit 1.`";
-            return Err(self.expected("an action").help(help));
-        }
-        let body = self.within(ClauseKind::Handler, span, Self::sentence_body);
-        Ok(Statement {
-            span,
-            kind: StatementKind::OnError(body),
-        })
     }
 
     /// `ACTION, but if CONDITION ACTION, ..., otherwise ACTION` is an `If` that falls back on the
@@ -376,10 +361,10 @@ impl Parser<'_> {
 }
 
 fn is_clause(statement: &Statement) -> bool {
-    use StatementKind::{ForEach, If, OnError, Repeat, While};
+    use StatementKind::{ForEach, If, OnError, Repeat, Try, While};
     matches!(
         statement.kind,
-        If { .. } | While { .. } | Repeat { .. } | ForEach(_) | OnError(_)
+        If { .. } | While { .. } | Repeat { .. } | ForEach(_) | OnError(_) | Try { .. }
     )
 }
 

@@ -1,4 +1,4 @@
-//! Operators, from the loosest to the tightest: `or`, `and`, `not`, comparisons, `add`,
+//! Operators, from the loosest to the tightest: `or else`, `or`, `and`, `not`, comparisons, `add`,
 //! `multiply`, the bit operators. Each level is a loop, so a long chain is a flat list.
 
 use super::{Parsed, Parser, Stops};
@@ -17,12 +17,12 @@ enum Reading {
 impl Parser<'_> {
     /// What follows `If`, `While` or `Return`.
     pub(super) fn condition(&mut self) -> Parsed<Expression> {
-        self.disjunction(Reading::Condition)
+        self.with_fallback(&|parser| parser.disjunction(Reading::Condition))
     }
 
     /// A whole expression anywhere else.
     pub(super) fn value(&mut self) -> Parsed<Expression> {
-        self.disjunction(Reading::Value)
+        self.with_fallback(&|parser| parser.disjunction(Reading::Value))
     }
 
     /// An expression with no `and` or `or` of its own.
@@ -33,12 +33,12 @@ impl Parser<'_> {
     fn disjunction(&mut self, reading: Reading) -> Parsed<Expression> {
         let start = self.span();
         let first = self.conjunction(reading)?;
-        if !self.is("or") {
+        if !self.is("or") || self.at_or_else() {
             return Ok(first);
         }
         let mut terms = Vec::with_capacity(2);
         terms.push(first);
-        while self.eat("or") {
+        while !self.at_or_else() && self.eat("or") {
             terms.push(self.conjunction(reading)?);
         }
         Ok(self.expression_since(start, ExpressionKind::Any(terms)))

@@ -135,7 +135,7 @@ impl Parser<'_> {
             if !self.eat("in") {
                 self.expect("from", USAGE)?;
             }
-            self.sequence(Self::sum)?
+            self.sequence(|parser| parser.with_fallback(&Self::sum))?
         };
         let mut body = Vec::new();
         if self.is("treating") {

@@ -18,6 +18,7 @@ mod declarations;
 mod expressions;
 mod failures;
 mod functions;
+mod handlers;
 mod interface;
 mod libraries;
 mod literals;

@@ -21,6 +21,7 @@ impl Parser<'_> {
             "return" => self.return_value(),
             "exit" => self.exit(),
             _ if self.at_expectation() => self.expectation(),
+            _ if self.at_failure_action() => self.failure_action(),
             _ => self.phrase_or_action(),
         }?;
         self.end_of_action()?;
@@ -103,7 +104,8 @@ impl Parser<'_> {
         let is_unknown = !self.own_names.has(self.text_at(self.at))
             && !self.own_names.imports
             && !self.starts_phrase_at(self.at)
-            && !self.at_expectation();
+            && !self.at_expectation()
+            && !self.at_failure_action();
         self.is_name_at(self.at) && (is_unknown || self.is_value_at(self.at))
     }
 
@@ -332,7 +334,7 @@ impl Parser<'_> {
         let mut arguments = Vec::new();
         let mut more = self.eat_preposition();
         while more {
-            arguments.push(self.argument(Self::comparison)?);
+            arguments.push(self.argument(|parser| parser.with_fallback(&Self::comparison))?);
             more = self.eat_and();
         }
         Ok(arguments)

@@ -129,6 +129,7 @@ impl Checker<'_> {
             locals: self.resolver.take_locals(),
             result,
             body,
+            is_standard: self.resolver.sources.is_standard(source.header),
         }
     }
 

@@ -58,6 +58,7 @@ impl Checker<'_> {
                 locals: parameters.iter().map(variable).collect(),
                 result: result.ty,
                 body: Vec::new(),
+                is_standard: false,
             };
             let id = self.declare_import(&entry.name, parameters, result);
             self.resolver.name_import(&entry.name, id, *seen);

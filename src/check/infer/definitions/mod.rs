@@ -109,6 +109,7 @@ impl<'a> Checker<'a> {
             locals: self.resolver.take_locals(),
             result: Type::Void,
             body,
+            is_standard: false,
         }
     }
 }

@@ -119,6 +119,7 @@ impl Checker<'_> {
             Source::Any(parts) => {
                 plain(ExpressionKind::Any(self.conditions(parts)).of(Type::Boolean))
             }
+            Source::OrElse { attempt, fallback } => self.or_else(attempt, fallback, span),
             Source::Cast { value, ty } => self.cast(value, ty, span),
             Source::Radix { digits, base } => self.radix(digits, *base, span),
             Source::Treating(treating) => self.treating(treating, span),

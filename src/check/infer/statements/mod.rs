@@ -5,11 +5,13 @@ mod assignments;
 mod control;
 mod declarations;
 mod expectations;
+mod failures;
 mod flags;
 mod lines;
 mod reach;
 mod removals;
 
+pub use failures::OpenHandler;
 pub use flags::{Flags, implied_parse_point};
 pub use reach::Reach;
 
@@ -68,7 +70,14 @@ impl Checker<'_> {
                 Some(StatementKind::Repeat { count, body })
             }
             Source::ForEach(each) => Some(self.for_each(each, block)),
-            Source::OnError(body) => Some(StatementKind::OnError(self.block(body))),
+            Source::OnError(body) => Some(self.handler(body, span)),
+            Source::Try { body, handler } => {
+                self.try_clause(body, span, block);
+                return self.statement(handler, block);
+            }
+            Source::Fail { word, reason } => Some(self.fail(word, reason, span)),
+            Source::PassOn => self.pass_on(span),
+            Source::Ignore => return self.require_handler("ignore it", span),
             Source::Break => self
                 .require_loop("Break", span)
                 .then_some(StatementKind::Break),

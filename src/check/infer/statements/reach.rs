@@ -57,6 +57,7 @@ impl Checker<'_> {
         let how = match last.kind {
             StatementKind::Exit(_) => "the program always ends here",
             StatementKind::Return(_) => "the function always returns here",
+            StatementKind::Fail(_) | StatementKind::PassOn(_) => "this always fails",
             StatementKind::Break => "the loop always ends here",
             StatementKind::Continue => "the loop always goes on to its next round here",
             StatementKind::If { .. } if !self.last_if_carries_on => "no branch of this carries on",

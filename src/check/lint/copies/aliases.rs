@@ -120,13 +120,16 @@ fn sharings(frame: Frame, visit: &mut impl FnMut(usize, Option<Parameter>)) {
             .map(Expression::unconverted)
             .filter(|it| it.ty.may_hold_collection())
         {
-            use ExpressionKind::{Call, Choose, Read, Routine};
+            use ExpressionKind::{Call, Choose, OrElse, Read, Routine};
             let source = match &value.kind {
                 Read(place) if place.fields.is_empty() => Some(place.variable),
                 _ => None,
             };
             if source.is_some()
-                || matches!(value.kind, Call { .. } | Routine { .. } | Choose { .. })
+                || matches!(
+                    value.kind,
+                    Call { .. } | Routine { .. } | Choose { .. } | OrElse { .. }
+                )
             {
                 for variable in source.into_iter().chain(target) {
                     visit(variable, None);

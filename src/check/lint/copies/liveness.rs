@@ -66,6 +66,8 @@ struct Liveness<'a> {
     writes: FxHashMap<*const Statement, Write>,
     heads: FxHashMap<*const Statement, Places>,
     loops: Vec<OpenLoop>,
+    /// What is live after each open `Try`, which any sentence may go on to.
+    tries: Vec<Places>,
     grew: bool,
 }
 
@@ -77,6 +79,7 @@ pub fn never_read<'a>(frame: Frame<'a>, mut changes: Vec<Change<'a>>) -> Vec<Cha
         writes: FxHashMap::default(),
         heads: FxHashMap::default(),
         loops: Vec::new(),
+        tries: Vec::new(),
         grew: true,
     };
     let mut count = 0;
@@ -121,6 +124,9 @@ impl Liveness<'_> {
                 Some(body) => self.repeat(statement, body, live),
                 None => self.statement(statement, live),
             }
+            if let Some(stopped) = self.tries.last() {
+                live.extend(stopped);
+            }
         }
     }
 
@@ -141,6 +147,12 @@ impl Liveness<'_> {
                 self.kill(place.variable, live)
             }
             (StatementKind::Return(_) | StatementKind::Exit(_), _) => live.0.fill(0),
+            (StatementKind::Fail(_) | StatementKind::PassOn(_), _) => live.0.fill(0),
+            (StatementKind::Try(body), _) => {
+                self.tries.push(live.clone());
+                self.block(body, live);
+                self.tries.pop();
+            }
             (StatementKind::Break, Some(open)) => live.clone_from(&open.after),
             (StatementKind::Continue, Some(open)) => live.clone_from(&open.head),
             (StatementKind::OnError(handler), _) => self.branch(handler, live.clone(), live),

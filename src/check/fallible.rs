@@ -1,0 +1,57 @@
+//! Which expressions can fail.
+
+use super::tree::{Comparison, Expression, ExpressionKind, Operator, Type};
+use super::walk;
+
+/// Whether the expression, or any within it that no `or else` answers for, passes the test.
+pub fn exposes(expression: &Expression, test: &impl Fn(&Expression) -> bool) -> bool {
+    if let ExpressionKind::OrElse { fallback, .. } = &expression.kind {
+        return exposes(fallback, test);
+    }
+    let mut found = test(expression);
+    walk::children(expression, &mut |child| {
+        found = found || exposes(child, test)
+    });
+    found
+}
+
+/// Calls to the program's functions do not count.
+pub fn expression_can_fail(expression: &Expression) -> bool {
+    use ExpressionKind::*;
+    exposes(expression, &|inner| match &inner.kind {
+        Element { .. } | Last(_) | Key { .. } | Byte { .. } | FixedBuffer(_) => true,
+        Routine { routine, .. } => routine.contract.can_fail(),
+        Arithmetic { steps, .. } => {
+            let divides =
+                |(operator, _): &(_, _)| matches!(operator, Operator::Divide | Operator::Modulo);
+            inner.ty == Type::Value || inner.ty == Type::Number && steps.iter().any(divides)
+        }
+        Compare {
+            comparison, left, ..
+        } => {
+            left.ty == Type::Value
+                && !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+        }
+        _ => is_cast(inner),
+    })
+}
+
+/// Whether it holds a cast that can fail.
+pub fn holds_cast(expression: &Expression) -> bool {
+    exposes(expression, &is_cast)
+}
+
+pub fn is_cast(expression: &Expression) -> bool {
+    match &expression.kind {
+        ExpressionKind::Radix { .. } => true,
+        ExpressionKind::Convert(from) => match (from.ty, expression.ty) {
+            (Type::Value, to) => to != Type::Value,
+            (Type::Float, to) => to == Type::Number,
+            (from, to) => {
+                matches!(from, Type::Text | Type::Buffer)
+                    && matches!(to, Type::Number | Type::Float)
+            }
+        },
+        _ => false,
+    }
+}
