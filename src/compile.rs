@@ -8,6 +8,7 @@ use crate::abi::Machine;
 use crate::check::index::Index;
 use crate::check::tree::Program;
 use crate::codegen::Target;
+use crate::codegen::aarch64::Aarch64;
 use crate::codegen::x86_64::X86_64;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::{Cfgs, Module};
@@ -164,7 +165,7 @@ fn backend(machine: Machine) -> Backend {
     }
     match machine {
         Machine::X86_64 => of::<X86_64>(),
-        Machine::Aarch64 => of::<X86_64>(),
+        Machine::Aarch64 => of::<Aarch64>(),
 
         Machine::Riscv64 => of::<X86_64>(),
 

@@ -20,6 +20,8 @@ pub struct Signature {
     pub parameters: Vec<Operand>,
     /// Empty if the results go through a hidden pointer.
     pub results: Vec<Operand>,
+    /// A second place in which a callee leaves its first result.
+    pub first_result_again: Option<Register>,
     pub hidden_pointer: Option<HiddenPointer>,
     pub stack_bytes: i32,
 }

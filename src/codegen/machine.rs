@@ -61,7 +61,16 @@ pub struct Function<'a, T: Target> {
     pub area_bytes: i32,
     /// Whether any block does.
     pub returns: bool,
+    pub role: Role,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It has no caller.
+    Entry,
+    Program,
+    Support,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -115,6 +124,8 @@ pub enum Exit<C> {
     Switch(Label),
     /// With a binding for each result.
     Return(Run),
+    /// The last step is a call, whose callee returns for this function.
+    TailCall,
     Unreachable,
 }
 
@@ -271,7 +282,7 @@ impl<'a, T: Target> Function<'a, T> {
                     Access::each_in(&result.value, Timing::Read, false, &mut visit);
                 }
             }
-            Exit::Jump | Exit::Switch(_) | Exit::Unreachable => {}
+            Exit::Jump | Exit::Switch(_) | Exit::TailCall | Exit::Unreachable => {}
         }
         for edge in self.edges_of(block) {
             for argument in edge.arguments.of(&self.arguments) {

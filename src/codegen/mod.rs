@@ -5,9 +5,11 @@
 //! and by `tails`, and leaves `layout` as a routine of the instruction stream. `assemble` encodes the
 //! stream and `image` places it beside the data; `listing` prints it, and `debug` describes it.
 
+pub mod aarch64;
 mod allocate;
 mod assemble;
 mod convention;
+mod copies;
 mod debug;
 mod emit;
 mod fragment;
@@ -15,7 +17,6 @@ mod image;
 mod label;
 mod layout;
 mod listing;
-#[allow(dead_code, unused_imports)]
 mod load_store;
 mod machine;
 mod operand;

@@ -43,6 +43,15 @@ impl Class {
         Register::new(self as usize * CLASS_SIZE + index)
     }
 
+    pub const fn registers<const N: usize>(self, indices: [usize; N]) -> [Register; N] {
+        let (mut all, mut place) = ([INCOMING; N], 0);
+        while place < N {
+            all[place] = self.register(indices[place]);
+            place += 1;
+        }
+        all
+    }
+
     /// Every register that the class could have on any machine.
     pub const fn all(self) -> RegisterSet {
         RegisterSet((u32::MAX as u64) << (self as usize * CLASS_SIZE))

@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Program;
 use super::routine::Routine;
 use super::target::{Control, Instruction, Target};
+use super::{Program, is_program};
 use crate::ir::{Block, Cfg, Function, FunctionId, Op, Value};
 
 /// `None` stands for a number that is not known until the program runs.
@@ -44,7 +44,29 @@ impl<T: Target> Program<'_, T> {
         }
         unsettled.dedup();
         numbers.extend(self.computed_numbers(&unsettled));
+        if self.has_returning_handler() {
+            numbers.insert(T::MACHINE.system_call("rt_sigreturn"));
+        }
         names::<T>(numbers)
+    }
+
+    /// Whether a signal handler, which is any support routine whose address is taken, returns to the
+    /// kernel's own code. That code makes one more call.
+    fn has_returning_handler(&self) -> bool {
+        let mut addressed = FxHashSet::default();
+        for instruction in self.routines.iter().flat_map(Routine::instructions) {
+            if instruction.control() == Control::Next {
+                instruction.each_label(|label| _ = addressed.insert(label));
+            }
+        }
+        let mut handlers = self.routines.iter().filter(|routine| {
+            addressed.contains(&routine.label) && !is_program(self.module, routine.function)
+        });
+        handlers.any(|handler| {
+            handler
+                .instructions()
+                .any(|it| it.control() == Control::Return)
+        })
     }
 
     /// The calls that a routine can make with a number that is not a constant there.

@@ -28,7 +28,7 @@ use super::routine::Item;
 use super::select::Selector;
 use crate::abi::Machine;
 use crate::elf;
-use crate::ir::{AbiCheck, Edge, Function, Type, Value};
+use crate::ir::{AbiCheck, Edge, Function, Op, Type, Value};
 use crate::source::Span;
 
 pub trait Target: Sized + 'static {
@@ -76,6 +76,10 @@ pub trait Target: Sized + 'static {
 
     // Selection. Calls, parameters, results and edges are the selector's own business.
 
+    /// Whether a constant that a hot loop needs in a register had best be made before the loop.
+    fn is_worth_hoisting(_constant: &Op) -> bool {
+        false
+    }
     /// Pushes the steps of an operation on numbers or memory.
     fn select(selector: &mut Selector<Self>, value: Value);
     /// Pushes the steps that must come just before a branch. The condition holds unless `value` is 0.
@@ -193,6 +197,13 @@ pub trait Instruction: Copy + Debug + Eq + Hash {
     fn named(&self) -> RegisterSet;
     /// The registers that it changes, leaving out whatever a callee does.
     fn written(&self) -> RegisterSet;
+    /// Its target, its source, and whether it copies all of that, if `copies` may remove it.
+    fn as_copy(&self) -> Option<(Operand, Operand, bool)> {
+        None
+    }
+    fn may_store(&self) -> bool {
+        true
+    }
     fn each_stack_effect(&self, visit: impl FnMut(StackEffect));
     /// In bytes.
     fn rough_size(&self) -> u32;

@@ -2,10 +2,10 @@
 
 use super::Emitter;
 use super::moves::Move;
-use crate::codegen::machine::{Binding, Fixed};
+use crate::codegen::machine::{Action, Binding, Exit, Fixed};
 use crate::codegen::operand::Operand;
 use crate::codegen::register::RegisterSet;
-use crate::codegen::target::{Mover, Target};
+use crate::codegen::target::{Instruction, Mover, Target};
 
 fn as_set(place: Operand) -> RegisterSet {
     place
@@ -14,7 +14,8 @@ fn as_set(place: Operand) -> RegisterSet {
 }
 
 impl<T: Target> Emitter<'_, T> {
-    pub(super) fn fixed(&mut self, fixed: &Fixed<T>) {
+    pub(super) fn fixed(&mut self, fixed: &Fixed<T>, is_last: bool) {
+        let exit = is_last.then_some(self.function.blocks[self.block].exit);
         let bindings = &self.function.bindings;
         let (mut inputs, outputs) = (fixed.inputs.of(bindings), fixed.outputs.of(bindings));
         let mut last = inputs.last().map_or(Operand::None, |last| last.place);
@@ -37,17 +38,25 @@ impl<T: Target> Emitter<'_, T> {
         for output in outputs.iter().filter_map(|it| it.value.as_register()) {
             saved = saved - as_set(self.place(output));
         }
+        let never_returns = matches!(exit, Some(Exit::Unreachable));
+        if never_returns && matches!(fixed.action, Action::Call(_)) {
+            saved |= self.unsaved_link().into_iter().collect();
+        }
         let unread = changed - self.moves.sources - in_place;
         let uses_stack = !saved.is_empty() || fixed.stack_bytes > 0;
         if uses_stack {
             T::Mover::save(self, saved, unread, fixed.stack_bytes);
         }
         self.make_moves(fixed.clobbers - in_place);
-        T::emit_action(self, fixed.action, last);
         self.clobbers |= fixed.clobbers;
+        if let (Some(Exit::TailCall), Action::Call(callee)) = (exit, fixed.action) {
+            self.drop_frame();
+            return self.append(T::Instruction::jump(callee));
+        }
+        T::emit_action(self, fixed.action, last);
         outputs.iter().for_each(|output| self.receive(output));
         self.make_moves(RegisterSet::NONE);
-        if uses_stack {
+        if uses_stack && !never_returns {
             T::Mover::restore(self, saved, fixed.stack_bytes);
         }
     }

@@ -5,9 +5,9 @@
 
 use super::Emitter;
 use crate::codegen::allocate::Allocation;
-use crate::codegen::machine::Function;
+use crate::codegen::machine::{Function, Role};
 use crate::codegen::operand::Memory;
-use crate::codegen::register::{INCOMING, LOCALS, OUTGOING, RegisterSet};
+use crate::codegen::register::{INCOMING, LOCALS, OUTGOING, Register, RegisterSet};
 use crate::codegen::target::{Mover, Target};
 use crate::ir::{Block, Table};
 
@@ -27,6 +27,7 @@ impl Frame {
             false => RegisterSet::NONE,
         };
         if let Some(link) = T::REGISTERS.link
+            && function.role != Role::Entry
             && function.blocks.values().any(|block| block.needs_frame)
         {
             saved.insert(link);
@@ -79,6 +80,19 @@ impl<T: Target> Emitter<'_, T> {
     pub(super) fn make_frame(&mut self) {
         self.depth = 0;
         T::Mover::prologue(self, self.frame.saved, self.frame.local_bytes);
+    }
+
+    /// The link register, if a call here must first save it. That call never returns, and so has no
+    /// frame made for it, but a debugger still wants the way back.
+    pub(super) fn unsaved_link(&self) -> Option<Register> {
+        let is_wanted = match self.function.role {
+            Role::Entry => false,
+            Role::Program => true,
+            // With no frame, the call becomes a jump.
+            Role::Support => self.depth > 0,
+        };
+        let is_saved = |link| self.frame.covers(self.block) && self.frame.saved.contains(link);
+        (T::REGISTERS.link).filter(|&link| is_wanted && !is_saved(link))
     }
 
     pub(super) fn drop_frame(&mut self) {

@@ -121,11 +121,12 @@ impl<T: Target> Emitter<'_, T> {
         if block == Block::ENTRY && self.frame.covers(block) {
             self.make_frame();
         }
-        for (step, span) in function.steps_of(block) {
+        let steps = function.steps_of(block);
+        for (place, (step, span)) in (1..).zip(steps) {
             self.advance(*span);
             match step {
                 Step::Operation(operation) => T::emit(self, operation),
-                Step::Fixed(fixed) => self.fixed(fixed),
+                Step::Fixed(fixed) => self.fixed(fixed, place == steps.len()),
                 Step::Guard(condition) => {
                     let (condition, rest) = (T::emit_condition(self, *condition), self.sequel());
                     self.finish(End::Stop);
@@ -144,6 +145,7 @@ impl<T: Target> Emitter<'_, T> {
             Exit::Branch(condition) => self.branch(condition, edges),
             Exit::Switch(table) => self.switch(table, edges),
             Exit::Return(results) => self.leave(results),
+            Exit::TailCall => self.finish(End::Stop),
             Exit::Unreachable => {
                 self.finish(End::Stop);
                 self.clobbers = clobbers;

@@ -62,13 +62,17 @@ impl<T: Target> Emitter<'_, T> {
     pub fn real_operand(&mut self, operand: Operand) -> Operand {
         match operand {
             Operand::Register(register) => self.place(register),
-            Operand::Memory(mut memory) => {
-                memory.base = memory.base.map(|base| self.loaded(base));
-                memory.index = memory.index.map(|index| self.loaded(index));
-                memory.into()
-            }
-            Operand::None | Operand::Immediate(_) | Operand::Address(_) => operand,
+            Operand::Memory(memory) => Operand::Memory(self.real_address(memory)),
+            Operand::Address(address) => Operand::Address(self.real_address(address)),
+            Operand::None | Operand::Immediate(_) => operand,
         }
+    }
+
+    #[inline]
+    fn real_address(&mut self, mut address: Memory) -> Memory {
+        address.base = address.base.map(|base| self.loaded(base));
+        address.index = address.index.map(|index| self.loaded(index));
+        address
     }
 
     fn reload(&mut self, register: Register, slot: Operand) -> Register {

@@ -12,7 +12,6 @@ use crate::elf::Part;
 const ROW: usize = 80;
 
 /// `directives` choose the instruction set, and stand before the code.
-#[allow(dead_code)]
 pub const fn syntax(comment: &'static str, directives: &'static str) -> Syntax {
     Syntax {
         comment,

@@ -24,6 +24,8 @@ pub trait LoadStore: Target {
     const CARRIER: Register;
     /// Keeps a word or a float while a cycle of moves is made.
     const ASIDE: Register;
+    /// One that always reads as 0.
+    const ZERO: Option<Register> = None;
     /// A frame up to this size is made by one move of the stack pointer.
     const SMALL_FRAME: i32;
 

@@ -17,7 +17,8 @@ impl<T: LoadStore> target::Mover<T> for Mover {
             _ if to == from => {}
             Operand::Register(to) => emitter.fetch(to, from, narrow),
             Operand::Memory(memory) => {
-                let source = from.as_register().unwrap_or_else(|| {
+                let zero = T::ZERO.filter(|_| from == Operand::Immediate(0));
+                let source = from.as_register().or(zero).unwrap_or_else(|| {
                     emitter.fetch(T::CARRIER, from, false);
                     T::CARRIER
                 });

@@ -2,11 +2,11 @@
 
 use super::Selector;
 use crate::codegen::label::Referent;
-use crate::codegen::machine::{Action, Binding, Fixed, Run, Step};
+use crate::codegen::machine::{Action, Binding, Fixed, Role, Run, Step};
 use crate::codegen::operand::{Memory, Operand};
 use crate::codegen::register::{Class, INCOMING, LOCALS, Register, RegisterSet};
 use crate::codegen::target::{Operation, Target};
-use crate::ir::{FunctionId, Value};
+use crate::ir::{BlockData, FunctionId, Op, Terminator, Value};
 
 /// A place of a signature, as the callee sees it.
 fn incoming<T: Target>(place: &Operand) -> Operand {
@@ -48,10 +48,12 @@ impl<T: Target> Selector<'_, T> {
 
     /// Gives the bindings of a return.
     pub(super) fn leave(&mut self, results: &[Value]) -> Run {
-        self.selected.returns = true;
         let signature = &self.context.signatures[self.id];
         let Some(hidden) = signature.hidden_pointer else {
-            return self.bind_values(signature.results.iter().map(incoming::<T>), results);
+            let start = self.selected.bindings.len();
+            self.bind_values(signature.results.iter().map(incoming::<T>), results);
+            self.bind_values(signature.first_result_again.map(Operand::from), results);
+            return self.bound_since(start);
         };
         let pointer = self.hidden_pointer;
         let pointer = pointer.unwrap_or_else(|| self.temporary(Class::Word));
@@ -68,7 +70,38 @@ impl<T: Target> Selector<'_, T> {
         self.bound_since(start)
     }
 
-    pub(super) fn call(&mut self, id: FunctionId, arguments: &[Value]) {
+    /// The call with which a block's work ends, on a machine where a call would need a frame.
+    pub(super) fn find_last_call(&self, block: &BlockData) -> Option<Value> {
+        T::REGISTERS.link?;
+        let mut body = block
+            .body
+            .iter()
+            .rev()
+            .map(|&it| (it, self.function.op(it)));
+        let (last, op) = body.find(|(_, op)| !matches!(op, Op::Result { .. }))?;
+        matches!(op, Op::Call { .. }).then_some(last)
+    }
+
+    /// Whether the block returns just what its last call gives, and can jump to the callee instead.
+    /// The program's own functions never do, so that a debugger shows them all.
+    pub(super) fn is_tail_call(&self, call: Value, block: &BlockData) -> bool {
+        let (function, callee) = (self.function, self.function.callee(call));
+        let Terminator::Return(results) = &block.terminator else {
+            return false;
+        };
+        let [own, other] = [self.id, callee].map(|id| &self.context.signatures[id]);
+        let is_passed_on = |(index, &result)| *function.op(result) == Op::Result { call, index };
+        self.selected.role == Role::Support
+            // A jump to a callee that is not yet compiled could turn endless recursion into a loop.
+            && self.context.summaries[callee].is_some()
+            && own.stack_bytes + other.stack_bytes == 0
+            && other.results.starts_with(&own.results)
+            && (0..).zip(results).all(is_passed_on)
+            && !(function.values.values()).any(|it| matches!(it.op, Op::StackArea(_)))
+    }
+
+    /// A call that `is_last` is a tail call, or never returns.
+    pub(super) fn call(&mut self, id: FunctionId, arguments: &[Value], is_last: bool) {
         let context = self.context;
         let (callee, signature) = (&context.module.functions[id], &context.signatures[id]);
         let mut results = std::mem::take(&mut self.results);
@@ -86,7 +119,7 @@ impl<T: Target> Selector<'_, T> {
         }
         let summary = context.summaries[id];
         let action = Action::Call(self.labels.of(Referent::Function(id)));
-        self.needs_frame |= T::REGISTERS.link.is_some();
+        self.needs_frame |= T::REGISTERS.link.is_some() && !is_last;
         self.push(Step::Fixed(Fixed {
             action,
             inputs,

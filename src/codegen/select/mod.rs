@@ -8,14 +8,16 @@
 //! for the rest, and those may use whatever is public here.
 
 mod calls;
+mod invariants;
 mod values;
 
 use rustc_hash::FxHashMap;
 
+use self::invariants::Invariants;
 use self::values::{Analysis, ValueInfo, has_effect};
 use super::Context;
 use super::label::{Labels, Referent};
-use super::machine::{self, BlockData, Edge, Exit, Run, Step, Virtual};
+use super::machine::{self, BlockData, Edge, Exit, Role, Run, Step, Virtual};
 use super::operand::{Memory, Operand};
 use super::register::{Class, LOCALS, Register};
 use super::target::{Operation, Target};
@@ -39,6 +41,9 @@ pub struct Selector<'a, T: Target> {
     span: Span,
     needs_frame: bool,
     areas: FxHashMap<Value, i32>,
+    invariants: Invariants,
+    /// The call with which the block ends, if that needs no return address.
+    last_call: Option<Value>,
     /// Where an export's results go, if not to registers.
     hidden_pointer: Option<Register>,
     /// The results of the call that the walk is about to meet.
@@ -82,6 +87,8 @@ pub fn select<'a, T: Target>(
         span: function.span,
         needs_frame: false,
         areas: FxHashMap::default(),
+        invariants: Invariants::default(),
+        last_call: None,
         hidden_pointer: None,
         results: Vec::new(),
         selected: machine::Function {
@@ -97,6 +104,11 @@ pub fn select<'a, T: Target>(
             bindings: Vec::with_capacity(size / 2),
             area_bytes: 0,
             returns: false,
+            role: match super::is_program(context.module, id) {
+                _ if context.module.entry == Some(id) => Role::Entry,
+                true => Role::Program,
+                false => Role::Support,
+            },
             span: function.span,
         },
     };
@@ -116,10 +128,27 @@ impl<T: Target> Selector<'_, T> {
     fn block(&mut self, block: Block) {
         let data = &self.function.blocks[block];
         (self.block, self.span, self.needs_frame) = (block, data.span, false);
-        let edges = self.edges(data.terminator.edges());
+        self.last_call = self.find_last_call(data);
         let first_step = self.selected.steps.len();
-        let exit = self.exit(&data.terminator);
+        let (edges, exit) = match self
+            .last_call
+            .is_some_and(|call| self.is_tail_call(call, data))
+        {
+            true => (Run::default(), Exit::TailCall),
+            false => {
+                self.last_call
+                    .take_if(|_| !matches!(data.terminator, Terminator::Unreachable));
+                (
+                    self.edges(data.terminator.edges()),
+                    self.exit(&data.terminator),
+                )
+            }
+        };
+        self.selected.returns |= matches!(exit, Exit::Return(_) | Exit::TailCall);
         self.selected.steps[first_step..].reverse();
+        let first_invariant = self.selected.steps.len();
+        self.make_invariants();
+        self.selected.steps[first_invariant..].reverse();
         for (place, &value) in data.body.iter().enumerate().rev() {
             let instruction = &self.function.values[value];
             if self.registers[value].is_some() || has_effect(&instruction.op) {
@@ -195,7 +224,7 @@ impl<T: Target> Selector<'_, T> {
             Op::Call {
                 function,
                 ref arguments,
-            } => self.call(function, arguments),
+            } => self.call(function, arguments, self.last_call == Some(value)),
             Op::Result { index, .. } => {
                 let result = self.register(value);
                 self.results.push((index as usize, result));
@@ -260,8 +289,21 @@ impl<T: Target> Selector<'_, T> {
         -self.selected.area_bytes
     }
 
-    /// A constant gets a new register each time.
+    /// A constant gets a new register each time, unless it is hoisted.
+    #[inline]
     pub fn register(&mut self, value: Value) -> Register {
+        if let Some(register) = self.registers[value] {
+            return register;
+        }
+        let op = self.function.op(value);
+        let hoisted =
+            (op.is_constant() && T::is_worth_hoisting(op)).then(|| self.hoisted(value, 0));
+        hoisted
+            .flatten()
+            .unwrap_or_else(|| self.register_here(value))
+    }
+
+    fn register_here(&mut self, value: Value) -> Register {
         let source = self.source(value);
         source.as_register().unwrap_or_else(|| {
             let register = self.temporary(self.class(value));

@@ -306,6 +306,15 @@ impl target::Instruction for Instruction {
         }
     }
 
+    fn as_copy(&self) -> Option<(Operand, Operand, bool)> {
+        let [to, from] = self.operands;
+        (self.mnemonic == Mnemonic::Mov).then_some((to, from, self.width == Width::Qword))
+    }
+
+    fn may_store(&self) -> bool {
+        self.operands[0].is_memory() && !matches!(self.mnemonic, Mnemonic::Cmp | Mnemonic::Test)
+    }
+
     fn each_stack_effect(&self, mut visit: impl FnMut(StackEffect)) {
         use Operand::{Immediate, Register};
         match (self.mnemonic, self.operands) {

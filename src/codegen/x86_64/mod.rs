@@ -1,7 +1,6 @@
 //! The x86-64 target, with SSE2, for Linux.
 
 mod assembler;
-mod copies;
 mod emit;
 mod encode;
 mod forms;
@@ -22,6 +21,7 @@ pub use self::assembler::assemble;
 use self::instruction::{Flag, Instruction, NEAR};
 use self::operation::{Operation, Special};
 use super::convention::{Signature, SystemCalls};
+use super::copies;
 use super::fragment::Code;
 use super::label::{Label, Labels};
 use super::listing::Syntax;

@@ -1,15 +1,13 @@
-//! Removes a `mov` whose target already holds what it would put there.
+//! Removes a copy whose target already holds what it would put there.
 //!
 //! The allocator gives a spilled value a new register at each use, and an edge knows nothing of the
 //! edge before it. So the last few moves are remembered, as far as control runs without a join.
 
-use super::instruction::{Instruction, Mnemonic, Width};
-use super::register::RSP;
-use super::{Line, X86_64};
-use crate::codegen::fragment::Code;
-use crate::codegen::operand::Operand;
-use crate::codegen::register::RegisterSet;
-use crate::codegen::target::Instruction as _;
+use super::fragment::Code;
+use super::operand::Operand;
+use super::register::RegisterSet;
+use super::routine::Line;
+use super::target::{Control, Instruction, Target};
 
 /// The moves that could be made again without changing anything, each as the index of its line and
 /// the registers that it names. The newest is first, and a place that names none is free.
@@ -17,24 +15,28 @@ use crate::codegen::target::Instruction as _;
 struct Available([(u32, RegisterSet); 3]);
 
 impl Available {
-    fn holds(&self, copy: &Instruction, named: RegisterSet, lines: &[Line]) -> bool {
-        let [to, from] = copy.operands;
+    fn holds<I: Instruction>(&self, copy: &I, named: RegisterSet, lines: &[Line<I>]) -> bool {
+        let reversed = copy
+            .as_copy()
+            .filter(|it| it.2)
+            .map(|(to, from, _)| (from, to, true));
         let mut alike = self.0.iter().filter(|known| known.1 == named);
         alike.any(|&(index, _)| {
             let known = &lines[index as usize].instruction;
-            let is_whole = known.width == Width::Qword && copy.width == Width::Qword;
-            known == copy || (is_whole && known.operands == [from, to])
+            known == copy || (reversed.is_some() && known.as_copy() == reversed)
         })
     }
 
-    fn forget(&mut self, instruction: &Instruction) {
-        use Mnemonic::*;
-        if matches!(instruction.mnemonic, Call | Syscall(_)) {
+    fn forget<T: Target>(&mut self, instruction: &T::Instruction) {
+        if matches!(
+            instruction.control(),
+            Control::Call(_) | Control::SystemCall(_)
+        ) {
             return *self = Available::default();
         }
         let mut changed = instruction.written();
-        if instruction.operands[0].is_memory() && !matches!(instruction.mnemonic, Cmp | Test) {
-            changed.insert(RSP);
+        if instruction.may_store() {
+            changed.insert(T::REGISTERS.stack_pointer);
         }
         for (_, named) in &mut self.0 {
             if named.meets(changed) {
@@ -56,15 +58,16 @@ impl Available {
 }
 
 /// Whether it copies among constants, registers and the frame.
-fn is_simple_move(instruction: &Instruction) -> bool {
-    let is_simple = |operand: &Operand| match operand {
-        Operand::Memory(memory) => memory.base == Some(RSP) && memory.index.is_none(),
-        _ => operand.as_register() != Some(RSP),
+fn is_simple_move<T: Target>(instruction: &T::Instruction) -> bool {
+    let stack = Some(T::REGISTERS.stack_pointer);
+    let is_simple = |operand: Operand| match operand {
+        Operand::Memory(memory) => memory.base == stack && memory.index.is_none(),
+        _ => operand.as_register() != stack,
     };
-    instruction.mnemonic == Mnemonic::Mov && instruction.operands.iter().all(is_simple)
+    (instruction.as_copy()).is_some_and(|(to, from, _)| is_simple(to) && is_simple(from))
 }
 
-pub fn remove_needless(code: &mut Code<X86_64>) {
+pub fn remove_needless<T: Target>(code: &mut Code<T>) {
     let mut ways_in = code.fragments.beside(0u32);
     for &id in &code.ranked {
         code.targets(id).iter().for_each(|&to| ways_in[to] += 1);
@@ -76,11 +79,11 @@ pub fn remove_needless(code: &mut Code<X86_64>) {
         let mut kept = run.start;
         for index in run.start..run.end {
             let instruction = &lines[index as usize].instruction;
-            let named = is_simple_move(instruction).then(|| instruction.named());
+            let named = is_simple_move::<T>(instruction).then(|| instruction.named());
             if named.is_some_and(|named| available.holds(instruction, named, lines)) {
                 continue;
             }
-            available.forget(instruction);
+            available.forget::<T>(instruction);
             if let Some(named) = named {
                 available.remember(kept, named);
             }
