@@ -562,4 +562,37 @@ pub struct Hole {
     pub specifier: Specifier,
     /// What follows the colon; empty, at the closing brace, if there is none.
     pub specifier_span: Span,
+    pub layout: Option<Box<Layout>>,
+}
+
+/// What a hole asks for beyond its [`Specifier`].
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub fill: Option<char>,
+    pub alignment: Option<Alignment>,
+    pub shows_plus: bool,
+    /// In place of the specifier's.
+    pub width: Option<Expression>,
+    /// Between groups of digits.
+    pub separator: Option<char>,
+    /// In place of those of the specifier, whose style is `Places`.
+    pub places: Option<Expression>,
+    pub notation: Notation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alignment {
+    Left,
+    Centre,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Notation {
+    #[default]
+    Usual,
+    NoPrefix,
+    /// With this letter.
+    Exponent(char),
+    RoundTrip,
 }

@@ -82,6 +82,8 @@ pub fn children<'a>(expression: &'a Expression, visit: &mut impl FnMut(&'a Expre
             for part in parts {
                 if let Part::Hole(hole) = part {
                     visit(&hole.value);
+                    let counts = hole.layout.iter().flat_map(|it| [&it.width, &it.places]);
+                    counts.flatten().for_each(&mut *visit);
                 }
             }
         }

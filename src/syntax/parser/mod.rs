@@ -30,6 +30,7 @@ mod own_names;
 mod phrases;
 mod recovery;
 mod sentences;
+mod specifiers;
 mod strings;
 mod tests;
 mod things;

@@ -1,4 +1,4 @@
-//! Strings, their holes and the holes' specifiers.
+//! Strings and their holes.
 //!
 //! A hole is lexed where it lies in the source, and parsed with the cursor pointed at its tokens,
 //! so every span inside one is exact.
@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::failures::fail;
 use super::literals::escape;
 use super::loops::name_as_value;
+use super::specifiers::closing_brace;
 use super::{Failure, Parsed, Parser, Stops};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -27,7 +28,7 @@ impl Parser<'_> {
         whole.start + quote..whole.end - quote
     }
 
-    fn span_of(&self, range: Range<usize>) -> Span {
+    pub(super) fn span_of(&self, range: Range<usize>) -> Span {
         Span::within(self.file.base, range)
     }
 
@@ -98,12 +99,12 @@ impl Parser<'_> {
 
     /// Reads the hole whose brace is at `open`, in a string that ends at `end`, and says where the
     /// hole ended.
-    fn hole(&mut self, open: usize, end: usize) -> Parsed<(Hole, usize)> {
+    pub(super) fn hole(&mut self, open: usize, end: usize) -> Parsed<(Hole, usize)> {
         let (tokens, errors) = lexer::hole_tokens(self.file, open + 1..end);
         let stop = tokens
             .last()
             .map_or(end, |token| self.file.range(token.span).start);
-        let close = self.text[stop..end].find('}').map_or(end, |at| stop + at);
+        let close = closing_brace(&self.text[stop..end]).map_or(end, |at| stop + at);
         let brace = self.span_of(open..open + 1);
         const DOUBLE_IT: &str = "for a brace that starts no hole, double it: `{{`";
         if tokens.len() == 1 {
@@ -137,8 +138,9 @@ impl Parser<'_> {
 
         let written = (stop + 1).min(close)..close;
         let specifier_span = self.span_of(written.clone());
-        let specifier =
-            specifier(&self.text[written], specifier_span).map_err(|failure| match value.kind {
+        let (specifier, layout) = self
+            .specifier(written)
+            .map_err(|failure| match value.kind {
                 ExpressionKind::Text(_) => failure.help(DOUBLE_IT),
                 _ => failure,
             })?;
@@ -146,6 +148,7 @@ impl Parser<'_> {
             Hole {
                 value,
                 specifier,
+                layout,
                 specifier_span,
             },
             (close + 1).min(end),
@@ -201,40 +204,4 @@ impl Parser<'_> {
             })
         })
     }
-}
-
-/// `[0][WIDTH]` and then `.PLACES` or one of `x X b o`.
-fn specifier(written: &str, span: Span) -> Parsed<Specifier> {
-    let is_digit = |character: char| character.is_ascii_digit();
-    let count = |digits: &str| match digits.parse() {
-        Ok(count) => Ok(count),
-        Err(_) if digits.is_empty() => Ok(0),
-        Err(_) => fail(
-            span,
-            format!("{digits} is too large a count"),
-            format!("the largest is {}", i64::MAX),
-        ),
-    };
-    let style = written.trim_start_matches(is_digit);
-    let width = &written[..written.len() - style.len()];
-    let style = match (style, style.strip_prefix('.')) {
-        ("", _) => Style::Plain,
-        ("x", _) => Style::LowerHex,
-        ("X", _) => Style::UpperHex,
-        ("b", _) => Style::Binary,
-        ("o", _) => Style::Octal,
-        (_, Some(places)) if !places.is_empty() && places.chars().all(is_digit) => {
-            Style::Places(count(places)?)
-        }
-        _ => {
-            let help = "after the colon comes a width (`6`, `06`), places (`.2`), a base (`x`, `X`, `o`, `b`), or a width and one of those (`8.2`, `04x`)";
-            return fail(span, format!("`{written}` is not a format specifier"), help);
-        }
-    };
-    let (zero_padded, width) = (width.starts_with('0'), count(width)?);
-    Ok(Specifier {
-        width,
-        zero_padded: zero_padded && width > 0,
-        style,
-    })
 }

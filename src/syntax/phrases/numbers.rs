@@ -12,6 +12,18 @@ pub const ROWS: &[Phrase] = &[
     value("the least of <amount> and <amount>", &["lesser", "least float", "least value"]),
     value("the greatest of <amount> and <amount>", &["greatest number", "greatest float", "greatest value"]),
 
+    value("pi", &["pi"]),
+    value("the exponential of <amount>", &["e to the"]),
+    value("the [natural] logarithm of <amount>", &["natural logarithm"]),
+    value("the logarithm of <amount> to [the] base <base>", &["logarithm to base"]),
+    value("the sine of <angle>", &["sine"]),
+    value("the cosine of <angle>", &["cosine"]),
+    value("the tangent of <angle>", &["tangent"]),
+    value("the arcsine of <amount>", &["arcsine"]),
+    value("the arccosine of <amount>", &["arccosine"]),
+    value("the arctangent of <amount>", &["arctangent"]),
+    value("the arctangent of <amount> over <amount>", &["arctangent of ratio"]),
+
     suffix("random bytes", &["random bytes"]),
     value("a random number (from <lowest> to|between <lowest> and) <highest>", &["random number"]),
 ];

@@ -30,6 +30,8 @@ pub const ROWS: &[Phrase] = &[
 
     property("(duration|elapsed) [[in] (seconds|second)]", &["timer seconds"]),
     property("(duration|elapsed) [in] (milliseconds|millisecond)", &["timer milliseconds"]),
+    property("(duration|elapsed) [in] microseconds", &["timer microseconds"]),
+    property("(duration|elapsed) [in] nanoseconds", &["timer nanoseconds"]),
     property("start [time]", &["timer start time"]),
     property("end [time]", &["timer end time"]),
     property("running", &["timer is running"]),

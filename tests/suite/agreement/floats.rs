@@ -2,7 +2,7 @@
 
 use vox_generator::{Random, spell_float};
 
-use super::assert_answers;
+use super::{answers, assert_answers};
 
 /// Floats of every size, short decimals, exact ties, and the neighbours of each.
 fn floats() -> Vec<f64> {
@@ -130,4 +130,37 @@ fn reading_is_correctly_rounded_even_beside_a_tie() {
         r#"Print "{entry as a float:.330}"."#,
         &texts.into_iter().map(case).collect::<Vec<_>>(),
     );
+}
+
+#[test]
+fn exponents_are_correctly_rounded_with_ties_to_even() {
+    let case = |(places, float): (usize, f64)| {
+        let places = places % 23;
+        let answer = format!("{float:.0e} {float:.places$E} {float:+014.3e} {float:.800e}");
+        (format!("{} {places}", literal(float)), answer)
+    };
+    let body = r#"a list called words is entry split into words.
+        a float called x is words's first as a float.
+        Print "{x:.0e} {x:.{words's last as a number}E} {x:+014.3e} {x:.800e}"."#;
+    let cases: Vec<_> = floats().into_iter().enumerate().map(case).collect();
+    assert_answers("", body, &cases);
+}
+
+#[test]
+fn the_short_forms_read_back_equal() {
+    let floats = floats();
+    let entries: Vec<_> = floats.iter().map(|&float| literal(float)).collect();
+    let body = r#"Print "{entry as a float:r} {entry as a float:e}"."#;
+    for (float, line) in floats.iter().zip(answers("", body, &entries)) {
+        for form in line.split(' ') {
+            assert_eq!(form.parse::<f64>().unwrap(), *float);
+        }
+        // At a power of two, Rust may find a digit fewer by not rounding to the nearest.
+        let slack = usize::from(float.to_bits() << 12 == 0);
+        let (_, exponent) = line.split_once(' ').unwrap();
+        assert!(
+            exponent.len() <= format!("{float:e}").len() + slack,
+            "{line}"
+        );
+    }
 }

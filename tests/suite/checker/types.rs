@@ -243,6 +243,16 @@ Print byte 1 of count.
 }
 
 #[test]
+fn layouts_that_do_not_suit() {
+    assert_diagnostics!(
+        r#"
+a text called word is "w".
+a float called ratio is 0.5.
+Print "{word:,} {ratio:h} {word:<{word}} {word's length:+x}"."#
+    );
+}
+
+#[test]
 fn loops_over_what_has_no_items() {
     assert_diagnostics!(
         r#"

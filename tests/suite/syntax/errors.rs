@@ -241,7 +241,7 @@ fn bad_specifiers() {
     assert_diagnostics!(lines(
         r#"
 a number called x is 1.
-Print "{x:<5}".
+Print "{x:5.}".
 Print "{x:99999999999999999999}".
 "#
     ));

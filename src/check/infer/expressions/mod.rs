@@ -7,6 +7,7 @@ mod collections;
 mod comparisons;
 mod fields;
 pub mod keys;
+mod layouts;
 pub mod properties;
 mod regrouping;
 mod rendering;

@@ -63,6 +63,10 @@ impl Checker<'_> {
     fn hole(&mut self, hole: &ast::Hole) -> Part {
         let value = self.value(&hole.value);
         self.inspect(&hole.value);
+        if let Some(layout) = &hole.layout {
+            let value = self.printable(value);
+            return Part::Hole(self.laid_out(value, hole, layout), Specifier::default());
+        }
         let mut specifier = hole.specifier;
         let ty = value.ty();
         let suits = match specifier.style {
