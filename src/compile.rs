@@ -167,7 +167,7 @@ fn backend(machine: Machine) -> Backend {
         Machine::X86_64 => of::<X86_64>(),
         Machine::Aarch64 => of::<Aarch64>(),
 
-        Machine::Riscv64 => of::<X86_64>(),
+        Machine::Riscv64 => of::<codegen::riscv64::Riscv64>(),
 
         Machine::Arm => of::<X86_64>(),
     }

@@ -21,6 +21,7 @@ mod load_store;
 mod machine;
 mod operand;
 mod register;
+pub mod riscv64;
 mod routine;
 mod select;
 mod system_calls;

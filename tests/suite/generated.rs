@@ -4,16 +4,20 @@
 
 use std::ops::Range;
 
+use vox::abi::Machine;
 use vox_generator::Case;
 
-use crate::harness::{Folder, MODES};
+use crate::harness::{Folder, modes_for};
 
-fn try_seeds(seeds: Range<u64>) {
+pub fn try_seeds(seeds: Range<u64>, machine: Machine) {
     for seed in seeds {
         let case = Case::from_seed(seed);
         let (source, expected) = (&case.source, &case.expected);
-        for flags in MODES {
-            let ran = Folder::new().build(source, flags).time_limit(30).run();
+        for flags in modes_for(machine) {
+            let ran = Folder::new()
+                .build_for(machine, source, flags)
+                .time_limit(30)
+                .run();
             assert!(
                 ran.status.code() == Some(expected.status)
                     && ran.stdout == expected.output
@@ -30,12 +34,12 @@ fn try_seeds(seeds: Range<u64>) {
 // Two tests, so that they run side by side.
 #[test]
 fn first_hundred_seeds_run_as_evaluated() {
-    try_seeds(0..100);
+    try_seeds(0..100, Machine::HOST);
 }
 
 #[test]
 fn second_hundred_seeds_run_as_evaluated() {
-    try_seeds(100..200);
+    try_seeds(100..200, Machine::HOST);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod auditing;
 mod checker;
 mod command_line;
 mod documentation;
+mod emulated;
 mod encodings;
 mod examples;
 mod flags;

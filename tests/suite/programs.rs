@@ -21,7 +21,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::harness::{Folder, MODES, project, sources_in};
+use vox::abi::Machine;
+
+use crate::harness::{Folder, modes_for, project, sources_in};
 
 macro_rules! topics {
     ($($topic:ident)*) => {
@@ -88,10 +90,22 @@ fn run_topic(topic: &str) {
         !sources.is_empty() || TOPICS.iter().any(|other| !selected(other).is_empty()),
         "no program's name holds the word in PROGRAM"
     );
+    check_each(sources, check);
+}
+
+/// Runs every program that is not refused. What the checker says of one depends on no machine.
+pub fn run_all_on(machine: Machine) {
+    let mut sources: Vec<_> = TOPICS.iter().flat_map(|topic| selected(topic)).collect();
+    sources.retain(|source| sidecar(source, "refused").is_none());
+    assert!(!sources.is_empty());
+    check_each(sources, |source| check_runs(source, machine));
+}
+
+fn check_each(sources: Vec<PathBuf>, check: impl Fn(&Path) -> Result<(), String>) {
     let mut failures = String::new();
     for source in sources {
         if let Err(why) = check(&source) {
-            failures += &format!("\n=== {topic}/{} {why}\n", name(&source));
+            failures += &format!("\n=== {} {why}\n", source.display());
         }
     }
     assert!(failures.is_empty(), "{failures}");
@@ -104,8 +118,12 @@ fn check(source: &Path) -> Result<(), String> {
     if let Some(lines) = sidecar_text(source, "warns") {
         check_warnings(source, &lines)?;
     }
-    MODES.iter().try_for_each(|flags| {
-        check_run(source, flags).map_err(|why| format!("with {}: {why}", flags.join(" ")))
+    check_runs(source, Machine::HOST)
+}
+
+fn check_runs(source: &Path, machine: Machine) -> Result<(), String> {
+    modes_for(machine).iter().try_for_each(|flags| {
+        check_run(source, machine, flags).map_err(|why| format!("with {}: {why}", flags.join(" ")))
     })
 }
 
@@ -144,23 +162,25 @@ fn check_warnings(source: &Path, lines: &str) -> Result<(), String> {
     Err(format!("must warn on lines {lines:?}, but: {checked:?}"))
 }
 
-fn check_run(source: &Path, flags: &[&str]) -> Result<(), String> {
+fn check_run(source: &Path, machine: Machine, flags: &[&str]) -> Result<(), String> {
     let text = |extension| sidecar_text(source, extension);
     let expected = sidecar(source, "expected").ok_or("has no .expected or .refused")?;
     let status = text("exit").map_or(0, |status| status.trim().parse().unwrap());
 
     let folder = Folder::new();
-    let built = folder.vox(flags).arg(source).args(["-o", "main"]).run();
+    let built = folder.vox(flags).arg(source);
+    let built = built.args(["--target", machine.name(), "-o", "main"]).run();
     if !built.status.success() {
         return Err(format!("did not compile: {built:?}"));
     }
-    // The checking allocator holds on to released memory, so no limit can apply to it.
-    let job = match text("maxrss").filter(|_| !flags.contains(&"--check-heap")) {
+    // The checking allocator holds on to released memory, and an emulator needs its own.
+    let is_limited = machine == Machine::HOST && !flags.contains(&"--check-heap");
+    let job = match text("maxrss").filter(|_| is_limited) {
         Some(limit) => {
             let script = format!("ulimit -d {} && exec ./main \"$@\"", limit.trim());
             folder.shell(&script).arg("main")
         }
-        None => folder.program("main"),
+        None => folder.program_for(machine, "main"),
     };
     let ran = job
         .args(text("args").unwrap_or_default().lines())

@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use clap::Parser;
 use trial::{Bench, MODES};
+use vox::abi::Machine;
 use vox_generator::Case;
 
 /// The system's allocator would take a quarter of the time.
@@ -21,12 +22,20 @@ struct Arguments {
     /// How many seeds to try
     #[arg(default_value_t = 1)]
     count: u64,
+    /// The machine to build for. Programs for another than this one run under qemu-user
+    #[arg(long, default_value = Machine::HOST.name(), value_parser = machine)]
+    target: Machine,
     /// Stop after this many failures
     #[arg(long, default_value_t = 1)]
     failures: u64,
     /// Print each program and what it must print, and run nothing
     #[arg(long)]
     show: bool,
+}
+
+fn machine(name: &str) -> Result<Machine, String> {
+    let found = Machine::ALL.into_iter().find(|it| it.name() == name);
+    found.ok_or_else(|| format!("try {}", Machine::ALL.map(Machine::name).join(", ")))
 }
 
 fn main() -> ExitCode {
@@ -39,7 +48,7 @@ fn main() -> ExitCode {
 }
 
 fn campaign(arguments: &Arguments) -> ExitCode {
-    let bench = Bench::new();
+    let bench = Bench::new(arguments.target);
     let started = Instant::now();
     let (mut tried, mut lines, mut failures) = (0, 0, 0);
     for seed in (arguments.first..).take(arguments.count as usize) {

@@ -10,6 +10,7 @@ use std::process::{Command, ExitStatus, Stdio};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tempfile::TempDir;
+use vox::abi::Machine;
 use vox::compile::{Options, Product, compile};
 use vox::source::{Loaded, Loader};
 use vox_generator::Case;
@@ -79,18 +80,21 @@ impl Loader for OneFile {
     }
 }
 
-/// A folder in which to run programs.
-pub struct Bench(TempDir);
+/// A folder in which to run programs, and the machine that they are for.
+pub struct Bench {
+    folder: TempDir,
+    machine: Machine,
+}
 
 impl Bench {
-    pub fn new() -> Self {
+    pub fn new(machine: Machine) -> Self {
         let folder = tempfile::tempdir().expect("a temporary folder");
         fs::set_permissions(&folder, Permissions::from_mode(0o755)).expect("an open folder");
-        Self(folder)
+        Self { folder, machine }
     }
 
     pub fn try_case(&self, case: &Case, mode: &Mode) -> Result<(), Fault> {
-        let executable = build(case.source.clone(), mode)?;
+        let executable = build(case.source.clone(), mode, self.machine)?;
         let (status, output, reports) = self.run(&executable).expect("the program should start");
         let kind = if status.code() != Some(case.expected.status) {
             format!("ended with {status}")
@@ -109,7 +113,7 @@ impl Bench {
 
     /// How it ended, and what it wrote to standard output and to standard error.
     fn run(&self, executable: &[u8]) -> io::Result<(ExitStatus, Vec<u8>, String)> {
-        let path = self.0.path().join("main");
+        let path = self.folder.path().join("main");
         OpenOptions::new()
             .write(true)
             .create_new(true)
@@ -117,8 +121,12 @@ impl Bench {
             .open(&path)?
             .write_all(executable)?;
         let (reader, writer) = io::pipe()?;
-        let reports = self.0.path().join("reports");
+        let reports = self.folder.path().join("reports");
         let mut command = Command::new(&path);
+        if self.machine != Machine::HOST {
+            command = Command::new(self.machine.emulator());
+            command.arg(&path);
+        }
         command
             .stdin(Stdio::null())
             .stdout(writer)
@@ -156,8 +164,9 @@ fn read_to_end_in_time(mut reader: PipeReader, output: &mut Vec<u8>) -> io::Resu
     Ok(false)
 }
 
-fn build(source: String, mode: &Mode) -> Result<Vec<u8>, Fault> {
+fn build(source: String, mode: &Mode, machine: Machine) -> Result<Vec<u8>, Fault> {
     let options = Options {
+        machine,
         optimise: mode.optimise,
         checked_heap: mode.checked_heap,
         verify: true,

@@ -18,6 +18,11 @@ pub enum Operation<I> {
 pub trait Rewrite: Copy {
     /// Those that it reads, and then those that it writes. Real ones are left as they are.
     fn each_register_mut(&mut self, visit: impl FnMut(&mut Register, Timing));
+
+    /// Its result and an operand, if it has a shorter encoding for when the two are one register.
+    fn tied(&self) -> Option<(Register, Register)> {
+        None
+    }
 }
 
 impl<I: Rewrite> target::Operation for Operation<I> {
@@ -44,12 +49,19 @@ impl<I: Rewrite> target::Operation for Operation<I> {
 
     #[inline]
     fn each_tie(&self, mut visit: impl FnMut(Register, Operand, Tie)) {
-        if let Self::Copy {
-            to: Operand::Register(to),
-            from,
-        } = *self
-        {
-            visit(to, from, Tie::Copy);
+        match *self {
+            Self::Copy {
+                to: Operand::Register(to),
+                from,
+            } => visit(to, from, Tie::Copy),
+            Self::Copy { .. } => {}
+            Self::Run(instruction) => {
+                if let Some((to, from)) = instruction.tied()
+                    && from.virtual_index().is_some()
+                {
+                    visit(to, from.into(), Tie::Encoding);
+                }
+            }
         }
     }
 }

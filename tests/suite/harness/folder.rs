@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use tempfile::TempDir;
+use vox::abi::Machine;
 
 use super::Job;
 
@@ -69,6 +70,25 @@ impl Folder {
     /// An executable in this folder, never as root.
     pub fn program(&self, name: &str) -> Job {
         Job::new(&self.path(name), &self.0).without_root()
+    }
+
+    /// As [`program`](Self::program), under qemu-user unless the machine is this one.
+    pub fn program_for(&self, machine: Machine, name: &str) -> Job {
+        if machine == Machine::HOST {
+            return self.program(name);
+        }
+        let emulator = self.tool(machine.emulator()).without_root();
+        let libraries = format!("/usr/{}", machine.triple());
+        emulator
+            .env("QEMU_LD_PREFIX", libraries)
+            .arg(self.path(name))
+    }
+
+    /// As [`build`](Self::build), for any machine.
+    #[track_caller]
+    pub fn build_for(&self, machine: Machine, source: &str, flags: &[&str]) -> Job {
+        drop(self.build(source, &[flags, &["--target", machine.name()]].concat()));
+        self.program_for(machine, "main")
     }
 
     /// A shell script, never as root: the way to give a program limits and redirections.

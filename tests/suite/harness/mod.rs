@@ -10,6 +10,8 @@ mod job;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use vox::abi::Machine;
+
 pub use folder::Folder;
 pub use job::{Job, Outcome};
 
@@ -19,6 +21,11 @@ pub const MODES: [&[&str]; 3] = [
     &["--verify", "-O0"],
     &["--verify", "--check-heap"],
 ];
+
+/// Under an emulator, all but the heap check, which has the same IR to check on every machine.
+pub fn modes_for(machine: Machine) -> &'static [&'static [&'static str]] {
+    &MODES[..if machine == Machine::HOST { 3 } else { 2 }]
+}
 
 /// What `source` prints. It must succeed, and print the same, in every mode.
 #[track_caller]

@@ -43,7 +43,7 @@ fn user_options() -> Options {
 }
 
 fn library(seed: u64) -> Vec<u8> {
-    let (module, _) = ending_module(seed, true);
+    let (module, _) = ending_module::<X86_64>(seed, true);
     compile::<X86_64>(&module, &library_options())
         .unwrap()
         .elf()
@@ -86,7 +86,7 @@ fn random_modules_do_the_same_as_shared_objects() {
     for seed in seeds(100) {
         folder.write("librandom.so", library(seed));
         let ran = folder.program("main").run();
-        let expected = ending_module(seed, true).1;
+        let expected = ending_module::<X86_64>(seed, true).1;
         assert!(
             ran.stdout == expected,
             "seed {seed}: {} {}",
@@ -101,7 +101,7 @@ fn random_modules_do_the_same_as_shared_objects() {
 fn nasm_rebuilds_a_library_and_its_user() {
     for seed in seeds(20) {
         let folder = Folder::new();
-        let (module, expected) = ending_module(seed, true);
+        let (module, expected) = ending_module::<X86_64>(seed, true);
         for (name, module, options) in [
             ("lib.asm", &module, library_options()),
             ("main.asm", &user(), user_options()),
@@ -120,7 +120,7 @@ fn nasm_rebuilds_a_library_and_its_user() {
 
 #[test]
 fn a_library_lists_its_exports_and_its_layout_version() {
-    let (module, _) = ending_module(3, true);
+    let (module, _) = ending_module::<X86_64>(3, true);
     let exports = module
         .functions
         .values()

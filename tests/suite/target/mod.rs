@@ -3,9 +3,10 @@
 mod linking;
 mod routines;
 
+use vox::abi::Machine;
 use vox::codegen::x86_64::X86_64;
 use vox::codegen::{Options, Target, compile};
-use vox::ir::Module;
+use vox::ir::{Module, Op};
 use vox::opt;
 use vox::source::Sources;
 
@@ -20,20 +21,36 @@ fn verified() -> Options {
 }
 
 /// A random module that ends, and what it writes. One in four has been optimised.
-fn ending_module(seed: u64, library: bool) -> (Module, Vec<u8>) {
+fn ending_module<T: Target>(seed: u64, library: bool) -> (Module, Vec<u8>) {
     let ending = |attempt: u64| {
         let module = generator::module(seed + (attempt << 32), library);
         let (written, ends) = interpreter::run(&module, 1, 100_000);
         ends.then_some((module, written))
     };
     let (mut module, written) = (0..100).find_map(ending).expect("most modules end");
+    renumber_system_calls(&mut module, T::MACHINE);
     let options = opt::Options {
         optimise: seed % 4 == 2,
         verify: false,
-        vector_registers: X86_64::VECTOR_REGISTERS,
+        vector_registers: T::VECTOR_REGISTERS,
     };
     opt::optimise(&mut module, options).unwrap();
     (module, written)
+}
+
+/// The generator and the interpreter use x86-64's numbers.
+fn renumber_system_calls(module: &mut Module, machine: Machine) {
+    for function in module.functions.values_mut() {
+        for value in Vec::from_iter(function.values.ids()) {
+            let Op::SystemCall(mut arguments) = function.op(value).clone() else {
+                continue;
+            };
+            let name =
+                Machine::X86_64.system_call_name(function.as_word(arguments[0]).unwrap() as u32);
+            arguments[0] = function.word(machine.system_call(name.unwrap()).unwrap().into());
+            function.values[value].op = Op::SystemCall(arguments);
+        }
+    }
 }
 
 fn install(folder: &Folder, name: &str, executable: &[u8]) {
@@ -42,12 +59,12 @@ fn install(folder: &Folder, name: &str, executable: &[u8]) {
     folder.tool("install").args(["bytes", name]).run().success();
 }
 
-fn output(module: &Module) -> Result<Vec<u8>, String> {
+fn output<T: Target>(module: &Module) -> Result<Vec<u8>, String> {
     module.verify("the test").unwrap();
     let (folder, options) = (Folder::new(), verified());
-    let program = compile::<X86_64>(module, &options).map_err(|error| error.to_string())?;
+    let program = compile::<T>(module, &options).map_err(|error| error.to_string())?;
     install(&folder, "main", &program.elf());
-    let ran = folder.program("main").run();
+    let ran = folder.program_for(T::MACHINE, "main").run();
     match ran.status.success() {
         true => Ok(ran.stdout),
         false => Err(ran.status.to_string()),
@@ -56,9 +73,14 @@ fn output(module: &Module) -> Result<Vec<u8>, String> {
 
 #[test]
 fn random_modules_do_what_an_interpreter_does() {
+    try_random_modules::<X86_64>();
+}
+
+pub fn try_random_modules<T: Target>() {
     for seed in seeds(300) {
-        let (module, expected) = ending_module(seed, false);
-        let written = output(&module).unwrap_or_else(|why| panic!("seed {seed}: {why}\n{module}"));
+        let (module, expected) = ending_module::<T>(seed, false);
+        let written =
+            output::<T>(&module).unwrap_or_else(|why| panic!("seed {seed}: {why}\n{module}"));
         assert!(written == expected, "seed {seed}\n{module}");
     }
 }
@@ -67,7 +89,7 @@ fn random_modules_do_what_an_interpreter_does() {
 #[ignore = "needs nasm and ld"]
 fn nasm_agrees_on_every_form_in_random_modules() {
     for seed in seeds(100) {
-        let (module, expected) = ending_module(seed, false);
+        let (module, expected) = ending_module::<X86_64>(seed, false);
         let (folder, options) = (Folder::new(), verified());
         let program = compile::<X86_64>(&module, &options).unwrap();
         folder.write("main.asm", program.listing(&Sources::default()));

@@ -1,5 +1,6 @@
 //! The routines of `runtime-asm/`, on a page whose neighbours are not mapped.
 
+use vox::codegen::x86_64::X86_64;
 use vox::ir::{
     Binary, Data, DataContents, Function, FunctionId, Linkage, Module, Op, Regions, Symbol, Type,
     Value,
@@ -114,7 +115,7 @@ impl Script {
         let arguments = vec![self.number(60), self.number(0)];
         self.add(Op::SystemCall(arguments), Type::Word);
         self.module.entry = Some(self.module.functions.push(self.main));
-        super::output(&self.module).unwrap()
+        super::output::<X86_64>(&self.module).unwrap()
     }
 
     fn results(self) -> Vec<i64> {
