@@ -36,13 +36,14 @@ features! {
     Filling = "filling",
     /// Formatting to a width.
     Padding = "padding",
-    /// This and the next five: a collection or a value holds one.
+    /// This and the next six: a collection or a value holds one.
     HeldFloats = "held floats",
     HeldTexts = "held texts",
     HeldLists = "held lists",
     HeldMaps = "held maps",
     HeldThings = "held things",
     HeldBuffers = "held buffers",
+    HeldFiles = "held files",
     /// A map is given, or asked for, a key that is a number.
     NumberKeys = "number keys",
     NumberFlags = "number flags",

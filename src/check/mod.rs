@@ -13,6 +13,8 @@ pub mod index;
 mod infer;
 mod lint;
 mod numerals;
+mod overlaps;
+pub mod paths;
 mod resolve;
 mod symbols;
 pub mod tree;

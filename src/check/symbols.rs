@@ -77,13 +77,18 @@ pub enum Origin {
     /// A `Set` to a name that did not exist.
     Assignment,
     Parameter,
+    ChangeableParameter,
     Loop,
+    /// Its name ends with its loop.
+    ChangeableLoop,
     Flag,
 }
 
 pub struct Signature {
     pub name: Name,
     pub parameters: Vec<(Name, Slot)>,
+    /// The indices of the parameters that are changeable.
+    pub changeable: Vec<usize>,
     /// `Void` if no `Return` has a value.
     pub result: Slot,
     /// Where the result's type is stated.
@@ -102,7 +107,7 @@ pub struct Thing {
     /// Each `a function called NAME` of its definition.
     pub manifest: Vec<Name>,
     pub members: FxHashMap<Rc<str>, (Span, Member)>,
-    /// A list, map or buffer within it, at any depth.
+    /// A list, map, buffer or file within it, at any depth.
     pub collection_field: Option<Name>,
     /// How many fields it has, with those of the things within it.
     pub width: usize,

@@ -38,6 +38,16 @@ pub struct Program {
     pub exports: Vec<Export>,
 }
 
+impl Program {
+    /// A global, or a local of this function.
+    pub fn variable<'a>(&'a self, function: &'a Function, id: VariableId) -> &'a Variable {
+        match id {
+            VariableId::Local(index) => &function.locals[index as usize],
+            VariableId::Global(index) => &self.globals[index as usize],
+        }
+    }
+}
+
 /// A function as a shared library has it.
 #[derive(Clone, Debug)]
 pub struct Foreign {
@@ -96,6 +106,8 @@ pub struct Variable {
     pub name: String,
     pub ty: Type,
     pub span: Span,
+    /// A parameter or a loop's variable that is given an [`ExpressionKind::Lend`].
+    pub is_changeable: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -115,7 +127,7 @@ pub struct Function {
 pub type Block = Vec<Statement>;
 
 /// A variable, or a field within it: each step is an index into [`Thing::fields`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     pub variable: VariableId,
     pub fields: Vec<u32>,
@@ -281,7 +293,13 @@ pub enum ExpressionKind {
     /// All items have one type. Here as elsewhere, a key is a `Text`, a `Number`, or a `Value` that
     /// holds one of them.
     Map(Vec<(Expression, Expression)>),
+    /// Fields by their index, in the order in which they are worked out. The rest take their defaults.
+    Thing(Vec<(u32, Expression)>),
     Read(Place),
+    /// The argument of a changeable parameter, or the list of a loop with a changeable variable: a
+    /// read of the variable, field, element or key that is changed. `overlaps` has made sure that
+    /// nothing else names it meanwhile.
+    Lend(Box<Expression>),
     /// A field of a thing that is not in a variable.
     Field {
         thing: Box<Expression>,

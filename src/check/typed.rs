@@ -177,6 +177,12 @@ impl Place {
         let fields = Vec::new();
         Place { variable, fields }
     }
+
+    /// Whether they are one, or one lies within the other.
+    pub fn overlaps(&self, other: &Place) -> bool {
+        let mut steps = self.fields.iter().zip(&other.fields);
+        self.variable == other.variable && steps.all(|(one, other)| one == other)
+    }
 }
 
 impl Expression {

@@ -1,6 +1,8 @@
 //! Visiting the typed tree.
 
-use super::tree::{Block, Expression, ExpressionKind, Part, Statement, StatementKind, VariableId};
+use super::tree::{
+    Block, Expression, ExpressionKind, Part, Place, Statement, StatementKind, VariableId,
+};
 
 /// Visits each statement of a block, then those within it.
 pub fn statements<'tree>(block: &'tree [Statement], visit: &mut impl FnMut(&'tree Statement)) {
@@ -60,8 +62,26 @@ pub fn loop_body(statement: &Statement) -> Option<&Block> {
     }
 }
 
-/// Visits the variables that a statement itself gives a value to, whole or in a field.
+/// Visits the variables that a statement may give a value to, whole or in a field: by itself, or by
+/// lending them to a call.
 pub fn targets(statement: &Statement, visit: &mut impl FnMut(VariableId)) {
+    own_targets(statement, visit);
+    lent_places(statement, &mut |place| visit(place.variable));
+}
+
+/// Visits the variables and fields that are themselves lent, outside a statement's blocks.
+pub fn lent_places<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(&'tree Place)) {
+    expressions_of(statement, &mut |expression| {
+        if let ExpressionKind::Lend(lent) = &expression.kind
+            && let ExpressionKind::Read(place) = &lent.kind
+        {
+            visit(place);
+        }
+    });
+}
+
+/// Visits the variables that a statement itself gives a value to, whole or in a field.
+pub fn own_targets(statement: &Statement, visit: &mut impl FnMut(VariableId)) {
     match &statement.kind {
         StatementKind::Declare { variable, .. }
         | StatementKind::Range { variable, .. }
@@ -141,6 +161,7 @@ pub fn children<'tree>(expression: &'tree Expression, visit: &mut impl FnMut(&'t
         | MachineConstant(_) | Uses(_) | RoutineAddress(_) => {}
         FixedBuffer(only)
         | Field { thing: only, .. }
+        | Lend(only)
         | Last(only)
         | Length(only)
         | Not(only)
@@ -180,6 +201,7 @@ pub fn children<'tree>(expression: &'tree Expression, visit: &mut impl FnMut(&'t
         | Call { arguments: all, .. }
         | Routine { arguments: all, .. }
         | Intrinsic { arguments: all, .. } => all.iter().for_each(visit),
+        Thing(fields) => fields.iter().for_each(|(_, value)| visit(value)),
         Map(entries) => entries
             .iter()
             .flat_map(|(key, item)| [key, item])

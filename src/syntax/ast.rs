@@ -187,6 +187,7 @@ pub struct Parameter {
     /// `To f with x.` gives none.
     pub ty: Option<Type>,
     pub name: Name,
+    pub is_changeable: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -334,6 +335,7 @@ pub struct Branch {
 
 #[derive(Clone, Debug)]
 pub struct ForEach {
+    pub is_changeable: bool,
     pub variable: Name,
     pub sequence: Sequence,
     pub body: Block,
@@ -434,6 +436,7 @@ pub enum ExpressionKind {
     Format(Vec<Part>),
     List(Vec<Expression>),
     Map(Vec<(Expression, Expression)>),
+    Thing(Box<ThingLiteral>),
     /// A variable, or a call with no arguments.
     Name(Name),
     Call(Box<Call>),
@@ -510,6 +513,13 @@ pub enum ExpressionKind {
 pub struct Call {
     pub name: Name,
     pub arguments: Vec<Expression>,
+}
+
+/// `a point with x 3 and y 4`.
+#[derive(Clone, Debug)]
+pub struct ThingLiteral {
+    pub ty: Type,
+    pub fields: Vec<(Name, Expression)>,
 }
 
 /// `OWNER's MEMBER`: a thing's field, a function whose first parameter is the owner, or a property.

@@ -92,6 +92,7 @@ pub fn children<'a>(expression: &'a Expression, visit: &mut impl FnMut(&'a Expre
             .iter()
             .flat_map(|(key, item)| [key, item])
             .for_each(visit),
+        Thing(literal) => literal.fields.iter().for_each(|(_, value)| visit(value)),
         Call(call) | Maker { call, .. } => call.arguments.iter().for_each(visit),
         Possessive(possessive) => {
             visit(&possessive.owner);

@@ -36,6 +36,7 @@ topics! {
     arguments
     buffers
     casts
+    changeable
     control
     errors
     files

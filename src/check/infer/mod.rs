@@ -10,6 +10,7 @@ mod deferred;
 mod definitions;
 mod expressions;
 mod findings;
+mod loans;
 mod phrases;
 mod statements;
 
@@ -74,6 +75,10 @@ pub fn program(
             Some(_) | None => {
                 let mut inferred = checker.finish(tree);
                 report_unsolved(&solution, &mut inferred.errors);
+                if inferred.errors.is_empty() {
+                    let words = Wording::new(sources, &inferred.names.symbols);
+                    inferred.errors = super::overlaps::find(&inferred.tree, words);
+                }
                 return inferred;
             }
         };

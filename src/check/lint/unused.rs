@@ -76,7 +76,11 @@ impl Linter<'_> {
             );
         }
         if binding.usage.declared_for_effect
-            || matches!(binding.origin, Origin::Loop | Origin::Flag)
+            || binding.origin == Origin::ChangeableParameter && binding.usage.writes > 1
+            || matches!(
+                binding.origin,
+                Origin::Loop | Origin::ChangeableLoop | Origin::Flag
+            )
         {
             return None;
         }

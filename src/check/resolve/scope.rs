@@ -34,6 +34,9 @@ pub enum Lookup {
     Absent,
 }
 
+/// A name, what it meant, and how long the trail was then.
+pub struct SetAside(Rc<str>, Option<Entry>, usize);
+
 /// The names that a branch declared.
 pub type Declared = Vec<(Rc<str>, BindingId)>;
 
@@ -76,6 +79,24 @@ impl Scope {
         if !self.branches.is_empty() && before != Some(binding) {
             self.trail.push((name.clone(), before));
         }
+    }
+
+    pub fn set_aside(&self, name: &Rc<str>) -> SetAside {
+        SetAside(
+            name.clone(),
+            self.names.get(name).cloned(),
+            self.trail.len(),
+        )
+    }
+
+    /// Undoes all that has bound the name since.
+    pub fn restore(&mut self, SetAside(name, entry, start): SetAside) {
+        let since = self.trail.split_off(start).into_iter();
+        self.trail.extend(since.filter(|(other, _)| *other != name));
+        match entry {
+            Some(entry) => self.names.insert(name, entry),
+            None => self.names.remove(&name),
+        };
     }
 
     pub fn open_branch(&mut self, condition: Option<&Expression>) {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Resolver;
-use super::scope::Lookup;
+use super::scope::{Lookup, SetAside};
 use crate::check::symbols::{Binding, BindingId, Origin, Symbol};
 use crate::check::tree::{Type, Variable, VariableId};
 use crate::check::typed::Slot;
@@ -80,6 +80,7 @@ impl Resolver<'_> {
             name: name.text.to_string(),
             ty: slot.ty,
             span: name.span,
+            is_changeable: matches!(origin, Origin::ChangeableParameter | Origin::ChangeableLoop),
         };
         let variable = if self.body.function.is_some() {
             self.body.locals.push(variable);
@@ -120,22 +121,32 @@ impl Resolver<'_> {
         self.body.scope.bind(name, id);
         let at_top = self.body.function.is_none() && self.body.depth == 0;
         let is_new = || (self.modules.defined_in(self.module, name, Symbol::variable)).is_none();
-        if at_top && self.symbols.binding(id).origin != Origin::Loop && is_new() {
+        let origin = self.symbols.binding(id).origin;
+        if at_top && !matches!(origin, Origin::Loop | Origin::ChangeableLoop) && is_new() {
             self.modules.define(self.module, name, Symbol::Variable(id));
         }
     }
 
     /// A variable with no name in the program, which lives in the current body.
     pub fn temporary(&mut self, ty: Type, span: Span) -> VariableId {
-        let name = String::new();
-        self.body.locals.push(Variable { name, ty, span });
+        self.body.locals.push(Variable {
+            name: String::new(),
+            ty,
+            span,
+            is_changeable: false,
+        });
         VariableId::Local(self.body.locals.len() as u32 - 1)
     }
 
     /// A variable that the program cannot name. Unlike a temporary, it may outlast its sentence.
     pub fn hidden(&mut self, ty: Type, span: Span) -> VariableId {
         let name = "(hidden)".into();
-        self.body.locals.push(Variable { name, ty, span });
+        self.body.locals.push(Variable {
+            name,
+            ty,
+            span,
+            is_changeable: false,
+        });
         VariableId::Local(self.body.locals.len() as u32 - 1)
     }
 
@@ -143,6 +154,15 @@ impl Resolver<'_> {
     pub fn rebind(&mut self, name: &Name, id: BindingId) {
         self.note_reference(name.span, Symbol::Variable(id));
         self.bind(&name.text, id);
+    }
+
+    /// Notes what a name means now, for a variable that will have it only for a while.
+    pub fn set_aside(&self, name: &Name) -> SetAside {
+        self.body.scope.set_aside(&name.text)
+    }
+
+    pub fn restore(&mut self, name: SetAside) {
+        self.body.scope.restore(name);
     }
 
     /// What the current body itself declares under this name.

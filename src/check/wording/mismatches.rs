@@ -119,7 +119,7 @@ impl Wording<'_> {
                 "open one first: `open a file for reading called source at \"path\".`".into()
             }
             (Type::Map, Type::Thing(_)) => {
-                "declare it with no value, then `Set` each of its fields".into()
+                format!("name its fields: `{wanted} with FIELD VALUE and FIELD VALUE`")
             }
             _ => format!("use {wanted} here"),
         }

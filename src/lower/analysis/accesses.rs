@@ -19,8 +19,13 @@ pub enum Use {
     Names(VariableId),
     /// Gives it to this parameter. Unlike a variable, that may change a field in place.
     Passes(FunctionId, u32),
-    /// Puts a copy of it in a collection or a field.
+    /// Lends it to a changeable parameter or loop variable, which may change or replace it.
+    Lends,
+    /// Puts a copy of it in a collection, or in a thing that lies in one.
     Encloses,
+    /// Puts a copy of it in a field of a thing that lies in no collection. Such a field is changed
+    /// with no look at its count, so it can share with nothing.
+    Fills,
     /// Makes a longer text that starts with it.
     Extends,
     /// Names or returns a tail of it. No other read of the statement comes later.
@@ -44,7 +49,7 @@ pub fn each<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(Access<'t
         Assign { place, value } if place.fields.is_empty() => {
             (Some((value, Use::Names(place.variable))), None)
         }
-        Assign { value, .. } => (Some((value, Use::Encloses)), None),
+        Assign { value, .. } => (Some((value, Use::Fills)), None),
         Return(Some(value)) => (Some((value, Use::Returns)), None),
         Fill { buffer, .. } | SetByte { buffer, .. } => (None, Some(buffer)),
         Append { item, list: target }
@@ -109,7 +114,19 @@ fn within<'tree>(
             Routine { routine, .. } if routine.contract.changes.contains(index) => Use::Changes,
             Routine { .. } => Use::Looks,
             List(_) | Map(_) => Use::Encloses,
+            Thing(_) => Use::Fills,
+            Lend(_) if matches!(child.kind, Read(_)) => Use::Lends,
+            Lend(_) => Use::Changes,
             _ if extended.is_some_and(|first| std::ptr::eq(first, child)) => Use::Extends,
+            Element { list: owner, .. }
+            | Key { map: owner, .. }
+            | Field { thing: owner, .. }
+            | Last(owner)
+            | Convert(owner)
+                if used == Use::Changes && std::ptr::eq(&**owner, child) =>
+            {
+                used
+            }
             _ if !may_change_in_place(expression.ty) => Use::Looks,
             Convert(_) => used,
             Choose { .. } | OrElse { .. } => Use::Keeps,

@@ -19,10 +19,11 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::accesses::{self, Access, Use, may_change_in_place};
-use super::paths::{is_nested, unwrapped};
 use super::summary::{Summary, changes_nested};
+use crate::check::paths::{is_nested, unwrapped};
 use crate::check::tree::{
-    Expression, ExpressionKind, FunctionId, Program, Statement, StatementKind, Type, VariableId,
+    Expression, ExpressionKind, FunctionId, Program, Statement, StatementKind, Type, Variable,
+    VariableId,
 };
 use crate::check::walk;
 use crate::lower::memory::shape::Shapes;
@@ -75,12 +76,10 @@ impl Lifetimes {
             summary,
             shapes,
             function,
-            type_of: &|variable| match variable {
-                VariableId::Local(index) => tree.locals[index as usize].ty,
-                VariableId::Global(index) => program.globals[index as usize].ty,
-            },
+            variable: &|variable| program.variable(tree, variable),
             followed: FxHashMap::default(),
             sharers: 0,
+            lent: Later::default(),
             exposed: FxHashMap::default(),
             loops: Vec::new(),
             stopped: Later::default(),
@@ -90,7 +89,7 @@ impl Lifetimes {
         };
         analysis.choose_words(&tree.body, is_own);
         if !analysis.found.words.is_empty() {
-            analysis.block(&tree.body, Later::default());
+            analysis.block(&tree.body, analysis.lent);
         }
         analysis.found
     }
@@ -168,11 +167,13 @@ struct Analysis<'a> {
     summary: &'a Summary,
     shapes: &'a Shapes<'a>,
     function: Option<FunctionId>,
-    type_of: &'a dyn Fn(VariableId) -> Type,
+    variable: &'a dyn Fn(VariableId) -> &'a Variable,
     /// The bits of each variable that is followed.
     followed: FxHashMap<VariableId, Range<usize>>,
     /// Those that may share what lies in a collection.
     sharers: Words,
+    /// Those of changeable variables, which go back to their places as a call or a round ends.
+    lent: Later,
     /// What a round of each loop may do before setting it.
     exposed: FxHashMap<*const Statement, Later>,
     /// What follows a `Continue` and a `Break` in each open loop.
@@ -199,11 +200,13 @@ impl Analysis<'_> {
             if !self.followed.contains_key(&variable) {
                 self.follow(variable);
             }
-            self.sharers |= if shares {
-                self.words_of(variable, &[])
-            } else {
-                0
-            };
+            let words = self.words_of(variable, &[]);
+            if (self.variable)(variable).is_changeable {
+                self.lent.read |= words;
+                self.lent.changed |= words;
+            } else if shares {
+                self.sharers |= words;
+            }
         }
     }
 
@@ -239,7 +242,7 @@ impl Analysis<'_> {
     }
 
     fn follow(&mut self, variable: VariableId) {
-        let (words, ty) = (&mut self.found.words, (self.type_of)(variable));
+        let (words, ty) = (&mut self.found.words, (self.variable)(variable).ty);
         let first = words.len();
         // A file closes with its last name, so when that goes can be seen.
         let is_followed = |leaf| {
@@ -274,7 +277,7 @@ impl Analysis<'_> {
         let Some(bits) = self.followed.get(&variable).filter(|bits| !bits.is_empty()) else {
             return 0;
         };
-        let (_, range) = self.shapes.field((self.type_of)(variable), fields);
+        let (_, range) = self.shapes.field((self.variable)(variable).ty, fields);
         let within = bits
             .clone()
             .filter(|&bit| range.contains(&self.found.words[bit].index));
@@ -292,13 +295,13 @@ impl Analysis<'_> {
         }: Access,
     ) -> bool {
         let keeps = match used {
-            Use::Encloses | Use::Extends | Use::Narrows | Use::Names(_) => true,
+            Use::Encloses | Use::Fills | Use::Extends | Use::Narrows | Use::Names(_) => true,
             Use::Passes(callee, index) => self
                 .summary
                 .usages
                 .parameter(callee, index)
                 .takes_over(read.ty),
-            Use::Looks | Use::Changes | Use::Keeps | Use::Returns => false,
+            Use::Looks | Use::Changes | Use::Lends | Use::Keeps | Use::Returns => false,
         };
         keeps && is_certain && read.ty != Type::Buffer && self.shapes.is_counted(read.ty)
     }
@@ -313,8 +316,8 @@ impl Analysis<'_> {
         let is_copied = matches!(read.ty, Type::Thing(_));
         may_change_in_place(read.ty)
             && match used {
-                Use::Looks | Use::Encloses | Use::Extends | Use::Narrows => false,
-                Use::Changes | Use::Keeps | Use::Returns => true,
+                Use::Looks | Use::Encloses | Use::Fills | Use::Extends | Use::Narrows => false,
+                Use::Changes | Use::Lends | Use::Keeps | Use::Returns => true,
                 Use::Names(other) => {
                     !is_copied && place.fields.is_empty() && {
                         let outlives_call =
@@ -338,7 +341,7 @@ impl Analysis<'_> {
         after = after.or(self.stopped);
         match &statement.kind {
             Try(body) => {
-                let outer = std::mem::replace(&mut self.stopped, after);
+                let outer = std::mem::replace(&mut self.stopped, after.or(self.lent));
                 let before = self.block(body, after);
                 self.stopped = outer;
                 return before;
@@ -361,7 +364,7 @@ impl Analysis<'_> {
             }
             Continue => return self.loops.last().map_or(after, |open| open.0),
             Break => return self.loops.last().map_or(after, |open| open.1),
-            Return(_) | Exit(_) | Fail(_) | PassOn(_) => after = self.stopped,
+            Return(_) | Exit(_) | Fail(_) | PassOn(_) => after = self.stopped.or(self.lent),
             ParseFlags(flags) => flags
                 .iter()
                 .for_each(|flag| after.read |= self.words_of(flag.variable, &[])),
@@ -442,6 +445,7 @@ impl Analysis<'_> {
     }
 
     fn round(&mut self, body: &[Statement], head: Later, after: Later) -> Later {
+        let (head, after) = (head.or(self.lent), after.or(self.lent));
         self.loops.push((head, after));
         let start = self.block(body, head);
         self.loops.pop();
@@ -477,7 +481,6 @@ impl Analysis<'_> {
             } else if words & old.changed == 0
                 && access.used == Use::Encloses
                 && access.read.ty != Type::Value
-                && !is_given_to_field(statement, access.read)
             {
                 Transfer::Share
             } else {
@@ -523,13 +526,5 @@ fn is_set_by_call(statement: &Statement) -> bool {
         &statement.kind,
         StatementKind::Declare { value, .. } | StatementKind::Assign { value, .. }
             if matches!(value.kind, ExpressionKind::Call { .. })
-    )
-}
-
-/// A variable's field is changed with no look at its count, so it can share with nothing.
-fn is_given_to_field(statement: &Statement, read: &Expression) -> bool {
-    matches!(
-        &statement.kind,
-        StatementKind::Assign { value, .. } if std::ptr::eq(unwrapped(value), read)
     )
 }

@@ -5,7 +5,7 @@ pub mod early_reads;
 pub mod failures;
 pub mod handlers;
 pub mod lifetimes;
-pub mod paths;
+pub mod loans;
 pub mod results;
 pub mod summary;
 pub mod takeouts;

@@ -4,7 +4,7 @@
 //! function that returns nothing else with a name *lends* its result, and the caller copies it if it must.
 
 use super::accesses::{self, Use};
-use super::paths::{is_nested, unwrapped};
+use crate::check::paths::{is_nested, unwrapped};
 use crate::check::tree::{
     Expression, ExpressionKind, Function, FunctionId, Program, StatementKind, Type, VariableId,
 };
@@ -57,7 +57,10 @@ fn loan_of(function: &Function) -> Option<Loan> {
             ExpressionKind::Read(place) if is_view(&views, place.variable) => {
                 loan = loan.max(Some(Loan::Element))
             }
-            ExpressionKind::List(_) | ExpressionKind::Map(_) | ExpressionKind::Empty => {}
+            ExpressionKind::List(_)
+            | ExpressionKind::Map(_)
+            | ExpressionKind::Thing(_)
+            | ExpressionKind::Empty => {}
             _ => may_have_name = true,
         }
     });
@@ -71,7 +74,7 @@ fn is_view(views: &[bool], variable: VariableId) -> bool {
 /// The locals that are given only what lies in a collection, and are only looked at or returned.
 fn views(function: &Function) -> Vec<bool> {
     let mut views: Vec<_> = (0..function.locals.len())
-        .map(|index| index >= function.parameters)
+        .map(|index| index >= function.parameters && !function.locals[index].is_changeable)
         .collect();
     let mut rule_out = |variable| {
         if let VariableId::Local(index) = variable {

@@ -3,10 +3,11 @@
 use super::accesses;
 use super::failures::Failures;
 use super::handlers::Handlers;
-use super::paths::is_nested;
+use super::loans::Loans;
 use super::results::Results;
 use super::takeouts::Takeouts;
 use super::usage::Usages;
+use crate::check::paths::{is_nested, lent};
 use crate::check::tree::{
     Expression, ExpressionKind, Function, FunctionId, Part, Program, Statement, StatementKind,
     Type, VariableId,
@@ -26,6 +27,7 @@ pub struct Summary {
     pub usages: Usages,
     pub results: Results,
     pub takeouts: Takeouts,
+    pub loans: Loans,
     /// Whether anything looks at the error flag, or asks why it was raised.
     pub has_handler: bool,
     pub asks_reason: bool,
@@ -152,6 +154,7 @@ impl Summary {
             usages: Usages::new(program, &results),
             results,
             takeouts: Takeouts::default(),
+            loans: Loans::new(program),
             has_handler,
             asks_reason,
             has_sealed: is_linked || reached.iter().any(is_sealed),
@@ -281,7 +284,13 @@ pub fn global_bit(variable: VariableId) -> u128 {
 /// Whether the statement itself changes a collection that lies in another.
 pub fn changes_nested(statement: &Statement) -> bool {
     use StatementKind::*;
+    let mut lends_item =
+        matches!(&statement.kind, Each { collection, .. } if lent(collection).is_some());
+    walk::expressions_of(statement, &mut |it| {
+        lends_item |= lent(it).is_some_and(is_nested)
+    });
     match &statement.kind {
+        _ if lends_item => true,
         Fill { buffer: target, .. }
         | SetByte { buffer: target, .. }
         | Append { list: target, .. }
@@ -302,7 +311,10 @@ pub fn changes_nested(statement: &Statement) -> bool {
 }
 
 fn changes_argument(expression: &Expression) -> bool {
-    matches!(expression.kind, ExpressionKind::Routine { routine, .. } if !routine.contract.changes.is_empty())
+    match expression.kind {
+        ExpressionKind::Routine { routine, .. } => !routine.contract.changes.is_empty(),
+        _ => lent(expression).is_some(),
+    }
 }
 
 fn map_change(statement: &Statement) -> MapChange {
@@ -358,6 +370,7 @@ fn own_effects(block: &[Statement]) -> Effects {
 fn summarise(program: &Program, calls: &CallGraph<usize>) -> Vec<Effects> {
     let with_recursion = |(index, function): (usize, &Function)| {
         let mut own = own_effects(&function.body);
+        own.may_mutate |= function.locals.iter().any(|it| it.is_changeable);
         walk::statements(&function.body, &mut |statement| {
             own.changes_nested |= changes_nested(statement);
             own.reports =

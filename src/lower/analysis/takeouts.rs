@@ -9,9 +9,9 @@ use crate::lower::data::views::tail_owner;
 use rustc_hash::FxHashSet;
 
 use super::accesses::{self, as_extension, may_change_in_place};
-use super::paths::{Path, unwrapped};
 use super::summary::{Summary, global_bit};
 use crate::check::fallible::is_cast;
+use crate::check::paths::{Path, unwrapped};
 use crate::check::tree::{
     Expression, ExpressionKind, FunctionId, Program, Statement, StatementKind, Type, VariableId,
 };
@@ -228,6 +228,8 @@ impl Finder<'_> {
             ExpressionKind::Read(place) => {
                 accesses::may_change_in_place(expression.ty) && self.may_alias(place.variable, path)
             }
+            ExpressionKind::Lend(lent) => Path::of(lent)
+                .is_some_and(|lent| self.is_involved(lent.root, path) && !lent.is_beside(path)),
             ExpressionKind::Call { function, .. } => {
                 self.summary.function(*function).globals & self.globals_of(path) != 0
             }

@@ -9,8 +9,8 @@
 //! those things too, and which variables may name one collection.
 
 use super::accesses::{self, Access, Use, may_change_in_place};
-use super::paths::unwrapped;
 use super::results::Results;
+use crate::check::paths::{lent, unwrapped};
 use crate::check::tree::{
     Expression, ExpressionKind, Function, FunctionId, Program, Statement, StatementKind, Type,
     VariableId,
@@ -37,6 +37,8 @@ pub struct Usage {
     pub is_kept: bool,
     /// What it holds may be put in a collection, made longer or cut, which costs no copy if it is given up.
     pub is_consumed: bool,
+    /// It stands for another place, which gets back what it holds.
+    pub is_changeable: bool,
 }
 
 impl Usage {
@@ -47,6 +49,7 @@ impl Usage {
     /// Whether a parameter of this type is given a reference of its own. Any other borrows.
     pub fn takes_over(self, ty: Type) -> bool {
         match ty {
+            _ if self.is_changeable => false,
             Type::Thing(_) => self.is_set || self.escapes,
             _ => self.is_consumed && matches!(ty, Type::Text | Type::List | Type::Map),
         }
@@ -75,6 +78,13 @@ impl Usages {
             result: Type::Void,
             lends_result: false,
         };
+        let variables = program
+            .globals
+            .iter()
+            .chain(bodies().flat_map(|it| &it.locals));
+        for (usage, variable) in scan.usages.usage.iter_mut().zip(variables) {
+            (usage.is_changeable, usage.escapes) = (variable.is_changeable, variable.is_changeable);
+        }
         for (index, function) in bodies().enumerate() {
             scan.function = (index < program.functions.len()).then_some(FunctionId(index as u32));
             scan.result = function.result;
@@ -224,6 +234,9 @@ impl Scan {
 
     /// Notes a collection that comes from no variable, and may have other names.
     fn give(&mut self, owner: Option<FunctionId>, variable: VariableId, value: &Expression) {
+        if let Some(lent) = lent(value) {
+            return self.lend(self.usages.position(owner, variable), lent);
+        }
         let may_have_names = match &unwrapped(value).kind {
             ExpressionKind::Routine { routine, .. } => !routine.contract.keeps.is_empty(),
             kind => matches!(
@@ -238,6 +251,20 @@ impl Scan {
         }
     }
 
+    /// A changeable parameter is its argument's variable under another name.
+    fn lend(&mut self, parameter: usize, argument: &Expression) {
+        let ExpressionKind::Read(place) = &argument.kind else {
+            return;
+        };
+        let variable = self.usages.position(self.function, place.variable);
+        if may_change_in_place(argument.ty) {
+            self.sources[parameter].push(variable);
+        }
+        if let Type::Thing(_) = argument.ty {
+            self.sources[variable].push(parameter);
+        }
+    }
+
     fn access(
         &mut self,
         Access {
@@ -247,7 +274,7 @@ impl Scan {
         let variable = self.usages.position(self.function, place.variable);
         let is_whole = place.fields.is_empty();
         match used {
-            Use::Encloses => {
+            Use::Encloses | Use::Fills => {
                 self.usages.usage[variable].is_consumed |= is_whole && may_change_in_place(read.ty)
             }
             Use::Extends | Use::Narrows => {
@@ -264,12 +291,12 @@ impl Scan {
             return;
         }
         let receiver = match used {
-            Use::Looks | Use::Encloses | Use::Extends | Use::Narrows => return,
+            Use::Looks | Use::Encloses | Use::Fills | Use::Extends | Use::Narrows => return,
             Use::Returns if self.lends_result => return,
             Use::Passes(callee, index) => {
                 self.usages.position(Some(callee), VariableId::Local(index))
             }
-            Use::Changes => return self.usages.usage[variable].escapes = true,
+            Use::Changes | Use::Lends => return self.usages.usage[variable].escapes = true,
             // A field that gets a name of its own is copied.
             Use::Returns | Use::Names(_) if !is_whole => return,
             Use::Names(other) => self.usages.position(self.function, other),
@@ -279,6 +306,7 @@ impl Scan {
         let is_unknown = receiver == self.usages.unknown();
         self.sources[receiver].extend((!is_unknown).then_some(variable));
         let outlives_call = is_unknown
+            || matches!(used, Use::Names(_)) && self.usages.usage[receiver].is_changeable
             || self.function.is_some() && matches!(used, Use::Names(VariableId::Global(_)));
         if outlives_call {
             let usage = &mut self.usages.usage[variable];

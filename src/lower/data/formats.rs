@@ -413,7 +413,11 @@ impl Body<'_, '_> {
                     }
                 }
             }
-            Type::File | Type::Timer | Type::Void => {}
+            Type::File => {
+                let shown = self.support_word(routine!("shown descriptor"), &[word]);
+                self.put_number(sink, shown, style, padding);
+            }
+            Type::Timer | Type::Void => {}
         }
     }
 

@@ -192,7 +192,11 @@ impl Body<'_, '_> {
         for &step in path {
             if let Type::Thing(thing) = ty {
                 let field = &self.unit.program.things[thing.0 as usize].fields[step as usize];
-                (ty, default) = (field.ty, field.default.clone());
+                let given = match &default.kind {
+                    ExpressionKind::Thing(given) => given.iter().find(|it| it.0 == step),
+                    _ => None,
+                };
+                (ty, default) = (field.ty, given.map_or(&field.default, |it| &it.1).clone());
             }
         }
         default
@@ -204,7 +208,7 @@ impl Body<'_, '_> {
                 let mut fields = self.unit.program.things[thing.0 as usize].fields.iter();
                 fields.all(|field| self.is_constant_default(&field.default))
             }
-            (ExpressionKind::Empty, ty) => ty != Type::Buffer,
+            (ExpressionKind::Empty, ty) => !matches!(ty, Type::Buffer | Type::File),
             (ExpressionKind::Text(_), _) => true,
             (_, ty) => !self.unit.shapes.is_counted(ty),
         }

@@ -1,10 +1,11 @@
-//! Things where they are more than their fields: printed, and inside collections.
+//! Things where they are more than their fields: made, printed, and inside collections.
 
 use crate::abi::layout::THING_FIELDS;
 use crate::check::tree::{Expression, Thing, ThingId, Type};
 use crate::ir::{Symbol, Value};
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
+use crate::lower::memory::ownership::Operand;
 use crate::lower::memory::{regions, shape};
 use crate::runtime::{constant, routine};
 
@@ -46,6 +47,20 @@ pub fn pieces(things: &[Thing], thing: ThingId) -> Vec<Piece> {
 }
 
 impl Body<'_, '_> {
+    /// A new thing, with its defaults in the fields that are not given.
+    pub fn thing(&mut self, ty: Type, given: &[(u32, Expression)]) -> Operand {
+        let fields = self.unit.shapes.fields(ty);
+        let mut values = vec![None; fields.len()];
+        for (index, value) in given {
+            let operand = self.expression(value);
+            values[*index as usize] = Some(self.unshare(operand).words);
+        }
+        let words = fields.iter().zip(values);
+        let words = words
+            .flat_map(|(field, value)| value.unwrap_or_else(|| self.made_default(&field.default)));
+        Operand::fresh(ty, words.collect::<Words>())
+    }
+
     /// The constant that describes a thing to the runtime, as `things.vox` lays it out.
     pub fn shape(&mut self, thing: ThingId) -> Value {
         self.tag(Type::Thing(thing));

@@ -2,9 +2,9 @@
 
 use super::flag::{self, condition_can_fail};
 use crate::check::fallible::exposes;
+use crate::check::paths::is_nested;
 use crate::check::tree::{Expression, ExpressionKind, Statement};
 use crate::ir::{Binary, Value};
-use crate::lower::analysis::paths::is_nested;
 use crate::lower::function::body::{BAD_CAST, Body, FLAG, HALTED};
 use crate::lower::function::labels::Label;
 use crate::lower::memory::ownership::{Hold, Nesting, Operand};
@@ -39,6 +39,7 @@ impl Body<'_, '_> {
         let Some(mut open) = self.tries.pop() else {
             return;
         };
+        self.leave_rounds(open.loops);
         let held = self.loops[open.loops..]
             .iter()
             .filter_map(|it| it.held.clone());
@@ -51,7 +52,7 @@ impl Body<'_, '_> {
     }
 
     /// In a `Try`, leaves it if the flag is raised, and on that path lets go of `held`.
-    pub fn stop_if_failed(&mut self, held: Option<&Operand>) {
+    pub fn stop_if_failed<'a>(&mut self, held: impl IntoIterator<Item = &'a Operand>) {
         if self.tries.is_empty() {
             return;
         }

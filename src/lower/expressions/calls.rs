@@ -2,8 +2,7 @@
 
 use crate::abi::Routine;
 use crate::abi::{Contract, Parameters};
-use crate::check::tree::{Expression, ExpressionKind, FunctionId, Place, Type, VariableId};
-use crate::check::walk;
+use crate::check::tree::{Expression, ExpressionKind, FunctionId, Place, Type};
 use crate::ir::{self, Value};
 use crate::lower::analysis::results::Loan;
 use crate::lower::function::body::{Body, FLAG};
@@ -26,41 +25,28 @@ impl Body<'_, '_> {
         result: Type,
         replaced: Option<&Place>,
     ) -> Operand {
-        let mut operands = self.expressions(arguments);
-        if let Some(place) = replaced {
-            self.give_up(place, arguments, &mut operands);
-        }
+        let passed = self.pass(function, arguments, replaced);
         let skipped = self.skip_if_halted(|body| {
-            operands.iter().for_each(|it| body.discard(it.clone()));
+            body.withdraw(passed.clone());
             body.empty(result).words
         });
-        let operands = self.for_callee(function, operands);
-        let mut words: Vec<Value> = operands
-            .iter()
-            .flat_map(|operand| operand.words.clone())
-            .collect();
+        let mut words = passed.words.clone();
         let threads_flag = self.unit.threads_flag(function);
         words.extend(threads_flag.then_some(self.code.slots[FLAG]));
 
         self.flush_for_call(function);
         let callee = self.unit.function(function);
-        let usages = &self.unit.summary.usages;
-        let lent: Vec<&Operand> = (0..)
-            .zip(&operands)
-            .filter(|&(index, operand)| {
-                let usage = usages.usage(Some(function), VariableId::Local(index));
-                matches!(operand.ty, Type::Thing(_)) && !usage.takes_over(operand.ty)
+        let call = |body: &mut Self| {
+            body.lending(&passed.borrowed_things, |body| {
+                body.call_function(callee, words)
             })
-            .map(|(_, operand)| operand)
-            .collect();
-        let call = |body: &mut Self| body.lending(&lent, |body| body.call_function(callee, words));
-        let results = self.telling_place(function, |body| match threads_flag {
+        };
+        let mut results = self.telling_place(function, |body| match threads_flag {
             true => body.passing_flag(function, call),
             false => call(body),
         });
-        operands
-            .into_iter()
-            .for_each(|operand| self.discard(operand));
+        let returned: Words = results.drain(self.unit.shapes.width(result)..).collect();
+        self.take_back(function, passed, &returned);
         let result = Operand::new(result, self.rejoin(skipped, results), Hold::Owned);
         let nesting = match self.unit.summary.results.loan(function) {
             Some(Loan::Element) => Nesting::Element,
@@ -71,82 +57,6 @@ impl Body<'_, '_> {
             }
         };
         Operand { nesting, ..result }
-    }
-
-    /// Moves a thing out of the place that the call replaces, so that `Set pile to pile's push of 3`
-    /// copies nothing.
-    fn give_up(&mut self, place: &Place, arguments: &[Expression], operands: &mut [Operand]) {
-        let names_it = |inner: &Expression| match &inner.kind {
-            ExpressionKind::Read(read) => read.variable == place.variable,
-            _ => false,
-        };
-        let mut borrowers = arguments.iter().zip(operands).filter(|(argument, _)| {
-            self.unit.shapes.is_counted(argument.ty) && walk::holds(argument, names_it)
-        });
-        if let (Some((argument, operand)), None) = (borrowers.next(), borrowers.next())
-            && matches!(&argument.kind, ExpressionKind::Read(read) if read == place)
-            && operand.hold != Hold::Owned
-            && self.is_private(place.variable)
-        {
-            operand.hold = Hold::Owned;
-            if operand.nesting == Nesting::Named {
-                // A loop may still be walking one of its lists, which must then be copied.
-                operand.nesting = Nesting::Field;
-            }
-            let types = self.unit.shapes.ir_types(operand.ty);
-            let zeros: Words = types.map(|ty| self.code.zero(ty)).collect();
-            self.write(place, &zeros);
-            if self.usage(place.variable).is_kept {
-                // Through a name that it has kept, the callee could change the thing that it is given.
-                *operand = self.unshare(operand.clone());
-            }
-        }
-    }
-
-    /// Makes the arguments safe for the callee to borrow, or to take over.
-    fn for_callee(&mut self, function: FunctionId, operands: Vec<Operand>) -> Vec<Operand> {
-        let summary = self.unit.summary;
-        let may_mutate = summary.function(function).may_mutate;
-        let is_thing = |operand: &Operand| matches!(operand.ty, Type::Thing(_));
-        // Through a field passed beside it, the callee could change a thing that it only borrows.
-        let passes_field = operands.iter().any(|operand| {
-            operand.nesting == Nesting::Field
-                && !is_thing(operand)
-                && self.unit.shapes.is_changeable(operand.ty)
-        });
-        let prepare = |(index, mut operand): (u32, Operand)| {
-            let usage = summary
-                .usages
-                .usage(Some(function), VariableId::Local(index));
-            if usage.takes_over(operand.ty) {
-                let ty = operand.ty;
-                let words = if is_thing(&operand) {
-                    self.for_variable(usage, operand)
-                } else {
-                    let operand = if usage.only_looks() {
-                        operand
-                    } else {
-                        self.changeable(operand)
-                    };
-                    self.own(operand).words
-                };
-                // The callee is the owner now.
-                return Operand::new(ty, words, Hold::Borrowed);
-            }
-            if is_thing(&operand) {
-                if passes_field && operand.hold == Hold::Borrowed {
-                    operand.hold = Hold::Volatile;
-                }
-            } else if !usage.only_looks() {
-                operand = self.changeable(operand);
-            }
-            if may_mutate {
-                self.secure(operand)
-            } else {
-                operand
-            }
-        };
-        (0..).zip(operands).map(prepare).collect()
     }
 
     pub fn routine(&mut self, routine: &'static Routine, arguments: &[Expression]) -> Operand {

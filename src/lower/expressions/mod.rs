@@ -1,5 +1,6 @@
 //! Expressions: which part of the lowering each one goes to, and literals.
 
+mod arguments;
 pub mod arithmetic;
 pub mod calls;
 pub mod conditions;
@@ -58,7 +59,9 @@ impl Body<'_, '_> {
             }
             List(items) => return self.list(items),
             Map(entries) => return self.map(entries),
+            Thing(fields) => return self.thing(ty, fields),
             Read(place) => return self.read(place),
+            Lend(place) => return self.glance(place),
             Field { .. } => return self.field(expression),
             Element { .. } | Last(_) | Key { .. } => return self.look_up(expression, &[], ty),
             Byte { index, bytes } => self.byte(index, bytes),
@@ -160,12 +163,7 @@ impl Body<'_, '_> {
             Type::Map => self.support(routine!("new map"), &[]),
             Type::File => self.support(routine!("closed file"), &[]),
             Type::Timer => self.support(routine!("new timer"), &[]),
-            Type::Thing(thing) => {
-                let fields = self.unit.program.things[thing.0 as usize].fields.iter();
-                fields
-                    .flat_map(|field| self.made_default(&field.default))
-                    .collect()
-            }
+            Type::Thing(_) => return self.thing(ty, &[]),
         };
         Operand::fresh(ty, words)
     }

@@ -9,6 +9,7 @@ use crate::ir::{self, FunctionId, Value};
 use crate::lower::analysis::lifetimes::Lifetimes;
 use crate::lower::errors::attempts::OpenTry;
 use crate::lower::errors::reports::Reporting;
+use crate::lower::memory::loans::RoundLoan;
 use crate::lower::memory::ownership::Operand;
 use crate::lower::module::unit::Unit;
 use crate::lower::statements::flushing::Flushing;
@@ -39,6 +40,9 @@ pub struct Body<'unit, 'program> {
     pub lifetimes: Lifetimes,
     pub loops: Vec<Loop>,
     pub tries: Vec<OpenTry>,
+    /// The variables and fields that the statement being lowered lends, whole or in part.
+    pub lent: Vec<tree::Place>,
+    pub round_loans: Vec<RoundLoan>,
     pub rows: Rows,
     pub epilogues: Epilogues,
     pub flushing: Flushing,
@@ -106,6 +110,8 @@ impl<'unit, 'program> Body<'unit, 'program> {
             lifetimes: Lifetimes::default(),
             loops: Vec::new(),
             tries: Vec::new(),
+            lent: Vec::new(),
+            round_loans: Vec::new(),
             rows: Rows::default(),
             epilogues: Epilogues::default(),
             flushing: Flushing::default(),

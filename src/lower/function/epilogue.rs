@@ -127,10 +127,12 @@ impl Body<'_, '_> {
         if self.ends_with_process() {
             return self.end(ending, words);
         }
+        self.leave_rounds(0);
         let held = self.loops.iter().filter_map(|open| open.held.clone());
         for collection in held.collect::<Vec<_>>() {
             self.discard(collection);
         }
+        let words = &[words, &self.returned_loans()].concat();
         let count = self.owners().len();
         if count > FEW && self.epilogues.spent >= BUDGET {
             return self.jump_to_epilogue(ending, words, moved);

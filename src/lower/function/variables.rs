@@ -30,6 +30,8 @@ struct Variable {
     ty: Type,
     home: Home,
     owned: bool,
+    /// What it holds goes back to the place that it stands for, so it is never released or given up.
+    is_changeable: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -62,6 +64,7 @@ impl Variables {
                     ty: variable.ty,
                     home,
                     owned: true,
+                    is_changeable: variable.is_changeable,
                 }
             });
         Self {
@@ -83,12 +86,18 @@ impl Variables {
 
     /// Those that must be released, in the order of their slots.
     pub fn owners(&self, is_counted: impl Fn(Type) -> bool) -> Vec<VariableId> {
-        let owners = self.all.iter().filter(|it| it.owned && is_counted(it.ty));
+        let owners = self
+            .all
+            .iter()
+            .filter(|it| it.owned && !it.is_changeable && is_counted(it.ty));
         owners.map(|variable| variable.id).collect()
     }
 
     pub fn is_owned_local(&self, id: VariableId) -> bool {
-        matches!(id, VariableId::Local(_)) && self.all[self.position(id)].owned
+        matches!(id, VariableId::Local(_)) && {
+            let variable = self.all[self.position(id)];
+            variable.owned && !variable.is_changeable
+        }
     }
 }
 
@@ -101,10 +110,7 @@ fn shared_home(unit: &Unit, id: VariableId) -> Option<Home> {
 
 impl Body<'_, '_> {
     pub fn variable_type(&self, id: VariableId) -> Type {
-        match id {
-            VariableId::Local(index) => self.function.locals[index as usize].ty,
-            VariableId::Global(index) => self.unit.program.globals[index as usize].ty,
-        }
+        self.unit.program.variable(self.function, id).ty
     }
 
     fn home(&self, id: VariableId) -> Home {
@@ -121,6 +127,7 @@ impl Body<'_, '_> {
                 escapes: true,
                 is_kept: true,
                 is_consumed: false,
+                is_changeable: false,
             },
         }
     }
@@ -162,7 +169,8 @@ impl Body<'_, '_> {
         };
         // Another name may reach its fields, so it is never lent across a change, nor moved unchecked.
         let is_aliased = matches!(ty, Type::Thing(_)) && self.usage(place.variable).is_kept;
-        let hold = if volatile || is_aliased {
+        let is_lent = self.lent.iter().any(|lent| lent.overlaps(place));
+        let hold = if volatile || is_aliased || is_lent {
             Hold::Volatile
         } else {
             Hold::Borrowed
@@ -184,16 +192,25 @@ impl Body<'_, '_> {
 
     /// Stores without releasing what was there.
     pub fn write(&mut self, place: &Place, words: &[Value]) {
+        self.write_changes(place, &[], words);
+    }
+
+    /// As [`Self::write`], but for the words that are as they were.
+    pub fn write_changes(&mut self, place: &Place, old: &[Value], words: &[Value]) {
         let whole = self.variable_type(place.variable);
         let (_, range) = self.unit.shapes.field(whole, &place.fields);
+        let start = range.start;
+        let changes = range
+            .zip(words)
+            .filter(|&(offset, word)| old.get(offset - start) != Some(word));
         match self.home(place.variable) {
             Home::Slots(first) => {
-                for (offset, &word) in range.zip(words) {
+                for (offset, &word) in changes {
                     self.code.slots[first + offset] = word;
                 }
             }
             Home::Globals(first) => {
-                for (offset, &word) in range.zip(words) {
+                for (offset, &word) in changes {
                     let global = GlobalId::new(first.index() + offset);
                     self.code
                         .emit(Op::WriteGlobal(global, word), ir::Type::Void);
@@ -228,10 +245,18 @@ impl Body<'_, '_> {
     pub fn changing_slots(&self, block: &[Statement], more: &[usize]) -> Slots {
         let mut slots = more.to_vec();
         slots.extend(self.tracks_flag.then_some(FLAG));
+        slots.extend(
+            self.lent
+                .iter()
+                .flat_map(|it| self.slots_of(it.variable, &it.fields)),
+        );
         walk::statements(block, &mut |statement| {
+            walk::lent_places(statement, &mut |it| {
+                slots.extend(self.slots_of(it.variable, &it.fields))
+            });
             let emptied = self.lifetimes.emptied(statement).into_iter();
             slots.extend(emptied.flat_map(|word| self.slots_of_word(word)));
-            walk::targets(statement, &mut |id| {
+            walk::own_targets(statement, &mut |id| {
                 let fields = match &statement.kind {
                     StatementKind::Assign { place, .. } => &place.fields[..],
                     _ => &[],
@@ -258,7 +283,7 @@ impl Body<'_, '_> {
             let Variable { id, ty, .. } = self.variables.all[index];
             let (own, rest) = values.split_at(self.unit.shapes.width(ty));
             values = rest;
-            let is_taken_over = self.usage(id).takes_over(ty);
+            let is_taken_over = self.usage(id).takes_over(ty) || self.usage(id).is_changeable;
             if assigned && !is_taken_over {
                 self.own(Operand::new(ty, own, Hold::Borrowed));
             }

@@ -1,5 +1,6 @@
 //! How values lie in memory, and who owns them.
 
+pub mod loans;
 pub mod ownership;
 pub mod regions;
 pub mod shape;

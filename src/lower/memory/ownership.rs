@@ -213,7 +213,7 @@ impl Body<'_, '_> {
             }
             (Hold::Borrowed, ty @ Type::Thing(_)) if shapes.is_changeable(ty) => {
                 let mut later = later.into_iter();
-                later.any(|later| summary.may_mutate(later) && lends_field(later))
+                later.any(|later| summary.may_mutate(later) && names_field(later, expression))
             }
             _ => false,
         };
@@ -233,10 +233,13 @@ impl Body<'_, '_> {
     }
 }
 
-/// Whether it names a field that a function could change in place, and with it the thing.
-fn lends_field(expression: &Expression) -> bool {
+/// Whether it names a field of this thing that a function could change in place.
+pub fn names_field(expression: &Expression, thing: &Expression) -> bool {
+    let ExpressionKind::Read(whole) = &thing.kind else {
+        return false;
+    };
     walk::holds(expression, |inner| {
         matches!(inner.ty, Type::List | Type::Map | Type::Buffer)
-            && matches!(&inner.kind, ExpressionKind::Read(place) if !place.fields.is_empty())
+            && matches!(&inner.kind, ExpressionKind::Read(place) if place.overlaps(whole))
     })
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::check::tree::{Thing, Type};
+use crate::check::tree::{Thing, ThingField, Type};
 use crate::ir;
 
 pub type Leaves = SmallVec<[Type; 2]>;
@@ -61,6 +61,14 @@ impl<'program> Shapes<'program> {
         match ty {
             Type::Thing(thing) => self.leaves[thing.0 as usize].len(),
             _ => self.leaves(ty).len(),
+        }
+    }
+
+    /// Any type but a thing has none.
+    pub fn fields(&self, ty: Type) -> &'program [ThingField] {
+        match ty {
+            Type::Thing(thing) => &self.things[thing.0 as usize].fields,
+            _ => &[],
         }
     }
 
@@ -151,6 +159,7 @@ pub fn tag(ty: Type) -> (i64, Option<Feature>) {
         Type::Map => (constant!("map tag"), Some(Feature::HeldMaps)),
         Type::Thing(_) => (constant!("thing tag"), Some(Feature::HeldThings)),
         Type::Buffer => (constant!("buffer tag"), Some(Feature::HeldBuffers)),
-        Type::Void | Type::Value | Type::File | Type::Timer => (constant!("nothing tag"), None),
+        Type::File => (constant!("file tag"), Some(Feature::HeldFiles)),
+        Type::Void | Type::Value | Type::Timer => (constant!("nothing tag"), None),
     }
 }

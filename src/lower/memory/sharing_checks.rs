@@ -36,7 +36,7 @@ impl Body<'_, '_> {
     }
 
     /// Makes a call, during which the things that it borrows must not change.
-    pub fn lending<T>(&mut self, things: &[&Operand], call: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn lending<T>(&mut self, things: &[Operand], call: impl FnOnce(&mut Self) -> T) -> T {
         for thing in things {
             self.check_each(routine!("begin borrow"), thing.ty, &thing.words);
         }

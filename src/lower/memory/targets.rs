@@ -9,9 +9,9 @@ use smallvec::smallvec;
 use super::ownership::{Hold, Operand};
 use super::shape;
 use crate::abi::layout;
+use crate::check::paths::is_nested;
 use crate::check::tree::{Expression, ExpressionKind, Type};
 use crate::ir::{Binary, Condition, Value};
-use crate::lower::analysis::paths::is_nested;
 use crate::lower::data::items::{Holder, Slot};
 use crate::lower::data::keys::bare_key;
 use crate::lower::function::body::Body;
@@ -20,11 +20,13 @@ use crate::lower::function::labels::Label;
 use crate::runtime::{constant, routine};
 
 /// A place that has been worked out, but not yet reached.
+#[derive(Clone)]
 pub struct Target {
     root: Operand,
     steps: Vec<Step>,
 }
 
+#[derive(Clone)]
 struct Step {
     selector: Selector,
     /// What is known to lie there.
@@ -33,6 +35,7 @@ struct Step {
     wanted: Type,
 }
 
+#[derive(Clone)]
 enum Selector {
     Offset(Value),
     Last,
@@ -54,6 +57,27 @@ impl Target {
 
     pub fn is_nested(&self) -> bool {
         !self.steps.is_empty()
+    }
+
+    /// An element of the list that lies there.
+    pub fn element(mut self, offset: Value, ty: Type) -> Target {
+        self.steps.push(Step {
+            selector: Selector::Offset(offset),
+            held: ty,
+            wanted: ty,
+        });
+        self
+    }
+
+    fn operands(&mut self) -> impl Iterator<Item = &mut Operand> {
+        let keys = self
+            .steps
+            .iter_mut()
+            .filter_map(|step| match &mut step.selector {
+                Selector::Key(key) => Some(key),
+                Selector::Offset(_) | Selector::Last | Selector::Field(_) => None,
+            });
+        [&mut self.root].into_iter().chain(keys)
     }
 }
 
@@ -94,6 +118,19 @@ impl Body<'_, '_> {
             wanted,
         });
         outer
+    }
+
+    /// Makes a target fit to be reached many times, while the program's code runs. Gives what it held,
+    /// for the caller to discard afterwards. Its variable must stay as it is.
+    pub fn pin(&mut self, target: &mut Target) -> Vec<Operand> {
+        let mut held = Vec::new();
+        for (index, operand) in target.operands().enumerate() {
+            if index > 0 || operand.hold == Hold::Owned {
+                held.push(self.own(operand.clone()));
+            }
+            operand.hold = Hold::Borrowed;
+        }
+        held
     }
 
     /// The collection itself. If it is not there, the sentence fails and changes a stand-in.
@@ -188,6 +225,9 @@ impl Body<'_, '_> {
                 ty: step.held,
             },
         };
+        if step.wanted == Type::Value {
+            return slot;
+        }
         let tag = self.slot_tag(slot);
         let fits = self
             .code

@@ -51,19 +51,19 @@ impl Body<'_, '_> {
         self.lifetimes.transfer(read).is_some() || self.unit.summary.takeouts.takes(read)
     }
 
-    /// The words, with 0 for each that is counted.
+    /// The words, with 0 for each that is counted. A file closes with its last name, so it stays, and
+    /// gets another reference.
     fn emptied(&mut self, ty: Type, words: &[Value]) -> Words {
         let zero = self.code.word(0);
         let leaves = self.unit.shapes.leaves(ty).into_iter().zip(words);
-        leaves
-            .map(|(leaf, &word)| {
-                if self.unit.shapes.is_counted(leaf) {
-                    zero
-                } else {
-                    word
-                }
-            })
-            .collect()
+        let left = |(leaf, &word)| match leaf {
+            Type::File => self
+                .own(Operand::new(leaf, &[word][..], Hold::Borrowed))
+                .word(),
+            _ if self.unit.shapes.is_counted(leaf) => zero,
+            _ => word,
+        };
+        leaves.map(left).collect()
     }
 
     /// Lets go of what lies in a collection at this place.

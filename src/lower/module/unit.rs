@@ -16,7 +16,7 @@ use crate::ir::{self, FunctionId, Global, GlobalId, Linkage, Module, Table};
 use crate::lower::Options;
 use crate::lower::analysis::summary::Summary;
 use crate::lower::function::body::{Body, Origin};
-use crate::lower::memory::shape::Shapes;
+use crate::lower::memory::shape::{Shapes, ir_type};
 use crate::runtime;
 use crate::source::Sources;
 
@@ -203,6 +203,13 @@ impl<'program> Unit<'program> {
         }
         let tree = &self.program.functions[function.0 as usize];
         let mut signature = self.signature(tree, Linkage::Program);
+        for (index, parameter) in (0..).zip(&tree.locals[..tree.parameters]) {
+            let leaves = self.shapes.leaves(parameter.ty);
+            let returned = self.summary.loans.returned(function, index);
+            signature
+                .results
+                .extend(returned.map(|word| ir_type(leaves[word])));
+        }
         if self.threads_flag(function) {
             signature.parameters.push(ir::Type::Word);
             signature.results.push(ir::Type::Word);

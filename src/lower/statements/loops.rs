@@ -37,6 +37,7 @@ impl Body<'_, '_> {
         };
         self.code.jump(&mut next, &[]);
         self.code.place(next);
+        self.end_round(self.loops.len());
         exit
     }
 
@@ -147,6 +148,9 @@ impl Body<'_, '_> {
         collection: &Expression,
         body: &[Statement],
     ) {
+        if let ExpressionKind::Lend(list) = &collection.kind {
+            return self.each_lent(statement, variable, list, body);
+        }
         if self.each_entry(statement, variable, collection, body) {
             return;
         }

@@ -44,7 +44,7 @@ impl Body<'_, '_> {
                 }
                 self.code.span = statement.span;
                 self.drop_dead(statement);
-                self.statement(statement);
+                self.with_loans_of(statement, |body| body.statement(statement));
             }
             self.end_sentence(last, sentences.peek().copied());
         }
@@ -99,6 +99,7 @@ impl Body<'_, '_> {
                 body,
             } => self.each(statement, *variable, collection, body),
             Break => {
+                self.end_round(self.loops.len().saturating_sub(1));
                 if let Some(open) = self.loops.last_mut() {
                     self.code.jump(&mut open.exit, &[]);
                 }

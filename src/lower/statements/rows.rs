@@ -9,10 +9,10 @@
 use smallvec::smallvec;
 
 use crate::check::fallible::expression_can_fail;
+use crate::check::paths::{Path, is_nested};
 use crate::check::tree::{Expression, ExpressionKind, Statement, StatementKind, Type};
 use crate::check::walk;
 use crate::ir::Value;
-use crate::lower::analysis::paths::{Path, is_nested};
 use crate::lower::analysis::summary::changes_nested;
 use crate::lower::function::body::Body;
 use crate::lower::memory::ownership::{Hold, Operand};

@@ -55,7 +55,15 @@ impl Parser<'_> {
     /// Reads the `a TYPE` of a type test or a retyping.
     pub(super) fn tested_type(&mut self) -> Option<Type> {
         let is_noun = self.type_word_at(self.at + 1).is_some() || self.is_name_at(self.at + 1);
-        (is_noun && !self.ahead_is(2, "'s") && self.eat_article()).then(|| self.take_type())
+        let is_value = self.ahead_is(2, "'s") || self.at_thing_literal();
+        (is_noun && !is_value && self.eat_article()).then(|| self.take_type())
+    }
+
+    /// Steps over the `changeable` before a parameter's type or a loop's variable.
+    pub(super) fn eat_changeable(&mut self) -> bool {
+        let is_noun = self.is_name_at(self.at + 1) || self.type_word_at(self.at + 1).is_some();
+        let is_type = || self.own_names.is_thing(self.word) && !self.ahead_is(2, "called");
+        self.is("changeable") && is_noun && !is_type() && self.eat("changeable")
     }
 
     /// A sentence that starts with an article.
@@ -135,6 +143,9 @@ impl Parser<'_> {
             let size = self.sum()?;
             self.eat("bytes");
             Initial::Capacity(size)
+        } else if matches!(ty.kind, TypeKind::Named(_)) && self.is("with") {
+            let literal = self.fields_given_to(ty.clone())?;
+            Initial::Value(self.expression_since(ty.span, literal))
         } else if self.eat("is") || self.eat("equal") || after_set && self.eat("to") {
             let value = self.value()?;
             match is_buffer && self.eat_size_unit()? {

@@ -62,6 +62,7 @@ impl Parser<'_> {
     fn at_and(&self) -> bool {
         self.is("and")
             && !self.stops.has("and")
+            && !self.ends_field()
             && !matches!(
                 self.word_at(self.at + 1),
                 "if" | "is" | "required" | "print" | "set"

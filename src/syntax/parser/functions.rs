@@ -26,7 +26,11 @@ impl Parser<'_> {
             let rest = self.at;
             self.skip_action(start);
             let names = self.names_declared_since(rest).into_iter();
-            parameters.extend(names.map(|name| Parameter { ty: None, name }));
+            parameters.extend(names.map(|name| Parameter {
+                ty: None,
+                name,
+                is_changeable: false,
+            }));
         }
         let header = self.since(to);
         self.warn_of_parameter_after_comma(&parameters);
@@ -81,11 +85,13 @@ impl Parser<'_> {
         let mut more = self.eat("with") || self.eat("of");
         while more {
             self.eat_article();
+            let is_changeable = self.eat_changeable();
             let ty = self.declared_type();
             self.eat_called();
             parameters.push(Parameter {
                 ty,
                 name: self.new_name()?,
+                is_changeable,
             });
             if self.is(",") && self.ahead_is(1, "and") {
                 self.advance();

@@ -13,6 +13,7 @@ use crate::syntax::phrases::Position;
 /// `each NAME from SEQUENCE`, written where an action takes an argument.
 #[derive(Clone, Debug)]
 pub(super) struct Expansion {
+    is_changeable: bool,
     variable: Name,
     sequence: Sequence,
 }
@@ -81,7 +82,8 @@ impl Parser<'_> {
 
     pub(super) fn for_each_loop(&mut self) -> Statement {
         let (first_token, start) = (self.at, self.advance());
-        let header = self.for_each_header().map_err(|failure| {
+        let mut is_changeable = false;
+        let header = self.for_each_header(&mut is_changeable).map_err(|failure| {
             self.report(failure);
             self.skip_action(first_token);
             self.names_declared_since(first_token)
@@ -106,6 +108,7 @@ impl Parser<'_> {
         };
         let body = self.loop_body(span, Body::ForEach, body);
         let kind = StatementKind::ForEach(Box::new(ForEach {
+            is_changeable,
             variable,
             sequence,
             body,
@@ -114,7 +117,7 @@ impl Parser<'_> {
     }
 
     /// The variable, the sequence, and what `treating` puts at the start of the body.
-    fn for_each_header(&mut self) -> Parsed<(Name, Sequence, Block)> {
+    fn for_each_header(&mut self, is_changeable: &mut bool) -> Parsed<(Name, Sequence, Block)> {
         const USAGE: &str = "For each NAME from 1 to 10`, or `For each NAME in LIST";
         if let Err(failure) = self.expect("each", USAGE) {
             if !self.is("every") && !self.is("all") {
@@ -123,6 +126,7 @@ impl Parser<'_> {
             self.report(failure);
             self.advance();
         }
+        *is_changeable = self.eat_changeable();
         let variable = self.loop_variable()?;
         if self.is(",") && self.is_name_at(self.at + 1) && self.ahead_is(2, "in") {
             self.advance();
@@ -254,6 +258,7 @@ impl Parser<'_> {
 
     fn each_clause(&mut self) -> Parsed<Expression> {
         self.advance();
+        let is_changeable = self.eat_changeable();
         let variable = self.loop_variable()?;
         if self.is("'s") {
             let help = "`each` takes a bare name; for a part of each item, write a `For each` loop";
@@ -288,7 +293,11 @@ impl Parser<'_> {
             return fail(variable.span, message, "give each its own name")
                 .map_err(|failure| failure.related(earlier.variable.span, "the first"));
         }
-        self.expansions.push(Expansion { variable, sequence });
+        self.expansions.push(Expansion {
+            is_changeable,
+            variable,
+            sequence,
+        });
         Ok(value)
     }
 
@@ -325,8 +334,14 @@ impl Parser<'_> {
             self.eat(".");
         }
         self.depth -= expansions.len();
-        for Expansion { variable, sequence } in expansions.into_iter().rev() {
+        for Expansion {
+            is_changeable,
+            variable,
+            sequence,
+        } in expansions.into_iter().rev()
+        {
             let kind = StatementKind::ForEach(Box::new(ForEach {
+                is_changeable,
                 variable,
                 sequence,
                 body,

@@ -33,6 +33,7 @@ mod sentences;
 mod specifiers;
 mod strings;
 mod tests;
+mod thing_literals;
 mod things;
 mod top_level;
 
@@ -101,7 +102,7 @@ pub struct Parser<'a> {
 
 /// Words that end the expression being read, because something around it awaits them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Stops(u8);
+struct Stops(u16);
 
 impl Stops {
     const NONE: Stops = Stops(0);
@@ -114,6 +115,8 @@ impl Stops {
     const TIMES: Stops = Stops(64);
     /// Only after a literal: in `owner of "x"'s name`, the `'s` is about the call's result.
     const POSSESSIVE: Stops = Stops(128);
+    /// Only an `and` that the next field of a literal follows.
+    const FIELD: Stops = Stops(256);
 
     fn word(word: &str) -> Stops {
         match word {

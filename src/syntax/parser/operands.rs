@@ -102,6 +102,9 @@ impl Parser<'_> {
             (_, "not") => ExpressionKind::Not(self.prefixed()?),
             (_, "bit-not") => ExpressionKind::Complement(self.prefixed()?),
             (_, "the") if self.property_before_owner() > 0 => self.property_of()?,
+            _ if self.at_thing_literal() && self.own_names.is_thing(self.text_at(self.at + 1)) => {
+                self.thing_literal()?
+            }
             _ => match self.phrase(Position::Value)? {
                 Some(phrase) => ExpressionKind::Phrase(phrase),
                 None => self.noun()?,
@@ -144,6 +147,9 @@ impl Parser<'_> {
                 "a range is not a value",
                 help,
             );
+        }
+        if self.at_thing_literal() {
+            return self.thing_literal();
         }
         if self.is_name_at(self.at + 1) && self.ahead_is(2, "'s") && self.eat_article() {
             let thing = self.take_name();

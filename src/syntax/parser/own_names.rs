@@ -130,6 +130,7 @@ impl Parser<'_> {
             "called" if before(2).eq_ignore_ascii_case("thing") => Some(Declared::Thing),
             "called" if before(2).eq_ignore_ascii_case("function") => Some(Declared::Function),
             "called" | "each" => Some(Declared::Variable),
+            "changeable" if before(2) == "each" => Some(Declared::Variable),
             "to" if opens_sentence(1) => {
                 (!self.is_test_at(index - 1)).then_some(Declared::Function)
             }

@@ -234,21 +234,25 @@ impl Parser<'_> {
                 value: None,
             });
         }
-        let ty = self.returned_type();
+        let mut ty = self.returned_type();
         if ty.is_some() {
             self.eat(",");
             if !self.starts_operand() {
                 return Err(self.expected_value());
             }
         }
-        let value = Some(Box::new(self.condition()?));
+        let value = Box::new(self.condition()?);
+        if let ExpressionKind::Thing(literal) = &value.kind {
+            ty.get_or_insert_with(|| literal.ty.clone());
+        }
+        let value = Some(value);
         Ok(StatementKind::Return { ty, value })
     }
 
     /// Tells `Return a point, p` from `Return a point's origin`, and `Return number, 1` from
     /// `Return number add 1`.
     fn returned_type(&mut self) -> Option<Type> {
-        let has_article = !self.ahead_is(2, "'s") && self.eat_article();
+        let has_article = !self.ahead_is(2, "'s") && !self.at_thing_literal() && self.eat_article();
         let is_followed = self.ahead_is(1, ",") || self.starts_operand_at(self.at + 1);
         let is_type = match self.type_word_at(self.at) {
             Some(_) => has_article || is_followed,

@@ -29,7 +29,7 @@ fn field_types_and_defaults() {
     assert_diagnostics!(
         r"
 A thing called log has
-    a file called sink,
+    a timer called sink,
     a number called level is 1 add 2,
     a number called width is 1.5,
     a text called level.

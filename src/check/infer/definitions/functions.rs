@@ -55,11 +55,14 @@ impl Checker<'_> {
         let parameter = |parameter: &ast::Parameter| {
             let slot = match &parameter.ty {
                 Some(ty) => self.slot_of(ty),
+                None if parameter.is_changeable => self.refuse_untyped(&parameter.name),
                 None => self.inferred_slot(parameter.name.span),
             };
             (parameter.name.clone(), slot)
         };
         let parameters = source.parameters.iter().map(parameter).collect();
+        let changeable =
+            (0..source.parameters.len()).filter(|&it| source.parameters[it].is_changeable);
         let (result, result_span) = match Returns::of(&source.body) {
             Returns::Nothing => (self.stated_slot(Type::Void), source.name.span),
             Returns::Unknown => (Slot::BROKEN, source.name.span),
@@ -72,6 +75,7 @@ impl Checker<'_> {
         self.resolver.symbols.functions.push(Signature {
             name: source.name.clone(),
             parameters,
+            changeable: changeable.collect(),
             result,
             result_span,
             position: self.resolver.position(),
@@ -89,6 +93,7 @@ impl Checker<'_> {
         self.resolver.symbols.functions.push(Signature {
             name: name.clone(),
             parameters,
+            changeable: Vec::new(),
             result,
             result_span: name.span,
             position: 0,
@@ -107,14 +112,18 @@ impl Checker<'_> {
         let signature = self.signature(id);
         let (parameters, result) = (signature.parameters.clone(), signature.result.ty);
         self.resolver.enter_function(id);
-        for (name, slot) in &parameters {
+        for ((name, slot), written) in parameters.iter().zip(&source.parameters) {
             if let Lookup::Visible(first) = self.resolver.lookup(name) {
                 let message = format!("two parameters are called {}", code(&name.text));
                 let diagnostic = Diagnostic::error(name.span, message)
                     .related(self.binding(first).name.span, "this is the first");
                 self.report(diagnostic.help("rename one of the two"));
             }
-            let parameter = self.resolver.introduce(name, *slot, Origin::Parameter);
+            let origin = match written.is_changeable {
+                true => Origin::ChangeableParameter,
+                false => Origin::Parameter,
+            };
+            let parameter = self.resolver.introduce(name, *slot, origin);
             self.usage(parameter).writes += 1;
         }
         let body = self.block(&source.body);

@@ -50,6 +50,7 @@ impl Checker<'_> {
                 name: name.text.to_string(),
                 ty: slot.ty,
                 span: name.span,
+                is_changeable: false,
             };
             let function = tree::Function {
                 name: entry.name.text.to_string(),
@@ -143,9 +144,16 @@ impl Checker<'_> {
 
     fn export(&mut self, id: FunctionId, function: &tree::Function, library: Library) -> Export {
         self.graph.admit_foreign_keys();
-        let signature = self.signature(id);
+        let signature = self.resolver.symbols.function(id);
         let (name, result) = (signature.name.clone(), signature.result);
         let mut parameters = Vec::new();
+        if let Some(&index) = signature.changeable.first() {
+            let span = signature.parameters[index].0.span;
+            let message = "an export cannot have a changeable parameter";
+            self.errors
+                .push(Diagnostic::error(span, message).help("return the new value"));
+        }
+        let signature = self.signature(id);
         for (index, (parameter, slot)) in (0..).zip(signature.parameters.clone()) {
             if let Some(node) = slot.node {
                 self.graph.share(node, UNKNOWABLE);

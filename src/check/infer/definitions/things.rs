@@ -25,7 +25,7 @@ impl Checker<'_> {
         for declaration in &source.fields {
             let field = self.field(id, declaration);
             let (within, width) = match field.slot.ty {
-                Type::List | Type::Map | Type::Buffer => (Some(field.name.clone()), 1),
+                Type::List | Type::Map | Type::Buffer | Type::File => (Some(field.name.clone()), 1),
                 Type::Thing(inner) => (
                     self.thing(inner).collection_field.clone(),
                     self.thing(inner).width,
@@ -35,7 +35,6 @@ impl Checker<'_> {
                 | Type::Boolean
                 | Type::Text
                 | Type::Time
-                | Type::File
                 | Type::Timer
                 | Type::Value
                 | Type::Void => (None, 1),
@@ -66,10 +65,9 @@ impl Checker<'_> {
     fn field(&mut self, owner: ThingId, source: &ast::Declaration) -> Field {
         let name = source.name.clone();
         let slot = match self.resolver.resolve_type(&source.ty) {
-            Some(ty @ (Type::File | Type::Timer | Type::Value)) => {
+            Some(ty @ (Type::Timer | Type::Value)) => {
                 let message = format!("a field cannot be {}", self.words().a(ty));
-                let help =
-                    "a field is a number, float, boolean, time, text, list, map, buffer or thing";
+                let help = "a field is a number, float, boolean, time, text, list, map, buffer, file or thing";
                 self.refuse(Diagnostic::error(source.ty.span, message).help(help))
                     .slot()
             }
@@ -105,9 +103,10 @@ impl Checker<'_> {
 }
 
 fn is_literal(source: &ast::Expression) -> bool {
-    use ast::ExpressionKind::{Boolean, Float, Invalid, List, Map, Nothing, Number, Text};
+    use ast::ExpressionKind::{Boolean, Float, Invalid, List, Map, Nothing, Number, Text, Thing};
     match &source.kind {
         Number(_) | Float(_) | Boolean(_) | Nothing | Text(_) | Invalid => true,
+        Thing(literal) => literal.fields.iter().all(|(_, value)| is_literal(value)),
         List(items) => items.iter().all(is_literal),
         Map(entries) => entries
             .iter()

@@ -69,7 +69,11 @@ impl Checker<'_> {
     ) -> Typed {
         let mut values = Vec::from_iter(receiver);
         for source in sources {
+            let is_lent = self.signature(id).changeable.contains(&values.len());
             values.push(self.value(source));
+            if is_lent {
+                self.note_loan(source);
+            }
             if let Some(variable) = self.resolver.named_by(source) {
                 self.usage(variable).passed = true;
             }
@@ -91,13 +95,16 @@ impl Checker<'_> {
                 return Typed::broken(span);
             }
         }
-        if recursive {
+        if recursive && self.signature(id).changeable.is_empty() {
             self.note_recursion(id, &values, span);
         }
         let argument = |(index, value)| {
             let (name, slot) = &self.signature(id).parameters[index];
             let (name, slot) = (Name::clone(name), *slot);
-            self.store(with_destination(value), slot, Destination::Parameter(&name))
+            match self.signature(id).changeable.contains(&index) {
+                true => self.lend(value, slot, &name),
+                false => self.store(with_destination(value), slot, Destination::Parameter(&name)),
+            }
         };
         let arguments = values.into_iter().enumerate().map(argument).collect();
         result.typed(

@@ -73,7 +73,7 @@ impl Checker<'_> {
             (Type::Thing(id), other) if other == left.ty() => {
                 let field = self.thing(id).collection_field.as_ref()?;
                 let message = format!("{} cannot be compared whole", self.words().a(other));
-                let holds = format!("{} is a list, a map or a buffer", code(&field.text));
+                let holds = format!("{} is a list, a map, a buffer or a file", code(&field.text));
                 Diagnostic::error(span, message).related(field.span, holds)
             }
             _ => {

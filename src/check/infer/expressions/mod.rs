@@ -11,6 +11,7 @@ mod layouts;
 pub mod properties;
 mod regrouping;
 mod rendering;
+mod thing_literals;
 mod treating;
 mod variables;
 
@@ -82,6 +83,7 @@ impl Checker<'_> {
             }
             Source::List(items) => self.list_literal(items, span),
             Source::Map(entries) => self.map_literal(entries, span),
+            Source::Thing(literal) => self.thing_literal(literal, span),
             Source::Name(name) => self.name(name),
             Source::Call(call) => self.call(call, span),
             Source::Maker { thing, call } => self.maker(thing, call, span),

@@ -221,6 +221,7 @@ fn is_inert(value: &Expression) -> bool {
     match &value.kind {
         ExpressionKind::Empty => value.ty != Type::Buffer,
         ExpressionKind::List(items) => items.iter().all(is_inert),
+        ExpressionKind::Thing(fields) => fields.iter().all(|(_, item)| is_inert(item)),
         ExpressionKind::Map(entries) => entries.iter().all(|(_, item)| is_inert(item)),
         ExpressionKind::Convert(inner) => value.ty == Type::Value && is_inert(inner),
         ExpressionKind::Length(inner) => is_inert(inner),

@@ -3,6 +3,7 @@
 use super::Frame;
 use super::aliases::Callees;
 use crate::abi::Routine;
+use crate::check::paths::{Path, lent};
 use crate::check::tree::{
     Expression, ExpressionKind, Place, Statement, StatementKind, Type, Variable, VariableId,
 };
@@ -30,8 +31,8 @@ pub struct Change<'a> {
 
 pub fn to_copies<'a>(frame: Frame<'a>, callees: &mut Callees) -> Vec<Change<'a>> {
     let source = |(index, variable): (usize, &Variable)| {
-        (index < frame.function.parameters && matches!(variable.ty, Type::Thing(_)))
-            .then_some(Source::Parameter)
+        let is_copied = matches!(variable.ty, Type::Thing(_)) && !variable.is_changeable;
+        (index < frame.function.parameters && is_copied).then_some(Source::Parameter)
     };
     let sources = frame.variables().iter().enumerate().map(source).collect();
     let mut search = Search {
@@ -81,6 +82,14 @@ impl<'a> Search<'a> {
                     ..
                 }) => {
                     for (index, argument) in arguments.iter().enumerate() {
+                        // A copy that was made on purpose may be lent for what else the call does.
+                        if let Some(place) = lent(argument).and_then(Path::of).map(|it| it.holder())
+                            && let Some(Source::Parameter | Source::Loop(_)) = self.source(&place)
+                        {
+                            let readers = arguments.iter().filter(|it| reads(it, place.variable));
+                            self.record(statement, &place, readers.count() == 1);
+                            break;
+                        }
                         if let ExpressionKind::Read(place) = &argument.unconverted().kind
                             && self.source(place).is_some()
                             && callees.only_changes(*function, index)
@@ -121,7 +130,9 @@ impl<'a> Search<'a> {
     }
 
     fn define(&mut self, variable: VariableId, source: Option<Source<'a>>) {
-        if let Some(index) = self.frame.index(variable) {
+        if let Some(index) = self.frame.index(variable)
+            && !self.frame.variables()[index].is_changeable
+        {
             self.sources[index] = source;
         }
     }

@@ -196,7 +196,7 @@ impl Liveness<'_> {
         });
         self.block(body, &mut round);
         self.loops.pop();
-        walk::targets(statement, &mut |variable| self.kill(variable, &mut round));
+        walk::own_targets(statement, &mut |variable| self.kill(variable, &mut round));
         self.grew |= live.extend(&round);
         self.heads.insert(statement, live.clone());
     }

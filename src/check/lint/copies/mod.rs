@@ -118,32 +118,29 @@ fn warning(change: &Change, frame: Frame, words: Wording) -> Diagnostic {
     let warning = Diagnostic::warning(change.statement.span, message);
     match change.source {
         Source::Parameter => {
-            let (thing, function) = (words.a(variable.ty), spelling(&frame.function.name));
-            let help = match frame.function.result {
-                Type::Void => format!("end with `Return {thing}, {name}.`, and keep the result: `Set mine to {function} of mine.`"),
-                result if result == variable.ty => format!("return the copy: `Return {thing}, {name}.`"),
-                _ => "make the change in the caller, or take the thing's list, map or buffer, which is shared".into(),
-            };
+            let (noun, thing) = (words.noun(variable.ty), words.a(variable.ty));
+            let mut help = format!(
+                "to change the caller's own, declare it `a changeable {noun} called {name}`"
+            );
+            if frame.function.result == variable.ty {
+                help += &format!("; or return the copy: `Return {thing}, {name}.`");
+            }
             warning
                 .related(variable.span, "a thing is copied when it is passed")
                 .help(help)
         }
         Source::Loop(collection) => {
             let whole = words.quoted(collection.span);
-            let part = if collection.ty == Type::Buffer {
-                "byte"
-            } else {
-                "element"
-            };
             let help = match collection.unconverted().kind {
                 ExpressionKind::Routine { .. }
                 | ExpressionKind::Call { .. }
                 | ExpressionKind::List(_) => format!(
                     "change it where it is kept, by its key or position, or append `{name}` to a new list"
                 ),
-                _ => format!(
-                    "loop over the positions, `For each index from 1 to {whole}'s length`, and change `{{{part} index of {whole}}}`"
+                _ if collection.ty == Type::Buffer => format!(
+                    "loop over the positions, `For each index from 1 to {whole}'s length`, and change `{{byte index of {whole}}}`"
                 ),
+                _ => format!("to change the elements themselves, write `each changeable {name}`"),
             };
             warning
                 .related(collection.span, "the loop gives a copy of each of these")

@@ -1,7 +1,7 @@
 //! The way from a variable to something within it, by fields, elements and keys.
 
-use crate::check::tree::{
-    Expression, ExpressionKind, Part, Statement, StatementKind, Type, VariableId,
+use super::tree::{
+    Expression, ExpressionKind, Part, Place, Statement, StatementKind, Type, VariableId,
 };
 
 pub struct Path<'tree> {
@@ -55,6 +55,10 @@ impl<'tree> Path<'tree> {
         })
     }
 
+    pub fn to(place: &Place) -> Self {
+        Path::through(place.variable, &place.fields)
+    }
+
     fn through(root: VariableId, fields: &[u32]) -> Self {
         let steps = fields.iter().copied().map(Step::Field).collect();
         Path { root, steps }
@@ -88,6 +92,32 @@ impl<'tree> Path<'tree> {
         self.root == other.root
             && self.steps.len() == other.steps.len()
             && self.steps.iter().zip(&other.steps).all(same_step)
+    }
+
+    /// The variable or field that holds the first collection on the way, or else the whole way.
+    pub fn holder(&self) -> Place {
+        let fields = self.steps.iter().map_while(|step| match step {
+            Step::Field(field) => Some(*field),
+            Step::Item(_) | Step::Last => None,
+        });
+        Place {
+            variable: self.root,
+            fields: fields.collect(),
+        }
+    }
+
+    /// Whether the two may lead to one place, or one to a place within the other's.
+    pub fn may_overlap(&self, other: &Path) -> bool {
+        let differ = |pair: (&Step, &Step)| match pair {
+            (Step::Field(one), Step::Field(other)) => one != other,
+            (Step::Item(one), Step::Item(other)) => match (&one.kind, &other.kind) {
+                (ExpressionKind::Number(one), ExpressionKind::Number(other)) => one != other,
+                (ExpressionKind::Text(one), ExpressionKind::Text(other)) => one != other,
+                _ => false,
+            },
+            _ => false,
+        };
+        self.root == other.root && !self.steps.iter().zip(&other.steps).any(differ)
     }
 
     /// Whether the two part ways at a field of their variable.
@@ -162,5 +192,13 @@ pub fn unwrapped(expression: &Expression) -> &Expression {
             unwrapped(inner)
         }
         _ => expression,
+    }
+}
+
+/// The variable, field, element or key that it lends, if it is a loan.
+pub fn lent(expression: &Expression) -> Option<&Expression> {
+    match &expression.kind {
+        ExpressionKind::Lend(place) => Some(place),
+        _ => None,
     }
 }
