@@ -9,6 +9,7 @@ use crate::check::index::Index;
 use crate::check::tree::Program;
 use crate::codegen::Target;
 use crate::codegen::aarch64::Aarch64;
+use crate::codegen::arm::Arm;
 use crate::codegen::x86_64::X86_64;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::{Cfgs, Module};
@@ -169,7 +170,7 @@ fn backend(machine: Machine) -> Backend {
 
         Machine::Riscv64 => of::<codegen::riscv64::Riscv64>(),
 
-        Machine::Arm => of::<X86_64>(),
+        Machine::Arm => of::<Arm>(),
     }
 }
 

@@ -100,7 +100,7 @@ layouts! {
     Map "map block" [
         REFERENCES, USED, STORAGE, ROOM, word("oldest", 32), FILLED, address("buckets", 48), word("secret", 56)
     ]
-    Thing "thing block" [REFERENCES, word("shape", 8)]
+    Thing "thing block" [REFERENCES, address("shape", 8)]
     File "file block" [
         REFERENCES, address("snapshot", 8), word("access", 16), word("generation", 24), STATE, HANDLE,
         word("stuck", 48)

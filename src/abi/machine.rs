@@ -40,6 +40,10 @@ impl Machine {
         }
     }
 
+    pub const fn has_32_bits(self) -> bool {
+        matches!(self, Machine::Arm)
+    }
+
     /// The command that runs its programs on any other.
     pub const fn emulator(self) -> &'static str {
         match self {

@@ -3,7 +3,7 @@
 use super::label::Label;
 use super::machine::Run;
 use super::routine::Line;
-use super::target::{Control, Instruction, Target};
+use super::target::{Instruction, Target};
 use crate::ir::{Table, id};
 use crate::source::Span;
 
@@ -84,6 +84,6 @@ impl<T: Target> Code<T> {
 
     /// Whether the fragment only returns.
     pub fn is_return(&self, id: FragmentId) -> bool {
-        matches!(self.lines_of(id), [only] if only.instruction.control() == Control::Return)
+        matches!(self.lines_of(id), [only] if only.instruction == T::Instruction::RETURN)
     }
 }

@@ -7,6 +7,7 @@
 
 pub mod aarch64;
 mod allocate;
+pub mod arm;
 mod assemble;
 mod convention;
 mod copies;

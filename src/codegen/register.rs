@@ -148,7 +148,7 @@ impl RegisterFile {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RegisterSet(u64);
 
 impl RegisterSet {

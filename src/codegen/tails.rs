@@ -25,7 +25,7 @@ pub fn make_tail_calls<T: Target>(code: &mut Code<T>, may_jump_to: impl Fn(Label
         let returns_next = matches!(end, End::Jump(next) if code.is_return(next));
         let never_returns = end == End::Stop && depth == 0;
         let (call, dropped) = match code.lines_of(id) {
-            [.., call, last] if last.instruction.control() == Control::Return => (call, 1),
+            [.., call, last] if last.instruction == T::Instruction::RETURN => (call, 1),
             [.., call] if returns_next || never_returns => (call, 0),
             _ => continue,
         };

@@ -151,6 +151,9 @@ pub trait Target: Sized + 'static {
 
 /// Makes copies and frames.
 pub trait Mover<T: Target> {
+    /// A register outside the allocator's that no copy from one register to another disturbs.
+    const SPARE: Option<Register> = None;
+
     /// Copies anything to a real register or a place in the frame. It has no free register, and must
     /// disturb no condition. With `narrow`, the low half of a word is enough.
     fn copy(emitter: &mut Emitter<T>, to: Operand, from: Operand, narrow: bool);

@@ -4,7 +4,7 @@
 
 use super::{
     Binary, Block, BlockData, Condition, Data, DataContents, DataId, Edge, FunctionId, GlobalId,
-    Id, Instruction, Lane, Op, Regions, Symbol, Terminator, Type, Unary, Value,
+    Halves, Id, Instruction, Lane, Op, Regions, Symbol, Terminator, Type, Unary, Value,
 };
 use crate::source::Span;
 
@@ -160,8 +160,10 @@ enums! {
         Binary(op, left, right), Compare(condition, left, right), Select { condition, yes, no },
         Load { width, regions, address, offset }, Store { width, regions, address, offset, value },
         ReadGlobal(global), WriteGlobal(global, value), StackArea(size),
-        Call { function, arguments }, Result { call, index }, SystemCall(arguments)
+        Call { function, arguments }, Result { call, index }, SystemCall(arguments),
+        Halves(halves, operands)
     }
+    Halves { HighOfSum, HighOfDifference, Compare(condition), Float, HighBits, UnsignedToFloat }
     Unary {
         HighestBit, LowestBit, SwapBytes, SquareRoot, ToFloat, Truncate, FloatBits, FloatFromBits,
         Spread, SumLanes, LeastLane, GreatestLane, ZeroLanes, Guarded

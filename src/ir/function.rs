@@ -58,6 +58,8 @@ pub struct Function {
     /// The types of the entry block's parameters. There may be any number, as of results.
     pub parameters: Vec<Type>,
     pub results: Vec<Type>,
+    /// Of an export, whether C passes each parameter in no more room than an address takes.
+    pub short_parameters: Vec<bool>,
     /// The first is the entry, and no edge leads to it. Blocks that it does not reach mean nothing.
     pub blocks: Table<Block, BlockData>,
     /// Those that are neither constants nor in a block mean nothing.
@@ -208,6 +210,7 @@ impl Function {
             span: Span::default(),
             parameters,
             results,
+            short_parameters: Vec::new(),
             blocks: Table::default(),
             values: Table::default(),
             inlinings: Inlinings::default(),

@@ -30,8 +30,12 @@ pub use graph::{Graph, Predecessor};
 pub use hotness::{HOT, Hotness};
 pub use inlining::{InlinedCall, Inlinings, Trace};
 pub use loops::{Loop, Loops};
-pub use module::{Data, DataContents, DataId, FunctionId, Global, GlobalId, Module, StackGuard};
-pub use op::{Access, Binary, Condition, Lane, Op, Regions, Symbol, Type, Unary, VECTOR_BYTES};
+pub use module::{
+    Data, DataContents, DataId, Emulation, FunctionId, Global, GlobalId, Module, StackGuard,
+};
+pub use op::{
+    Access, Binary, Condition, Halves, Lane, Op, Regions, Symbol, Type, Unary, VECTOR_BYTES,
+};
 pub(crate) use table::id;
 pub use table::{Id, Table};
 pub use verify::VerifyError;

@@ -18,6 +18,8 @@ pub struct Module {
     pub entry: Option<FunctionId>,
     /// Whether running out of stack must be caught; see [`StackGuard`].
     pub stack_guard: Option<StackGuard>,
+    /// A module that has these has its words split, as the last step of optimising.
+    pub emulation: Option<Emulation>,
 }
 
 impl Module {
@@ -51,6 +53,15 @@ pub struct StackGuard {
     /// Says that the stack is exhausted, and never returns. A pass that turns recursion into a loop
     /// calls it once the loop has gone deeper than any stack could.
     pub exhausted: FunctionId,
+}
+
+/// The functions that stand in for the operations that a 32-bit machine lacks.
+#[derive(Clone, Copy, Debug)]
+pub struct Emulation {
+    pub quotient: FunctionId,
+    pub unsigned_quotient: FunctionId,
+    /// That of a float.
+    pub whole_part: FunctionId,
 }
 
 #[derive(Clone, Debug)]

@@ -93,6 +93,25 @@ pub enum Op {
     /// The call's number, then up to six words. It may read any memory and write
     /// [`Regions::CONTENTS`], and touches no global.
     SystemCall(Vec<Value>),
+    /// Only once words have been split. See [`Halves`].
+    Halves(Halves, Vec<Value>),
+}
+
+/// For a 32-bit machine, `opt/split` makes each word two halves, which keep the type [`Type::Word`].
+/// Every operation then works on 32 bits, and a constant has its sign extended. Nothing divides or
+/// truncates, and a shift takes its count modulo 256. These join the two halves, the low one first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Halves {
+    /// Of two words. The low half is a plain `Add` or `Subtract`.
+    HighOfSum,
+    HighOfDifference,
+    Compare(Condition),
+    /// The float that has a word's bits.
+    Float,
+    /// The high half of a float's bits, as `FloatBits` is the low.
+    HighBits,
+    /// Of one half. `ToFloat` takes it as signed.
+    UnsignedToFloat,
 }
 
 /// The fields of a load or a store.
@@ -246,10 +265,13 @@ pub struct Regions(pub u32);
 
 impl Regions {
     pub const NONE: Regions = Regions(0);
-    pub const ALL: Regions = Regions(!Self::SURE.0);
+    pub const ALL: Regions = Regions(!Self::SURE.0 & !Self::ADDRESS.0);
     /// All that is not a word of a header, split up by the lowering. Assembly routines and system
     /// calls write nothing else.
     pub const CONTENTS: Regions = Regions(0xFF);
+    /// The only part of the contents in which a word may lie at any address. Others are aligned to 4,
+    /// but for a length and a count of references.
+    pub const BYTES: Regions = Regions(2);
     /// The words of headers, split up by the lowering.
     pub const HEADERS: Regions = Regions(Self::ALL.0 & !0xFF);
     /// The header word that says how much a block holds. It is never negative, nor above 2^48.
@@ -259,6 +281,9 @@ impl Regions {
     /// No memory, but a promise on a load: its address is a live block's wherever that address is
     /// defined, so the load may run early. See [`Unary::Guarded`].
     pub const SURE: Regions = Regions(1 << 31);
+    /// No memory either, but a promise that the word is an address or 0. Every access to a header's
+    /// word makes it, or none does.
+    pub const ADDRESS: Regions = Regions(1 << 30);
 
     pub fn meets(self, other: Regions) -> bool {
         self.0 & other.0 & Self::ALL.0 != 0
@@ -268,7 +293,11 @@ impl Regions {
         self.0 & Self::SURE.0 != 0
     }
 
-    /// Without the promise.
+    pub fn holds_addresses(self) -> bool {
+        self.0 & Self::ADDRESS.0 != 0
+    }
+
+    /// Without the promises.
     pub fn memory(self) -> Regions {
         Regions(self.0 & Self::ALL.0)
     }
@@ -312,7 +341,7 @@ macro_rules! visit_operands {
                 $visit(yes);
                 $visit(no);
             }
-            Op::Call { arguments, .. } | Op::SystemCall(arguments) => {
+            Op::Call { arguments, .. } | Op::SystemCall(arguments) | Op::Halves(_, arguments) => {
                 for argument in arguments {
                     $visit(argument);
                 }

@@ -4,8 +4,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{
-    Block, DataContents, Edge, Function, Graph, Linkage, Module, Op, Regions, Symbol, Table,
-    Terminator, Type, Value,
+    Block, DataContents, Edge, Function, Graph, Halves, Linkage, Module, Op, Regions, Symbol,
+    Table, Terminator, Type, Value,
 };
 
 impl Display for Module {
@@ -204,6 +204,10 @@ impl<'a> Printer<'a> {
             }
             Op::Result { index, .. } => format!("result {index}"),
             Op::SystemCall(arguments) => format!("system.call {}", self.values(arguments)),
+            Op::Halves(Halves::Compare(condition), halves) => {
+                format!("{}.halves {}", words(condition), self.values(halves))
+            }
+            Op::Halves(halves, operands) => format!("{} {}", words(halves), self.values(operands)),
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::print::Printer;
 use super::{
-    Binary, Block, Dominators, Function, Graph, Lane, Linkage, Module, Op, Symbol, Table,
+    Binary, Block, Dominators, Function, Graph, Halves, Lane, Linkage, Module, Op, Symbol, Table,
     Terminator, Type, Unary, VECTOR_BYTES, Value,
 };
 
@@ -266,6 +266,15 @@ impl Verifier<'_> {
             Op::SystemCall(arguments) => {
                 let are_words = arguments.iter().all(|argument| ty(argument) == Word);
                 (are_words && (1..=7).contains(&arguments.len()), Word)
+            }
+            Op::Halves(halves, operands) => {
+                let (wanted, result): (&[Type], _) = match halves {
+                    Halves::Float => (&[Word; 2], Float),
+                    Halves::HighBits => (&[Float], Word),
+                    Halves::UnsignedToFloat => (&[Word], Float),
+                    _ => (&[Word; 4], Word),
+                };
+                (have_types(self.function, operands, wanted), result)
             }
         };
         require(holds, "the operands' types or number are wrong").map(|()| result)

@@ -124,10 +124,10 @@ impl Program<'_> {
 }
 
 /// What the `roots` do not reach is dropped.
-pub fn run(
+pub fn run<'a>(
     module: &mut Module,
     roots: Vec<FunctionId>,
-    stages: &[Stage],
+    stages: impl IntoIterator<Item = &'a Stage>,
     options: Options,
     watcher: Option<&mut Watcher>,
 ) -> Result<Cfgs, VerifyError> {
@@ -146,7 +146,9 @@ pub fn run(
     };
     driver.show(LOWERING, None)?;
     driver.program.update();
-    stages.iter().try_for_each(|stage| driver.stage(stage))?;
+    stages
+        .into_iter()
+        .try_for_each(|stage| driver.stage(stage))?;
     Ok(driver.program.cfgs)
 }
 

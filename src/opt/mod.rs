@@ -13,6 +13,7 @@ mod evaluate;
 mod local;
 mod loops;
 mod ranges;
+mod split;
 mod ssa;
 mod whole;
 
@@ -61,6 +62,13 @@ const PRECOMPILED: &[Stage] = &[
 ];
 
 const UNOPTIMISED: &[Stage] = &[Each(&[GUARDS])];
+
+/// What follows either of those for a 32-bit machine.
+const IN_HALVES: &[Stage] = &[
+    Whole("split", split::run),
+    Whole("signatures", signatures::run),
+    Whole("pack-globals", split::globals::pack),
+];
 
 const FASTER_CODE: &[Step] = &[
     If(has_hot_loop, &[PREHEADERS, HOIST]),
@@ -151,7 +159,7 @@ fn pass_names() -> Vec<&'static str> {
         }
     }
     let mut names = vec![LOWERING];
-    for stage in OPTIMISED {
+    for stage in OPTIMISED.iter().chain(IN_HALVES) {
         match *stage {
             Whole(name, _) => names.push(name),
             Each(steps) | EachAlone(steps) => add_steps(steps, &mut names),
@@ -200,8 +208,22 @@ fn run(
         UNOPTIMISED
     };
     let exhausted = module.stack_guard.map(|guard| guard.exhausted);
-    let roots = exhausted.into_iter().chain(module.roots()).collect();
-    driver::run(module, roots, stages, options, watcher)
+    let mut roots: Vec<_> = exhausted.into_iter().chain(module.roots()).collect();
+    let Some(routines) = module.emulation else {
+        return driver::run(module, roots, stages, options, watcher);
+    };
+    roots.extend([
+        routines.quotient,
+        routines.unsigned_quotient,
+        routines.whole_part,
+    ]);
+    driver::run(
+        module,
+        roots,
+        stages.iter().chain(IN_HALVES),
+        options,
+        watcher,
+    )
 }
 
 /// Does to a library of routines what would be done to them in any program that they are linked

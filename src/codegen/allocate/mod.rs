@@ -166,7 +166,7 @@ pub fn allocate<T: Target>(function: &Function<T>) -> Allocation {
         bundles: &bundles,
         homes: vec![None; function.virtuals.len()],
         caches: function.loops.beside(Vec::new()),
-        used: RegisterSet::NONE,
+        used: function.lent,
         cache_claims: BinaryHeap::new(),
         cache_uses: FxHashMap::default(),
         saving_cost: i64::from(function.returns) * i64::from(saving),

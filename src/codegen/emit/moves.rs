@@ -120,7 +120,9 @@ impl<T: Target> Emitter<'_, T> {
             if std::mem::replace(&mut nodes[index].is_done, true) {
                 continue;
             }
-            let temporary = self.temporary(first.from, spare);
+            let is_word = |it: Operand| it.as_register().is_some_and(|it| !it.is_float());
+            let own = T::Mover::SPARE.filter(|_| !all.writes_memory && is_word(first.from));
+            let temporary = (self.temporary(first.from, spare)).or(own.map(Operand::Register));
             match temporary {
                 Some(temporary) => T::Mover::copy(self, temporary, first.from, first.narrow),
                 None => T::Mover::set_aside(self, first.from),

@@ -95,6 +95,7 @@ impl<T: Target> Selector<'_, T> {
             // A jump to a callee that is not yet compiled could turn endless recursion into a loop.
             && self.context.summaries[callee].is_some()
             && own.stack_bytes + other.stack_bytes == 0
+            && !other.parameters.iter().any(|it| it.named().meets(T::REGISTERS.callee_saved))
             && other.results.starts_with(&own.results)
             && (0..).zip(results).all(is_passed_on)
             && !(function.values.values()).any(|it| matches!(it.op, Op::StackArea(_)))
@@ -182,6 +183,13 @@ impl<T: Target> Selector<'_, T> {
         let start = self.selected.bindings.len();
         for (place, &value) in places.into_iter().zip(values) {
             let value = self.source(value);
+            let lent = place.named() & T::REGISTERS.callee_saved;
+            if !lent.is_empty()
+                && self.function.blocks[self.block].terminator != Terminator::Unreachable
+            {
+                self.selected.lent |= lent;
+                self.needs_frame = true;
+            }
             self.bind(place, value);
         }
         self.bound_since(start)

@@ -19,7 +19,7 @@ use super::Context;
 use super::label::{Labels, Referent};
 use super::machine::{self, BlockData, Edge, Exit, Role, Run, Step, Virtual};
 use super::operand::{Memory, Operand};
-use super::register::{Class, LOCALS, Register};
+use super::register::{Class, LOCALS, Register, RegisterSet};
 use super::target::{Operation, Target};
 use crate::ir::{self, Block, Cfg, FunctionId, Op, Symbol, Table, Terminator, Type, Value};
 use crate::source::Span;
@@ -103,6 +103,7 @@ pub fn select<'a, T: Target>(
             arguments: Vec::with_capacity(blocks),
             bindings: Vec::with_capacity(size / 2),
             area_bytes: 0,
+            lent: RegisterSet::NONE,
             returns: false,
             role: match super::is_program(context.module, id) {
                 _ if context.module.entry == Some(id) => Role::Entry,
@@ -232,6 +233,7 @@ impl<T: Target> Selector<'_, T> {
             Op::SystemCall(ref arguments) => self.system_call(value, arguments),
             Op::Unary(..)
             | Op::Binary(..)
+            | Op::Halves(..)
             | Op::Compare(..)
             | Op::Select { .. }
             | Op::Load { .. }
@@ -257,9 +259,11 @@ impl<T: Target> Selector<'_, T> {
             Op::Float(0) => 0.into(),
             Op::Float(bits) => Memory::labelled(self.labels.of(Referent::Float(bits)), 0).into(),
             Op::Address { symbol, offset } => {
-                let referent = match symbol {
-                    Symbol::Data(data) => Referent::Data(data),
-                    Symbol::Function(function) => Referent::Function(function),
+                let (referent, offset) = match symbol {
+                    Symbol::Data(data) => (Referent::Data(data), offset),
+                    Symbol::Function(id) => {
+                        (Referent::Function(id), offset + T::ELF.mode_bit as i32)
+                    }
                 };
                 Operand::Address(Memory::labelled(self.labels.of(referent), offset))
             }
@@ -274,7 +278,9 @@ impl<T: Target> Selector<'_, T> {
                 let register = self.add_virtual(match instruction.ty {
                     Type::Vector(_) => Virtual::VECTOR,
                     Type::Word | Type::Float | Type::Void => {
-                        Virtual::scalar(Class::of(instruction.ty), self.values[value].is_narrow())
+                        let is_half = instruction.ty == Type::Word && !T::ELF.is_64;
+                        let is_narrow = is_half || self.values[value].is_narrow();
+                        Virtual::scalar(Class::of(instruction.ty), is_narrow)
                     }
                 });
                 self.registers[value] = Some(register);

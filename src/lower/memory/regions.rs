@@ -7,7 +7,7 @@ use crate::ir::{Access, Op, Regions, Value};
 use crate::runtime::routine;
 
 /// The bytes of buffers and texts, and the tags of lists.
-pub const BYTES: Regions = Regions(2);
+pub const BYTES: Regions = Regions::BYTES;
 
 /// Which keys the maps have, and where their entries lie. One word of a map's header stands for all that.
 const KEYS: Regions = Regions(1 << 19);
@@ -15,13 +15,15 @@ const KEYS: Regions = Regions(1 << 19);
 /// The state words of a context.
 const STATE: Regions = Regions(1 << 20);
 
+const ADDRESS: u32 = Regions::ADDRESS.0;
+
 /// A list that is read as one type is never read as another, unless as `Value`s.
 pub fn of_element(ty: Type) -> Regions {
     Regions(match ty {
         Type::Number | Type::Boolean | Type::Time => 0x01,
         Type::Float => 0x04,
-        Type::Text => 0x08,
-        Type::List | Type::Map => 0x10,
+        Type::Text => 0x08 | ADDRESS,
+        Type::List | Type::Map => 0x10 | ADDRESS,
         Type::Value => 0x1D,
         Type::Thing(_) | Type::Buffer | Type::File | Type::Timer | Type::Void => {
             Regions::CONTENTS.0
@@ -34,19 +36,22 @@ pub fn of_thing_field(leaf: Type) -> Regions {
     Regions(match leaf {
         Type::Number | Type::Boolean | Type::Time => 0x20,
         Type::Float => 0x40,
-        Type::Text | Type::Buffer | Type::List | Type::Map | Type::File | Type::Timer => 0x80,
+        Type::Text | Type::Buffer | Type::List | Type::Map | Type::File | Type::Timer => {
+            0x80 | ADDRESS
+        }
         Type::Value | Type::Thing(_) | Type::Void => 0xE0,
     })
 }
 
 /// Each word of a header is a region of its own, whatever the kind of block.
 pub fn of_field(field: Field) -> Regions {
-    match field.offset {
+    let memory = match field.offset {
         _ if field == layout::FILLED => KEYS,
         offset if offset == layout::REFERENCES.offset => Regions::REFERENCES,
         offset if offset == layout::USED.offset => Regions::LENGTH,
         offset => Regions(0x100 << (offset / 8)),
-    }
+    };
+    memory | Regions(u32::from(field.is_address) * ADDRESS)
 }
 
 /// All that decides a lookup's result, beside its arguments. It also reads the bytes of a key, but is

@@ -4,7 +4,9 @@ use super::thunks;
 use super::unit::{Role, Unit};
 use crate::abi::SHARES_DESCRIPTORS;
 use crate::check::tree::{Foreign, Program};
-use crate::ir::{self, CallGraph, Function, Linkage, Module, Op, StackGuard, Terminator};
+use crate::ir::{
+    self, CallGraph, Emulation, Function, Linkage, Module, Op, StackGuard, Terminator,
+};
 use crate::lower::analysis::summary::Summary;
 use crate::runtime::{routine, state};
 
@@ -44,7 +46,19 @@ pub fn lower_program(unit: &mut Unit) {
         body.code.terminate(Terminator::Unreachable);
     });
     unit.module.entry = Some(entry);
+    add_emulation(unit);
     unit.work();
+}
+
+/// Which of these are called is not known until the optimiser has split the words.
+fn add_emulation(unit: &mut Unit) {
+    if unit.options.machine.has_32_bits() {
+        unit.module.emulation = Some(Emulation {
+            quotient: unit.routine(routine!("emulated quotient")),
+            unsigned_quotient: unit.routine(routine!("emulated unsigned quotient")),
+            whole_part: unit.routine(routine!("emulated whole part")),
+        });
+    }
 }
 
 /// `symbols` has a list for each program, in the order of its exports.
@@ -59,6 +73,7 @@ pub fn lower_libraries<'all>(
         for (export, symbol) in program.exports.iter().zip(symbols) {
             thunks::export(unit, symbol, export.result.is_some());
         }
+        add_emulation(unit);
         unit.work();
     }
     if shares_descriptors(unit, programs) {

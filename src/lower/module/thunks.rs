@@ -60,6 +60,10 @@ pub fn export(unit: &mut Unit, export: &Foreign, publishes_result: bool) -> Func
     });
     outer.name.clone_from(&export.symbol);
     outer.parameters = unit.signature(function, Linkage::Program).parameters;
+    let locals = function.locals[..function.parameters].iter();
+    let leaves = locals.flat_map(|local| unit.shapes.leaves(local.ty));
+    let is_short = |leaf| leaf == Type::Boolean || layout::Layout::of(leaf).is_some();
+    outer.short_parameters = leaves.map(is_short).collect();
     unit.build(outer, |body, words| {
         let context = body.code.address(body.unit.own_context());
         body.adopt_context(context);

@@ -39,7 +39,9 @@ pub fn expand_all(
             let expanded =
                 constant_divisor(function, value).and_then(|(operation, dividend, divisor)| {
                     let known = dividend_of(value)?;
-                    let is_short = divisor.count_ones() == 1 && known.most.is_some();
+                    let is_emulated = context.module.emulation.is_some();
+                    let is_short =
+                        divisor.count_ones() == 1 && (known.most.is_some() || is_emulated);
                     let build = &mut Builder {
                         function,
                         body: &mut body,

@@ -17,6 +17,8 @@ pub struct Guess {
     pub limit: Option<(Value, i64)>,
     /// It goes up or down by one on every trip. That is no guess.
     unit_step: Option<i64>,
+    /// It stops at the limits of 32 bits as it widens.
+    tries_halves: bool,
 }
 
 /// As a floor and as a ceiling, these widen nothing.
@@ -64,7 +66,13 @@ impl Guess {
             ceiling,
             limit,
             unit_step,
+            tries_halves: false,
         }
+    }
+
+    pub fn try_halves(&mut self) {
+        self.ceiling = self.ceiling.min(i32::MAX.into());
+        self.tries_halves = true;
     }
 
     /// The interval of the variable, given that of its first value, and whether that is certain.
@@ -74,6 +82,10 @@ impl Guess {
             .and_then(|step| first.shifted(step * MOST_TRIPS));
         let guessed = Interval::new(first.low.min(self.floor), first.high.max(self.ceiling));
         match travelled.map(|travelled| travelled.hull(first)) {
+            Some(certain) if self.tries_halves => {
+                let both = certain.meet(guessed).unwrap_or(certain);
+                (both, both == certain)
+            }
             Some(certain) => (certain, true),
             None => (guessed, false),
         }
@@ -81,11 +93,17 @@ impl Guess {
 
     /// Widens the guess to allow for a value that came round the loop.
     pub fn allow(&mut self, assumed: Interval, found: Interval) {
+        let (floors, ceilings): (&[i64], &[i64]) = match self.tries_halves {
+            true => (&[0, i32::MIN as i64], &[i32::MAX as i64, u32::MAX as i64]),
+            false => (&[0], &[]),
+        };
         if found.low < assumed.low {
-            self.floor = if found.is_natural() { 0 } else { i64::MIN };
+            let floor = floors.iter().find(|&&floor| floor <= found.low);
+            self.floor = floor.copied().unwrap_or(i64::MIN);
         }
         if found.high > assumed.high {
-            self.ceiling = i64::MAX;
+            let ceiling = ceilings.iter().find(|&&ceiling| ceiling >= found.high);
+            self.ceiling = ceiling.copied().unwrap_or(i64::MAX);
         }
     }
 

@@ -11,6 +11,9 @@ pub struct Interval {
 
 impl Interval {
     pub const ANY: Interval = Interval::new(i64::MIN, i64::MAX);
+    /// What 32 bits can hold.
+    pub const UNSIGNED_HALF: Interval = Interval::new(0, u32::MAX as i64);
+    pub const SIGNED_HALF: Interval = Interval::new(i32::MIN as i64, i32::MAX as i64);
 
     pub const fn new(low: i64, high: i64) -> Interval {
         Interval { low, high }
@@ -31,6 +34,10 @@ impl Interval {
 
     pub fn is_natural(self) -> bool {
         self.low >= 0
+    }
+
+    pub fn is_within(self, other: Interval) -> bool {
+        other.hull(self) == other
     }
 
     pub fn hull(self, other: Interval) -> Interval {

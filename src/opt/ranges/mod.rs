@@ -9,6 +9,7 @@
 mod guess;
 mod interval;
 mod known;
+mod record;
 mod walk;
 
 use rustc_hash::FxHashMap;
@@ -17,8 +18,10 @@ use super::edit::{self, Replacements};
 use super::local::division::{self, Dividend};
 use super::loops::Invariance;
 use super::{Change, Context};
-use crate::ir::{Block, Condition, Function, Terminator, Type, Value};
+use crate::ir::{Block, Cfg, Condition, Function, Terminator, Type, Value};
 use guess::Guess;
+pub use interval::Interval;
+pub use record::Ranges;
 
 const MOST_WALKS: usize = 5;
 
@@ -37,20 +40,20 @@ struct Findings {
 }
 
 pub fn run(function: &mut Function, context: &Context) -> Change {
-    let mut guesses = guess_all(function, context);
+    let mut guesses = guess_all(function, context.cfg);
     for walks_left in (0..MOST_WALKS).rev() {
         if walks_left == 0 {
             guesses.values_mut().for_each(Guess::give_up);
         }
-        if let Some(findings) = walk::walk(function, context.cfg, &mut guesses) {
+        if let Some(findings) = walk::walk(function, context.cfg, &mut guesses, &[], &mut |_, _| {})
+        {
             return apply(function, context, findings);
         }
     }
     Change::Nothing
 }
 
-fn guess_all(function: &Function, context: &Context) -> Guesses {
-    let cfg = context.cfg;
+fn guess_all(function: &Function, cfg: &Cfg) -> Guesses {
     let mut guesses = Guesses::default();
     if !cfg.has_cycle {
         return guesses;

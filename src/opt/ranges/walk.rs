@@ -12,8 +12,15 @@ use crate::opt::local::division::{Dividend, constant_divisor};
 
 const LENGTHS: Interval = Interval::new(0, 1 << 48);
 
-/// Gives nothing if a guess failed, and weakens each that did.
-pub(super) fn walk(function: &Function, cfg: &Cfg, guesses: &mut Guesses) -> Option<Findings> {
+/// Gives nothing if a guess failed, and weakens each that did. It takes the `given` intervals on
+/// trust, and shows what it knows at the end of each block's body.
+pub(super) fn walk(
+    function: &Function,
+    cfg: &Cfg,
+    guesses: &mut Guesses,
+    given: &[(Value, Interval)],
+    show: &mut dyn FnMut(Block, &KnownRanges),
+) -> Option<Findings> {
     let mut walk = Walk {
         function,
         cfg,
@@ -25,6 +32,9 @@ pub(super) fn walk(function: &Function, cfg: &Cfg, guesses: &mut Guesses) -> Opt
         guesses_hold: true,
     };
     walk.is_reached[Block::ENTRY] = true;
+    for &(value, interval) in given {
+        walk.known.define(value, interval);
+    }
     let mut scopes: Vec<(Block, Mark)> = Vec::new();
     for &block in cfg.dominators().order() {
         if !walk.is_reached[block] {
@@ -42,6 +52,7 @@ pub(super) fn walk(function: &Function, cfg: &Cfg, guesses: &mut Guesses) -> Opt
                 walk.instruction(value);
             }
         }
+        show(block, &walk.known);
         walk.leave(block);
     }
     walk.guesses_hold.then_some(walk.findings)
@@ -93,10 +104,12 @@ impl Walk<'_> {
             Op::Load {
                 width: width @ ..8, ..
             } => Interval::new(0, (1 << (8 * width)) - 1),
-            Op::Load { regions, .. } if regions.memory() == Regions::LENGTH => LENGTHS,
+            Op::Load { regions, .. } if regions.memory() == Regions::LENGTH => {
+                known.interval(value).meet(LENGTHS).unwrap_or(LENGTHS)
+            }
             Op::Binary(operation, left, right) => self.binary(operation, left, right),
             Op::Unary(Unary::Guarded, only) => known.interval(only),
-            _ => Interval::ANY,
+            _ => known.interval(value),
         };
         self.known.define(value, interval);
         if let Some(word) = interval.as_word() {
