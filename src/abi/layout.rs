@@ -113,6 +113,11 @@ layouts! {
         word("searched", 0), word("area size", 8), STORAGE, ROOM, word("unread", 32), HANDLE,
         address("link", 48), address("area", 56)
     ]
+    /// A file that is to be passed to the next program.
+    Passing "passing block" [
+        word("wanted handle", 8), word("twin", 16), word("displaced", 24), word("displaced flags", 32), HANDLE,
+        address("link", 48)
+    ]
 }
 
 impl Layout {

@@ -35,7 +35,8 @@ pub struct Summary {
     pub size: u32,
     /// The part of `size` that is not cold.
     pub warm_size: u32,
-    pub has_stack_area: bool,
+    /// The size of the largest, or 0.
+    pub stack_area: u32,
     /// The most times that any of its instructions has been moved from function to function.
     pub moves: u32,
     /// For each result, the parameter that it always is.
@@ -193,7 +194,7 @@ impl Summaries {
 
 impl Summary {
     fn read(&mut self, function: &Function, cfg: &Cfg) {
-        (self.size, self.warm_size, self.has_stack_area) = (0, 0, false);
+        (self.size, self.warm_size, self.stack_area) = (0, 0, 0);
         self.sites.clear();
         self.addressed.clear();
         function.add_addressed_functions(cfg.order(), &mut self.addressed);
@@ -219,7 +220,7 @@ impl Summary {
                         block,
                         call: value,
                     }),
-                    Op::StackArea(_) => self.has_stack_area = true,
+                    Op::StackArea(size) => self.stack_area = self.stack_area.max(size),
                     Op::Binary(..) | Op::Compare(..) | Op::Result { .. } => {}
                     _ => effects.include(Effects::of(op, &no_callees)),
                 }

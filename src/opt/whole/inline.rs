@@ -56,6 +56,9 @@ pub fn run_ahead(function: &mut Function, context: &Context) -> Change {
     })
 }
 
+/// A larger stack area keeps a frame of its own, which `runtime/heap/wiping.vox` relies on.
+const LARGEST_MOVED_AREA: u32 = 8192;
+
 fn inline_where(
     function: &mut Function,
     context: &Context,
@@ -64,8 +67,9 @@ fn inline_where(
     let (summaries, cfgs) = (context.summaries, context.cfgs);
     let can_inline = |site: &Site| {
         // An area in a recursive function's frame would multiply the stack that it needs.
+        let area = summaries[site.callee].stack_area;
         let burdens_frame =
-            summaries[site.callee].has_stack_area && summaries.calls.is_recursive(context.id);
+            area > LARGEST_MOVED_AREA || area > 0 && summaries.calls.is_recursive(context.id);
         cfgs[site.callee].is_some() && !summaries.calls.is_recursive(site.callee) && !burdens_frame
     };
     let sites = summaries.sites(context.id, function, context.cfg);

@@ -100,7 +100,7 @@ pub fn inline_itself(function: &mut Function, context: &Context) -> Change {
 
 /// None, if the frame holds an area that copies would multiply.
 fn own_calls(function: &Function, context: &Context, cfg: &Cfg) -> Vec<Site> {
-    if context.summaries[context.id].has_stack_area {
+    if context.summaries[context.id].stack_area > 0 {
         return Vec::new();
     }
     let mut sites = Site::all(function, cfg);

@@ -11,6 +11,7 @@ pub const ROWS: &[Phrase] = &[
     ),
     sentence("remove the first {1} (byte {1}|<count> bytes) (of|from) <buffer>", &["remove bytes"]),
     sentence("remove the last (byte {1}|<count> bytes) (of|from) <buffer>", &["remove last bytes"]),
+    sentence("wipe <buffer>", &["wipe buffer"]),
 
     value(
         "the (signed {true}|[unsigned] {false}) (big-endian {true}|little-endian {false}) \

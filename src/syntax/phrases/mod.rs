@@ -32,6 +32,7 @@ mod numbers;
 mod pattern;
 mod processes;
 mod properties;
+mod settings;
 mod sockets;
 mod surroundings;
 mod system_calls;
@@ -53,6 +54,7 @@ const TOPICS: &[&[Phrase]] = &[
     numbers::ROWS,
     processes::ROWS,
     properties::ROWS,
+    settings::ROWS,
     sockets::ROWS,
     surroundings::ROWS,
     system_calls::ROWS,

@@ -1,6 +1,6 @@
 //! Processes, signals and the machine.
 
-use super::{Phrase, sentence, value};
+use super::{Phrase, condition, sentence, value};
 
 #[rustfmt::skip]
 pub const ROWS: &[Phrase] = &[
@@ -23,35 +23,47 @@ pub const ROWS: &[Phrase] = &[
     ),
     value("the exit status", &["exit status"]),
     value("the error output", &["error output"]),
+    sentence(
+        "pass <file> to the next program as descriptor <descriptor: 0 to 2147483646>",
+        &["pass file"],
+    ),
 
     value("fork [[the] process]", &["fork process"]),
-    value("reap any [child] [process] (without waiting {false}|{true})", &["reap any child"]),
     value(
-        "reap any [child] [process] in my process group (without waiting {false}|{true})",
+        "reap any [child] [process] (noting stops {true}|{false}) (without waiting {false}|{true})",
+        &["reap any child"],
+    ),
+    value(
+        "reap any [child] [process] in my process group \
+         (noting stops {true}|{false}) (without waiting {false}|{true})",
         &["reap in my group"],
     ),
     value(
         "reap any [child] [process] in process group <process group: 1 to 2147483647> \
-         (without waiting {false}|{true})",
+         (noting stops {true}|{false}) (without waiting {false}|{true})",
         &["reap in group"],
     ),
     value(
-        "reap (process|child) <process number: 1 to 2147483647> (without waiting {false}|{true})",
+        "reap (process|child) <process number: 1 to 2147483647> \
+         (noting stops {true}|{false}) (without waiting {false}|{true})",
         &["reap process"],
     ),
     value("the reaped status", &["reaped status"]),
+    value("the stopping signal", &["stopping signal"]),
     sentence("adopt orphans", &["adopt orphans"]),
 
     value("my [own] process number", &["own process number"]),
     value("my parent 's process number", &["parent process number"]),
+    value("my process group number", &["own process group"]),
     value("my user number", &["own user number"]),
     value("my group number", &["own group number"]),
     sentence("change user to <user number: 0 to 4294967294>", &["change user"]),
     sentence("change group to <group number: 0 to 4294967294>", &["change group"]),
+    value("my supplementary groups", &["supplementary groups"]),
+    sentence("change [the|my] supplementary groups to <list>", &["change supplementary groups"]),
     sentence("start [a] new process group", &["start process group"]),
     sentence("start [a] new session", &["start session"]),
     sentence("start [a] new session with [the] terminal <file>", &["start session with terminal"]),
-    sentence("take [the] foreground of <file>", &["take foreground"]),
 
     sentence(
         "send signal <signal: 0 to 64> to (process|child) <process number: 1 to 2147483647>",
@@ -67,6 +79,7 @@ pub const ROWS: &[Phrase] = &[
     sentence("catch every signal", &["catch every signal"]),
     sentence("ignore signal <signal: 1 to 64>", &["ignore signal"]),
     sentence("restore signal <signal: 1 to 64>", &["restore signal"]),
+    condition("is [not] being ignored", &["signal is ignored"]),
     sentence("wait for a signal [called <result>]", &["wait for signal"]),
     sentence(
         "wait at most <amount> \

@@ -8,9 +8,14 @@ use std::path::Path;
 use linux_raw_sys::errno::*;
 use linux_raw_sys::general::*;
 use linux_raw_sys::ioctl::{SIOCGIFINDEX, TIOCSCTTY, TIOCSPGRP};
+use linux_raw_sys::ioctl::{TCGETS, TCSETS, TIOCGPGRP, TIOCGWINSZ, TIOCSWINSZ};
+use linux_raw_sys::loop_device::{LO_FLAGS_READ_ONLY, loop_config, loop_info64};
+use linux_raw_sys::loop_device::{LOOP_CLR_FD, LOOP_CONFIGURE, LOOP_CTL_GET_FREE};
 use linux_raw_sys::net::*;
+use linux_raw_sys::netlink::{NLM_F_ACK, NLM_F_REQUEST, NLMSG_DONE, NLMSG_ERROR, nlmsghdr};
 use linux_raw_sys::prctl::PR_SET_CHILD_SUBREAPER;
 use linux_raw_sys::signal_macros::{SIG_DFL, sig_ign};
+use linux_raw_sys::system::new_utsname;
 use vox::abi::Machine;
 use vox::runtime::interface;
 
@@ -54,18 +59,27 @@ fn kernel_constants() -> Constants {
         AT_SYMLINK_FOLLOW UTIME_OMIT LOCK_SH LOCK_EX LOCK_NB LOCK_UN ENODATA XATTR_SIZE_MAX
         __O_TMPFILE O_WRONLY MFD_CLOEXEC
         AT_EMPTY_PATH STATX_BASIC_STATS STATX_MNT_ID O_DIRECTORY O_NOFOLLOW
-        F_GETFD F_SETFL EALREADY EINPROGRESS
+        F_GETFD F_SETFL EALREADY EINPROGRESS WUNTRACED MADV_NORMAL TCGETS TCSETS TIOCGPGRP
+        TIOCGWINSZ TIOCSWINSZ ECHO LOOP_CLR_FD LOOP_CONFIGURE LOOP_CTL_GET_FREE AF_NETLINK
+        NLM_F_REQUEST NLM_F_ACK NLMSG_ERROR NLMSG_DONE
     };
     let fields = offsets! {
         epoll_event: data;
         ifreq: ifr_ifru;
         linux_dirent64: d_reclen d_name;
+        loop_config: info;
+        loop_info64: lo_flags;
+        new_utsname: nodename;
+        nlmsghdr: nlmsg_type nlmsg_flags;
         open_how: mode resolve;
         pollfd: events revents;
         sigaltstack: ss_flags ss_size;
         sockaddr_in: sin_port sin_addr;
         sockaddr_in6: sin6_addr sin6_scope_id;
         sockaddr_un: sun_path;
+        rlimit64: rlim_max;
+        termios: c_lflag;
+        winsize: ws_col;
         statfs: f_flags;
         statx: stx_nlink stx_uid stx_gid stx_mode stx_ino stx_size stx_blocks stx_atime stx_mtime
             stx_ctime stx_rdev_major stx_rdev_minor stx_dev_major stx_mnt_id;
@@ -80,6 +94,13 @@ fn kernel_constants() -> Constants {
         "timespec.tv_nsec" = offset_of!(__kernel_timespec, tv_nsec),
         "sizeof epoll_event" = size_of::<epoll_event>(),
         "sizeof mount_attr" = size_of::<mount_attr>(),
+        "LO_FLAGS_READ_ONLY" = LO_FLAGS_READ_ONLY,
+        "sizeof loop_config" = size_of::<loop_config>(),
+        "sizeof new_utsname" = size_of::<new_utsname>(),
+        "sizeof nlmsghdr" = size_of::<nlmsghdr>(),
+        "sizeof rlimit64" = size_of::<rlimit64>(),
+        "sizeof termios" = size_of::<termios>(),
+        "sizeof winsize" = size_of::<winsize>(),
         "sizeof open_how" = size_of::<open_how>(),
         "sizeof pollfd" = size_of::<pollfd>(),
         "sizeof sigaction" = size_of::<kernel_sigaction>(),
@@ -94,6 +115,7 @@ fn kernel_constants() -> Constants {
         "was interrupted" = -i64::from(EINTR),
         "would block" = -i64::from(EAGAIN),
         "not permitted" = EPERM,
+        "busy" = EBUSY,
         "timed out" = ETIMEDOUT,
         "room in a ready pipe" = PIPE_BUF,
         "no such file" = ENOENT,
