@@ -14,14 +14,18 @@ mod headers;
 mod injected;
 mod kernel;
 mod mounts;
+mod network;
 mod packing;
 mod qemu;
 mod reading;
 mod roots;
+mod secrets;
+mod services;
 mod shell;
 mod signals;
 mod streams;
 mod supervisor;
+mod terminal;
 mod whole_files;
 
 use crate::harness::{Folder, Job, MODES};
