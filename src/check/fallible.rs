@@ -1,6 +1,8 @@
-//! Which expressions can fail.
+//! Which expressions and statements can fail.
 
-use super::tree::{Comparison, Expression, ExpressionKind, Operator, Type};
+use super::tree::{
+    Comparison, Expression, ExpressionKind, Operator, Statement, StatementKind, Type,
+};
 use super::walk;
 
 /// Whether the expression, or any within it that no `or else` answers for, passes the test.
@@ -34,6 +36,27 @@ pub fn expression_can_fail(expression: &Expression) -> bool {
         }
         _ => is_cast(inner),
     })
+}
+
+/// Calls to the program's functions do not count.
+pub fn statement_can_fail(statement: &Statement) -> bool {
+    use StatementKind::*;
+    let mut found = matches!(
+        statement.kind,
+        Fill { .. } | Append { .. } | SetElement { .. } | SetByte { .. } | ParseFlags(_)
+    ) || matches!(statement.kind, Try(_) | Fail(_) | PassOn(_));
+    walk::operands(statement, &mut |operand| {
+        found = found || expression_can_fail(operand)
+    });
+    found
+}
+
+/// Whether it is an action after which control goes straight on, so that a handler there is its own.
+pub fn is_simple(statement: &Statement) -> bool {
+    use StatementKind::*;
+    let mut is_simple = !matches!(statement.kind, Return(_) | Exit(_) | Fail(_) | PassOn(_));
+    walk::blocks(statement, &mut |_| is_simple = false);
+    is_simple
 }
 
 /// Whether it holds a cast that can fail.

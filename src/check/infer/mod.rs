@@ -131,6 +131,8 @@ struct Checker<'a> {
     handlers: Vec<OpenHandler>,
     /// Whether control can come out of some branch of the `If` that was checked last.
     last_if_carries_on: bool,
+    /// Whether these are a test's own sentences, outside any `Try`.
+    is_testing: bool,
     errors: Vec<Diagnostic>,
     deferred: Vec<DeferredDiagnostic>,
     /// Owners and the properties that they lack. An early pass meets one at each field of an element
@@ -161,6 +163,7 @@ impl<'a> Checker<'a> {
             flags: Flags::default(),
             handlers: Vec::new(),
             last_if_carries_on: true,
+            is_testing: false,
             errors: Vec::new(),
             deferred: Vec::new(),
             unknown_properties: Vec::new(),

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::failures::passes_on;
 use super::summary::Summary;
+use crate::check::fallible;
 use crate::check::tree::{
     Expression, ExpressionKind, Function, FunctionId, Program, Statement, StatementKind, Variable,
 };
@@ -193,7 +194,7 @@ impl<'a> Graph<'a> {
         use StatementKind::*;
         let (first, last) = (&sentence[0], &sentence[sentence.len() - 1]);
         let mut operations = Operations {
-            has_handler: has_handler && flag::is_simple(last),
+            has_handler: has_handler && fallible::is_simple(last),
             ..Operations::default()
         };
         for statement in sentence.iter().filter(|it| !flag::has_conditions(it)) {

@@ -7,6 +7,7 @@ use super::loans::Loans;
 use super::results::Results;
 use super::takeouts::Takeouts;
 use super::usage::Usages;
+use crate::check::fallible;
 use crate::check::paths::{is_nested, lent};
 use crate::check::tree::{
     Expression, ExpressionKind, Function, FunctionId, Part, Program, Statement, StatementKind,
@@ -14,7 +15,7 @@ use crate::check::tree::{
 };
 use crate::check::walk;
 use crate::ir::CallGraph;
-use crate::lower::errors::{flag, reports};
+use crate::lower::errors::reports;
 use crate::lower::statements::flushing::passes_over_text;
 use crate::runtime::routine;
 
@@ -346,7 +347,7 @@ fn own_effects(block: &[Statement]) -> Effects {
         effects.takes_long |= walk::loop_body(statement).is_some() || passes_over_text(statement);
         effects.touches_flag = effects.touches_flag
             || matches!(statement.kind, OnError(_))
-            || flag::statement_can_fail(statement);
+            || fallible::statement_can_fail(statement);
         effects.may_mutate |= matches!(
             statement.kind,
             Fill { .. }

@@ -1,6 +1,7 @@
 //! `Try` and `or else`, which take a failure as soon as it arises.
 
 use super::flag::{self, condition_can_fail};
+use crate::check::fallible;
 use crate::check::fallible::exposes;
 use crate::check::paths::is_nested;
 use crate::check::tree::{Expression, ExpressionKind, Statement};
@@ -70,7 +71,10 @@ impl Body<'_, '_> {
 
     /// Ends a sentence. In a `Try`, its failure stops that, unless its own handler is `next`.
     pub fn end_sentence(&mut self, last: &Statement, next: Option<&[Statement]>) {
-        if !self.tries.is_empty() && flag::is_simple(last) && !next.is_some_and(flag::is_handler) {
+        if !self.tries.is_empty()
+            && fallible::is_simple(last)
+            && !next.is_some_and(flag::is_handler)
+        {
             self.stop_if_failed(None);
         }
     }

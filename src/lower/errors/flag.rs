@@ -6,9 +6,8 @@
 
 use super::reports::Reporting;
 use crate::abi::Routine;
-use crate::check::fallible::{expression_can_fail, holds_cast};
+use crate::check::fallible::{expression_can_fail, holds_cast, statement_can_fail};
 use crate::check::tree::{Expression, Statement, StatementKind, Type};
-use crate::check::walk;
 use crate::ir::{Binary, Condition, Value};
 use crate::lower::analysis::failures::passes_on;
 use crate::lower::analysis::handlers::Point;
@@ -28,19 +27,6 @@ pub fn condition_can_fail(condition: &Expression, summary: &Summary) -> bool {
     expression_can_fail(condition) || summary.failures.holds_failing_call(condition)
 }
 
-/// Calls to the program's functions do not count.
-pub fn statement_can_fail(statement: &Statement) -> bool {
-    use StatementKind::*;
-    let mut found = matches!(
-        statement.kind,
-        Fill { .. } | Append { .. } | SetElement { .. } | SetByte { .. } | ParseFlags(_)
-    ) || matches!(statement.kind, Try(_) | Fail(_) | PassOn(_));
-    walk::operands(statement, &mut |operand| {
-        found = found || expression_can_fail(operand)
-    });
-    found
-}
-
 /// Each condition of such a statement is a sentence of its own.
 pub fn has_conditions(statement: &Statement) -> bool {
     matches!(
@@ -51,14 +37,6 @@ pub fn has_conditions(statement: &Statement) -> bool {
 
 pub fn is_handler(sentence: &[Statement]) -> bool {
     matches!(sentence[0].kind, StatementKind::OnError(_))
-}
-
-/// Whether it is an action after which control goes straight on, so that a handler there is its own.
-pub fn is_simple(statement: &Statement) -> bool {
-    use StatementKind::*;
-    let mut is_simple = !matches!(statement.kind, Return(_) | Exit(_) | Fail(_) | PassOn(_));
-    walk::blocks(statement, &mut |_| is_simple = false);
-    is_simple
 }
 
 impl Body<'_, '_> {

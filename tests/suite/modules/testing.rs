@@ -95,8 +95,12 @@ fn operands_are_worked_out_once() {
 
 #[test]
 fn unhandled_failure_early_exit_and_endless_loop_each_fail() {
-    let reported = failure_of("Change directory to \"absent\".");
-    assert!(reported.starts_with("a.vox:2: cannot change"), "{reported}");
+    let reported = failure_of("leave.\n\nTo leave.\nChange directory to \"absent\".");
+    assert!(reported.starts_with("a.vox:5: cannot change"), "{reported}");
+    assert_eq!(
+        failure_of("Set l to [0].\nRemove l's last.\nExpect l's first is 0."),
+        "a.vox:4: nothing handles the failure of Expect l's first is 0\n  reason: no such position\n"
+    );
     assert_eq!(failure_of("Exit 0."), "the test exited before its end\n");
     assert_eq!(failure_of("Exit 3."), "it exited with status 3\n");
     assert!(failure_of("While true, wait 1 second.").contains("after 2 s"));

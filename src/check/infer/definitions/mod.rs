@@ -24,9 +24,11 @@ impl<'a> Checker<'a> {
             .unzip();
         let mut main = self.top_level(program, &definitions);
         self.resolver.require_offers();
-        let mut functions: Vec<_> = (definitions.iter().chain(&tests))
+        let mut functions: Vec<_> = (definitions.iter())
             .map(|&(id, definition)| self.function(id, definition))
             .collect();
+        self.is_testing = true;
+        functions.extend(tests.iter().map(|&(id, test)| self.function(id, test)));
         let exports = self
             .options
             .is_library

@@ -1,5 +1,6 @@
 //! `Expect`: an `If` that ends the test, and shows the values that were compared.
 
+use crate::check::fallible::{is_simple, statement_can_fail};
 use crate::check::infer::Checker;
 use crate::check::infer::phrases::call_of;
 use crate::check::tree::{
@@ -25,7 +26,7 @@ impl Checker<'_> {
         }
         let condition = self.condition(&condition).negated();
 
-        let mut parts = vec![Part::Literal(self.heading(source.span).into())];
+        let mut parts = vec![self.heading("expected ", source.span)];
         let labels = match compared.len() {
             2 => [" left", "right"].as_slice(),
             _ => &["value"],
@@ -34,18 +35,34 @@ impl Checker<'_> {
             parts.push(Part::Literal(format!("\n  {label}: ").into()));
             parts.extend(self.shown(operand));
         }
-        let words = ExpressionKind::Format(parts).of(Type::Text);
-        let kind = StatementKind::Evaluate(call_of(routine!("fail expectation"), vec![words]));
         let branches = vec![Branch {
             span,
             condition,
-            body: vec![Statement { span, kind }],
+            body: end_test(parts, span),
         }];
         let otherwise = Vec::new();
         let kind = StatementKind::If {
             branches,
             otherwise,
         };
+        block.push(Statement { span, kind });
+    }
+
+    /// Gives the latest sentence a handler that ends the test, so that even a quiet failure is heard.
+    pub fn expect_success(&mut self, block: &mut Block) {
+        let Some(last) = block
+            .last()
+            .filter(|it| is_simple(it) && statement_can_fail(it))
+        else {
+            return;
+        };
+        let (span, reason) = (last.span, call_of(routine!("failure reason"), Vec::new()));
+        let parts = vec![
+            self.heading("nothing handles the failure of ", span),
+            Part::Literal("\n  reason: ".into()),
+            Part::Hole(reason, Specifier::default()),
+        ];
+        let kind = StatementKind::OnError(end_test(parts, span));
         block.push(Statement { span, kind });
     }
 
@@ -67,16 +84,17 @@ impl Checker<'_> {
         let value = self.value(operand);
         let kind = self.declare_by_assignment(&name, value);
         block.push(Statement { span, kind });
+        self.expect_success(block);
         operand.kind = Source::Name(name);
     }
 
-    fn heading(&self, condition: Span) -> String {
-        let Some(file) = self.resolver.sources.file(condition) else {
-            return String::new();
-        };
-        let words: Vec<_> = file.slice(condition).lines().map(str::trim).collect();
-        let (path, line) = (file.path.display(), file.line(condition));
-        format!("{path}:{line}: expected {}", words.join(" "))
+    fn heading(&self, verdict: &str, span: Span) -> Part {
+        let heading = self.resolver.sources.file(span).map(|file| {
+            let words: Vec<_> = file.slice(span).lines().map(str::trim).collect();
+            let (path, line) = (file.path.display(), file.line(span));
+            format!("{path}:{line}: {verdict}{}", words.join(" "))
+        });
+        Part::Literal(heading.unwrap_or_default().into())
     }
 
     /// A value as it would be written, so that no two that differ look alike.
@@ -90,6 +108,12 @@ impl Checker<'_> {
             _ => self.rendered(value),
         }
     }
+}
+
+fn end_test(message: Vec<Part>, span: Span) -> Block {
+    let words = ExpressionKind::Format(message).of(Type::Text);
+    let kind = StatementKind::Evaluate(call_of(routine!("fail test"), vec![words]));
+    vec![Statement { span, kind }]
 }
 
 /// The values that a condition asks about.

@@ -34,7 +34,9 @@ impl Checker<'_> {
     }
 
     pub fn try_clause(&mut self, body: &[ast::Statement], span: Span, block: &mut Block) {
+        let was_testing = std::mem::take(&mut self.is_testing);
         let kind = StatementKind::Try(self.block(body));
+        self.is_testing = was_testing;
         block.push(Statement { span, kind });
     }
 

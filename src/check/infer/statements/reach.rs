@@ -26,8 +26,12 @@ impl Checker<'_> {
         let mut block = Vec::with_capacity(source.len());
         let mut reach = Reach::default();
         self.resolver.enter_block();
-        for statement in source {
+        for (index, statement) in source.iter().enumerate() {
             self.reached_statement(statement, &mut block, &mut reach);
+            let next = source.get(index + 1).map(|next| &next.kind);
+            if self.is_testing && !matches!(next, Some(ast::StatementKind::OnError(_))) {
+                self.expect_success(&mut block);
+            }
         }
         self.resolver.leave_block();
         (block, reach)
