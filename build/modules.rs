@@ -16,7 +16,8 @@ pub fn write(output: &Path) -> Result<(), Box<dyn Error>> {
     paths.sort();
     let mut modules = Vec::new();
     for path in paths {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = path.strip_prefix(FOLDER)?.with_extension("");
+        let stem = stem.to_string_lossy();
         if !stem.ends_with("_test") {
             modules.push((stem.replace('_', " "), fs::read_to_string(&path)?));
         }

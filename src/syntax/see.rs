@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::ast::{Access, Ending, Item, Module, Name, Program, Quoted, Seen, is_module};
+use super::ast::{Access, Ending, Item, Module, Program, Quoted, Seen, is_module};
 use super::decode::decode;
 use super::limits::{SEE_DEPTH, SOURCE_BYTES};
 use super::outline::Outline;
 use super::parser::{OwnNames, Parser, See, Source, TopLevel};
 use super::{indentation, spelling, standard};
 use crate::diagnostic::Diagnostic;
-use crate::source::{Loaded, Loader, SourceFile, Sources, Span};
+use crate::source::{Loaded, Loader, STANDARD_FOLDER, SourceFile, Sources, Span};
 
 /// Where a bare file name is looked for first.
 const SYSTEM_FOLDER: &str = "/usr/share/vox/lib";
@@ -149,7 +149,7 @@ impl<'a> Reader<'a> {
         }
         let given = match offers {
             Some(offers) => {
-                let given = own.only(&offers);
+                let given = parser.own_names().only(&offers);
                 names.extend(&given);
                 self.modules[module].access = Access::Sealed(offers);
                 given
@@ -194,8 +194,11 @@ impl<'a> Reader<'a> {
         depth: usize,
     ) {
         let found = match &source {
+            Source::File(path) if from.path.starts_with(STANDARD_FOLDER) => {
+                standard::part(&from.path, path).map(|it| self.standard_module(it))
+            }
             Source::File(path) => self.seen_file(from, path, depth),
-            Source::Standard(name) => self.standard_module(name),
+            Source::Standard(name) => standard::find(name).map(|it| self.standard_module(it)),
         };
         let module = match found {
             Ok(Found::New(file)) => {
@@ -215,14 +218,14 @@ impl<'a> Reader<'a> {
         self.modules[seer].sees.push(Seen { module, name });
     }
 
-    fn standard_module(&mut self, name: &Name) -> Result<Found, Diagnostic> {
-        let (path, text) = standard::find(name)?;
+    fn standard_module(&mut self, &(name, text): &(&str, &'static str)) -> Found {
+        let path = standard::path_of(name);
         if let Some(&module) = self.seen.get(&path) {
-            return Ok(Found::Known(module));
+            return Found::Known(module);
         }
         let file = self.sources.add(path.clone(), text.into());
-        self.add_file(path, name.text.to_string(), &file);
-        Ok(Found::New(file))
+        self.add_file(path, name.to_owned(), &file);
+        Found::New(file)
     }
 
     fn seen_file(

@@ -5,26 +5,42 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::ast::Name;
+use super::ast::{Name, Quoted};
 use super::parser::{Parser, TopLevel};
 use super::{spelling, typo_hints};
 use crate::diagnostic::Diagnostic;
 use crate::modules::MODULES;
 use crate::source::{STANDARD_FOLDER, Sources};
 
+type Module = &'static (&'static str, &'static str);
+
+/// Those that a program can see by name.
+fn modules() -> impl Iterator<Item = Module> {
+    MODULES.iter().filter(|module| !module.0.contains('/'))
+}
+
 fn names() -> impl Iterator<Item = &'static str> {
-    MODULES.iter().map(|module| module.0)
+    modules().map(|module| module.0)
 }
 
 pub fn is_standard_module(name: &str) -> bool {
     names().any(|known| known == name)
 }
 
-/// A module's path and text.
-pub fn find(name: &Name) -> Result<(PathBuf, &'static str), Diagnostic> {
-    if let Some((name, text)) = MODULES.iter().find(|module| *module.0 == *name.text) {
-        let file = format!("{}.vox", name.replace(' ', "_"));
-        return Ok((Path::new(STANDARD_FOLDER).join(file), text));
+pub fn path_of(name: &str) -> PathBuf {
+    Path::new(STANDARD_FOLDER).join(name.replace(' ', "_") + ".vox")
+}
+
+/// A file that the standard module at `from` sees by its path.
+pub fn part(from: &Path, written: &Quoted) -> Result<Module, Diagnostic> {
+    let path = from.with_file_name(&written.text);
+    let found = MODULES.iter().find(|module| path_of(module.0) == path);
+    found.ok_or_else(|| Diagnostic::error(written.span, format!("there is no {}", path.display())))
+}
+
+pub fn find(name: &Name) -> Result<Module, Diagnostic> {
+    if let Some(module) = modules().find(|module| *module.0 == *name.text) {
+        return Ok(module);
     }
     let help = match typo_hints::nearest(&name.text, names()) {
         Some(meant) => format!("did you mean `{}`?", spelling(meant)),
@@ -56,7 +72,7 @@ pub fn hint(error: Diagnostic, path: &str) -> Diagnostic {
 pub fn standard_module_offering(name: &str) -> Option<&'static str> {
     static OFFERS: LazyLock<FxHashMap<Box<str>, &str>> = LazyLock::new(|| {
         let mut offers = FxHashMap::default();
-        for &(module, text) in MODULES {
+        for &(module, text) in modules() {
             let file = Sources::default().add(module.into(), text.into());
             let mut parser = Parser::new(&file, 0..text.len());
             // A standard module's offers come before its definitions.

@@ -117,7 +117,7 @@ impl<'a> Resolver<'a> {
     /// Turns to the top level of the file that holds this sentence.
     pub fn enter_top_level(&mut self, sentence: Span) {
         let module = self.modules.at(sentence);
-        let owner = |module| self.modules.is_sealed(module).then_some(module);
+        let owner = |module| self.modules.owner(module);
         let (left, entered) = (owner(replace(&mut self.module, module)), owner(module));
         if left != entered {
             let scope = self.other_scopes.remove(&entered).unwrap_or_default();

@@ -1,12 +1,13 @@
 //! The top-level names of all of a program's modules, and which of them each module can see.
 //!
-//! A file with no `Offer` is *open*. The open files are one program: they have their variables in
-//! common, and see each other's definitions and all that any of them sees. A file with an `Offer`
+//! A file with no `Offer` is *open*. The open files are one program: they have their variables and
+//! things in common, and see each other's definitions and all that any of them sees. A file with an `Offer`
 //! is *sealed*: it gives only the names that it offers, and sees only what it asks to see.
 //!
 //! Where several modules have a name, the [nearest](Distance) wins, and a tie is a clash. A name
 //! that clashes is not found, like one that is private; [`Modules::explain`] then says why.
 
+use std::mem::take;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -34,6 +35,8 @@ enum Distance {
 pub struct Definition {
     pub module: ModuleId,
     pub symbol: Symbol,
+    /// The module does not define it, but offers what it sees.
+    is_passed_on: bool,
 }
 
 struct Nearest {
@@ -71,6 +74,8 @@ struct Module {
     /// `None` if it offers everything.
     offered: Option<FxHashSet<Rc<str>>>,
     sees: FxHashSet<ModuleId>,
+    /// The sealed modules that see it.
+    sealed_seers: Vec<ModuleId>,
     /// It is open, or an open file sees it.
     is_common: bool,
     /// It is open, or sees an open file.
@@ -83,7 +88,12 @@ impl Modules {
         let open = (0..sources.len()).filter(|&id| is_open(id));
         let seen_by_open = open.flat_map(|id| &sources[id].sees);
         let seen_by_open: FxHashSet<_> = seen_by_open.map(|seen| seen.module).collect();
+        let mut sealed_seers = vec![Vec::new(); sources.len()];
+        for (id, source) in sources.iter().enumerate().filter(|it| !is_open(it.0)) {
+            (source.sees.iter()).for_each(|seen| sealed_seers[seen.module].push(id));
+        }
         let module = |(id, source): (ModuleId, &Rc<ast::Module>)| Module {
+            sealed_seers: take(&mut sealed_seers[id]),
             source: source.clone(),
             offered: (source.offers()).map(|all| all.iter().map(|it| it.text.clone()).collect()),
             sees: source.sees.iter().map(|seen| seen.module).collect(),
@@ -116,20 +126,55 @@ impl Modules {
         self.modules.get(id).is_some_and(|it| it.offered.is_some())
     }
 
+    /// Whose variables and things a module's are: its own, or with `None`, those of all open files.
+    pub fn owner(&self, id: ModuleId) -> Option<ModuleId> {
+        let module = self.modules.get(id)?;
+        (!matches!(module.source.access, Access::Open)).then_some(id)
+    }
+
     /// Whether other modules may use a name that this one defines.
     pub fn offers(&self, id: ModuleId, name: &str) -> bool {
         let offered = self.modules.get(id).and_then(|it| it.offered.as_ref());
         offered.is_none_or(|offered| offered.contains(name))
     }
 
+    /// A module that sees this one and offers the name passes it on, unless it has its own.
     pub fn define(&mut self, module: ModuleId, name: &Rc<str>, symbol: Symbol) {
-        let definitions = self.definitions.entry(name.clone()).or_default();
-        definitions.push(Definition { module, symbol });
+        let mut definitions = self.definitions.remove(name).unwrap_or_default();
+        definitions.retain(|it| it.module != module || !it.is_passed_on);
+        let mut pending = vec![module];
+        while let Some(next) = pending.pop() {
+            let is_passed_on = next != module;
+            let has_one =
+                |it: &Definition| it.module == next && (!it.is_passed_on || it.symbol == symbol);
+            if is_passed_on && definitions.iter().any(has_one) {
+                continue;
+            }
+            definitions.push(Definition {
+                module: next,
+                symbol,
+                is_passed_on,
+            });
+            let giver = self.modules.get(next).filter(|_| self.offers(next, name));
+            let seers = giver.into_iter().flat_map(|giver| &giver.sealed_seers);
+            pending.extend(seers.filter(|&&seer| seer != module && self.offers(seer, name)));
+        }
+        self.definitions.insert(name.clone(), definitions);
+    }
+
+    /// Whether a module defines a name, or passes it on.
+    pub fn has(&self, module: ModuleId, name: &str) -> bool {
+        self.definitions(name).any(|it| it.module == module)
     }
 
     /// Every definition of a name, whoever can see it.
     fn definitions(&self, name: &str) -> impl Iterator<Item = Definition> {
         self.definitions.get(name).into_iter().flatten().copied()
+    }
+
+    /// Those of them that are not just passed on.
+    pub fn definers(&self, name: &str) -> impl Iterator<Item = Definition> {
+        self.definitions(name).filter(|it| !it.is_passed_on)
     }
 
     /// What a module itself defines under a name, among the symbols that `pick` takes.
@@ -139,7 +184,7 @@ impl Modules {
         name: &str,
         pick: impl Fn(Symbol) -> Option<T>,
     ) -> Option<T> {
-        let own = self.definitions(name).filter(|it| it.module == module);
+        let own = self.definers(name).filter(|it| it.module == module);
         own.map(|it| it.symbol).find_map(pick)
     }
 
@@ -178,9 +223,7 @@ impl Modules {
     /// The names that a module gives to others.
     pub fn names_of(&self, module: ModuleId) -> impl Iterator<Item = &str> {
         let names = self.definitions.keys().map(|name| &**name);
-        names.filter(move |name| {
-            self.defined_in(module, name, Some).is_some() && self.offers(module, name)
-        })
+        names.filter(move |name| self.has(module, name) && self.offers(module, name))
     }
 
     /// What the file that holds `at` calls a module, if it sees it.
@@ -235,9 +278,13 @@ impl Modules {
     }
 
     fn distance(&self, user: ModuleId, name: &str, definition: Definition) -> Option<Distance> {
-        let Definition { module, symbol } = definition;
+        let Definition {
+            module,
+            symbol,
+            is_passed_on,
+        } = definition;
         if user == module {
-            return Some(Distance::Own);
+            return (!is_passed_on).then_some(Distance::Own);
         }
         let (user, owner) = (self.modules.get(user)?, self.modules.get(module)?);
         let is_seen = user.sees.contains(&module);

@@ -14,7 +14,7 @@ impl Resolver<'_> {
     pub fn require_offers(&mut self) {
         let mut errors = Vec::new();
         for (id, module) in self.modules.all().enumerate() {
-            let is_missing = |name: &&Name| self.modules.defined_in(id, &name.text, Some).is_none();
+            let is_missing = |name: &&Name| !self.modules.has(id, &name.text);
             for name in module
                 .offers()
                 .unwrap_or_default()
@@ -24,7 +24,7 @@ impl Resolver<'_> {
                 let own = self.modules.names_at(name.span, |_| true);
                 let help = match self.symbols.nearest(&name.text, own) {
                     Some(meant) if *meant != *name.text => format!("did you mean {}?", code(meant)),
-                    _ => "a file offers its own functions, things and top-level variables".into(),
+                    _ => "a file offers functions, things and top-level variables: its own, or those that it sees".into(),
                 };
                 let message = format!("this file does not define {}", code(&name.text));
                 errors.push(Diagnostic::error(name.span, message).help(help));
@@ -55,6 +55,8 @@ impl Resolver<'_> {
                         false => format!("to share it, add `Offer {spelled}.` to {module}"),
                     })
             }
+            // What a standard module sees is its own business.
+            Obstacle::Unseen(it) if self.sources.is_standard(self.place_of(it)) => return None,
             Obstacle::Unseen(it) => {
                 let module = self.described(it.module);
                 error(format!(
@@ -126,7 +128,7 @@ impl Resolver<'_> {
     }
 
     /// A library's definitions are shown by its `see`.
-    fn place_of(&self, Definition { module, symbol }: Definition) -> Span {
+    fn place_of(&self, Definition { module, symbol, .. }: Definition) -> Span {
         let module = self.modules.get(module);
         match module.access {
             Access::Library => module.span,

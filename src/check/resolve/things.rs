@@ -47,10 +47,14 @@ impl Resolver<'_> {
         self.modules.find(name, Symbol::thing)
     }
 
-    /// The thing of this name in the file where the name is written.
+    /// The thing of this name in the file where the name is written; all open files count as one.
     fn own_thing(&self, name: &Name) -> Option<ThingId> {
-        let module = self.modules.at(name.span);
-        self.modules.defined_in(module, &name.text, Symbol::thing)
+        let owner = self.modules.owner(self.modules.at(name.span));
+        let own = self
+            .modules
+            .definers(&name.text)
+            .filter(|it| self.modules.owner(it.module) == owner);
+        own.map(|it| it.symbol).find_map(Symbol::thing)
     }
 
     /// The first thing that has a field or member of this name.
@@ -101,7 +105,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// A thing's name is taken throughout its file. Whichever comes second is at fault.
+    /// A thing's name is taken throughout its file, or all open files. Whichever comes second is at fault.
     pub(super) fn require_not_a_thing(&mut self, name: &Name, kind: &str) {
         let Some(id) = self.own_thing(name) else {
             return;

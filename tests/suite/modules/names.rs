@@ -103,7 +103,7 @@ report.
 fn two_files_may_have_one_name_for_functions_and_things() {
     let shape = |sides: u32| {
         format!(
-            "A thing called shape has\n    a number called sides is {sides}.\n\n\
+            "Offer shape, name and corners.\nA thing called shape has\n    a number called sides is {sides}.\n\n\
              To name.\n    Return a text, \"{sides}-gon\".\n\n\
              To corners of a shape called it.\n    Return a text, \"{{it's sides}} of a {{name}}\".\n"
         )
@@ -140,6 +140,32 @@ fn module_that_two_files_see_is_read_once() {
     let user = "Offer twice.\nsee \"./tally.vox\".\n\nTo twice.\n    bump.\n    bump.\n";
     let main = "see \"./user.vox\".\nsee \"./tally.vox\".\ntwice.\nbump.\nPrint total.\n";
     assert_prints(main, &[("tally.vox", TALLY), ("user.vox", user)], "6\n");
+}
+
+#[test]
+fn module_passes_on_what_it_sees_and_offers() {
+    let facade = "\
+Offer bump, total and 'rule off'.
+see \"./tally.vox\".
+
+To 'rule off'.
+    Print \"==\".
+";
+    let outer = "Offer bump and total.\nsee \"./facade.vox\".\n";
+    let main = "\
+see \"./outer.vox\".
+see \"./facade.vox\".
+bump.
+outer's bump.
+'rule off'.
+Print total.
+";
+    let files = [
+        ("tally.vox", TALLY),
+        ("facade.vox", facade),
+        ("outer.vox", outer),
+    ];
+    assert_prints(main, &files, "==\n4\n");
 }
 
 #[test]

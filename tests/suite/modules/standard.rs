@@ -5,6 +5,13 @@ use vox::syntax::spelling;
 
 use crate::harness::{Folder, project, sources_in};
 
+fn names() -> impl Iterator<Item = &'static str> {
+    MODULES
+        .iter()
+        .map(|it| it.0)
+        .filter(|name| !name.contains('/'))
+}
+
 #[test]
 fn each_passes_its_own_tests() {
     let folder = Folder::new();
@@ -14,7 +21,7 @@ fn each_passes_its_own_tests() {
             folder.write(name, std::fs::read(&source).unwrap());
         }
     }
-    for (name, _) in MODULES {
+    for name in names() {
         let tests = format!("{}_test.vox", name.replace(' ', "_"));
         assert!(folder.path(&tests).exists(), "there is no {tests}");
     }
@@ -34,10 +41,8 @@ fn each_is_safe_and_sealed_and_draws_no_warning() {
     for (name, text) in MODULES {
         let is_sealed = text.lines().any(|line| line.starts_with("Offer "));
         assert!(is_sealed, "{name} has no `Offer`");
-        folder.write("module.vox", text);
-        let checked = folder
-            .vox(&["check", "--deny-warnings", "module.vox"])
-            .run();
+        let path = project(&format!("src/modules/{}.vox", name.replace(' ', "_")));
+        let checked = folder.vox(&["check", "--deny-warnings"]).arg(path).run();
         assert!(checked.status.success(), "{name}: {}", checked.stderr);
     }
 }
@@ -50,7 +55,7 @@ fn to_see_one_and_not_use_it_costs_nothing() {
         folder.read("main")
     };
     let plain = built("Print \"hello\".\n");
-    for (name, _) in MODULES {
+    for name in names() {
         let seeing = built(&format!("see {}.\nPrint \"hello\".\n", spelling(name)));
         assert!(
             seeing == plain,
