@@ -122,3 +122,8 @@ fn system_sentence_examples_print_what_is_shown() {
 fn file_and_command_examples_print_what_is_shown() {
     check_page("docs/files.md");
 }
+
+#[test]
+fn standard_module_examples_print_what_is_shown() {
+    check_page("docs/modules.md");
+}

@@ -2,6 +2,7 @@
 //!
 //! Most tests feed a Vox program many generated cases, and compare it with Rust's own library.
 
+mod converters;
 mod httpd;
 mod json;
 mod lists;
