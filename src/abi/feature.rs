@@ -36,7 +36,7 @@ features! {
     Filling = "filling",
     /// Formatting to a width.
     Padding = "padding",
-    /// This and the next six: a collection or a value holds one.
+    /// This and the next seven: a collection or a value holds one.
     HeldFloats = "held floats",
     HeldTexts = "held texts",
     HeldLists = "held lists",
@@ -44,6 +44,9 @@ features! {
     HeldThings = "held things",
     HeldBuffers = "held buffers",
     HeldFiles = "held files",
+    HeldChoices = "held choices",
+    /// A thing in a collection has a field that is a `value`.
+    ValueFields = "value fields",
     /// A map is given, or asked for, a key that is a number.
     NumberKeys = "number keys",
     NumberFlags = "number flags",

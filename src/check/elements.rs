@@ -14,6 +14,7 @@
 //! answers of its previous pass. A typed tree is kept only if the solution confirms all of them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 
 use super::tree::Type;
 use crate::source::Span;
@@ -85,6 +86,8 @@ struct Class {
     items: Option<Node>,
     /// For an items node, the keys that those items lie under.
     keys: Option<Node>,
+    /// In the chain of a tuple's parts, the next.
+    next: Option<Node>,
 }
 
 #[derive(Clone, Copy)]
@@ -156,12 +159,14 @@ impl Graph {
                     holds: Holds::Mixed,
                     items: Some(UNKNOWABLE),
                     keys: Some(UNKNOWABLE_KEYS),
+                    next: Some(UNKNOWABLE),
                 },
                 Class {
                     parent: UNKNOWABLE_KEYS,
                     holds: Holds::One(Type::Text),
                     items: None,
                     keys: None,
+                    next: None,
                 },
             ],
             rules: Vec::new(),
@@ -180,6 +185,7 @@ impl Graph {
             holds: Holds::Unseen,
             items: None,
             keys: None,
+            next: None,
         });
         node
     }
@@ -199,6 +205,20 @@ impl Graph {
             let keys = self.node();
             self.class(items).keys = Some(keys);
             keys
+        })
+    }
+
+    /// A part of the tuples that `node` holds. The chain of parts starts two levels in, where a copy
+    /// too has its original's nodes.
+    pub fn part(&mut self, node: Node, index: usize) -> Node {
+        let items = self.items(node);
+        let start = self.items(items);
+        (0..=index).fold(start, |link, _| {
+            self.class(link).next.unwrap_or_else(|| {
+                let next = self.node();
+                self.class(link).next = Some(next);
+                next
+            })
         })
     }
 
@@ -247,31 +267,30 @@ impl Graph {
 
     /// Records that both nodes may hold the same collection.
     pub fn share(&mut self, one: Node, other: Node) {
-        let mut pending = Some((self.items(one), self.items(other)));
-        while let Some((one, other)) = pending.take() {
+        let mut pending: SmallVec<[_; 4]> = smallvec![(self.items(one), self.items(other))];
+        while let Some((one, other)) = pending.pop() {
             let (one, other) = (self.root(one), self.root(other));
-            if one == other {
-                break;
+            if one != other {
+                pending.extend(self.merge(one, other));
             }
-            pending = self.merge(one, other);
         }
     }
 
-    /// Joins two roots, and their keys. Gives their items, if both have some.
-    fn merge(&mut self, one: Node, other: Node) -> Option<(Node, Node)> {
+    /// Joins two roots. Gives the nodes that both lead to, which are to be joined too.
+    fn merge(&mut self, one: Node, other: Node) -> impl Iterator<Item = (Node, Node)> + use<> {
         let (kept, merged) = (Node(one.0.min(other.0)), one.0.max(other.0));
         let merged = &mut self.classes[merged as usize];
         merged.parent = kept;
-        let (holds, items, keys) = (merged.holds, merged.items, merged.keys);
+        let (holds, items, keys, next) = (merged.holds, merged.items, merged.keys, merged.next);
         let kept = self.class(kept);
         kept.holds = kept.holds.join(holds);
-        let (both_items, both_keys) = (kept.items.zip(items), kept.keys.zip(keys));
-        (kept.items, kept.keys) = (kept.items.or(items), kept.keys.or(keys));
-        if let Some((one, other)) = both_keys {
-            let (one, other) = (self.root(one), self.root(other));
-            self.merge(one, other);
-        }
-        both_items
+        let links = [
+            (&mut kept.items, items),
+            (&mut kept.keys, keys),
+            (&mut kept.next, next),
+        ];
+        let both = links.map(|(own, other)| std::mem::replace(own, own.or(other)).zip(other));
+        both.into_iter().flatten()
     }
 
     /// Whether the `Value`s in `node`, used as a key at `span`, are sure to be keys as they are.

@@ -72,7 +72,7 @@ pub fn is_cast(expression: &Expression) -> bool {
             (Type::Float, to) => to == Type::Number,
             (from, to) => {
                 matches!(from, Type::Text | Type::Buffer)
-                    && matches!(to, Type::Number | Type::Float)
+                    && matches!(to, Type::Number | Type::Float | Type::Thing(_))
             }
         },
         _ => false,

@@ -20,6 +20,8 @@ pub enum DefinitionKind {
     Function,
     Thing,
     Field,
+    /// Of a choice.
+    Option,
 }
 
 #[derive(Clone, Debug)]
@@ -79,7 +81,7 @@ impl Index {
             .symbols
             .things
             .iter()
-            .map(|thing| thing.name.text.to_string())
+            .map(|thing| thing.noun())
             .collect();
         Index {
             definitions,
@@ -121,7 +123,7 @@ impl Index {
 
     /// A type as a program writes it.
     pub fn type_name(&self, ty: Type) -> String {
-        noun(ty, |id| &self.thing_names[id.0 as usize])
+        noun(ty, |id| self.thing_names[id.0 as usize].clone())
     }
 }
 
@@ -142,13 +144,27 @@ fn definitions(Resolution { symbols, .. }: &Resolution) -> Vec<(Symbol, Definiti
         ));
     };
     for (id, thing) in (0..).map(ThingId).zip(&symbols.things) {
+        if thing.is_tuple {
+            continue;
+        }
         define(
             Symbol::Thing(id),
             DefinitionKind::Thing,
             &thing.name,
             Some(Type::Thing(id)),
         );
-        for (index, field) in (0..).zip(&thing.fields) {
+        for (index, option) in (0..).zip(&thing.options) {
+            define(
+                Symbol::Option(id, index),
+                DefinitionKind::Option,
+                option,
+                Some(Type::Thing(id)),
+            );
+        }
+        for (index, field) in (0..)
+            .zip(&thing.fields)
+            .filter(|_| thing.options.is_empty())
+        {
             define(
                 Symbol::Field(id, index),
                 DefinitionKind::Field,
@@ -166,7 +182,10 @@ fn definitions(Resolution { symbols, .. }: &Resolution) -> Vec<(Symbol, Definiti
         );
     }
     for (id, binding) in (0..).map(BindingId).zip(&symbols.bindings) {
-        let kind = match binding.origin == Origin::Parameter {
+        let kind = match matches!(
+            binding.origin,
+            Origin::Parameter | Origin::ChangeableParameter
+        ) {
             true => DefinitionKind::Parameter,
             false => DefinitionKind::Variable,
         };

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::tree::{self, Expression, FunctionId, ThingId, VariableId};
+use super::tree::{self, Expression, FunctionId, ThingId, ThingKind, Type, VariableId};
 use super::typed::Slot;
 use super::usage::Usage;
 use crate::source::Span;
@@ -31,6 +31,8 @@ pub enum Symbol {
     Function(FunctionId),
     Thing(ThingId),
     Field(ThingId, u32),
+    /// Of a choice.
+    Option(ThingId, u32),
 }
 
 impl Symbol {
@@ -103,11 +105,14 @@ pub struct Thing {
     pub name: Name,
     /// The index of its definition among the top-level items.
     pub position: usize,
+    pub is_tuple: bool,
+    /// Only a choice has these.
+    pub options: Vec<Name>,
     pub fields: Vec<Field>,
     /// Each `a function called NAME` of its definition.
     pub manifest: Vec<Name>,
     pub members: FxHashMap<Rc<str>, (Span, Member)>,
-    /// A list, map, buffer or file within it, at any depth.
+    /// A list, map, buffer, file or `value` within it, at any depth.
     pub collection_field: Option<Name>,
     /// How many fields it has, with those of the things within it.
     pub width: usize,
@@ -125,6 +130,8 @@ pub struct Field {
 #[derive(Clone, Copy)]
 pub enum Member {
     Field(u32),
+    /// Of a choice.
+    Option(u32),
     /// An entry of the manifest, and its definition once that is seen.
     Declared(Option<FunctionId>),
     /// An ordinary function whose first parameter is the thing.
@@ -132,6 +139,38 @@ pub enum Member {
 }
 
 impl Thing {
+    /// With no fields as yet.
+    pub fn new(name: Name, position: usize) -> Self {
+        Thing {
+            name,
+            position,
+            is_tuple: false,
+            options: Vec::new(),
+            fields: Vec::new(),
+            manifest: Vec::new(),
+            members: FxHashMap::default(),
+            collection_field: None,
+            width: 0,
+            is_defined_twice: false,
+        }
+    }
+
+    /// As a program writes it.
+    pub fn noun(&self) -> String {
+        match self.is_tuple {
+            true => self.name.text.to_string(),
+            false => spelling(&self.name.text),
+        }
+    }
+
+    pub fn option(&self, name: &str) -> Option<u32> {
+        let (_, member) = self.members.get(name)?;
+        match *member {
+            Member::Option(index) => Some(index),
+            Member::Field(_) | Member::Declared(_) | Member::Receiver(_) => None,
+        }
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.members.contains_key(name)
     }
@@ -142,8 +181,14 @@ impl Thing {
             ty: field.slot.ty,
             default: field.default.clone(),
         };
+        let options = self.options.iter().map(|it| it.text.to_string());
         tree::Thing {
             name: self.name.text.to_string(),
+            kind: match self.options.len() {
+                _ if self.is_tuple => ThingKind::Tuple,
+                0 => ThingKind::Record,
+                _ => ThingKind::Choice(options.collect()),
+            },
             fields: self.fields.iter().map(field).collect(),
         }
     }
@@ -174,6 +219,20 @@ impl Symbols {
         &mut self.things[id.0 as usize]
     }
 
+    pub fn choice(&self, ty: Type) -> Option<ThingId> {
+        match ty {
+            Type::Thing(id) if !self.thing(id).options.is_empty() => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn tuple(&self, ty: Type) -> Option<ThingId> {
+        match ty {
+            Type::Thing(id) if self.thing(id).is_tuple => Some(id),
+            _ => None,
+        }
+    }
+
     /// A symbol's name, where it is defined.
     pub fn name(&self, symbol: Symbol) -> &Name {
         match symbol {
@@ -181,6 +240,7 @@ impl Symbols {
             Symbol::Function(id) => &self.function(id).name,
             Symbol::Thing(id) => &self.thing(id).name,
             Symbol::Field(id, index) => &self.thing(id).fields[index as usize].name,
+            Symbol::Option(id, index) => &self.thing(id).options[index as usize],
         }
     }
 

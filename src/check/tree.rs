@@ -26,7 +26,7 @@ pub enum VariableId {
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
-    /// A thing's fields name only things before it.
+    /// A thing's fields name only tuples, and things before it.
     pub things: Vec<Thing>,
     pub globals: Vec<Variable>,
     pub functions: Vec<Function>,
@@ -86,7 +86,17 @@ pub struct PublishedType {
 #[derive(Clone, Debug)]
 pub struct Thing {
     pub name: String,
+    pub kind: ThingKind,
     pub fields: Vec<ThingField>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ThingKind {
+    Record,
+    /// One for each list of types, whose fields are known by their positions.
+    Tuple,
+    /// Its one field is a `Number`: an index into these options.
+    Choice(Vec<String>),
 }
 
 #[derive(Clone, Debug)]
@@ -361,6 +371,7 @@ pub enum ExpressionKind {
     /// A cast or an implicit conversion to the expression's type: among numbers, floats, booleans
     /// and texts; from a buffer as from a text; between a time and a number; into a `Value`; and
     /// out of a `Value` by its tag. A thing becomes a `Value` only as a routine's argument.
+    /// A choice becomes its option's name, and such a `Text` the choice.
     /// An element or a key of any type becomes a new `Buffer` as its printed form.
     Convert(Box<Expression>),
     /// A text or buffer read as a `Number` in this base: a cast, which can fail.

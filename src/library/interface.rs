@@ -30,6 +30,7 @@ pub fn noun(kind: &TypeKind) -> &str {
         TypeKind::Time => "time",
         TypeKind::Timer => "timer",
         TypeKind::Value => "value",
+        TypeKind::Tuple(_) => "tuple",
         TypeKind::Named(name) => name,
     }
 }

@@ -193,6 +193,8 @@ pub struct Parameter {
 #[derive(Clone, Debug)]
 pub struct Thing {
     pub name: Name,
+    /// Only a choice has these, and it has nothing else.
+    pub options: Vec<Name>,
     pub fields: Vec<Declaration>,
     /// The manifest: each `a function called NAME`.
     pub members: Vec<Name>,
@@ -204,7 +206,14 @@ pub struct Type {
     pub kind: TypeKind,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Wherever they are written.
+impl PartialEq for Type {
+    fn eq(&self, other: &Type) -> bool {
+        self.kind == other.kind
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum TypeKind {
     Number,
     Float,
@@ -217,7 +226,9 @@ pub enum TypeKind {
     Time,
     Timer,
     Value,
-    /// Any other word: a thing, or a mistake.
+    /// `a tuple of a number and a text`.
+    Tuple(Vec<Type>),
+    /// Any other word: a thing, a choice, or a mistake.
     Named(Rc<str>),
 }
 
@@ -252,6 +263,11 @@ pub enum StatementKind {
     /// or `Byte`. A `Name` that does not exist yet is declared by it.
     Assign {
         target: Box<Expression>,
+        value: Box<Expression>,
+    },
+    /// `Set T and T to V`, with targets as for `Assign`.
+    Unpack {
+        targets: Vec<Expression>,
         value: Box<Expression>,
     },
     /// `NAME is a TYPE.`
@@ -295,6 +311,7 @@ pub enum StatementKind {
         count: Box<Expression>,
         body: Block,
     },
+    Depending(Box<Depending>),
     ForEach(Box<ForEach>),
     OnError(Block),
     /// `Try`, and the `On error` after it.
@@ -330,6 +347,22 @@ pub struct Branch {
     /// The header that holds the condition.
     pub span: Span,
     pub condition: Expression,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Depending {
+    pub subject: Expression,
+    pub cases: Vec<Case>,
+    pub otherwise: Option<Block>,
+}
+
+/// `In case of red or amber, ...`
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub span: Span,
+    /// Empty if they could not be read.
+    pub options: Vec<Name>,
     pub body: Block,
 }
 
@@ -437,6 +470,8 @@ pub enum ExpressionKind {
     List(Vec<Expression>),
     Map(Vec<(Expression, Expression)>),
     Thing(Box<ThingLiteral>),
+    /// `{3, "x"}`, or the several results of a `Return`.
+    Tuple(Vec<Expression>),
     /// A variable, or a call with no arguments.
     Name(Name),
     Call(Box<Call>),

@@ -273,6 +273,8 @@ impl ClauseKind {
     fn words(self) -> Words {
         const CONDITIONAL: &str = "this runs only when the condition holds";
         const ALWAYS: &str = "this runs whether or not the condition holds";
+        const IN_CASE: &str = "this runs only in that case";
+        const IN_ANY_CASE: &str = "this runs in every case";
         let (noun, inside, outside) = match self {
             ClauseKind::Function => (
                 "the function",
@@ -285,6 +287,8 @@ impl ClauseKind {
                 "this runs once, after the last round",
             ),
             ClauseKind::If => ("the `If`", CONDITIONAL, ALWAYS),
+            ClauseKind::Depending => ("the `Depending on`", IN_CASE, IN_ANY_CASE),
+            ClauseKind::Case => ("the `In case of`", IN_CASE, IN_ANY_CASE),
             ClauseKind::Alternative => ("the `but if`", CONDITIONAL, ALWAYS),
             ClauseKind::Otherwise => (
                 "the `Otherwise`",

@@ -14,3 +14,6 @@ pub const SEE_DEPTH: usize = 200;
 /// How many mistakes of spelling and grammar are looked for in one file. A file with more is most
 /// likely not Vox at all, and each message takes far more memory than the text that it is about.
 pub const MISTAKES: usize = 1000;
+
+/// How many values a tuple may hold. They are known as `first` to `tenth`.
+pub const TUPLE_PARTS: usize = 10;

@@ -32,6 +32,9 @@ pub enum ClauseKind {
     /// The first branch of an `If`, or a later one with a condition.
     If,
     Otherwise,
+    /// It holds only the headers of its cases.
+    Depending,
+    Case,
     /// A branch of `but if` after an action.
     Alternative,
     Handler,

@@ -17,6 +17,12 @@ pub fn statements<'a>(block: &'a [Statement], visit: &mut impl FnMut(&'a Stateme
                 }
             }
             While { body, .. } | Repeat { body, .. } | OnError(body) => statements(body, visit),
+            StatementKind::Depending(depending) => {
+                let cases = depending.cases.iter().map(|case| &case.body);
+                cases
+                    .chain(&depending.otherwise)
+                    .for_each(|body| statements(body, visit));
+            }
             ForEach(each) => statements(&each.body, visit),
             Try { body, handler } => {
                 statements(body, visit);
@@ -61,6 +67,8 @@ pub fn operands<'a>(statement: &'a Statement, visit: &mut impl FnMut(&'a Express
         }
         | Repeat { count: only, .. } => visit(only),
         Return { value, .. } | Exit(value) => value.as_deref().into_iter().for_each(visit),
+        Unpack { targets, value } => targets.iter().chain([&**value]).for_each(visit),
+        Depending(depending) => visit(&depending.subject),
         Phrase(phrase) => phrase.values().for_each(visit),
         If { branches, .. } => branches.iter().for_each(|branch| visit(&branch.condition)),
         ForEach(each) => match &each.sequence {
@@ -87,7 +95,7 @@ pub fn children<'a>(expression: &'a Expression, visit: &mut impl FnMut(&'a Expre
                 }
             }
         }
-        List(all) | All(all) | Any(all) => all.iter().for_each(visit),
+        List(all) | Tuple(all) | All(all) | Any(all) => all.iter().for_each(visit),
         Map(entries) => entries
             .iter()
             .flat_map(|(key, item)| [key, item])

@@ -37,6 +37,7 @@ topics! {
     buffers
     casts
     changeable
+    choices
     control
     errors
     files
@@ -52,6 +53,7 @@ topics! {
     texts
     things
     time
+    tuples
     values
     variables
 }

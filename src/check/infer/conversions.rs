@@ -38,6 +38,7 @@ impl Checker<'_> {
     pub fn flow(&mut self, value: &Typed, node: Node) {
         match value.node {
             _ if value.is_broken() => {}
+            _ if self.tuples.is_provisional(value) => self.graph.guess(node, value.ty()),
             Some(source) if value.is_inferred() => self.graph.flow(source, node),
             _ => self.graph.add(node, value.ty()),
         }
@@ -64,6 +65,7 @@ impl Checker<'_> {
     }
 
     pub fn convert(&mut self, value: Typed, ty: Type, destination: Destination) -> Expression {
+        let value = self.settle(value, ty);
         let from = value.ty();
         self.defer_absence(&value, ty);
         if value.is_broken() || from == ty || from == Type::Void {

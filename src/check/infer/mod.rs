@@ -4,6 +4,7 @@
 //! gathers constraints on them, so passes repeat until the solution confirms what was assumed;
 //! `elements` explains why. Two passes are usual. Only the last one's output is kept.
 
+mod choices;
 mod constants;
 mod conversions;
 mod deferred;
@@ -13,12 +14,15 @@ mod findings;
 mod loans;
 mod phrases;
 mod statements;
+mod tuples;
 
 pub use definitions::Imported;
 pub use findings::Finding;
 pub use phrases::takes_subject;
 
 use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
 
 use super::Options;
 use super::elements::{Answers, Graph, Solution};
@@ -31,8 +35,10 @@ use super::wording::Wording;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Sources, Span};
 use crate::syntax::ast;
+use choices::OpenOption;
 use deferred::DeferredDiagnostic;
 use statements::{Flags, OpenHandler};
+use tuples::Tuples;
 
 /// Each pass after the second finds things one level deeper in lists of things, or little at all.
 /// A program gets as many passes as it takes to read this much source, within [`PASSES`].
@@ -60,6 +66,7 @@ pub fn program(
     let size: usize = sources.files().iter().map(|file| file.text.len()).sum();
     let most_passes = (BYTES_CHECKED / size.max(1)).clamp(*PASSES.start(), *PASSES.end());
     let mut answers = Answers::default();
+    let mut tuples = Tuples::default();
     let mut passes = 0;
     loop {
         passes += 1;
@@ -67,7 +74,9 @@ pub fn program(
         resolver.modules = Modules::new(&source.modules);
         let mut checker = Checker::new(Mode::Program, options, resolver, answers);
         checker.types = records.then(Vec::new);
+        checker.tuples = tuples;
         let tree = checker.program(source);
+        tuples = checker.tuples.for_next_pass();
         let mut solution = checker.graph.solve();
         answers = match solution.better.take() {
             Some(better) if passes < most_passes => better,
@@ -128,6 +137,9 @@ struct Checker<'a> {
     resolver: Resolver<'a>,
     graph: Graph,
     flags: Flags,
+    tuples: Tuples,
+    /// The options that several choices have, by where they are written.
+    open_options: FxHashMap<Span, OpenOption>,
     handlers: Vec<OpenHandler>,
     /// Whether control can come out of some branch of the `If` that was checked last.
     last_if_carries_on: bool,
@@ -161,6 +173,8 @@ impl<'a> Checker<'a> {
             resolver,
             graph: Graph::new(answers),
             flags: Flags::default(),
+            tuples: Tuples::default(),
+            open_options: FxHashMap::default(),
             handlers: Vec::new(),
             last_if_carries_on: true,
             is_testing: false,
@@ -176,6 +190,7 @@ impl<'a> Checker<'a> {
         for (owner, name) in std::mem::take(&mut self.unknown_properties) {
             self.report(self.no_such_property(&owner, &name));
         }
+        self.report_open_options();
         let (names, mut errors) = self.resolver.finish();
         errors.extend(self.errors);
         let (types, findings) = (self.types.unwrap_or_default(), self.findings);
@@ -219,12 +234,17 @@ impl<'a> Checker<'a> {
         Typed::broken(span)
     }
 
+    /// Whether a collection can pass through a value of this type. A thing's fields have their own nodes.
+    fn has_node(&self, ty: Type) -> bool {
+        ty.may_hold_collection() || self.resolver.symbols.tuple(ty).is_some()
+    }
+
     /// A slot of a type that the program states.
     fn stated_slot(&mut self, ty: Type) -> Slot {
         Slot {
             ty,
             trust: Trust::Stated,
-            node: ty.may_hold_collection().then(|| self.graph.node()),
+            node: self.has_node(ty).then(|| self.graph.node()),
         }
     }
 

@@ -28,7 +28,10 @@ impl Resolver<'_> {
             self.modules
                 .define(module, &name.text, Symbol::Function(id));
             let first = self.symbols.function(id).parameters.first();
-            if let Some(Type::Thing(receiver)) = first.map(|(_, slot)| slot.ty) {
+            if let Some(Type::Thing(receiver)) = first.map(|(_, slot)| slot.ty)
+                && !self.symbols.thing(receiver).is_tuple
+                && self.symbols.thing(receiver).option(&name.text).is_none()
+            {
                 self.add_member(receiver, name, Member::Receiver(id));
             }
         }

@@ -4,6 +4,7 @@
 //! a key, and a second declaration reuses a variable only if their types agree. So inference drives
 //! a [`Resolver`], which owns the symbol table and the scopes, and never works out a type.
 
+mod choices;
 mod clauses;
 mod functions;
 mod modules;
@@ -42,6 +43,8 @@ pub struct Resolver<'a> {
     is_incomplete: bool,
     /// For each name of a field or member, the first thing that has it.
     member_owners: FxHashMap<Rc<str>, ThingId>,
+    /// For each name of an option, the choices that have it.
+    option_owners: FxHashMap<Rc<str>, Vec<ThingId>>,
     /// The module of the top-level sentence being checked.
     module: ModuleId,
     /// The top-level scopes that are not in use: each sealed module's, and that of all open ones.
@@ -89,6 +92,7 @@ impl<'a> Resolver<'a> {
             is_incomplete,
             modules: Modules::default(),
             member_owners: FxHashMap::default(),
+            option_owners: FxHashMap::default(),
             module: 0,
             other_scopes: FxHashMap::default(),
             globals: Vec::new(),

@@ -1,7 +1,5 @@
 //! The names of things, and of their fields and members.
 
-use rustc_hash::FxHashMap;
-
 use super::Resolver;
 use crate::check::symbols::{Member, Symbol, Thing};
 use crate::check::tree::{FunctionId, ThingId, Type};
@@ -22,14 +20,9 @@ impl Resolver<'_> {
         self.modules
             .define(module, &source.name.text, Symbol::Thing(id));
         self.symbols.things.push(Thing {
-            name: source.name.clone(),
-            position: self.position,
-            fields: Vec::new(),
+            options: source.options.clone(),
             manifest: source.members.clone(),
-            members: FxHashMap::default(),
-            collection_field: None,
-            width: 0,
-            is_defined_twice: false,
+            ..Thing::new(source.name.clone(), self.position)
         });
     }
 
@@ -64,7 +57,14 @@ impl Resolver<'_> {
 
     /// Fields, members and the functions that take a thing first have one set of names.
     pub fn add_member(&mut self, id: ThingId, name: &Name, member: Member) {
-        self.member_owners.entry(name.text.clone()).or_insert(id);
+        match member {
+            Member::Option(_) => self
+                .option_owners
+                .entry(name.text.clone())
+                .or_default()
+                .push(id),
+            _ => drop(self.member_owners.entry(name.text.clone()).or_insert(id)),
+        }
         let Some(&(first, known)) = self.symbols.thing(id).members.get(&name.text) else {
             self.symbols
                 .thing_mut(id)
@@ -83,7 +83,7 @@ impl Resolver<'_> {
             Member::Receiver(_) => {
                 "a function that takes a thing first is one of its members, so rename one"
             }
-            Member::Field(_) | Member::Declared(_) => "rename one of the two",
+            Member::Field(_) | Member::Option(_) | Member::Declared(_) => "rename one of the two",
         }));
     }
 
@@ -166,7 +166,9 @@ impl Resolver<'_> {
                 member = Member::Receiver(self.receiver(id, name)?);
             }
             match member {
+                Member::Field(_) if self.symbols.thing(id).is_tuple => {}
                 Member::Field(index) => self.note_reference(name.span, Symbol::Field(id, index)),
+                Member::Option(index) => self.note_reference(name.span, Symbol::Option(id, index)),
                 Member::Declared(Some(function)) | Member::Receiver(function) => {
                     self.note_reference(name.span, Symbol::Function(function))
                 }
@@ -187,6 +189,8 @@ impl Resolver<'_> {
                     .fields
                     .iter()
                     .map(|field| &field.name)
+                    .filter(|_| thing.options.is_empty())
+                    .chain(&thing.options)
                     .chain(&thing.manifest);
                 format!(
                     "it has {}",
@@ -199,8 +203,10 @@ impl Resolver<'_> {
             self.words().a(Type::Thing(id)),
             code(&name.text)
         );
-        let diagnostic =
-            Diagnostic::error(name.span, message).related(thing.name.span, "it is defined here");
+        let mut diagnostic = Diagnostic::error(name.span, message);
+        if !thing.is_tuple {
+            diagnostic = diagnostic.related(thing.name.span, "it is defined here");
+        }
         self.report(diagnostic.help(help));
         None
     }

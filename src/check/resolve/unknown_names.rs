@@ -87,8 +87,14 @@ impl Resolver<'_> {
     /// The variable or function that `name` is most likely a typo for.
     pub fn nearest_name(&self, name: &Name) -> Option<&str> {
         let others = (self.modules).names_at(name.span, |symbol| symbol.thing().is_none());
-        self.symbols
-            .nearest(&name.text, self.body.scope.names().chain(others))
+        self.symbols.nearest(
+            &name.text,
+            self.body
+                .scope
+                .names()
+                .chain(others)
+                .chain(self.option_names()),
+        )
     }
 
     /// For a function that names a top-level variable which is declared inside a clause.

@@ -4,7 +4,7 @@ use super::Wording;
 use crate::check::numerals::is_no_number;
 use crate::check::tree::{ExpressionKind, Type};
 use crate::check::typed::{Destination, Typed};
-use crate::check::wording::{code, listed};
+use crate::check::wording::{code, few, listed};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::spelling;
 
@@ -12,6 +12,10 @@ impl Wording<'_> {
     /// Says how to use a part of something that cannot be used whole.
     pub fn parts_help(&self, value: &Typed, verb: &str) -> String {
         let owner = self.spelled(value);
+        if let Some(id) = self.symbols.choice(value.ty()) {
+            let first = spelling(&self.symbols.thing(id).options[0].text);
+            return format!("a choice is compared with its options, as in `{owner} is {first}`");
+        }
         let parts = match value.ty() {
             Type::Thing(id) => {
                 let fields = self.symbols.thing(id).fields.iter().take(4);
@@ -94,6 +98,27 @@ impl Wording<'_> {
             }
             (from, _) if (from.is_scalar() || from == Type::Buffer) && ty.is_scalar() => {
                 format!("convert it: `{spelled} as {wanted}`")
+            }
+            (from, Type::Text) if self.symbols.choice(from).is_some() => {
+                format!("convert it: `{spelled} as a text`")
+            }
+            (from, Type::Thing(id)) if self.symbols.choice(ty).is_some() => {
+                let options = self
+                    .symbols
+                    .thing(id)
+                    .options
+                    .iter()
+                    .map(|it| code(&it.text));
+                let options = listed(few(options), "or");
+                match from {
+                    Type::Text => {
+                        format!("write {options}, or convert it: `{spelled} as {wanted}`")
+                    }
+                    _ => format!("write {options}"),
+                }
+            }
+            (from, _) if self.symbols.tuple(from).is_some() && self.symbols.tuple(ty).is_none() => {
+                format!("take it apart first, as in `Set one and other to {spelled}.`")
             }
             (Type::List | Type::Map | Type::Thing(_), Type::Text) => {
                 format!("render it: {}", self.in_a_hole(value))

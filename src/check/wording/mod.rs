@@ -43,7 +43,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// The noun for a type, as a program writes it.
-pub fn noun<'n>(ty: Type, thing_name: impl FnOnce(ThingId) -> &'n str) -> String {
+pub fn noun(ty: Type, thing_noun: impl FnOnce(ThingId) -> String) -> String {
     let noun = match ty {
         Type::Number => "number",
         Type::Float => "float",
@@ -57,7 +57,7 @@ pub fn noun<'n>(ty: Type, thing_name: impl FnOnce(ThingId) -> &'n str) -> String
         Type::Timer => "timer",
         Type::Value => "value",
         Type::Void => "nothing",
-        Type::Thing(id) => return spelling(thing_name(id)),
+        Type::Thing(id) => return thing_noun(id),
     };
     noun.into()
 }
@@ -75,7 +75,7 @@ impl<'a> Wording<'a> {
     }
 
     pub fn noun(&self, ty: Type) -> String {
-        noun(ty, |id| &self.symbols.thing(id).name.text)
+        noun(ty, |id| self.symbols.thing(id).noun())
     }
 
     /// The noun with its article.

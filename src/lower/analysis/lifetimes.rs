@@ -245,28 +245,18 @@ impl Analysis<'_> {
         let (words, ty) = (&mut self.found.words, (self.variable)(variable).ty);
         let first = words.len();
         // A file closes with its last name, so when that goes can be seen.
-        let is_followed = |leaf| {
-            matches!(leaf, Type::Text | Type::List | Type::Map | Type::Buffer) && ty != Type::Buffer
+        let is_followed = |(part, _): &(Type, _)| {
+            matches!(
+                part,
+                Type::Text | Type::List | Type::Map | Type::Buffer | Type::Value
+            ) && ty != Type::Buffer
         };
-        match ty {
-            Type::Value => words.push(Word {
-                variable,
-                index: 0,
-                ty,
-            }),
-            _ => {
-                let leaves = self.shapes.leaves(ty).into_iter().enumerate();
-                words.extend(
-                    leaves
-                        .filter(|&(_, ty)| is_followed(ty))
-                        .map(|(index, ty)| Word {
-                            variable,
-                            index,
-                            ty,
-                        }),
-                );
-            }
-        }
+        let parts = self.shapes.parts(ty).filter(is_followed);
+        words.extend(parts.map(|(ty, range)| Word {
+            variable,
+            index: range.start,
+            ty,
+        }));
         if words.len() > Words::BITS as usize {
             words.truncate(first);
         }

@@ -398,17 +398,32 @@ impl Body<'_, '_> {
             Type::Map => drop(self.support(routine!("put map"), &[sink, word])),
             Type::Value => self.put_value(sink, operand, style, padding),
             Type::Thing(thing) => {
-                let mut fields = operand.words.iter();
+                let mut fields = operand.words.iter().copied();
                 for piece in things::pieces(&self.unit.program.things, thing) {
                     match piece {
                         Piece::Literal(bytes) => self.put_literal(sink, &bytes),
                         Piece::Field(ty) => {
-                            let field = Operand::new(
-                                ty,
-                                fields.by_ref().take(1).copied().collect::<Words>(),
-                                Hold::Borrowed,
-                            );
-                            self.put(sink, &field, Specifier::default());
+                            let words: Words =
+                                fields.by_ref().take(self.unit.shapes.width(ty)).collect();
+                            match ty {
+                                Type::Value => {
+                                    drop(self.support(
+                                        routine!("put nested"),
+                                        &[sink, words[0], words[1]],
+                                    ))
+                                }
+                                _ => self.put(
+                                    sink,
+                                    &Operand::new(ty, words, Hold::Borrowed),
+                                    Specifier::default(),
+                                ),
+                            }
+                        }
+                        Piece::Choice(choice) => {
+                            let names = self.option_names(choice);
+                            let arguments: Words =
+                                [sink, names].into_iter().chain(fields.next()).collect();
+                            self.support(routine!("put option"), &arguments);
                         }
                     }
                 }

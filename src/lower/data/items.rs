@@ -26,7 +26,7 @@ pub enum Holder {
         offset: Value,
     },
     Entry(Value),
-    /// A thing in a collection.
+    /// A thing in a collection. A `Value`'s tag lies in the word before.
     Thing,
 }
 
@@ -67,6 +67,10 @@ impl Body<'_, '_> {
                 self.support_word(routine!("tag at"), &[list, offset])
             }
             (Type::Value, Holder::Entry(entry)) => self.entry_tag(entry),
+            (Type::Value, Holder::Thing) => {
+                self.code
+                    .load(ir::Type::Word, 8, slot.region(), slot.address, -8)
+            }
             (ty, _) => self.code.word(shape::tag(ty).0),
         }
     }

@@ -1,7 +1,8 @@
 //! Things where they are more than their fields: made, printed, and inside collections.
 
+use crate::abi::Feature;
 use crate::abi::layout::THING_FIELDS;
-use crate::check::tree::{Expression, Thing, ThingId, Type};
+use crate::check::tree::{Expression, ExpressionKind, Thing, ThingId, ThingKind, Type};
 use crate::ir::{Symbol, Value};
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
@@ -14,6 +15,8 @@ pub enum Piece {
     Literal(Vec<u8>),
     /// The next of its flattened fields.
     Field(Type),
+    /// The next of them, which is the index of one of this choice's options.
+    Choice(ThingId),
 }
 
 pub fn pieces(things: &[Thing], thing: ThingId) -> Vec<Piece> {
@@ -24,11 +27,17 @@ pub fn pieces(things: &[Thing], thing: ThingId) -> Vec<Piece> {
         }
     }
     fn add(pieces: &mut Vec<Piece>, things: &[Thing], thing: ThingId) {
-        for (index, field) in things[thing.0 as usize].fields.iter().enumerate() {
-            literal(
-                pieces,
-                &format!("{}{}: ", if index == 0 { "{" } else { ", " }, field.name),
-            );
+        let Thing { kind, fields, .. } = &things[thing.0 as usize];
+        let (open, close) = match kind {
+            ThingKind::Record => ("{", "}"),
+            ThingKind::Tuple => ("(", ")"),
+            ThingKind::Choice(_) => return pieces.push(Piece::Choice(thing)),
+        };
+        for (index, field) in fields.iter().enumerate() {
+            literal(pieces, if index == 0 { open } else { ", " });
+            if *kind == ThingKind::Record {
+                literal(pieces, &format!("{}: ", field.name));
+            }
             match field.ty {
                 Type::Thing(inner) => add(pieces, things, inner),
                 Type::Text | Type::Buffer => {
@@ -39,14 +48,31 @@ pub fn pieces(things: &[Thing], thing: ThingId) -> Vec<Piece> {
                 ty => pieces.push(Piece::Field(ty)),
             }
         }
-        literal(pieces, "}");
+        literal(pieces, close);
     }
     let mut pieces = Vec::new();
     add(&mut pieces, things, thing);
     pieces
 }
 
+/// A choice's options, as `choices.vox` lays them out.
+fn names_of(choice: &Thing) -> Vec<u8> {
+    let ThingKind::Choice(options) = &choice.kind else {
+        return Vec::new();
+    };
+    let ended = options
+        .iter()
+        .flat_map(|it| it.bytes().chain([constant!("end of option") as u8]));
+    ended.chain([constant!("end of options") as u8]).collect()
+}
+
 impl Body<'_, '_> {
+    pub fn option_names(&mut self, choice: ThingId) -> Value {
+        let names = names_of(&self.unit.program.things[choice.0 as usize]);
+        let data = self.unit.constant("options", Vec::new(), names);
+        self.code.address(data)
+    }
+
     /// A new thing, with its defaults in the fields that are not given.
     pub fn thing(&mut self, ty: Type, given: &[(u32, Expression)]) -> Operand {
         let fields = self.unit.shapes.fields(ty);
@@ -56,8 +82,11 @@ impl Body<'_, '_> {
             values[*index as usize] = Some(self.unshare(operand).words);
         }
         let words = fields.iter().zip(values);
-        let words = words
-            .flat_map(|(field, value)| value.unwrap_or_else(|| self.made_default(&field.default)));
+        let words = words.flat_map(|(field, value)| match (value, &field.default.kind) {
+            (Some(words), _) => words,
+            (None, ExpressionKind::Empty) if field.ty == Type::Value => self.empty(field.ty).words,
+            (None, _) => self.made_default(&field.default),
+        });
         Operand::fresh(ty, words.collect::<Words>())
     }
 
@@ -68,6 +97,18 @@ impl Body<'_, '_> {
         for piece in pieces(&self.unit.program.things, thing) {
             match piece {
                 Piece::Literal(bytes) => template.extend(bytes),
+                Piece::Choice(choice) => {
+                    self.use_feature(Feature::HeldChoices);
+                    template.push((constant!("first marker") + constant!("choice mark")) as u8);
+                    template.extend(names_of(&self.unit.program.things[choice.0 as usize]));
+                    size += 8;
+                }
+                Piece::Field(Type::Value) => {
+                    self.use_feature(Feature::ValueFields);
+                    template.push((constant!("first marker") + constant!("value mark")) as u8);
+                    counted.push((size + 8) * 16 + constant!("value mark"));
+                    size += 16;
+                }
                 Piece::Field(ty) => {
                     self.tag(ty);
                     let (tag, _) = shape::tag(ty);

@@ -7,7 +7,7 @@
 use super::reports::Reporting;
 use crate::abi::Routine;
 use crate::check::fallible::{expression_can_fail, holds_cast, statement_can_fail};
-use crate::check::tree::{Expression, Statement, StatementKind, Type};
+use crate::check::tree::{Expression, ExpressionKind, Statement, StatementKind, Type};
 use crate::ir::{Binary, Condition, Value};
 use crate::lower::analysis::failures::passes_on;
 use crate::lower::analysis::handlers::Point;
@@ -131,10 +131,10 @@ impl Body<'_, '_> {
 
     /// Works out what a sentence is to store, and whether it may: not if it halted or a cast failed.
     pub fn value_to_store(&mut self, value: &Expression) -> (Operand, Value) {
-        let stores_cast = matches!(
-            value.ty,
-            Type::Number | Type::Float | Type::Boolean | Type::Value
-        );
+        let stores_cast = match value.ty {
+            Type::Thing(_) => matches!(value.kind, ExpressionKind::Convert(_)),
+            ty => matches!(ty, Type::Number | Type::Float | Type::Boolean | Type::Value),
+        };
         self.watches_casts = stores_cast && !self.is_routine() && holds_cast(value);
         let operand = self.expression(value);
         self.watches_casts = false;
@@ -142,7 +142,7 @@ impl Body<'_, '_> {
         let reason = std::mem::replace(&mut self.code.slots[BAD_CAST], zero);
         // A dynamic read of the wrong type gives the empty value instead, unless it is a retyping.
         let casts_hold = match value.ty {
-            Type::Value => self.code.compare(Condition::Equal, reason, zero),
+            Type::Value | Type::Thing(_) => self.code.compare(Condition::Equal, reason, zero),
             _ => self
                 .code
                 .compare_word(Condition::NotEqual, reason, constant!("not a number")),

@@ -121,9 +121,9 @@ impl Body<'_, '_> {
             Type::Value => self.support_word(routine!("values are equal"), &both),
             Type::Thing(_) => {
                 let mut all = self.code.word(1);
-                for (index, leaf) in self.unit.shapes.leaves(left.ty).into_iter().enumerate() {
+                for (part, range) in self.unit.shapes.parts(left.ty) {
                     let field = |whole: &Operand| {
-                        Operand::new(leaf, &whole.words[index..=index], Hold::Borrowed)
+                        Operand::new(part, &whole.words[range.clone()], Hold::Borrowed)
                     };
                     let equal = self.equality(&field(left), &field(right));
                     all = self.code.binary(Binary::And, all, equal);

@@ -76,6 +76,10 @@ impl Body<'_, '_> {
             (_, Type::Buffer) => self.render_as_buffer(&operand),
             (Type::Value, _) => self.unwrap(&operand, to),
             (Type::Buffer, Type::Text) => self.support_word(routine!("buffer as text"), &[word]),
+            (Type::Text, Type::Thing(choice)) => {
+                let names = self.option_names(choice);
+                self.cast(routine!("option called"), &[names, word])
+            }
             (Type::Text | Type::Buffer, _) => {
                 let bytes = self.bytes_of(&operand);
                 self.parse(bytes, to)

@@ -192,8 +192,10 @@ impl Body<'_, '_> {
         match slot.ty {
             Type::Thing(_) => {
                 let fields = self.enter(slot);
-                for (offset, ty) in (0..).step_by(8).zip(self.unit.shapes.leaves(slot.ty)) {
-                    let address = self.code.binary_word(Binary::Add, fields, offset);
+                for (ty, words) in self.unit.shapes.parts(slot.ty) {
+                    let address =
+                        self.code
+                            .binary_word(Binary::Add, fields, 8 * (words.end as i64 - 1));
                     let holder = Holder::Thing;
                     self.make_own(Slot {
                         address,
@@ -247,7 +249,12 @@ impl Body<'_, '_> {
                 Holder::Entry(entry) => {
                     self.support(routine!("replace contents"), &[entry, tag, contents])
                 }
-                Holder::Thing => Words::new(),
+                Holder::Thing => {
+                    let old = self.load_item(slot, &[]);
+                    self.store_fields(slot.address, -8, slot.ty, words);
+                    self.release(old.ty, &old.words);
+                    Words::new()
+                }
             };
         }
         let is_thing = matches!(slot.ty, Type::Thing(_));
@@ -257,11 +264,11 @@ impl Body<'_, '_> {
             slot.address
         };
         let old = stale.is_none().then(|| self.load_item(slot, &[]));
-        for (index, leaf) in self.unit.shapes.leaves(slot.ty).into_iter().enumerate() {
+        for (part, range) in self.unit.shapes.parts(slot.ty) {
             match slot.holder {
-                _ if stale.is_some_and(|stale| stale[index] == words[index]) => {}
+                _ if stale.is_some_and(|stale| stale[range.clone()] == words[range.clone()]) => {}
                 _ if is_thing => {
-                    self.store_fields(address, 8 * index as i32, leaf, &words[index..])
+                    self.store_fields(address, 8 * range.start as i32, part, &words[range])
                 }
                 // The runtime stores an entry's contents as a word.
                 Holder::Entry(_) => {

@@ -8,6 +8,7 @@
 //! about to be changed (see `targets`), or gets a name through which it might be.
 
 use super::shape::{release_routine, unshare_routine};
+use crate::abi::Routine;
 use crate::check::tree::{Expression, ExpressionKind, Type};
 use crate::check::walk;
 use crate::ir::Value;
@@ -77,32 +78,29 @@ impl Operand {
 
 impl Body<'_, '_> {
     fn retain(&mut self, ty: Type, words: &[Value]) {
-        if ty == Type::Value {
-            if !self.code.is_constant(words[1]) {
-                self.support(routine!("retain tagged"), words);
-            }
-            return;
-        }
-        for (leaf, &word) in self.unit.shapes.leaves(ty).into_iter().zip(words) {
-            if release_routine(leaf).is_some() && !self.code.is_constant(word) {
-                self.support(routine!("retain"), &[word]);
-            }
+        for (part, range) in self.unit.shapes.parts(ty) {
+            let routine = match part {
+                Type::Value => Some(routine!("retain tagged")),
+                _ => release_routine(part).map(|_| routine!("retain")),
+            };
+            self.count(routine, &words[range]);
         }
     }
 
     pub fn release(&mut self, ty: Type, words: &[Value]) {
-        if ty == Type::Value {
-            if !self.code.is_constant(words[1]) {
-                self.support(routine!("release tagged"), words);
-            }
-            return;
+        for (part, range) in self.unit.shapes.parts(ty) {
+            let routine = match part {
+                Type::Value => Some(routine!("release tagged")),
+                _ => release_routine(part),
+            };
+            self.count(routine, &words[range]);
         }
-        for (leaf, &word) in self.unit.shapes.leaves(ty).into_iter().zip(words) {
-            if let Some(routine) = release_routine(leaf)
-                && !self.code.is_constant(word)
-            {
-                self.support(routine, &[word]);
-            }
+    }
+
+    /// A constant has no count.
+    fn count(&mut self, routine: Option<&'static Routine>, words: &[Value]) {
+        if let Some(routine) = routine.filter(|_| !self.code.is_constant(words[words.len() - 1])) {
+            self.support(routine, words);
         }
     }
 
@@ -135,18 +133,16 @@ impl Body<'_, '_> {
         if nesting == Nesting::Fresh {
             return Operand::fresh(ty, words);
         }
-        if ty == Type::Value {
-            if !self.code.is_constant(words[1]) {
-                words[1] = self.support_word(routine!("unshared tagged"), &words);
-            }
-            return Operand::fresh(ty, words);
-        }
-        for (leaf, word) in self.unit.shapes.leaves(ty).into_iter().zip(&mut words) {
-            // A field that will never be read has been left out.
-            if let Some(routine) =
-                unshare_routine(leaf).filter(|_| self.code.as_word(*word).is_none())
-            {
-                *word = self.support_word(routine, &[*word]);
+        for (part, range) in self.unit.shapes.parts(ty) {
+            let last = range.end - 1;
+            let routine = match part {
+                Type::Value if self.code.is_constant(words[last]) => None,
+                Type::Value => Some(routine!("unshared tagged")),
+                // A field that will never be read has been left out.
+                _ => unshare_routine(part).filter(|_| self.code.as_word(words[last]).is_none()),
+            };
+            if let Some(routine) = routine {
+                words[last] = self.support_word(routine, &words[range]);
             }
         }
         Operand::fresh(ty, words)
@@ -239,7 +235,9 @@ pub fn names_field(expression: &Expression, thing: &Expression) -> bool {
         return false;
     };
     walk::holds(expression, |inner| {
-        matches!(inner.ty, Type::List | Type::Map | Type::Buffer)
-            && matches!(&inner.kind, ExpressionKind::Read(place) if place.overlaps(whole))
+        matches!(
+            inner.ty,
+            Type::List | Type::Map | Type::Buffer | Type::Value
+        ) && matches!(&inner.kind, ExpressionKind::Read(place) if place.overlaps(whole))
     })
 }

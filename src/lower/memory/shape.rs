@@ -21,17 +21,37 @@ impl<'program> Shapes<'program> {
     pub fn new(things: &'program [Thing]) -> Self {
         let mut shapes = Self {
             things,
-            leaves: Vec::new(),
+            leaves: vec![Leaves::new(); things.len()],
         };
-        for thing in things {
-            let leaves = thing
-                .fields
-                .iter()
-                .flat_map(|field| shapes.leaves(field.ty))
-                .collect();
-            shapes.leaves.push(leaves);
-        }
+        (0..things.len()).for_each(|index| shapes.lay_out(index));
         shapes
+    }
+
+    fn lay_out(&mut self, index: usize) {
+        if !self.leaves[index].is_empty() {
+            return;
+        }
+        for field in &self.things[index].fields {
+            if let Type::Thing(inner) = field.ty {
+                self.lay_out(inner.0 as usize);
+            }
+            let leaves = self.leaves(field.ty);
+            self.leaves[index].extend(leaves);
+        }
+    }
+
+    /// What it is made of, at any depth, each with its words: one, or a `Value`'s two.
+    pub fn parts(&self, ty: Type) -> impl Iterator<Item = (Type, Range<usize>)> + use<> {
+        let mut leaves = self.leaves(ty).into_iter().enumerate();
+        std::iter::from_fn(move || {
+            let (first, leaf) = leaves.next()?;
+            let last = if leaf == Type::Value {
+                leaves.next()?.0
+            } else {
+                first
+            };
+            Some((leaf, first..last + 1))
+        })
     }
 
     /// The type of each IR value. Both words of a `Value` are listed as `Value`.

@@ -24,8 +24,10 @@ impl Body<'_, '_> {
 
     /// They are being put in a collection.
     pub fn mark_nested(&mut self, ty: Type, words: &[Value]) {
-        if ty == Type::Value && self.unit.options.checked_heap && !self.is_routine() {
-            self.support(routine!("mark tagged as nested"), words);
+        if self.unit.options.checked_heap && !self.is_routine() {
+            for (_, range) in self.unit.shapes.parts(ty).filter(|it| it.0 == Type::Value) {
+                self.support(routine!("mark tagged as nested"), &words[range]);
+            }
         }
         self.check_each(routine!("mark as nested"), ty, words);
     }

@@ -40,7 +40,7 @@ enum Selector {
     Offset(Value),
     Last,
     Key(Operand),
-    /// Which word of a thing.
+    /// Which word of a thing: a field's first, or a `Value`'s contents.
     Field(usize),
 }
 
@@ -100,7 +100,10 @@ impl Body<'_, '_> {
             }
             ExpressionKind::Field { thing, field } if is_nested(thing) => {
                 let (_, words) = self.unit.shapes.field(thing.ty, &[*field]);
-                (self.target(thing, later), Selector::Field(words.start))
+                (
+                    self.target(thing, later),
+                    Selector::Field(words.start + usize::from(target.ty == Type::Value)),
+                )
             }
             ExpressionKind::Convert(inner) if is_nested(inner) => {
                 return self.target(inner, later).holding(target.ty);

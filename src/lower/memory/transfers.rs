@@ -2,6 +2,8 @@
 //!
 //! A place that has been emptied holds 0, which is safe to release, and which nothing reads.
 
+use std::ops::Range;
+
 use smallvec::smallvec;
 
 use super::ownership::{Hold, Nesting, Operand};
@@ -94,27 +96,22 @@ impl Body<'_, '_> {
 
     /// A copy that shares each of its collections which has no other reference.
     fn shared(&mut self, operand: Operand) -> Operand {
-        let leaves = self
-            .unit
-            .shapes
-            .leaves(operand.ty)
-            .into_iter()
-            .zip(operand.words);
-        let share = |(leaf, word)| {
-            let part = Operand::new(leaf, &[word][..], Hold::Borrowed);
-            if unshare_routine(leaf).is_none() {
-                return self.own(part).word();
+        let parts = self.unit.shapes.parts(operand.ty);
+        let share = |(ty, range): (Type, Range<usize>)| {
+            let part = Operand::new(ty, &operand.words[range], Hold::Borrowed);
+            if unshare_routine(ty).is_none() {
+                return self.unshare(part).words;
             }
-            let references = self.header(word, layout::REFERENCES);
+            let references = self.header(part.word(), layout::REFERENCES);
             let is_only = self.code.compare_word(Condition::Equal, references, 1);
             let (own, copy) = (part.clone(), part);
             self.either(
                 is_only,
                 |body| body.own(own).words,
                 |body| body.unshare(copy).words,
-            )[0]
+            )
         };
-        Operand::fresh(operand.ty, leaves.map(share).collect::<Words>())
+        Operand::fresh(operand.ty, parts.flat_map(share).collect::<Words>())
     }
 
     /// Lowers a format string that adds to a text which is given up, if this is one. That text can
@@ -152,7 +149,7 @@ impl Body<'_, '_> {
         }
     }
 
-    pub fn slots_of_word(&self, word: Word) -> std::ops::Range<usize> {
+    pub fn slots_of_word(&self, word: Word) -> Range<usize> {
         let first = self.slots_of(word.variable, &[]).start + word.index;
         first..first + self.unit.shapes.width(word.ty)
     }

@@ -6,21 +6,37 @@ pub mod flushing;
 pub mod loops;
 pub mod rows;
 
-use crate::check::tree::{Branch, Expression, Statement, StatementKind, Variable, VariableId};
+use crate::check::tree::{
+    Branch, Expression, ExpressionKind, Statement, StatementKind, Variable, VariableId,
+};
+use crate::check::walk;
 use crate::lower::analysis::handlers::Point;
 use crate::lower::errors::flag;
 use crate::lower::function::body::Body;
 use crate::lower::function::labels::Label;
 use crate::lower::memory::regions;
 
-/// Groups each statement with the declarations of its temporaries, which come before it.
+/// Groups each statement with the declarations of its temporaries, which come before it, and with any
+/// others that its sentence makes from them.
 pub fn sentences<'tree>(
     block: &'tree [Statement],
     locals: &'tree [Variable],
 ) -> impl DoubleEndedIterator<Item = &'tree [Statement]> {
-    block.chunk_by(|earlier, _| {
-        matches!(earlier.kind, StatementKind::Declare { variable: VariableId::Local(index), .. }
-            if locals[index as usize].name.is_empty())
+    let is_temporary = |variable| matches!(variable, VariableId::Local(index) if locals[index as usize].name.is_empty());
+    let takes_from_temporary = move |statement: &Statement| {
+        let mut found = false;
+        walk::expressions_of(
+            statement,
+            &mut |it| {
+                found |=
+                    matches!(&it.kind, ExpressionKind::Read(place) if is_temporary(place.variable))
+            },
+        );
+        found
+    };
+    block.chunk_by(move |earlier, later| {
+        let declares = |it: &Statement| matches!(it.kind, StatementKind::Declare { variable, .. } if is_temporary(variable));
+        declares(earlier) || earlier.span == later.span && (declares(later) || takes_from_temporary(later))
     })
 }
 

@@ -5,7 +5,7 @@
 //!
 //! | Body of | After an action, with no comma | Comma, then a blank line | Its period |
 //! |---|---|---|---|
-//! | `If`, `But if` | goes on only after a clause | goes on | the `If`'s |
+//! | `If`, `But if`, `In case of` | goes on only after a clause | goes on | the `If`'s |
 //! | `Otherwise` | ends | ends | its own, and the `If` may take one more |
 //! | `On error` | ends | ends | its own |
 //! | `While`, `Repeat` | goes on; ends at any `Return` but its first action | goes on | its own |
@@ -75,6 +75,8 @@ impl Parser<'_> {
                 "on" => parser.handler()?,
                 "but" | "otherwise" => parser.stray_branch(),
                 "." | "," => parser.stray_punctuation(),
+                _ if parser.at_depending() => parser.depending()?,
+                _ if parser.at_case() => parser.stray_case(),
                 _ if parser.at_try() => parser.try_clause()?,
                 _ if parser.at_definition() => {
                     parser.misplaced_definition();
@@ -198,14 +200,14 @@ impl Parser<'_> {
         }
     }
 
-    fn otherwise(&mut self, header: Span) -> Block {
+    pub(super) fn otherwise(&mut self, header: Span) -> Block {
         self.eat_header_comma();
         self.within(ClauseKind::Otherwise, header, Self::sentence_body)
     }
 
-    fn branch_body(&mut self) -> Block {
+    pub(super) fn branch_body(&mut self) -> Block {
         let mut body = Vec::with_capacity(1);
-        while !self.at_alternative() && self.kind() != Kind::End {
+        while !self.at_alternative() && !self.at_case() && self.kind() != Kind::End {
             let statement = self.statement();
             let is_clause = is_clause(&statement);
             body.push(statement);
@@ -361,10 +363,16 @@ impl Parser<'_> {
 }
 
 fn is_clause(statement: &Statement) -> bool {
-    use StatementKind::{ForEach, If, OnError, Repeat, Try, While};
+    use StatementKind::{Depending, ForEach, If, OnError, Repeat, Try, While};
     matches!(
         statement.kind,
-        If { .. } | While { .. } | Repeat { .. } | ForEach(_) | OnError(_) | Try { .. }
+        If { .. }
+            | Depending(_)
+            | While { .. }
+            | Repeat { .. }
+            | ForEach(_)
+            | OnError(_)
+            | Try { .. }
     )
 }
 

@@ -24,8 +24,15 @@ impl Parser<'_> {
         })
     }
 
-    /// Reads the current word as a type.
     pub(super) fn take_type(&mut self) -> Type {
+        match self.is_tuple_type_at(self.at) {
+            true => self.tuple_type(),
+            false => self.take_noun(),
+        }
+    }
+
+    /// Reads the current word as a type.
+    pub(super) fn take_noun(&mut self) -> Type {
         let kind = match self.type_word_at(self.at) {
             Some(kind) => kind,
             None if self.is("value") => TypeKind::Value,
@@ -43,7 +50,7 @@ impl Parser<'_> {
         let is_type = match self.type_word_at(self.at) {
             Some(_) => !matches!(self.word_at(self.at + 1), "is" | "to" | "'s" | "."),
             None if !self.is_name_at(self.at) => false,
-            None if self.ahead_is(1, "called") => true,
+            None if self.ahead_is(1, "called") || self.is_tuple_type_at(self.at) => true,
             None => {
                 let is_known = self.is("value") || self.own_names.is_thing(self.text_at(self.at));
                 is_known && self.is_name_at(self.at + 1) && !next.starts_line
@@ -103,6 +110,9 @@ impl Parser<'_> {
         }
         self.eat("called");
         let target = self.place()?;
+        if self.at_further_target() {
+            return self.unpacking(target);
+        }
         if let ExpressionKind::Name(name) = &target.kind
             && self.at_end_of_action()
         {

@@ -63,6 +63,7 @@ impl Parser<'_> {
         self.is("and")
             && !self.stops.has("and")
             && !self.ends_field()
+            && !self.is_result_at(self.at + 1)
             && !matches!(
                 self.word_at(self.at + 1),
                 "if" | "is" | "required" | "print" | "set"

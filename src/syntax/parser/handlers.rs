@@ -24,7 +24,7 @@ impl Parser<'_> {
     }
 
     /// Whether these words come next, and the first is not the name of one of the program's functions.
-    fn at_free_words(&self, words: &[&str]) -> bool {
+    pub(super) fn at_free_words(&self, words: &[&str]) -> bool {
         (0..)
             .zip(words)
             .all(|(distance, word)| self.ahead_is(distance, word))

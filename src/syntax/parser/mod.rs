@@ -12,6 +12,7 @@
 //! `Invalid` node. Depth and backtracking are both bounded; past either bound the file is abandoned.
 
 mod advice;
+mod choices;
 mod clauses;
 mod contracts;
 mod declarations;
@@ -36,6 +37,7 @@ mod tests;
 mod thing_literals;
 mod things;
 mod top_level;
+mod tuples;
 
 use std::collections::VecDeque;
 use std::mem::replace;

@@ -412,6 +412,9 @@ impl Parser<'_> {
             if parser.is(":") {
                 return parser.map(open, first);
             }
+            if parser.is(",") {
+                return parser.tuple(open, first);
+            }
             parser.close(open, "}", "`}`")?;
             Ok(first.kind)
         })

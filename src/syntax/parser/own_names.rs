@@ -12,6 +12,8 @@ use crate::syntax::unqualified;
 #[derive(Clone, Debug, Default)]
 pub struct OwnNames {
     declared: FxHashMap<Box<str>, Declared>,
+    /// Those of each choice, which go wherever its name does.
+    options: FxHashMap<Box<str>, Vec<Box<str>>>,
     /// Whether a library supplies functions, whose names only the checker learns.
     pub(super) imports: bool,
     /// Reserved words declared as bare names. That is reported once, and the uses let through.
@@ -59,8 +61,12 @@ impl OwnNames {
     /// Those among `offers`.
     pub fn only(&self, offers: &[Name]) -> OwnNames {
         let offered = |name: &Name| Some(((*name.text).into(), self.get(&name.text)?));
+        let options = offers
+            .iter()
+            .filter_map(|name| self.options.get(&*name.text));
+        let options = options.flatten().map(|it| (it.clone(), Declared::Variable));
         OwnNames {
-            declared: offers.iter().filter_map(offered).collect(),
+            declared: options.chain(offers.iter().filter_map(offered)).collect(),
             ..OwnNames::default()
         }
     }
@@ -84,6 +90,28 @@ impl Parser<'_> {
             };
             self.own_names.add(self.text_at(index), declared);
         }
+        // Only now is it known whether the program has a thing called `choice`.
+        for index in 0..self.tokens.len() {
+            if self.is_choice_at(index) {
+                self.collect_choice(index + 3);
+            }
+        }
+    }
+
+    fn collect_choice(&mut self, name: usize) {
+        let is_listed =
+            |&index: &usize| self.is_name_at(index) || matches!(self.word_at(index), "," | "or");
+        let listed = (name + 2..)
+            .take_while(is_listed)
+            .filter(|&index| self.is_name_at(index));
+        let options: Vec<Box<str>> = listed.map(|index| self.text_at(index).into()).collect();
+        options
+            .iter()
+            .for_each(|it| self.own_names.add(it, Declared::Variable));
+        self.own_names.add(self.text_at(name), Declared::Thing);
+        self.own_names
+            .options
+            .insert(self.text_at(name).into(), options);
     }
 
     /// Whether the current token is a reserved word that the program, wrongly, has as a name.
@@ -134,6 +162,7 @@ impl Parser<'_> {
             "to" if opens_sentence(1) => {
                 (!self.is_test_at(index - 1)).then_some(Declared::Function)
             }
+            _ if self.is_unpacked_at(index) => Some(Declared::Variable),
             "into" | "for" | "number" | "int" | "float" | "text" | "boolean" | "list" | "map"
             | "buffer" | "timer" => Some(Declared::Variable),
             lead => {

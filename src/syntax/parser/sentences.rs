@@ -52,6 +52,7 @@ impl Parser<'_> {
         self.is_name_at(self.at)
             || rows_starting(Position::Sentence, self.word).is_some()
             || self.is("on") && self.ahead_is(1, "error")
+            || self.at_case()
             || self.is("to") && self.token().starts_line
             || matches!(
                 self.word,
@@ -234,18 +235,22 @@ impl Parser<'_> {
                 value: None,
             });
         }
-        let mut ty = self.returned_type();
+        let ty = self.returned_type();
         if ty.is_some() {
             self.eat(",");
             if !self.starts_operand() {
                 return Err(self.expected_value());
             }
         }
-        let value = Box::new(self.condition()?);
-        if let ExpressionKind::Thing(literal) = &value.kind {
-            ty.get_or_insert_with(|| literal.ty.clone());
-        }
-        let value = Some(value);
+        let value = self.condition()?;
+        let (ty, value) = match (ty, &value.kind) {
+            (Some(ty), _) => self
+                .results(ty, value)
+                .map(|(ty, value)| (Some(ty), value))?,
+            (None, ExpressionKind::Thing(literal)) => (Some(literal.ty.clone()), value),
+            (None, _) => (None, value),
+        };
+        let value = Some(Box::new(value));
         Ok(StatementKind::Return { ty, value })
     }
 
@@ -253,7 +258,9 @@ impl Parser<'_> {
     /// `Return number add 1`.
     fn returned_type(&mut self) -> Option<Type> {
         let has_article = !self.ahead_is(2, "'s") && !self.at_thing_literal() && self.eat_article();
-        let is_followed = self.ahead_is(1, ",") || self.starts_operand_at(self.at + 1);
+        let is_followed = self.ahead_is(1, ",")
+            || self.starts_operand_at(self.at + 1)
+            || self.is_tuple_type_at(self.at);
         let is_type = match self.type_word_at(self.at) {
             Some(_) => has_article || is_followed,
             None => has_article && is_followed && self.is_name_at(self.at),

@@ -13,6 +13,7 @@ impl Parser<'_> {
         }
         let mut thing = Thing {
             name: self.new_name()?,
+            options: Vec::new(),
             fields: Vec::new(),
             members: Vec::new(),
         };

@@ -59,6 +59,7 @@ impl Parser<'_> {
             "a" | "an" => {
                 let lacks_called = self.is_name_at(self.at + 2) && self.ahead_is(3, "has");
                 self.ahead_is(1, "thing") && (self.ahead_is(2, "called") || lacks_called)
+                    || self.is_choice_at(self.at)
             }
             _ => self.is_offer_at(self.at),
         }
@@ -72,6 +73,9 @@ impl Parser<'_> {
             "see" => self.see(),
             "library" => self.library().map(|it| TopLevel::Item(Item::Library(it))),
             _ if self.is_offer_at(start) => self.offer().map(TopLevel::Offer),
+            _ if self.is_choice_at(start) => {
+                self.choice().map(|it| TopLevel::Item(Item::Thing(it)))
+            }
             _ => self.thing().map(|it| TopLevel::Item(Item::Thing(it))),
         };
         let recovered = |failure| {
@@ -88,6 +92,7 @@ impl Parser<'_> {
             "see" => "`see` is written",
             "library" => "`Library` is written",
             _ if self.is_offer_at(self.at) => "`Offer` is written",
+            _ if self.is_choice_at(self.at) => "a choice is defined",
             _ => "a thing is defined",
         };
         let mut error = Diagnostic::error(self.span(), format!("{what} only at the top level"))

@@ -1,5 +1,7 @@
 //! The checker: each of its errors and warnings beside its source, and what it infers.
 
+mod changeable;
+mod choices;
 mod copies;
 mod grouping;
 mod index;
@@ -7,6 +9,7 @@ mod inference;
 mod names;
 mod proofs;
 mod things;
+mod tuples;
 mod types;
 mod warnings;
 

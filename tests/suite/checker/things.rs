@@ -281,3 +281,18 @@ Print element 1 of sales's units.
 "#
     );
 }
+
+#[test]
+fn literal_gives_each_field_once() {
+    assert_diagnostics!(
+        r#"
+A thing called point has
+    a number called x,
+    a number called y.
+
+Print a point with x 1 and z 2 and x 3.
+Print a point with y "far".
+Print a point with 1 and 2.
+"#
+    );
+}

@@ -103,8 +103,7 @@ impl Checker<'_> {
     }
 
     pub fn slot_of(&mut self, ty: &ast::Type) -> Slot {
-        self.resolver
-            .resolve_type(ty)
+        self.resolve_type(ty)
             .map_or(Slot::BROKEN, |ty| self.stated_slot(ty))
     }
 

@@ -6,6 +6,7 @@ mod tests;
 mod things;
 
 pub use libraries::Imported;
+pub use things::MOST_FIELDS;
 
 use super::Checker;
 use super::statements::{Reach, implied_parse_point};
@@ -22,6 +23,7 @@ impl<'a> Checker<'a> {
             .declare_imports(&self.options.imports)
             .into_iter()
             .unzip();
+        self.recall_tuples();
         let mut main = self.top_level(program, &definitions);
         self.resolver.require_offers();
         let mut functions: Vec<_> = (definitions.iter())
@@ -67,7 +69,8 @@ impl<'a> Checker<'a> {
         for (position, item) in program.items.iter().enumerate() {
             self.resolver.enter_item(position);
             match item {
-                Item::Thing(thing) => self.define_thing(thing),
+                Item::Thing(thing) if thing.options.is_empty() => self.define_thing(thing),
+                Item::Thing(choice) => self.define_choice(choice),
                 Item::Function(function) => {
                     let id = self.declare_signature(function);
                     self.resolver.name_function(function, id);

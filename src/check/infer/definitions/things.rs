@@ -8,9 +8,10 @@ use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
 
 use crate::syntax::ast::{self, Initial};
+use crate::syntax::visit;
 
 /// Each field is a variable of its own in generated code.
-const MOST_FIELDS: usize = 4096;
+pub const MOST_FIELDS: usize = 4096;
 
 impl Checker<'_> {
     pub fn define_thing(&mut self, source: &ast::Thing) {
@@ -24,21 +25,8 @@ impl Checker<'_> {
         }
         for declaration in &source.fields {
             let field = self.field(id, declaration);
-            let (within, width) = match field.slot.ty {
-                Type::List | Type::Map | Type::Buffer | Type::File => (Some(field.name.clone()), 1),
-                Type::Thing(inner) => (
-                    self.thing(inner).collection_field.clone(),
-                    self.thing(inner).width,
-                ),
-                Type::Number
-                | Type::Float
-                | Type::Boolean
-                | Type::Text
-                | Type::Time
-                | Type::Timer
-                | Type::Value
-                | Type::Void => (None, 1),
-            };
+            let within = self.collection_within(field.slot.ty, &field.name);
+            let width = self.width_of(field.slot.ty);
             let index = self.thing(id).fields.len() as u32;
             self.resolver
                 .add_member(id, &field.name, Member::Field(index));
@@ -62,17 +50,56 @@ impl Checker<'_> {
         }
     }
 
+    /// How many fields one of this type counts as.
+    pub fn width_of(&self, ty: Type) -> usize {
+        match ty {
+            Type::Thing(id) => self.thing(id).width,
+            _ => 1,
+        }
+    }
+
+    /// The field itself, or one within it, if that keeps its thing from being compared.
+    pub fn collection_within(&self, ty: Type, field: &ast::Name) -> Option<ast::Name> {
+        match ty {
+            Type::List | Type::Map | Type::Buffer | Type::File | Type::Value => Some(field.clone()),
+            Type::Thing(inner) => self.thing(inner).collection_field.clone(),
+            Type::Number
+            | Type::Float
+            | Type::Boolean
+            | Type::Text
+            | Type::Time
+            | Type::Timer
+            | Type::Void => None,
+        }
+    }
+
+    fn contains(&self, ty: Type, owner: ThingId) -> bool {
+        let parts = self
+            .resolver
+            .symbols
+            .tuple(ty)
+            .map(|id| &self.thing(id).fields);
+        ty == Type::Thing(owner)
+            || parts
+                .into_iter()
+                .flatten()
+                .any(|it| it.slot.ty == Type::Thing(owner))
+    }
+
     fn field(&mut self, owner: ThingId, source: &ast::Declaration) -> Field {
         let name = source.name.clone();
-        let slot = match self.resolver.resolve_type(&source.ty) {
-            Some(ty @ (Type::Timer | Type::Value)) => {
+        let slot = match self.resolve_type(&source.ty) {
+            Some(ty @ Type::Timer) => {
                 let message = format!("a field cannot be {}", self.words().a(ty));
-                let help = "a field is a number, float, boolean, time, text, list, map, buffer, file or thing";
+                let help = "keep the time at which it started instead: `a time called started`";
                 self.refuse(Diagnostic::error(source.ty.span, message).help(help))
                     .slot()
             }
-            Some(ty) if ty == Type::Thing(owner) => {
-                let message = format!("{} cannot contain itself", self.words().a(ty));
+            Some(ty) if self.contains(ty, owner) => {
+                let message = format!(
+                    "{} cannot contain itself",
+                    self.words().a(Type::Thing(owner))
+                );
                 let help = "it would have no end; a list field can hold any number of them";
                 self.refuse(Diagnostic::error(source.ty.span, message).help(help))
                     .slot()
@@ -81,7 +108,7 @@ impl Checker<'_> {
             None => Slot::BROKEN,
         };
         let default = match &source.initial {
-            Initial::Value(value) | Initial::Capacity(value) if !is_literal(value) => {
+            Initial::Value(value) | Initial::Capacity(value) if !self.is_literal(value) => {
                 let help = "to work one out, write a function that makes the thing";
                 let diagnostic =
                     Diagnostic::error(value.span, "a field's default must be a literal");
@@ -100,17 +127,22 @@ impl Checker<'_> {
             default,
         }
     }
-}
 
-fn is_literal(source: &ast::Expression) -> bool {
-    use ast::ExpressionKind::{Boolean, Float, Invalid, List, Map, Nothing, Number, Text, Thing};
-    match &source.kind {
-        Number(_) | Float(_) | Boolean(_) | Nothing | Text(_) | Invalid => true,
-        Thing(literal) => literal.fields.iter().all(|(_, value)| is_literal(value)),
-        List(items) => items.iter().all(is_literal),
-        Map(entries) => entries
-            .iter()
-            .all(|(key, item)| is_literal(key) && is_literal(item)),
-        _ => false,
+    fn is_literal(&self, source: &ast::Expression) -> bool {
+        use ast::ExpressionKind::*;
+        let mut is_literal = match &source.kind {
+            Number(_) | Float(_) | Boolean(_) | Nothing | Text(_) | Invalid => true,
+            List(_) | Map(_) | Thing(_) | Tuple(_) => true,
+            Name(name) => self.is_option(name),
+            Maker { thing, .. } => {
+                let thing = self.resolver.thing_named(thing);
+                thing.is_none_or(|id| !self.thing(id).options.is_empty())
+            }
+            _ => false,
+        };
+        visit::children(source, &mut |part| {
+            is_literal = is_literal && self.is_literal(part)
+        });
+        is_literal
     }
 }

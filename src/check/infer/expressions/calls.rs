@@ -1,5 +1,6 @@
 //! Calls to the program's own functions, by name, on a thing, or on a type.
 
+use crate::check::infer::choices::option;
 use crate::check::infer::conversions::with_destination;
 use crate::check::infer::{Checker, Finding, Mode};
 use crate::check::symbols::Member;
@@ -33,15 +34,16 @@ impl Checker<'_> {
 
     /// `a THING's MEMBER with ...`.
     pub fn maker(&mut self, thing: &Name, call: &ast::Call, span: Span) -> Typed {
-        let member = self
-            .resolver
-            .resolve_thing(thing)
-            .and_then(|id| self.resolver.member(id, &call.name));
+        let owner = self.resolver.resolve_thing(thing);
+        let member = owner.and_then(|id| self.resolver.member(id, &call.name));
+        if let (Some(id), Some(Member::Option(index)), []) = (owner, member, &call.arguments[..]) {
+            return option(id, index, span);
+        }
         match member {
             Some(Member::Declared(Some(id))) => {
                 return self.call_function(id, span, None, &call.arguments);
             }
-            Some(Member::Field(_) | Member::Receiver(_)) => {
+            Some(Member::Field(_) | Member::Option(_) | Member::Receiver(_)) => {
                 let (thing, member) = (code(&thing.text), spelling(&call.name.text));
                 let message = format!("`{member}` is not a function that {thing} declares");
                 let help = format!("use it on a variable of that type: `mine's {member}`");

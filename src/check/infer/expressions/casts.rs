@@ -14,15 +14,14 @@ use crate::syntax::spelling;
 impl Checker<'_> {
     pub fn cast(&mut self, source: &ast::Expression, ty: &ast::Type, span: Span) -> Typed {
         let value = self.value(source);
-        let Some(ty) = self
-            .resolver
-            .resolve_type(ty)
-            .filter(|_| !value.is_broken())
-        else {
+        let Some(ty) = self.resolve_type(ty).filter(|_| !value.is_broken()) else {
             return Typed::broken(span);
         };
         if is_no_number(&value.tree, ty) {
             return self.not_a_number(&value, "a number is digits, such as \"12\" or \"-4.5\"");
+        }
+        if let Some(cast) = self.choice_cast(&value, ty, span) {
+            return cast;
         }
         let (from, node) = (value.ty(), value.node);
         let tree = match (from, ty) {
@@ -48,7 +47,7 @@ impl Checker<'_> {
             }
         };
         Typed {
-            node: node.filter(|_| ty.may_hold_collection()),
+            node: node.filter(|_| self.has_node(ty)),
             ..Typed::plain(tree, span)
         }
     }
@@ -76,7 +75,7 @@ impl Checker<'_> {
 
     /// `NAME is a TYPE.` converts a `value` in place.
     pub fn retype(&mut self, name: &Name, ty: &ast::Type) -> Option<StatementKind> {
-        let (ty_span, ty) = (ty.span, self.resolver.resolve_type(ty)?);
+        let (ty_span, ty) = (ty.span, self.resolve_type(ty)?);
         let Some(id) = self.resolver.visible(name) else {
             self.resolver.report_unknown(name);
             return None;

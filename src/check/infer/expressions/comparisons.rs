@@ -1,6 +1,7 @@
 //! Types comparisons, and the tests such as `is even` and `is a text`.
 
 use super::arithmetic::chained;
+use crate::check::infer::choices::position;
 use crate::check::infer::conversions::storable;
 use crate::check::infer::phrases::call_of;
 use crate::check::infer::{Checker, Finding, Mode};
@@ -20,11 +21,22 @@ impl Checker<'_> {
         right: &ast::Expression,
     ) -> Expression {
         let (left, right) = (self.value(left), self.value(right));
+        let right = self.settle(right, left.ty());
+        let left = self.settle(left, right.ty());
         if left.is_broken() || right.is_broken() {
             return Expression::boolean(false);
         }
+        for (side, other) in [(&left, &right), (&right, &left)] {
+            // If a list is never filled, what its element is compared with says what it would hold.
+            if let (Type::Value, Some(node), Type::Thing(_)) = (side.ty(), side.node, other.ty()) {
+                self.graph.guess(node, other.ty());
+            }
+        }
         match comparison {
             Comparison::Equal | Comparison::NotEqual => self.equality(comparison, left, right),
+            _ if left.ty() == right.ty() && self.resolver.symbols.choice(left.ty()).is_some() => {
+                position(left.tree).compared(comparison, position(right.tree))
+            }
             _ => {
                 let left = self.ordered(left);
                 let right = if left.is_broken() {
@@ -71,9 +83,16 @@ impl Checker<'_> {
         let span = left.span.to(right.span);
         let diagnostic = match (left.ty(), right.ty()) {
             (Type::Thing(id), other) if other == left.ty() => {
-                let field = self.thing(id).collection_field.as_ref()?;
+                let thing = self.thing(id);
+                let field = thing
+                    .collection_field
+                    .as_ref()
+                    .filter(|_| !thing.is_tuple)?;
                 let message = format!("{} cannot be compared whole", self.words().a(other));
-                let holds = format!("{} is a list, a map, a buffer or a file", code(&field.text));
+                let holds = format!(
+                    "{} is a list, a map, a buffer, a file or a `value`",
+                    code(&field.text)
+                );
                 Diagnostic::error(span, message).related(field.span, holds)
             }
             _ => {
@@ -178,7 +197,7 @@ impl Checker<'_> {
     pub fn holds(&mut self, source: &ast::Expression, ty: &ast::Type) -> Expression {
         let value = self.value(source);
         self.inspect(source);
-        match self.resolver.resolve_type(ty) {
+        match self.resolve_type(ty) {
             Some(ty) => self.holding(value, ty),
             None => Expression::boolean(false),
         }

@@ -2,7 +2,7 @@
 
 use crate::check::infer::Checker;
 use crate::check::symbols::Member;
-use crate::check::tree::{Expression, ExpressionKind, ThingId, Type};
+use crate::check::tree::{ExpressionKind, ThingId, Type};
 use crate::check::typed::Typed;
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
@@ -20,7 +20,7 @@ impl Checker<'_> {
         let name = &source.member;
         let diagnostic = match (self.resolver.member(id, name), source.arguments.first()) {
             (Some(Member::Field(index)), None) => {
-                return self.read_field(id, owner.tree, index, span);
+                return self.read_field(id, owner, index, span);
             }
             (Some(Member::Field(_)), Some(extra)) => {
                 let message = format!("{} is a field, so it takes no arguments", code(&name.text));
@@ -39,6 +39,14 @@ impl Checker<'_> {
                 let help = format!("call it on the type: `{thing}'s {member} with ...`");
                 Some(Diagnostic::error(name.span, message).help(help))
             }
+            (Some(Member::Option(_)), _) => {
+                let (owner, option) = (self.words().spelled(&owner), spelling(&name.text));
+                let message = format!("`{option}` is an option, not a field");
+                Some(
+                    Diagnostic::error(name.span, message)
+                        .help(format!("write `{owner} is {option}`")),
+                )
+            }
             (Some(Member::Declared(None)) | None, _) => None,
         };
         self.errors.extend(diagnostic);
@@ -46,7 +54,12 @@ impl Checker<'_> {
         Typed::broken(span)
     }
 
-    fn read_field(&self, id: ThingId, owner: Expression, field: u32, span: Span) -> Typed {
+    fn read_field(&mut self, id: ThingId, owner: Typed, field: u32, span: Span) -> Typed {
+        let slot = match self.thing(id).is_tuple {
+            true => self.part_slot(id, owner.node, field as usize),
+            false => self.thing(id).fields[field as usize].slot,
+        };
+        let owner = owner.tree;
         let kind = match owner.kind {
             ExpressionKind::Read(mut place) => {
                 place.fields.push(field);
@@ -57,6 +70,6 @@ impl Checker<'_> {
                 ExpressionKind::Field { thing, field }
             }
         };
-        self.thing(id).fields[field as usize].slot.typed(kind, span)
+        slot.typed(kind, span)
     }
 }

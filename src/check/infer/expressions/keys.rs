@@ -34,6 +34,7 @@ impl Checker<'_> {
         let tree = match value.ty() {
             _ if source.is_some() => value.tree,
             Type::Number => value.tree,
+            ty if self.resolver.symbols.choice(ty).is_some() => value.tree.converted(Type::Text),
             Type::Time => value.tree.converted(Type::Number),
             ty if ty.is_bytes() || value.is_dynamic() || value.is_broken() => {
                 self.convert(value, Type::Text, Destination::Operand("a map's key"))

@@ -84,6 +84,7 @@ impl Checker<'_> {
             Source::List(items) => self.list_literal(items, span),
             Source::Map(entries) => self.map_literal(entries, span),
             Source::Thing(literal) => self.thing_literal(literal, span),
+            Source::Tuple(parts) => self.tuple_literal(parts, span),
             Source::Name(name) => self.name(name),
             Source::Call(call) => self.call(call, span),
             Source::Maker { thing, call } => self.maker(thing, call, span),

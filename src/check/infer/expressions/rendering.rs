@@ -82,7 +82,10 @@ impl Checker<'_> {
             }
             specifier.style = Style::Plain;
         }
-        let value = self.printable(value).tree;
+        let mut value = self.printable(value).tree;
+        if specifier.width != 0 && self.resolver.symbols.choice(ty).is_some() {
+            (value, specifier.style) = (value.converted(Type::Text), Style::Plain);
+        }
         // A collection, a thing and a variable that is a `value` ignore their specifier.
         let computed = value.ty == Type::Value
             && !matches!(

@@ -12,8 +12,8 @@ use crate::syntax::ast::{Name, ThingLiteral};
 
 impl Checker<'_> {
     pub fn thing_literal(&mut self, source: &ThingLiteral, span: Span) -> Typed {
-        let thing = match self.resolver.resolve_type(&source.ty) {
-            Some(Type::Thing(id)) => Some(id),
+        let thing = match self.resolve_type(&source.ty) {
+            Some(Type::Thing(id)) if self.thing(id).options.is_empty() => Some(id),
             Some(ty) => {
                 let message = format!("{} has no fields", self.words().a(ty));
                 let help = "only a thing is written with its fields; write what it is to hold";
@@ -53,7 +53,7 @@ impl Checker<'_> {
                     .related(first, "it is first given here")
                     .help("remove one; a literal inside another takes braces"),
             },
-            Member::Declared(_) | Member::Receiver(_) => {
+            Member::Option(_) | Member::Declared(_) | Member::Receiver(_) => {
                 Diagnostic::error(name.span, format!("{quoted} is a function, not a field"))
                     .help("a literal gives only fields")
             }

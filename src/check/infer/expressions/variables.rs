@@ -8,10 +8,13 @@ use crate::source::Span;
 use crate::syntax::ast::Name;
 
 impl Checker<'_> {
-    /// A name as an expression: a variable, or else a call with no arguments.
+    /// A name as an expression: a variable, an option, or else a call with no arguments.
     pub fn name(&mut self, name: &Name) -> Typed {
         if let Some(id) = self.resolver.visible(name) {
             return self.read(id, name.span);
+        }
+        if self.is_option(name) {
+            return self.option(name);
         }
         if let Some(id) = self.resolver.callee(name) {
             return self.call_function(id, name.span, None, &[]);

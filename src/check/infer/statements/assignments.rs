@@ -34,20 +34,40 @@ impl Checker<'_> {
             self.declare_if_self_counting(name, None, source);
         }
         let value = self.value(source);
-        if let ast::ExpressionKind::Name(name) = &target.kind
-            && self.resolver.visible(name).is_none()
-            && !(self.mode == Mode::Support
-                && crate::runtime::interface().definition(&name.text).is_some())
-        {
-            let constant = self.constant(source).filter(|_| value.ty() == Type::Number);
-            let declaration = self.declare_by_assignment(name, value);
-            if let Some(id) = self.resolver.visible(name) {
-                self.usage(id).constant = constant;
-            }
-            return Some(declaration);
+        let new = self.new_name_in(target);
+        let constant = new
+            .filter(|_| value.ty() == Type::Number)
+            .and_then(|_| self.constant(source));
+        let statement = self.assign_value(target, value, block);
+        if let Some(id) = new.and_then(|name| self.resolver.visible(name)) {
+            self.usage(id).constant = constant;
+        }
+        statement
+    }
+
+    pub fn assign_value(
+        &mut self,
+        target: &ast::Expression,
+        value: Typed,
+        block: &mut Block,
+    ) -> Option<StatementKind> {
+        if let Some(name) = self.new_name_in(target) {
+            return Some(self.declare_by_assignment(name, value));
         }
         let target = self.target(target)?;
         self.write(target, value, block)
+    }
+
+    /// The name that setting this target declares.
+    fn new_name_in<'t>(&self, target: &'t ast::Expression) -> Option<&'t Name> {
+        let ast::ExpressionKind::Name(name) = &target.kind else {
+            return None;
+        };
+        let is_runtime = || {
+            self.mode == Mode::Support
+                && crate::runtime::interface().definition(&name.text).is_some()
+        };
+        (self.resolver.visible(name).is_none() && !is_runtime()).then_some(name)
     }
 
     pub fn step(

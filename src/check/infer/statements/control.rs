@@ -44,7 +44,7 @@ impl Checker<'_> {
         }
     }
 
-    fn branch(
+    pub fn branch(
         &mut self,
         condition: Option<&ast::Expression>,
         header: Span,

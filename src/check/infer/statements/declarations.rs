@@ -21,7 +21,7 @@ const BUFFER_SIZES: Bounds = Bounds {
 
 impl Checker<'_> {
     pub fn declaration(&mut self, source: &ast::Declaration) -> StatementKind {
-        let (name, ty) = (&source.name, self.resolver.resolve_type(&source.ty));
+        let (name, ty) = (&source.name, self.resolve_type(&source.ty));
         let (value, constant) = match &source.initial {
             Initial::Value(value) => {
                 if matches!(ty, Some(Type::Number | Type::Float)) {

@@ -51,7 +51,7 @@ impl Checker<'_> {
             self.report(diagnostic.help("move it above `Parse flags.`"));
         }
         let default = source.default.as_ref().map(|default| self.value(default));
-        let id = match self.resolver.resolve_type(&source.ty) {
+        let id = match self.resolve_type(&source.ty) {
             Some(ty) => self.declare(name, ty, Origin::Flag),
             None => self
                 .resolver

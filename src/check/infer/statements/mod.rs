@@ -35,6 +35,8 @@ impl Checker<'_> {
         let kind = match &source.kind {
             Source::Declare(declaration) => Some(self.declaration(declaration)),
             Source::Assign { target, value } => self.assignment(target, value, block),
+            Source::Unpack { targets, value } => return self.unpack(targets, value, span, block),
+            Source::Depending(depending) => Some(self.depending(depending, span, block)),
             Source::Retype { name, ty } => self.retype(name, ty),
             Source::Step { target, operator } => self.step(target, *operator, block),
             Source::Print { value, newline } => {
