@@ -1,6 +1,7 @@
 //! What is worked out about the typed tree before any of it is lowered.
 
 pub mod accesses;
+pub mod containment;
 pub mod early_reads;
 pub mod failures;
 pub mod handlers;

@@ -1,6 +1,7 @@
 //! What is known about the whole program before any of it is lowered.
 
 use super::accesses;
+use super::containment;
 use super::failures::Failures;
 use super::handlers::Handlers;
 use super::loans::Loans;
@@ -17,7 +18,6 @@ use crate::check::walk;
 use crate::ir::CallGraph;
 use crate::lower::errors::reports;
 use crate::lower::statements::flushing::passes_over_text;
-use crate::runtime::routine;
 
 /// How many Prints of plain literals are still cheaper as one write each than joined.
 const FEW_PRINTS: usize = 8;
@@ -49,6 +49,8 @@ pub struct Effects {
     pub takes_long: bool,
     /// It reads or changes the error flag.
     pub touches_flag: bool,
+    /// It does so only within itself; see `containment`. Callers do not inherit this.
+    pub is_contained: bool,
     /// It runs a standard module's code that can fail in a way that calls for a report.
     pub reports: bool,
     /// It changes a global or something in place, so what its caller has borrowed may go.
@@ -88,6 +90,7 @@ impl Effects {
         prints: true,
         takes_long: true,
         touches_flag: true,
+        is_contained: false,
         reports: false,
         may_mutate: true,
         map_change: MapChange::Removes,
@@ -141,8 +144,7 @@ impl Summary {
             });
             walk::expressions(&function.body, &mut |expression| {
                 has_handler |= matches!(expression.kind, ExpressionKind::OrElse { .. });
-                asks_reason |= matches!(expression.kind, ExpressionKind::Routine { routine, .. }
-                    if routine == routine!("failure number") || routine == routine!("failure reason"));
+                asks_reason |= containment::asks_reason(expression);
             });
         }
         has_handler |= asks_reason;
@@ -400,7 +402,16 @@ fn summarise(program: &Program, calls: &CallGraph<usize>) -> Vec<Effects> {
         let callees = component.iter().flat_map(|&index| calls.callees(index));
         let called = callees.fold(Effects::default(), |sum, &callee| sum.with(all[callee]));
         for &index in component {
-            all[index] = all[index].with(called);
+            let (function, effects) = (&program.functions[index], &mut all[index]);
+            *effects = effects.with(called);
+            if function.is_standard
+                && effects.touches_flag
+                && !called.touches_flag
+                && containment::contains_failures(&function.body, &function.locals)
+            {
+                (effects.is_contained, effects.touches_flag, effects.reports) =
+                    (true, false, false);
+            }
         }
     }
     all

@@ -1,10 +1,10 @@
 //! `Try` and `or else`, which take a failure as soon as it arises.
 
 use super::flag::{self, condition_can_fail};
-use crate::check::fallible;
-use crate::check::fallible::exposes;
+use crate::check::fallible::{self, exposes, expression_can_fail};
 use crate::check::paths::is_nested;
 use crate::check::tree::{Expression, ExpressionKind, Statement};
+use crate::check::walk;
 use crate::ir::{Binary, Value};
 use crate::lower::function::body::{BAD_CAST, Body, FLAG, HALTED};
 use crate::lower::function::labels::Label;
@@ -92,6 +92,10 @@ impl Body<'_, '_> {
     }
 
     pub fn or_else(&mut self, attempt: &Expression, fallback: &Expression) -> Operand {
+        // A plain fallback cannot ask why the attempt failed, and nor can anything after it.
+        let is_asked = !is_plain(fallback) || self.hands_on_flag(attempt);
+        let notes_reason = self.notes_reason;
+        self.notes_reason &= is_asked;
         let earlier = self.save_failure();
         let (found, failed) = match self.hands_on_flag(attempt) {
             true => self.holding_failures(|body| {
@@ -101,6 +105,7 @@ impl Body<'_, '_> {
             }),
             false => self.attempt(attempt),
         };
+        self.notes_reason = notes_reason;
         // If neither has a name, an element need be copied no sooner than it would without a fallback.
         let is_nameless = is_nested(fallback)
             || matches!(
@@ -165,4 +170,14 @@ impl Body<'_, '_> {
         }
         (operand, failed)
     }
+}
+
+/// Whether it calls nothing and cannot fail.
+fn is_plain(expression: &Expression) -> bool {
+    !walk::holds(expression, |inner| {
+        matches!(
+            inner.kind,
+            ExpressionKind::Call { .. } | ExpressionKind::Routine { .. }
+        )
+    }) && !expression_can_fail(expression)
 }

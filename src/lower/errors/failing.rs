@@ -108,7 +108,7 @@ impl Body<'_, '_> {
 
     /// The latest failure, if the program asks for that, as a word to be restored or dropped.
     pub fn save_failure(&mut self) -> Option<Value> {
-        (self.unit.summary.asks_reason).then(|| self.support_word(routine!("saved failure"), &[]))
+        (self.notes_reason).then(|| self.support_word(routine!("saved failure"), &[]))
     }
 
     /// Makes the saved failure the latest again, unless `has_failed` is not 0.

@@ -65,7 +65,7 @@ impl Body<'_, '_> {
                 .code
                 .binary(Binary::Or, self.code.slots[HALTED], reason);
         }
-        if self.unit.summary.asks_reason {
+        if self.notes_reason {
             let before = self.read_state(state!("latest failure"));
             let mut latest = self.code.select(reason, reason, before);
             if self.sentence_can_fail {

@@ -98,7 +98,12 @@ impl Body<'_, '_> {
     pub fn take_failures(&mut self, handler: &Statement) {
         let handlers = &self.unit.summary.handlers;
         if !self.is_routine() && handlers.plan(Point::Sentence(handler)).settles {
-            self.support(routine!("take failures"), &[]);
+            let take = |body: &mut Self| body.support(routine!("take failures"), &[]);
+            // Nobody has kept the caller's failures from a contained function.
+            match self.is_contained {
+                true => self.holding_failures(take),
+                false => take(self),
+            };
         }
     }
 

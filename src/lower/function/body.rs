@@ -48,6 +48,9 @@ pub struct Body<'unit, 'program> {
     pub flushing: Flushing,
     /// Whether anything can see the flag.
     pub tracks_flag: bool,
+    pub is_contained: bool,
+    /// Whether anything could ask why what is now being lowered has failed.
+    pub notes_reason: bool,
     /// Whether the sentence being lowered can itself fail, and so has lowered the flag.
     pub sentence_can_fail: bool,
     /// Whether it halts at any failure, and not only at a call that fails.
@@ -95,13 +98,17 @@ impl<'unit, 'program> Body<'unit, 'program> {
         origin: Origin,
         mut code: Builder,
     ) -> Self {
+        let is_contained =
+            matches!(origin, Origin::Program(Some(id)) if unit.summary.function(id).is_contained);
         let tracks_flag = match origin {
+            _ if is_contained => unit.summary.has_handler,
             Origin::Program(None) => unit.summary.has_handler,
             Origin::Program(Some(function)) => unit.threads_flag(function),
             Origin::Routine => true,
         };
         Self {
             variables: Variables::new(unit, function, origin, &mut code),
+            notes_reason: unit.summary.asks_reason && !is_contained,
             unit,
             id,
             function,
@@ -116,6 +123,7 @@ impl<'unit, 'program> Body<'unit, 'program> {
             epilogues: Epilogues::default(),
             flushing: Flushing::default(),
             tracks_flag,
+            is_contained,
             sentence_can_fail: false,
             halts_at_any_failure: false,
             earlier_failure: None,

@@ -63,3 +63,23 @@ fn to_see_one_and_not_use_it_costs_nothing() {
         );
     }
 }
+
+/// These functions meet quiet failures, fall back from others, and have handlers.
+#[test]
+fn a_call_that_keeps_its_failures_leaves_the_callers_alone() {
+    let source = r#"
+see 'disk formats'.
+see sysfs.
+
+Create a directory called "/absent/inner".
+a text called found is "{attribute of \"/\"}{'partition tags' of \"/\" and 0 and 1}".
+On error print "[{found}] {the error's reason}".
+Create a directory called "/absent/inner".
+Set found to 'filesystem tags' of "/" and 0.
+If found is not empty then, on error print "not reached".
+"#;
+    let ran = Folder::new().build(source, &["--check-heap"]).run();
+    assert_eq!(ran.printed(), "[] no such file or directory\n");
+    let report = "main.vox:8: cannot create the directory: no such file or directory\n";
+    assert_eq!(ran.failure(), report);
+}
