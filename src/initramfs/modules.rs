@@ -112,6 +112,10 @@ pub fn index(modules: &BTreeMap<String, Module>) -> String {
         for pattern in [name].into_iter().chain(&module.aliases) {
             index.extend(["\t", pattern]);
         }
+        // So that one name loads every filesystem, for a mount of the type `auto`.
+        if module.aliases.iter().any(|alias| alias.starts_with("fs_")) {
+            index += "\tfs_auto";
+        }
         index.push('\n');
     }
     index

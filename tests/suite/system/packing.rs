@@ -106,7 +106,7 @@ fn soft_dependencies_are_found_by_alias_with_or_without_depmods_table() {
         "fast-sum.ko\tfast_sum\tsum",
         "fast-sum.ko slow-sum.ko tree.ko leaf.ko\tleaf",
         "slow-sum.ko\tslow_sum\tsum",
-        "fast-sum.ko slow-sum.ko tree.ko leaf.ko\ttree\tfs_tree",
+        "fast-sum.ko slow-sum.ko tree.ko leaf.ko\ttree\tfs_tree\tfs_auto",
     ];
     assert_lines(&pack_modules(&folder, "fs-tree"), &expected);
     let table = "# Aliases\nalias sum fast_sum\nalias sum slow_sum\nalias fs-tree tree\n";
@@ -285,4 +285,20 @@ fn a_sysroot_has_its_own_links_and_its_own_cache() {
         "sbin/tool",
     ];
     assert_eq!(files, expected);
+}
+
+#[test]
+#[ignore = "needs aarch64-linux-gnu-gcc"]
+fn another_machines_program_is_packed_from_its_own_root() {
+    let folder = program("aarch64-linux-gnu-gcc");
+    let said = pack(&folder, "--add app/bin/tool:/bin/").failure();
+    assert!(
+        said.contains("tool: it was built for another machine than --target"),
+        "{said}"
+    );
+    let options = "--add app/bin/tool:/bin/ --target aarch64 --sysroot /usr/aarch64-linux-gnu";
+    pack(&folder, options).success();
+    let expected = "bin bin/tool dev dev/console init lib lib/ld-linux-aarch64.so.1 lib/libc.so.6 \
+        lib/libfirst.so lib/libsecond.so";
+    assert_eq!(names(&folder).join(" "), expected);
 }

@@ -192,7 +192,7 @@ impl Machine {
 #[track_caller]
 pub fn assert_shows(console: &str, lines: &[&str]) {
     for line in lines {
-        let ended = format!("{line}\n");
-        assert!(console.contains(&ended), "no {line:?} in\n{console}");
+        let is_shown = ["\n", " \n"].map(|end| console.contains(&format!("{line}{end}")));
+        assert!(is_shown.contains(&true), "no {line:?} in\n{console}");
     }
 }
