@@ -177,6 +177,14 @@ fn compute(
         Detail::Shifted(shift, count) => bits | (shift as u32) << 22 | u32::from(count) << 10,
         Detail::Flag(flag) if opcode == Opcode::Cset => bits | (flag.negated() as u32) << 12,
         Detail::Flag(flag) => bits | (flag as u32) << 12,
+        Detail::Chained {
+            immediate,
+            when,
+            otherwise,
+        } => {
+            let immediate = immediate.map_or(0, |it| u32::from(it) << 16 | 1 << 11);
+            bits | immediate | (when as u32) << 12 | otherwise.witness()
+        }
         Detail::Field(lowest, length) => {
             bits | bit_field(width, lowest.into(), (lowest + length - 1).into())
         }

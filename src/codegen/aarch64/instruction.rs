@@ -44,6 +44,17 @@ pub enum Flag {
 }
 
 impl Flag {
+    /// Values of N, Z, C and V under which it holds.
+    pub fn witness(self) -> u32 {
+        use Flag::*;
+        match self {
+            Mi | Lt => 0b1000,
+            Eq | Le => 0b0100,
+            Hs | Hi => 0b0010,
+            Ne | Lo | Pl | Ls | Ge | Gt => 0,
+        }
+    }
+
     pub fn negated(self) -> Flag {
         use Flag::*;
         match self {
@@ -110,6 +121,12 @@ pub enum Detail {
     /// Of `M`.
     Shifted(Shift, u8),
     Flag(Flag),
+    /// Compares only `when` that holds, and else sets the flags so that `otherwise` does.
+    Chained {
+        immediate: Option<u8>,
+        when: Flag,
+        otherwise: Flag,
+    },
     /// The lowest bit of a field, and its length.
     Field(u8, u8),
     /// Sixteen bits, and how far they are shifted.

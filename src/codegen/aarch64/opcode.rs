@@ -67,6 +67,7 @@ opcodes! {
     Csinc 0x1A80_0400 "csinc D, N, M",
     Csinv 0x5A80_0000 "csinv D, N, M",
     Csneg 0x5A80_0400 "csneg D, N, M",
+    Ccmp  0x7A40_0000 "ccmp N, M",
     Cset  0x1A9F_07E0 "cset D",
 
     Fmov        0x1E60_4000 "fmov D, N",

@@ -140,6 +140,14 @@ fn compute(
         },
         Detail::Shifted(shift, count) => write!(out, ", {} #{count}", lower_case(shift)),
         Detail::Flag(flag) => write!(out, ", {}", lower_case(flag)),
+        Detail::Chained {
+            immediate,
+            when,
+            otherwise,
+        } => {
+            immediate.map_or(Ok(()), |it| write!(out, ", #{it}"))?;
+            write!(out, ", #{}, {}", otherwise.witness(), lower_case(when))
+        }
         Detail::Field(lowest, length) => write!(out, ", #{lowest}, #{length}"),
         Detail::Half(half, shift) => write!(out, ", #{half:#x}, lsl #{shift}"),
     }

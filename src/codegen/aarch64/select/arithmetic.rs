@@ -5,7 +5,7 @@ use crate::codegen::aarch64::instruction::{Detail, Instruction, Shift, Width};
 use crate::codegen::aarch64::opcode::Opcode;
 use crate::codegen::aarch64::{Selector, immediate};
 use crate::codegen::register::Class;
-use crate::ir::{Binary, Lane, Type, Value};
+use crate::ir::{Binary, Lane, Op, Type, Value};
 
 /// The instruction for floats or vectors.
 fn simd_opcode(ty: Type, binary: Binary) -> Option<Opcode> {
@@ -100,9 +100,19 @@ impl Selector<'_> {
         if self.add_constant(value, left, self.function.as_word(right)) {
             return;
         }
-        for (product, addend) in [(left, right), (right, left)] {
-            if let Some((first, second)) = self.product(product, width) {
+        for (term, addend) in [(left, right), (right, left)] {
+            if let Some((first, second)) = self.product(term, width) {
                 return self.apply(value, Opcode::Madd, width, [first, second, addend]);
+            }
+            if matches!(self.function.op(term), Op::Compare(..)) && self.is_private(term) {
+                let (addend, flag) = (self.input(addend), self.flag(term).negated());
+                return self.define(
+                    value,
+                    Opcode::Csinc,
+                    width,
+                    &[addend; 2],
+                    Detail::Flag(flag),
+                );
             }
         }
         self.with_shifted(value, Opcode::Add, Some(left), right);

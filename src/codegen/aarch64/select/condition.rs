@@ -11,6 +11,9 @@ impl Selector<'_> {
     /// A test of one register against 0, or of one bit, needs no flags.
     pub(in crate::codegen::aarch64) fn branch_condition(&mut self, value: Value) -> Condition {
         let (tested, bit, is_zero) = match self.against_zero(value) {
+            Some((_, tested)) if self.as_chain(tested).is_some() => {
+                return Condition::Flag(self.flag(value));
+            }
             Some((Test::Less, tested)) => (tested, Some(63), false),
             Some((Test::GreaterOrEqual, tested)) => (tested, Some(63), true),
             Some((test @ (Test::Equal | Test::NotEqual), tested)) => {
@@ -63,8 +66,12 @@ impl Selector<'_> {
     /// Sets the flags, and says which of them holds unless the value is 0.
     pub(super) fn flag(&mut self, value: Value) -> Flag {
         if let Some((test @ (Test::Equal | Test::NotEqual), tested)) = self.against_zero(value) {
-            self.test(tested);
-            return word_flag(test);
+            let flag = self.test(tested);
+            return if test == Test::Equal {
+                flag.negated()
+            } else {
+                flag
+            };
         }
         let Op::Compare(test, left, right) = *self.function.op(value) else {
             unreachable!("anything else is a test against 0");
@@ -93,8 +100,56 @@ impl Selector<'_> {
         self.run(Instruction::compute(opcode, Width::X, None, sources).with(detail));
     }
 
-    /// Sets the zero flag if the value is 0.
-    fn test(&mut self, value: Value) {
+    /// The `And` or `Or` of a truth and a comparison of words, with those two.
+    fn as_chain(&self, value: Value) -> Option<(Binary, Value, (Test, Value, Value))> {
+        let joined = |binary| Some((binary, self.folded(value, binary)?));
+        let (binary, (left, right)) = joined(Binary::And).or_else(|| joined(Binary::Or))?;
+        let ending_in = |first: Value, last| match *self.function.op(last) {
+            Op::Compare(test, left, right)
+                if self.values[first].bits <= 1
+                    && self.is_private(last)
+                    && self.class(left) == Class::Word =>
+            {
+                Some((binary, first, (test, left, right)))
+            }
+            _ => None,
+        };
+        ending_in(left, right).or_else(|| ending_in(right, left))
+    }
+
+    /// As [`flag`](Self::flag), for a word that is no comparison.
+    fn test(&mut self, value: Value) -> Flag {
+        let Some((binary, first, (test, left, right))) = self.as_chain(value) else {
+            self.set_zero_flag(value);
+            return Flag::Ne;
+        };
+        let small = self
+            .function
+            .as_word(right)
+            .filter(|word| (0..32).contains(word));
+        let immediate = small.map(|word| word as u8);
+        let sources = [Some(left), immediate.is_none().then_some(right)]
+            .into_iter()
+            .flatten();
+        let sources: Vec<_> = sources.map(|it| self.input(it)).collect();
+        let (first, last) = (self.flag(first), word_flag(test));
+        let (when, otherwise) = match binary {
+            Binary::And => (first, last.negated()),
+            _ => (first.negated(), last),
+        };
+        self.set_flags(
+            Opcode::Ccmp,
+            &sources,
+            Detail::Chained {
+                immediate,
+                when,
+                otherwise,
+            },
+        );
+        last
+    }
+
+    fn set_zero_flag(&mut self, value: Value) {
         let Some((left, right)) = self.folded(value, Binary::And) else {
             let value = self.register(value);
             return self.set_flags(Opcode::Cmp, &[value], Detail::Immediate(0));
