@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::harness::{Folder, project, sources_in};
 use crate::target::assert_reassembles;
 
-const GREETER: &str = r#"To 'count down' with a number called steps.
+pub const GREETER: &str = r#"To 'count down' with a number called steps.
     If steps is 0 then,
         Print "lift-off",
         Return a number, 0.

@@ -8,6 +8,7 @@ mod architecture;
 mod auditing;
 mod checker;
 mod command_line;
+mod cross;
 mod documentation;
 mod emulated;
 mod encodings;

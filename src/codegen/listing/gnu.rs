@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
-use super::{Listing, Syntax, is_visible};
+use super::{Listing, Syntax, comment, is_visible};
 use crate::codegen::image::Constant;
 use crate::codegen::operand::Memory;
 use crate::codegen::target::Target;
@@ -10,6 +10,8 @@ use crate::elf::Part;
 
 /// A row of text ends after about so many characters.
 const ROW: usize = 80;
+/// Room for the tables that the linker makes.
+const GAP: u64 = 0x10_0000;
 
 /// `directives` choose the instruction set, and stand before the code.
 pub const fn syntax(comment: &'static str, directives: &'static str) -> Syntax {
@@ -30,24 +32,11 @@ impl<T: Target> Listing<'_, T> {
             "{mark}\n{mark} These commands turn this file into the compiler's own code and data:"
         )?;
         writeln!(out, "{mark}     {triple}-as FILE.asm -o FILE.o")?;
-        write!(out, "{mark}     {triple}-ld FILE.o")?;
-        if self.program.linking.library.is_some() {
-            write!(out, " -shared")?;
-        }
-        for (part, _) in image.layout.parts() {
-            let section = match part {
-                Part::Code => ".text",
-                Part::Constants => ".rodata",
-                Part::Imports => ".data",
-                Part::Zeroed => ".bss",
-                _ => continue,
-            };
-            write!(
-                out,
-                " --section-start={section}={:#x}",
-                image.layout.address(part)
-            )?;
-        }
+        write!(
+            out,
+            "{mark}     {triple}-ld FILE.o{}",
+            self.linker_options()
+        )?;
         writeln!(out, "\n\n.section .note.GNU-stack, \"\", %progbits")?;
         if self.program.module.entry.is_some() {
             writeln!(out, ".global _start")?;
@@ -56,6 +45,34 @@ impl<T: Target> Listing<'_, T> {
             writeln!(out, ".global {name}\n.type {name}, %function")?;
         }
         writeln!(out, ".text")
+    }
+
+    /// They put each section where we do, or for a library, whole pages on. The linker's own tables
+    /// must lie elsewhere.
+    fn linker_options(&self) -> String {
+        let (layout, linking) = (&self.program.image.layout, self.program.linking);
+        let is_library = linking.library.is_some();
+        let shift = u64::from(is_library) * GAP;
+        let beyond = layout.end_address().next_multiple_of(T::ELF.page);
+        let mut options = String::from(if is_library { " -shared" } else { "" });
+        for (part, _) in layout.parts() {
+            let (section, address) = match part {
+                Part::Code => (".text", layout.address(part)),
+                Part::Constants => (".rodata", layout.address(part)),
+                Part::Dynamic => (".dynamic", beyond + GAP),
+                Part::Imports => (".data", layout.address(part)),
+                Part::Zeroed => (".bss", layout.address(part)),
+                _ => continue,
+            };
+            options += &format!(" --section-start={section}={:#x}", address + shift);
+        }
+        if !is_library && !linking.needed.is_empty() {
+            options += &format!(" -Ttext-segment={beyond:#x} -z norelro");
+        }
+        for library in &linking.needed {
+            options += &format!(" -L. -l:{}", comment(library));
+        }
+        options
     }
 
     pub fn gnu_tail(&self, out: &mut Formatter) -> fmt::Result {

@@ -13,7 +13,7 @@ use vox::source::Sources;
 use crate::harness::Folder;
 use crate::ir::{generator, interpreter, seeds};
 
-fn verified() -> Options {
+pub fn verified() -> Options {
     Options {
         verify: true,
         ..Options::default()
@@ -21,7 +21,7 @@ fn verified() -> Options {
 }
 
 /// A random module that ends, and what it writes. One in four has been optimised.
-fn ending_module<T: Target>(seed: u64, library: bool) -> (Module, Vec<u8>) {
+pub fn ending_module<T: Target>(seed: u64, library: bool) -> (Module, Vec<u8>) {
     let ending = |attempt: u64| {
         let module = generator::module(seed + (attempt << 32), library);
         let (written, ends) = interpreter::run(&module, 1, 100_000);
