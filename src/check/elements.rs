@@ -80,6 +80,7 @@ impl Holds {
     }
 }
 
+#[derive(Clone)]
 struct Class {
     parent: Node,
     holds: Holds,
@@ -110,7 +111,7 @@ enum Rule {
 type FlowSources = FxHashMap<Node, Vec<Node>>;
 
 /// The type that a pass takes each inferred place to have, by where it is written.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Answers {
     types: FxHashMap<Span, Type>,
     /// The keys that are `Value`s, and must be cast to texts.
@@ -138,6 +139,7 @@ pub struct Solution {
     pub missed_thing: Option<Span>,
 }
 
+#[derive(Clone)]
 pub struct Graph {
     classes: Vec<Class>,
     rules: Vec<Rule>,
@@ -147,6 +149,8 @@ pub struct Graph {
     things: Vec<Node>,
     assumptions: Vec<(Span, Node, Type)>,
     key_assumptions: Vec<(Span, Node)>,
+    /// The nodes that a library's border holds to one type of thing.
+    promises: Vec<(Span, Node)>,
     answers: Answers,
 }
 
@@ -174,6 +178,7 @@ impl Graph {
             things: Vec::new(),
             assumptions: Vec::new(),
             key_assumptions: Vec::new(),
+            promises: Vec::new(),
             answers,
         }
     }
@@ -230,6 +235,34 @@ impl Graph {
     /// Records that maps come from outside the program.
     pub fn admit_foreign_keys(&mut self) {
         self.add(UNKNOWABLE_KEYS, Type::Number);
+    }
+
+    /// Records that the collections in `node` may come from outside, full of these things, and must
+    /// hold nothing else. Gives their items.
+    pub fn hold_only(&mut self, node: Node, thing: Type, span: Span) -> Node {
+        let items = self.items(node);
+        self.add(items, thing);
+        self.promises.push((span, items));
+        let keys = self.keys(items);
+        [Type::Number, Type::Text]
+            .into_iter()
+            .for_each(|ty| self.add(keys, ty));
+        items
+    }
+
+    /// A copy in which all that has been recorded so far has had its effect.
+    pub fn solved_so_far(&self) -> Graph {
+        let mut copy = self.clone();
+        copy.propagate();
+        copy
+    }
+
+    /// The one type of thing that a node of such a copy holds, if there is one.
+    pub fn thing_in(&mut self, node: Node) -> Option<Type> {
+        match self.class(node).holds {
+            Holds::One(thing @ Type::Thing(_)) => Some(thing),
+            _ => None,
+        }
     }
 
     /// A list of the keys of the maps in `node`.
@@ -318,7 +351,10 @@ impl Graph {
     }
 
     pub fn solve(&mut self) -> Solution {
-        if self.assumptions.is_empty() && self.key_assumptions.is_empty() {
+        if self.assumptions.is_empty()
+            && self.key_assumptions.is_empty()
+            && self.promises.is_empty()
+        {
             return Solution::default();
         }
         self.propagate();
@@ -343,6 +379,11 @@ impl Graph {
             let is_cast = !self.class(node).holds.is_key();
             confirmed &= is_cast == self.answers.cast_keys.contains(&span);
             answers.cast_keys.extend(is_cast.then_some(span));
+        }
+        for (span, node) in std::mem::take(&mut self.promises) {
+            if self.class(node).holds == Holds::Clash {
+                clash.get_or_insert(span);
+            }
         }
         let better = (!confirmed).then_some(answers);
         Solution {

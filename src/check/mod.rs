@@ -23,7 +23,7 @@ mod usage;
 pub mod walk;
 mod wording;
 
-pub use infer::Imported;
+pub use infer::{Imported, ImportedLibrary};
 
 use crate::abi::{Machine, Type};
 use crate::diagnostic::Diagnostic;
@@ -34,8 +34,8 @@ use infer::Inferred;
 
 #[derive(Default)]
 pub struct Options {
-    /// The functions of the shared libraries that the program sees.
-    pub imports: Vec<Imported>,
+    /// The shared libraries that the program sees.
+    pub imports: Vec<ImportedLibrary>,
     /// Whether it is itself being built as a shared library.
     pub is_library: bool,
     /// Whether it may use the raw system call.

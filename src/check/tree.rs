@@ -36,6 +36,8 @@ pub struct Program {
     pub imports: Vec<Foreign>,
     /// Empty unless the program is being built as a shared library.
     pub exports: Vec<Export>,
+    /// What those name, in the order of `things`.
+    pub published: Vec<PublishedThing>,
 }
 
 impl Program {
@@ -75,12 +77,19 @@ pub struct Library {
     pub span: Span,
 }
 
-/// A type as a `.lib` gives it: never a thing or `Void`.
-#[derive(Clone, Copy, Debug)]
+/// A type as a `.lib` gives it: never `Void`.
+#[derive(Clone, Debug)]
 pub struct PublishedType {
     pub ty: Type,
-    /// For a list of one scalar type.
-    pub elements: Option<Type>,
+    /// A tuple's parts, or the one type of a collection's elements.
+    pub within: Vec<PublishedType>,
+}
+
+/// A thing or a choice that crosses a library's border. A choice has no fields here.
+#[derive(Clone, Debug)]
+pub struct PublishedThing {
+    pub id: ThingId,
+    pub fields: Vec<PublishedType>,
 }
 
 #[derive(Clone, Debug)]

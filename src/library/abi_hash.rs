@@ -5,11 +5,11 @@
 //! | 0 | whether the library forks or executes |
 //! | 1 | whether the function can `Fail` |
 //! | 8 to 15 | a hash of the element type of the list that it returns, or 0 |
-//! | 16 to 61 | a hash of its types and of the layout version |
+//! | 16 to 61 | a hash of its types, of the things that they name, and of the layout version |
 //! | 62 | 1, so that the hash is never a short immediate |
 
-use super::interface::noun;
-use crate::syntax::ast::Entry;
+use super::interface::{noun, things_named, types_of};
+use crate::syntax::ast::{Entry, EntryParameter, EntryThing, EntryType};
 use crate::{abi, runtime};
 
 const ELEMENTS: i64 = 0xFF00;
@@ -21,20 +21,43 @@ pub fn layout_version(checked_heap: bool) -> u32 {
     hash(&format!("{} {checked_heap}", runtime::ABI_HASH)) as u32
 }
 
-pub fn of(entry: &Entry, layout_version: u32) -> i64 {
-    let parameters: Vec<_> = entry
-        .parameters
-        .iter()
-        .map(|(_, ty)| noun(&ty.kind))
-        .collect();
+/// `things` are those of the entry's library.
+pub fn of(entry: &Entry, things: &[EntryThing], layout_version: u32) -> i64 {
+    let parameter = |it: &EntryParameter| match it.is_changeable {
+        true => format!("changeable {}", binding_part(&it.ty)),
+        false => binding_part(&it.ty),
+    };
+    let parameters: Vec<_> = entry.parameters.iter().map(parameter).collect();
     let result = entry.result.as_ref();
-    let gives = result.map_or("", |ty| noun(&ty.kind));
+    let gives = result.map(binding_part).unwrap_or_default();
+    let layouts: String = things_named(types_of(entry), things).map(layout).collect();
     let types = hash(&format!(
-        "{layout_version} {} -> {gives}",
+        "{layout_version} {} -> {gives}{layouts}",
         parameters.join(" ")
     ));
-    let elements = result.and_then(|ty| ty.elements.as_ref());
-    ALWAYS | types & TYPES | elements.map_or(0, |elements| hash(noun(elements)) & ELEMENTS | 0x100)
+    let elements = result
+        .and_then(EntryType::elements)
+        .filter(|it| !it.is_thing());
+    ALWAYS | types & TYPES | elements.map_or(0, |it| hash(noun(&it.ty.kind)) & ELEMENTS | 0x100)
+}
+
+/// What both sides must agree on. That leaves out the elements of a list, unless they are things.
+fn binding_part(ty: &EntryType) -> String {
+    match ty.elements() {
+        Some(elements) if !elements.is_thing() => noun(&ty.ty.kind).into(),
+        _ => ty.to_string(),
+    }
+}
+
+/// All of a thing's definition but its defaults.
+fn layout(thing: &EntryThing) -> String {
+    let options = thing.options.iter().map(|it| format!("'{}'", it.text));
+    let fields = thing
+        .fields
+        .iter()
+        .map(|it| format!("'{}' {}", it.name.text, it.ty));
+    let parts: Vec<_> = options.chain(fields).collect();
+    format!("; '{}': {}", thing.name.text, parts.join(", "))
 }
 
 /// Whether an export is what an entry says. An entry may leave out what a list holds.

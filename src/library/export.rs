@@ -1,12 +1,15 @@
 //! What a set of checked libraries offers: the `.lib`, and a symbol for each function.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::abi_hash;
-use super::interface::symbol;
-use crate::check::tree::{Export, Foreign, FunctionId, Program, PublishedType, Type};
+use super::describe::Describer;
+use super::interface::{symbol, things_named, types_of};
+use crate::check::tree::{Export, Foreign, FunctionId, Program};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::ast::{Entry, EntryType, Interface, Library, Name, Quoted, TypeKind};
+use crate::syntax::ast::{Entry, EntryThing, Interface, Library, Name, Quoted};
 use crate::syntax::spelling;
 
 pub struct Exports {
@@ -39,8 +42,8 @@ pub fn exports(
     }
     let foreign = |export: &Offer| Foreign {
         function: export.function,
-        symbol: symbol(&export.library, &export.entry.name.text),
-        abi_hash: abi_hash::of(&export.entry, layout_version),
+        symbol: symbol(&export.library, &export.entry),
+        abi_hash: abi_hash::of(&export.entry, &export.things, layout_version),
     };
     let symbols = |offers: &Vec<Offer>| offers.iter().map(foreign).collect();
     let blocks: Vec<_> = interfaces.iter().map(Interface::to_string).collect();
@@ -55,73 +58,48 @@ struct Offer {
     function: FunctionId,
     library: Library,
     entry: Entry,
+    /// All that its program publishes.
+    things: Rc<[EntryThing]>,
 }
 
 fn offers(program: &Program) -> Vec<Offer> {
-    let name = |text: &str, span| Name {
-        text: text.into(),
-        span,
-    };
+    let describer = Describer(program);
+    let things: Rc<[_]> = program
+        .published
+        .iter()
+        .map(|it| describer.thing(it))
+        .collect();
     let offer = |export: &Export| {
-        let (function, library) = (
-            &program.functions[export.function.0 as usize],
-            &export.library,
-        );
-        let names = function
-            .locals
-            .iter()
-            .map(|local| name(&local.name, local.span));
+        let (library, span) = (&export.library, export.library.span);
+        let (text, version) = (library.name.as_str().into(), library.version.clone());
         Offer {
             function: export.function,
             library: Library {
-                span: library.span,
-                name: name(&library.name, library.span),
+                span,
+                name: Name { text, span },
                 version: Quoted {
-                    text: library.version.clone(),
-                    span: library.span,
+                    text: version,
+                    span,
                 },
             },
-            entry: Entry {
-                name: name(&function.name, export.span),
-                parameters: names
-                    .zip(export.parameters.iter().map(entry_type))
-                    .collect(),
-                result: export.result.as_ref().map(entry_type),
-            },
+            entry: describer.entry(export),
+            things: things.clone(),
         }
     };
     program.exports.iter().map(offer).collect()
 }
 
-fn entry_type(published: &PublishedType) -> EntryType {
-    let kind = |ty| match ty {
-        Type::Number => TypeKind::Number,
-        Type::Float => TypeKind::Float,
-        Type::Boolean => TypeKind::Boolean,
-        Type::Text => TypeKind::Text,
-        Type::Buffer => TypeKind::Buffer,
-        Type::List => TypeKind::List,
-        Type::Map => TypeKind::Map,
-        Type::File => TypeKind::File,
-        Type::Time => TypeKind::Time,
-        Type::Timer => TypeKind::Timer,
-        Type::Value | Type::Thing(_) | Type::Void => TypeKind::Value,
-    };
-    EntryType {
-        kind: kind(published.ty),
-        elements: published.elements.map(kind),
-    }
-}
-
 /// The exports are all those of one library.
 fn interface(exports: &[&Offer], file_name: &str) -> Interface {
     let library = exports[0].library.clone();
+    let types = exports.iter().flat_map(|export| types_of(&export.entry));
     Interface {
         location: Quoted {
             text: format!("./{file_name}"),
             span: library.span,
         },
         library,
+        things: things_named(types, &exports[0].things).cloned().collect(),
         entries: exports.iter().map(|export| export.entry.clone()).collect(),
     }
 }
@@ -129,7 +107,7 @@ fn interface(exports: &[&Offer], file_name: &str) -> Interface {
 fn colliding_symbols(exports: &[&Offer]) -> Vec<Diagnostic> {
     let mut seen = FxHashMap::default();
     let collisions = exports.iter().filter_map(|Offer { library, entry, .. }| {
-        let symbol = symbol(library, &entry.name.text);
+        let symbol = symbol(library, entry);
         let message = format!("two functions would both be exported as `{symbol}`");
         let first = seen.insert(symbol, entry.name.span)?;
         let diagnostic =

@@ -3,13 +3,13 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::interface::symbol;
+use super::interface::{symbol, things_named};
 use super::{Links, abi_hash};
-use crate::check::Imported;
+use crate::check::{Imported, ImportedLibrary};
 use crate::diagnostic::Diagnostic;
 use crate::elf::{Machine, SharedObject};
 use crate::source::{Loaded, Loader, Sources, Span};
-use crate::syntax::ast::{Import, Interface, Item, Program, Quoted};
+use crate::syntax::ast::{EntryThing, Import, Interface, Item, Program, Quoted};
 use crate::syntax::{self, spelling};
 
 /// Where installed libraries keep their `.lib`. It is looked in last.
@@ -26,16 +26,20 @@ pub struct Importer<'a> {
     pub links: Links,
 }
 
-type Imports = Result<Vec<Imported>, Vec<Diagnostic>>;
+type Checked<T> = Result<T, Vec<Diagnostic>>;
 
 impl Importer<'_> {
-    /// Every function of every library that the program sees.
-    pub fn imports(&mut self, program: &Program, sources: &mut Sources) -> Imports {
+    /// Every library that the program sees.
+    pub fn imports(
+        &mut self,
+        program: &Program,
+        sources: &mut Sources,
+    ) -> Checked<Vec<ImportedLibrary>> {
         let (mut imports, mut errors) = (Vec::new(), Vec::new());
         for item in &program.items {
             if let Item::Import(import) = item {
                 match self.import(import, sources) {
-                    Ok(functions) => imports.extend(functions),
+                    Ok(library) => imports.push(library),
                     Err(found) => errors.extend(found),
                 }
             }
@@ -47,7 +51,7 @@ impl Importer<'_> {
         }
     }
 
-    fn import(&mut self, import: &Import, sources: &mut Sources) -> Imports {
+    fn import(&mut self, import: &Import, sources: &mut Sources) -> Checked<ImportedLibrary> {
         let (path, loaded) = self
             .find(&import.path, sources, &[SYSTEM_FOLDER.into()])
             .map_err(|error| vec![error])?;
@@ -99,7 +103,7 @@ impl Importer<'_> {
         interface: Interface,
         seen: Span,
         sources: &Sources,
-    ) -> Result<Vec<Imported>, Diagnostic> {
+    ) -> Result<ImportedLibrary, Diagnostic> {
         let (path, loaded) = self.find(&interface.location, sources, &[])?;
         let file = path.display();
         let unusable = |why: &dyn std::fmt::Display| {
@@ -126,7 +130,7 @@ impl Importer<'_> {
             .map_err(|why| Diagnostic::error(seen, why))?;
 
         let checked = interface.entries.into_iter().map(|entry| {
-            let symbol = symbol(&interface.library, &entry.name.text);
+            let symbol = symbol(&interface.library, &entry);
             let stale = |why: String| {
                 Diagnostic::error(entry.name.span, format!("this .lib is stale: {file} {why}"))
                     .help(REBUILD)
@@ -135,17 +139,29 @@ impl Importer<'_> {
                 .exports
                 .get(&symbol)
                 .ok_or_else(|| stale(format!("does not export `{symbol}`")))?;
-            if !abi_hash::suits(abi_hash::of(&entry, layout_version), abi_hash) {
+            if !abi_hash::suits(
+                abi_hash::of(&entry, &interface.things, layout_version),
+                abi_hash,
+            ) {
                 return Err(stale(format!("exports `{symbol}` with other types")));
             }
             Ok(Imported {
                 entry,
                 symbol,
                 abi_hash,
-                seen,
             })
         });
-        checked.collect()
+        let definition = |thing: &EntryThing| {
+            let named = things_named(thing.fields.iter().map(|it| &it.ty), &interface.things);
+            named.chain([thing]).map(EntryThing::to_string).collect()
+        };
+        Ok(ImportedLibrary {
+            seen,
+            functions: checked.collect::<Result<_, _>>()?,
+            header: interface.library.span,
+            definitions: interface.things.iter().map(definition).collect(),
+            things: interface.things,
+        })
     }
 }
 

@@ -5,6 +5,7 @@
 //! `docs/libraries.md` gives the formats and the calling convention.
 
 pub mod abi_hash;
+mod describe;
 mod export;
 mod import;
 mod interface;

@@ -25,10 +25,7 @@ pub struct OpenOption {
 }
 
 impl Checker<'_> {
-    pub fn define_choice(&mut self, source: &ast::Thing) {
-        let Some(id) = self.resolver.thing_defined_here(&source.name) else {
-            return;
-        };
+    pub fn define_choice(&mut self, id: ThingId, source: &ast::Thing) {
         for (index, option) in (0..).zip(&source.options) {
             self.resolver.add_member(id, option, Member::Option(index));
         }

@@ -16,7 +16,7 @@ mod phrases;
 mod statements;
 mod tuples;
 
-pub use definitions::Imported;
+pub use definitions::{Imported, ImportedLibrary};
 pub use findings::Finding;
 pub use phrases::takes_subject;
 

@@ -62,10 +62,7 @@ impl Checker<'_> {
         let TypeKind::Tuple(parts) = &source.kind else {
             return self.resolver.resolve_type(source);
         };
-        let parts: Vec<_> = parts
-            .iter()
-            .map(|it| self.resolver.resolve_type(it))
-            .collect();
+        let parts: Vec<_> = parts.iter().map(|it| self.resolve_type(it)).collect();
         self.tuple_of(parts.into_iter().collect::<Option<_>>()?, source.span)
     }
 

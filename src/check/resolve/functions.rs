@@ -6,7 +6,6 @@ use crate::check::symbols::{Member, Symbol};
 use crate::check::tree::{FunctionId, ThingId, Type};
 use crate::check::wording::code;
 use crate::diagnostic::{Diagnostic, Edit};
-use crate::source::Span;
 use crate::syntax::ast::{self, Name};
 use crate::syntax::{foreign_hints, spelling, typo_hints};
 
@@ -27,22 +26,34 @@ impl Resolver<'_> {
             self.require_not_a_thing(name, "function");
             self.modules
                 .define(module, &name.text, Symbol::Function(id));
-            let first = self.symbols.function(id).parameters.first();
-            if let Some(Type::Thing(receiver)) = first.map(|(_, slot)| slot.ty)
-                && !self.symbols.thing(receiver).is_tuple
-                && self.symbols.thing(receiver).option(&name.text).is_none()
-            {
-                self.add_member(receiver, name, Member::Receiver(id));
-            }
+            self.add_receiver(name, id);
         }
     }
 
-    /// Gives a function to the library that this `see` names.
-    pub fn name_import(&mut self, name: &Name, id: FunctionId, see: Span) {
-        let library = self.modules.all().position(|module| module.span == see);
-        if let Some(library) = library {
+    /// Gives a function to the library whose `.lib` has this entry.
+    pub fn name_import(&mut self, entry: &ast::Entry, id: FunctionId) {
+        let Some(owner) = &entry.owner else {
+            let library = self.modules.at(entry.name.span);
             self.modules
-                .define(library, &name.text, Symbol::Function(id));
+                .define(library, &entry.name.text, Symbol::Function(id));
+            return self.add_receiver(&entry.name, id);
+        };
+        let thing = self.thing_named(owner).map(|it| self.symbols.thing_mut(it));
+        if let Some((_, Member::Declared(definition))) =
+            thing.and_then(|it| it.members.get_mut(&entry.name.text))
+        {
+            definition.get_or_insert(id);
+        }
+    }
+
+    /// Makes a function a member of the thing that it takes first, if it takes one.
+    fn add_receiver(&mut self, name: &Name, id: FunctionId) {
+        let first = self.symbols.function(id).parameters.first();
+        if let Some(Type::Thing(receiver)) = first.map(|(_, slot)| slot.ty)
+            && !self.symbols.thing(receiver).is_tuple
+            && self.symbols.thing(receiver).option(&name.text).is_none()
+        {
+            self.add_member(receiver, name, Member::Receiver(id));
         }
     }
 

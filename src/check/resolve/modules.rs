@@ -116,6 +116,16 @@ impl Modules {
         &self.modules[id].source
     }
 
+    /// Makes the rest of a `.lib` a part of the library that is seen there. These come in order.
+    pub fn add_interface(&mut self, seen: Span, header: Span) -> ModuleId {
+        let library = self
+            .all()
+            .position(|module| module.span == seen)
+            .unwrap_or(0);
+        self.starts.push((header.start, library));
+        library
+    }
+
     /// The file that holds a span.
     pub fn at(&self, span: Span) -> ModuleId {
         let after = self.starts.partition_point(|it| it.0 <= span.start);

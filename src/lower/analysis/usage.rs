@@ -93,31 +93,46 @@ impl Usages {
         }
         let Scan {
             mut usages,
-            sources,
+            mut sources,
             passed,
             ..
         } = scan;
+        // A thing crosses a library's border as a loan, and no name for a field comes back with it.
+        let is_shared = |it: &(usize, Type)| !matches!(it.1, Type::Thing(_));
         for import in &program.imports {
-            for usage in usages.parameters(program, import.function) {
-                (usage.escapes, usage.is_kept) = (true, true);
+            for (at, _) in usages
+                .parameters(program, import.function)
+                .filter(is_shared)
+            {
+                (usages.usage[at].escapes, usages.usage[at].is_kept) = (true, true);
             }
         }
         usages.spread(&sources, |usage| &mut usage.escapes);
         usages.spread(&sources, |usage| &mut usage.is_kept);
         usages.spread(&passed, |usage| &mut usage.is_consumed);
-        // Another module's callers only lend.
+        // Another module's callers only lend, and may have any names for what they do.
         for export in &program.exports {
-            for usage in usages.parameters(program, export.function) {
-                (usage.is_consumed, usage.is_kept) = (false, true);
+            for parameter @ (at, _) in usages.parameters(program, export.function) {
+                usages.usage[at].is_consumed = false;
+                usages.usage[at].is_kept |= is_shared(&parameter);
+                sources[at].push(usages.unknown());
             }
         }
         usages.classify(&sources);
         usages
     }
 
-    fn parameters(&mut self, program: &Program, function: FunctionId) -> &mut [Usage] {
-        let first = self.first_local[function.0 as usize];
-        &mut self.usage[first..first + program.functions[function.0 as usize].parameters]
+    /// The position and the type of each.
+    fn parameters<'a>(
+        &self,
+        program: &'a Program,
+        id: FunctionId,
+    ) -> impl Iterator<Item = (usize, Type)> + use<'a> {
+        let function = &program.functions[id.0 as usize];
+        let types = function.locals[..function.parameters]
+            .iter()
+            .map(|it| it.ty);
+        (self.first_local[id.0 as usize]..).zip(types)
     }
 
     /// What befalls a collection through a variable befalls it through all that variable's sources.

@@ -4,9 +4,11 @@
 //! flag last, and texts as they are. The symbol itself is the thunk for C, which uses the library's
 //! own context and passes texts as `char *`.
 
+use std::ops::Range;
+
 use super::unit::Unit;
 use crate::abi::{CAN_FAIL, layout};
-use crate::check::tree::{self, Foreign, Type};
+use crate::check::tree::{self, Foreign, Type, Variable};
 use crate::ir::{
     self, AbiCheck, Binary, Condition, Function, FunctionId, Global, Linkage, Op, Terminator, Value,
 };
@@ -25,12 +27,17 @@ fn inner_signature(
     let mut signature = unit.signature(function, linkage);
     signature.parameters.insert(0, ir::Type::Word);
     signature.parameters.push(ir::Type::Word);
-    signature.results = unit
-        .shapes
-        .ir_types(result)
-        .chain([ir::Type::Word])
-        .collect();
+    let returned = returned_types(function, result).flat_map(|ty| unit.shapes.ir_types(ty));
+    signature.results = returned.chain([ir::Type::Word]).collect();
     signature
+}
+
+/// The result, and then each changeable parameter.
+fn returned_types(function: &tree::Function, result: Type) -> impl Iterator<Item = Type> {
+    let changeable = function.locals[..function.parameters]
+        .iter()
+        .filter(|it| it.is_changeable);
+    [result].into_iter().chain(changeable.map(|it| it.ty))
 }
 
 /// Makes both thunks of an export, and gives the one with the symbol. A result whose type is not in
@@ -70,15 +77,20 @@ pub fn export(unit: &mut Unit, export: &Foreign, publishes_result: bool) -> Func
         let start = body.support_word(routine!("enter from host"), &[]);
         body.write_state(state!("process start"), start);
         let (words, texts) = body.arguments_from_host(function, words);
+        for (parameter, range) in body
+            .parameter_words(function)
+            .filter(|it| it.0.is_changeable)
+        {
+            body.own(Operand::new(parameter.ty, &words[range], Hold::Borrowed));
+        }
         let mut results = body.call_export(export, &words, result);
         texts
             .into_iter()
             .for_each(|text| body.release(Type::Text, &[text]));
-        body.keep_for_host(result, &results);
-        if result == Type::Text {
-            results[0] = body
-                .code
-                .binary_word(Binary::Add, results[0], layout::TEXT_BYTES.into());
+        let mut rest = &mut results[..];
+        for ty in returned_types(function, result) {
+            let words = rest.split_off_mut(..body.unit.shapes.width(ty));
+            body.give_to_host(ty, words.unwrap_or_default());
         }
         body.support(routine!("return to host"), &[]);
         body.code.slots[FLAG] = body.bare_reason(body.code.slots[FLAG]);
@@ -87,8 +99,37 @@ pub fn export(unit: &mut Unit, export: &Foreign, publishes_result: bool) -> Func
 }
 
 impl Body<'_, '_> {
+    /// Each parameter, and which of the words that are passed are its.
+    fn parameter_words<'a>(
+        &self,
+        function: &'a tree::Function,
+    ) -> impl Iterator<Item = (&'a Variable, Range<usize>)> + use<'a> {
+        let mut end = 0;
+        let with_words = |it: &'a Variable| {
+            let start = end;
+            end += self.unit.shapes.width(it.ty);
+            (it, start..end)
+        };
+        let all: Vec<_> = function.locals[..function.parameters]
+            .iter()
+            .map(with_words)
+            .collect();
+        all.into_iter()
+    }
+
+    /// The caller only lends its things, and must not be left with a field that has another name.
     fn call_export(&mut self, export: &Foreign, words: &[Value], result: Type) -> Words {
+        let function = &self.unit.program.functions[export.function.0 as usize];
+        let usages = &self.unit.summary.usages;
+        let usage = |index| usages.parameter(export.function, index);
         let mut words = words.to_vec();
+        for (index, (parameter, range)) in (0..).zip(self.parameter_words(function)) {
+            if usage(index).takes_over(parameter.ty) {
+                let lent = Operand::new(parameter.ty, &words[range.clone()], Hold::Borrowed);
+                let copy = self.unshare(lent);
+                words[range].copy_from_slice(&copy.words);
+            }
+        }
         let threads_flag = self.unit.threads_flag(export.function);
         words.extend(threads_flag.then_some(self.code.slots[FLAG]));
         let callee = self.unit.function(export.function);
@@ -96,15 +137,26 @@ impl Body<'_, '_> {
         if threads_flag && let Some(flag) = results.pop() {
             self.code.slots[FLAG] = flag;
         }
-        if result == Type::Void {
-            let unpublished = self.unit.program.functions[export.function.0 as usize].result;
-            self.discard(Operand::new(
-                unpublished,
-                std::mem::take(&mut results),
-                Hold::Owned,
-            ));
+        let mut rest = results.into_iter();
+        let mut next = |body: &Self, ty| {
+            let words: Words = rest.by_ref().take(body.unit.shapes.width(ty)).collect();
+            Operand::new(ty, words, Hold::Owned)
+        };
+        let (given, mut returned) = (next(self, function.result), Words::new());
+        match result {
+            Type::Void => self.discard(given),
+            _ => returned = given.words,
         }
-        results
+        for (index, parameter) in (0..).zip(&function.locals[..function.parameters]) {
+            if parameter.is_changeable {
+                let mut changed = next(self, parameter.ty);
+                if matches!(parameter.ty, Type::Thing(_)) && usage(index).is_kept {
+                    changed = self.unshare(changed);
+                }
+                returned.extend(changed.words);
+            }
+        }
+        returned
     }
 
     fn leave_thunk(&mut self, results: Words) {
@@ -136,6 +188,19 @@ impl Body<'_, '_> {
             _ => word,
         };
         (leaves.into_iter().zip(words).map(convert).collect(), texts)
+    }
+
+    /// Puts something that is returned into the form that C takes it in.
+    fn give_to_host(&mut self, ty: Type, words: &mut [Value]) {
+        for (part, range) in self.unit.shapes.parts(ty) {
+            self.keep_for_host(part, &words[range.clone()]);
+            if part == Type::Text {
+                let text = &mut words[range.start];
+                *text = self
+                    .code
+                    .binary_word(Binary::Add, *text, layout::TEXT_BYTES.into());
+            }
+        }
     }
 
     /// C cannot release a result, so each function keeps its latest until it has another.

@@ -68,7 +68,7 @@ impl Parser<'_> {
         }
     }
 
-    fn function_name(&mut self) -> Parsed<(Option<Name>, Name)> {
+    pub(super) fn function_name(&mut self) -> Parsed<(Option<Name>, Name)> {
         if !(self.is("do") && self.ahead_is(1, "the")) {
             return Ok((None, self.new_name()?));
         }

@@ -11,7 +11,7 @@ use crate::target::assert_reassembles;
 
 /// What the program prints with the library `kit`, the same in every mode.
 #[track_caller]
-fn run_with(library: &str, program: &str) -> String {
+pub fn run_with(library: &str, program: &str) -> String {
     let mut printed = MODES.map(|flags| {
         let folder = Folder::new();
         build_library(

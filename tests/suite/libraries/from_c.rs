@@ -13,6 +13,12 @@ To pair with a boolean called spelled.
     Return a list, [1, 2].
 
 To report with a list called items. Print items.
+
+A thing called crate has a text called label, a float called weight.
+
+To fill with a changeable crate called box and a float called extra.
+    Set box to a crate with label \"full {box's label}\" and weight box's weight add extra.
+    Return a boolean, true, and a number, box's label's length.
 ";
 
 fn run_c(source: &str, flags: &[&str]) -> String {
@@ -48,6 +54,22 @@ fn c_links_against_a_library() {
         }"#;
     let printed = run_c(source, &["-L.", "-lshapes", "-Wl,-rpath,$ORIGIN"]);
     assert_eq!(printed, "[\"one\", \"two\"]\n3.0 3 2 figs\n3 1\n2.5 0 1\n");
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn c_passes_a_thing_as_its_fields() {
+    let source = r#"
+        #include <stdio.h>
+        struct filled { long first, second; const char *label; double weight; long failed; };
+        struct filled shapes_1_0_fill(const char *label, double weight, double extra);
+        int main(void) {
+            struct filled it = shapes_1_0_fill("figs", 1.0, 0.5);
+            it = shapes_1_0_fill(it.label, it.weight, 2.0);
+            printf("%ld %ld %s %.1f %ld\n", it.first, it.second, it.label, it.weight, it.failed);
+        }"#;
+    let printed = run_c(source, &["-L.", "-lshapes", "-Wl,-rpath,$ORIGIN"]);
+    assert_eq!(printed, "1 14 full full figs 3.5 0\n");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod calls;
 mod from_c;
 mod linking;
 mod refusals;
+mod things;
 mod tools;
 
 use crate::harness::Folder;

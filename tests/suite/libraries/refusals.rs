@@ -89,8 +89,8 @@ not_a_library! {
     a_library_with_no_function: "Library kit version \"1\".\n";
     a_sentence_outside_any_function: "Library kit version \"1\".\n\nTo greet. Print 1.\n\ngreet.\n";
     two_names_with_one_symbol: "Library kit version \"1\".\n\nTo 'a b'. Print 1.\n\nTo a_b. Print 2.\n";
-    an_export_that_takes_a_thing:
-        "Library kit version \"1\".\n\nA thing called point has a number called x.\n\nTo plot with a point called spot. Print spot.\n";
+    things_that_cross_in_a_list_of_lists:
+        "Library kit version \"1\".\n\nA thing called point has a number called x.\n\nTo grid. Return a list, [[a point with x 1]].\n";
 }
 
 #[test]

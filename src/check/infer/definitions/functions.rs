@@ -8,7 +8,7 @@ use crate::check::typed::{Destination, Slot, Trust, Typed};
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
-use crate::syntax::ast::{self, Name};
+use crate::syntax::ast;
 use crate::syntax::visit;
 
 /// What the `Return` sentences of a body say together.
@@ -82,24 +82,6 @@ impl Checker<'_> {
             called: source.owner.is_some(),
         });
         id
-    }
-
-    pub fn declare_import(
-        &mut self,
-        name: &Name,
-        parameters: Vec<(Name, Slot)>,
-        result: Slot,
-    ) -> FunctionId {
-        self.resolver.symbols.functions.push(Signature {
-            name: name.clone(),
-            parameters,
-            changeable: Vec::new(),
-            result,
-            result_span: name.span,
-            position: 0,
-            called: true,
-        });
-        FunctionId(self.resolver.symbols.functions.len() as u32 - 1)
     }
 
     pub fn slot_of(&mut self, ty: &ast::Type) -> Slot {

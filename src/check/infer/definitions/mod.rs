@@ -1,11 +1,12 @@
 //! The top level: its sentences, and the things, functions and libraries that it defines.
 
+mod exports;
 mod functions;
-mod libraries;
+mod imports;
 mod tests;
 mod things;
 
-pub use libraries::Imported;
+pub use imports::{Imported, ImportedLibrary};
 pub use things::MOST_FIELDS;
 
 use super::Checker;
@@ -13,6 +14,7 @@ use super::statements::{Reach, implied_parse_point};
 use crate::check::symbols::Thing;
 use crate::check::tree::{self, FunctionId, Type};
 use crate::syntax::ast::{self, Item};
+use imports::ImportedThings;
 
 impl<'a> Checker<'a> {
     /// Definitions come first and function bodies last, as a function sees every global.
@@ -23,6 +25,7 @@ impl<'a> Checker<'a> {
             .declare_imports(&self.options.imports)
             .into_iter()
             .unzip();
+        self.resolver.require_members();
         self.recall_tuples();
         let mut main = self.top_level(program, &definitions);
         self.resolver.require_offers();
@@ -31,10 +34,10 @@ impl<'a> Checker<'a> {
             .collect();
         self.is_testing = true;
         functions.extend(tests.iter().map(|&(id, test)| self.function(id, test)));
-        let exports = self
-            .options
-            .is_library
-            .then(|| self.exports(program, &functions));
+        let (exports, published) = match self.options.is_library {
+            true => self.exports(program, &functions),
+            false => Default::default(),
+        };
         functions.extend(imported);
         self.report_deferred();
         if !tests.is_empty() {
@@ -54,23 +57,26 @@ impl<'a> Checker<'a> {
             functions,
             main,
             imports,
-            exports: exports.unwrap_or_default(),
+            exports,
+            published,
         }
     }
 
     fn definitions(&mut self, program: &'a ast::Program) -> Vec<(FunctionId, &'a ast::Function)> {
+        let mut imported = ImportedThings::default();
         for (position, item) in program.items.iter().enumerate() {
-            if let Item::Thing(thing) = item {
-                self.resolver.enter_item(position);
-                self.resolver.name_thing(thing);
+            self.resolver.enter_item(position);
+            match item {
+                Item::Thing(thing) => self.resolver.name_thing(thing),
+                Item::Import(import) => self.import_things(import, &mut imported),
+                _ => {}
             }
         }
         let mut functions = Vec::new();
         for (position, item) in program.items.iter().enumerate() {
             self.resolver.enter_item(position);
             match item {
-                Item::Thing(thing) if thing.options.is_empty() => self.define_thing(thing),
-                Item::Thing(choice) => self.define_choice(choice),
+                Item::Thing(thing) => self.define_thing(thing),
                 Item::Function(function) => {
                     let id = self.declare_signature(function);
                     self.resolver.name_function(function, id);
@@ -79,7 +85,6 @@ impl<'a> Checker<'a> {
                 Item::Statement(_) | Item::Library(_) | Item::Import(_) => {}
             }
         }
-        self.resolver.require_members();
         functions
     }
 

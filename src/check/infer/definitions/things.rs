@@ -18,6 +18,9 @@ impl Checker<'_> {
         let Some(id) = self.resolver.thing_defined_here(&source.name) else {
             return;
         };
+        if !source.options.is_empty() {
+            return self.define_choice(id, source);
+        }
         if source.fields.is_empty() {
             let message = format!("{} needs at least one field", code(&source.name.text));
             let help = "add one that holds data, such as `a number called x`";
