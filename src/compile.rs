@@ -276,6 +276,9 @@ impl<'a> Pipeline<'a> {
     ) -> (ast::Program, check::Options) {
         let (mut ast, diagnostics) = syntax::parse(path, importer.loader, &mut self.sources);
         self.report(diagnostics);
+        if self.options.shared_object.is_some() {
+            library::add_getters(&mut ast);
+        }
         let imports = importer.imports(&ast, &mut self.sources);
         let imports = self.require(imports);
         ast.has_errors |= imports.is_none();

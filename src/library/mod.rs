@@ -7,11 +7,13 @@
 pub mod abi_hash;
 mod describe;
 mod export;
+mod getters;
 mod import;
 mod interface;
 mod link;
 mod script;
 
 pub use export::{Exports, exports};
+pub use getters::add_getters;
 pub use import::Importer;
 pub use link::Links;

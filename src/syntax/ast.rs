@@ -118,6 +118,10 @@ pub struct Library {
     pub version: Quoted,
 }
 
+impl Library {
+    pub const USUAL_VERSION: &str = "1.0";
+}
+
 #[derive(Clone, Debug)]
 pub struct Import {
     /// Its span is the whole sentence, which tells the file to search from.

@@ -172,6 +172,12 @@ impl Modules {
         self.definitions.insert(name.clone(), definitions);
     }
 
+    /// Whether a module offers this very symbol under a name.
+    pub fn gives(&self, module: ModuleId, name: &str, symbol: Symbol) -> bool {
+        let mut own = self.definitions(name).filter(|it| it.module == module);
+        self.offers(module, name) && own.any(|it| it.symbol == symbol)
+    }
+
     /// Whether a module defines a name, or passes it on.
     pub fn has(&self, module: ModuleId, name: &str) -> bool {
         self.definitions(name).any(|it| it.module == module)

@@ -11,6 +11,7 @@ use super::variables::whole;
 use crate::check::tree::{Expression, ExpressionKind, Statement, Type, VariableId};
 use crate::ir::{Terminator, Value};
 use crate::lower::memory::ownership::{Hold, Operand};
+use crate::lower::module::unit::Role;
 use crate::runtime::routine;
 
 /// How many releases a function may spend on epilogues that are not shared.
@@ -60,7 +61,7 @@ impl Body<'_, '_> {
 
     pub fn exit_with(&mut self, status: Value) {
         // Inside a function, its callers still hold what they hold, so leaks cannot be told.
-        if self.origin == Origin::Program(None) && self.unit.options.checked_heap {
+        if self.origin == Origin::Program(None) && !self.ends_with_process() {
             return self.leave(Ending::CheckedExit, &[status], None);
         }
         self.support(routine!("exit with"), &[status]);
@@ -111,9 +112,11 @@ impl Body<'_, '_> {
         }
     }
 
-    /// The kernel takes everything back at the end, so only the heap check needs it released.
+    /// The kernel takes everything back at the end, so only the heap check needs it released. A
+    /// library's variables last until then.
     fn ends_with_process(&self) -> bool {
-        self.origin == Origin::Program(None) && !self.unit.options.checked_heap
+        let is_kept = !self.unit.options.checked_heap || self.unit.role == Role::Library;
+        self.origin == Origin::Program(None) && is_kept
     }
 
     /// Whether nothing that this sentence holds need be released.

@@ -8,6 +8,8 @@ use crate::ir::{
     self, CallGraph, Emulation, Function, Linkage, Module, Op, StackGuard, Terminator,
 };
 use crate::lower::analysis::summary::Summary;
+use crate::lower::function::body::Body;
+use crate::lower::function::builder::Words;
 use crate::runtime::{routine, state};
 
 /// The first function prepares what the program turned out to need, runs the top level, and exits.
@@ -70,8 +72,9 @@ pub fn lower_libraries<'all>(
 ) {
     for ((program, summary), symbols) in programs.iter().zip(summaries).zip(symbols) {
         unit.enter(program, summary);
+        let set_up = (!program.main.body.is_empty()).then(|| top_level_once(unit));
         for (export, symbol) in program.exports.iter().zip(symbols) {
-            thunks::export(unit, symbol, export.result.is_some());
+            thunks::export(unit, symbol, export.result.is_some(), set_up);
         }
         add_emulation(unit);
         unit.work();
@@ -86,6 +89,27 @@ pub fn lower_libraries<'all>(
             check.hash |= SHARES_DESCRIPTORS;
         }
     }
+}
+
+/// A function that runs a library's top level the first time that it is called.
+fn top_level_once(unit: &mut Unit) -> ir::FunctionId {
+    let top_level = unit.top_level();
+    let (name, ty) = ("is set up".into(), ir::Type::Word);
+    let is_set_up = unit.module.globals.push(ir::Global { name, ty });
+    let signature = Function::new("set up".into(), Linkage::Support, Vec::new(), Vec::new());
+    unit.build(signature, |body, _| {
+        let is_done = body.code.emit(Op::ReadGlobal(is_set_up), ty);
+        let run = |body: &mut Body| {
+            body.code.mark_cold();
+            let done = body.code.word(1);
+            body.code
+                .emit(Op::WriteGlobal(is_set_up, done), ir::Type::Void);
+            body.call_function(top_level, Vec::new());
+            body.support(routine!("excuse leaks"), &[])
+        };
+        body.either(is_done, |_| Words::new(), run);
+        body.code.terminate(Terminator::Return(Vec::new()));
+    })
 }
 
 /// Whether these programs, or the libraries that they see, fork or execute.

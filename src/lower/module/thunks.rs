@@ -41,8 +41,13 @@ fn returned_types(function: &tree::Function, result: Type) -> impl Iterator<Item
 }
 
 /// Makes both thunks of an export, and gives the one with the symbol. A result whose type is not in
-/// the `.lib` is dropped.
-pub fn export(unit: &mut Unit, export: &Foreign, publishes_result: bool) -> FunctionId {
+/// the `.lib` is dropped. `set_up` is called first.
+pub fn export(
+    unit: &mut Unit,
+    export: &Foreign,
+    publishes_result: bool,
+    set_up: Option<FunctionId>,
+) -> FunctionId {
     let function = &unit.program.functions[export.function.0 as usize];
     let result = if publishes_result {
         function.result
@@ -54,7 +59,7 @@ pub fn export(unit: &mut Unit, export: &Foreign, publishes_result: bool) -> Func
         |body, words| {
             body.adopt_context(words[0]);
             body.code.slots[FLAG] = words[words.len() - 1];
-            let results = body.call_export(export, &words[1..words.len() - 1], result);
+            let results = body.call_export(export, &words[1..words.len() - 1], result, set_up);
             body.leave_thunk(results);
         },
     );
@@ -83,7 +88,7 @@ pub fn export(unit: &mut Unit, export: &Foreign, publishes_result: bool) -> Func
         {
             body.own(Operand::new(parameter.ty, &words[range], Hold::Borrowed));
         }
-        let mut results = body.call_export(export, &words, result);
+        let mut results = body.call_export(export, &words, result, set_up);
         texts
             .into_iter()
             .for_each(|text| body.release(Type::Text, &[text]));
@@ -118,7 +123,16 @@ impl Body<'_, '_> {
     }
 
     /// The caller only lends its things, and must not be left with a field that has another name.
-    fn call_export(&mut self, export: &Foreign, words: &[Value], result: Type) -> Words {
+    fn call_export(
+        &mut self,
+        export: &Foreign,
+        words: &[Value],
+        result: Type,
+        set_up: Option<FunctionId>,
+    ) -> Words {
+        if let Some(set_up) = set_up {
+            self.call_function(set_up, Vec::new());
+        }
         let function = &self.unit.program.functions[export.function.0 as usize];
         let usages = &self.unit.summary.usages;
         let usage = |index| usages.parameter(export.function, index);

@@ -76,19 +76,7 @@ impl<'program> Unit<'program> {
     ) -> Self {
         let shapes = Shapes::new(&program.things);
         let mut module = Module::default();
-        let mut share = |variable: &tree::Variable| {
-            let global = |ty| {
-                module.globals.push(Global {
-                    name: variable.name.clone(),
-                    ty,
-                })
-            };
-            shapes.ir_types(variable.ty).map(global).min()
-        };
-        let uses = program.globals.iter().zip(&summary.globals);
-        let shared = uses
-            .map(|(global, used)| used.shared.then(|| share(global))?)
-            .collect();
+        let shared = shared_globals(program, summary, &shapes, &mut module);
         let interface = runtime::interface();
         // What another module uses cannot be known.
         let mut used = vec![role != Role::Alone; interface.query_count()];
@@ -116,11 +104,12 @@ impl<'program> Unit<'program> {
         }
     }
 
-    /// Turns to the next library of a shared object. A library has no variables of its own.
+    /// Turns to the next library of a shared object.
     pub fn enter(&mut self, program: &'program Program, summary: &'program Summary) {
         self.program = program;
         self.summary = summary;
         self.shapes = Shapes::new(&program.things);
+        self.shared = shared_globals(program, summary, &self.shapes, &mut self.module);
         self.program_functions = vec![None; program.functions.len()];
     }
 
@@ -289,4 +278,25 @@ impl<'program> Unit<'program> {
     pub fn is_asked_about(&self, query: Query) -> bool {
         self.askers.contains_key(&query.0)
     }
+}
+
+/// Gives IR globals to the top-level variables that functions share.
+fn shared_globals(
+    program: &Program,
+    summary: &Summary,
+    shapes: &Shapes,
+    module: &mut Module,
+) -> Vec<Option<GlobalId>> {
+    let mut share = |variable: &tree::Variable| {
+        let global = |ty| {
+            module.globals.push(Global {
+                name: variable.name.clone(),
+                ty,
+            })
+        };
+        shapes.ir_types(variable.ty).map(global).min()
+    };
+    let uses = program.globals.iter().zip(&summary.globals);
+    uses.map(|(global, used)| used.shared.then(|| share(global))?)
+        .collect()
 }

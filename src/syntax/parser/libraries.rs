@@ -6,7 +6,6 @@ use crate::source::Span;
 use crate::syntax::ast::*;
 use crate::syntax::lexer::Kind;
 
-const DEFAULT_VERSION: &str = "1.0";
 const IMPORT_USAGE: &str = "see NAME version \"1.0\" from \"./libNAME.lib\"";
 
 impl Parser<'_> {
@@ -18,7 +17,7 @@ impl Parser<'_> {
         let name = self.new_name()?;
         let span = self.since(start);
         let version = Quoted {
-            text: DEFAULT_VERSION.to_owned(),
+            text: Library::USUAL_VERSION.to_owned(),
             span,
         };
         Ok(Library {

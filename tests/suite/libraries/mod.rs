@@ -3,6 +3,7 @@
 mod calls;
 mod from_c;
 mod linking;
+mod modules;
 mod refusals;
 mod things;
 mod tools;

@@ -85,7 +85,8 @@ macro_rules! not_a_library {
 }
 
 not_a_library! {
-    a_library_with_no_name: "To greet. Print 1.\n\n";
+    flags_and_an_untyped_variable:
+        "Offer greet and count.\na flag called loud is \"-l\", it is a boolean.\nSet count to 1.\n\nTo greet.\n    Print loud.\n";
     a_library_with_no_function: "Library kit version \"1\".\n";
     a_sentence_outside_any_function: "Library kit version \"1\".\n\nTo greet. Print 1.\n\ngreet.\n";
     two_names_with_one_symbol: "Library kit version \"1\".\n\nTo 'a b'. Print 1.\n\nTo a_b. Print 2.\n";

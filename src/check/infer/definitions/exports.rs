@@ -2,7 +2,7 @@
 //!
 //! Neither side sees the other's code, so a collection that crosses may hold anything that a `value`
 //! can. There are two exceptions, which the `.lib` states. A list that a library makes and returns has
-//! its element type proven. And a collection that the library uses for one type of thing holds only
+//! its element type proven, if the library can keep no name for it. And a collection that the library uses for one type of thing holds only
 //! those, on both sides.
 
 use std::collections::BTreeMap;
@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::check::elements::{Graph, Node, UNKNOWABLE};
 use crate::check::infer::Checker;
+use crate::check::symbols::Symbol;
 use crate::check::tree::{
     self, Export, ExpressionKind, FunctionId, Library, PublishedThing, PublishedType,
     StatementKind, ThingId, Type, VariableId,
@@ -27,6 +28,8 @@ struct Border {
     alone: Graph,
     /// The things that have been named, whose fields are yet to be published.
     pending: Vec<ThingId>,
+    /// Whether a top-level variable could be another name for a list that is returned.
+    keeps_lists: bool,
 }
 
 /// A node, and its twin in [`Border::alone`].
@@ -39,58 +42,114 @@ impl Checker<'_> {
         program: &ast::Program,
         functions: &[tree::Function],
     ) -> (Vec<Export>, Vec<PublishedThing>) {
-        let mut libraries = program.items.iter().filter_map(|item| match item {
-            Item::Library(library) => Some(library),
-            _ => None,
-        });
-        let start = program.file.before();
-        let Some(mut library) = libraries.next() else {
-            let diagnostic =
-                Diagnostic::error(start, "a shared library needs a name and a version");
-            self.report(diagnostic.help("start the file with `Library NAME version \"1.0\".`"));
+        let Some(mut library) = self.first_library(program) else {
             return Default::default();
         };
         let mut border = Border {
             alone: self.graph.solved_so_far(),
             pending: Vec::new(),
+            keeps_lists: (self.resolver.symbols.bindings.iter()).any(|it| {
+                matches!(it.variable, VariableId::Global(_))
+                    && matches!(it.slot.ty, Type::List | Type::Value | Type::Thing(_))
+            }),
         };
         self.graph.admit_foreign_keys();
         let mut exports = Vec::new();
+        let mut definitions = (0..).map(FunctionId).zip(functions);
         for item in &program.items {
             match item {
-                Item::Library(next) if program.file.covers(next.span) => library = next,
-                Item::Statement(statement) => {
-                    let diagnostic = Diagnostic::error(
-                        statement.span,
-                        "nothing would run this sentence of a shared library",
-                    );
-                    self.report(diagnostic.help(
-                        "move it into a function; a library's top level holds only definitions",
-                    ));
+                Item::Library(next) if program.file.covers(next.span) => library = named(next),
+                Item::Statement(statement) => self.require_setting_up(statement),
+                Item::Function(source) => {
+                    let definition = definitions
+                        .next()
+                        .filter(|it| self.is_exported(it.0, source));
+                    if let Some((id, function)) = definition {
+                        exports.push(self.export(id, function, library.clone(), &mut border));
+                    }
                 }
-                Item::Function(_) => {
-                    let function = FunctionId(exports.len() as u32);
-                    let library = Library {
-                        name: library.name.text.to_string(),
-                        version: library.version.text.clone(),
-                        span: library.span,
-                    };
-                    exports.push(self.export(
-                        function,
-                        &functions[exports.len()],
-                        library,
-                        &mut border,
-                    ));
-                }
-                Item::Library(_) | Item::Thing(_) | Item::Import(_) => {}
+                _ => {}
             }
         }
+        self.require_getters(program);
         if exports.is_empty() {
             let diagnostic =
                 Diagnostic::error(library.span, "this library has no function to export");
             self.report(diagnostic.help("define one: `To greet. Print \"hello\".`"));
         }
         (exports, self.publish_things(&mut border))
+    }
+
+    /// A file with no `Library` sentence is version 1.0 of a library that has the file's name.
+    fn first_library(&mut self, program: &ast::Program) -> Option<Library> {
+        let stated = program.items.iter().find_map(|item| match item {
+            Item::Library(library) => Some(named(library)),
+            _ => None,
+        });
+        let span = program.file.before();
+        let stem = self.resolver.sources.file(span)?.path.file_stem();
+        let is_name = |stem: &&str| {
+            stem.starts_with(char::is_alphabetic)
+                && !stem.contains(|it: char| it == '\'' || it.is_control())
+        };
+        let usual = stem
+            .and_then(|stem| stem.to_str())
+            .filter(is_name)
+            .map(|name| Library {
+                name: name.to_owned(),
+                version: ast::Library::USUAL_VERSION.to_owned(),
+                span,
+            });
+        let library = stated.or(usual);
+        if library.is_none() {
+            let diagnostic =
+                Diagnostic::error(span, "this file's name cannot be that of a library");
+            self.report(diagnostic.help("start the file with `Library NAME version \"1.0\".`"));
+        }
+        library
+    }
+
+    /// The top level runs before the first call. Only a file that says what it offers is likely to mean that.
+    fn require_setting_up(&mut self, statement: &ast::Statement) {
+        let modules = &self.resolver.modules;
+        let (message, help) = match statement.kind {
+            ast::StatementKind::Flag(_) | ast::StatementKind::ParseFlags => (
+                "a shared library has no flags of its own",
+                "declare the flag in the program, and pass its value",
+            ),
+            ast::StatementKind::Declare(_) => return,
+            _ if modules.is_sealed(modules.at(statement.span)) => return,
+            _ => (
+                "this sentence of a shared library is in no function",
+                "move it into one; to run it before the first call, give the file an `Offer`",
+            ),
+        };
+        self.report(Diagnostic::error(statement.span, message).help(help));
+    }
+
+    /// What a program would be given if it saw the file, leaving out the modules that the file sees.
+    fn is_exported(&self, id: FunctionId, source: &ast::Function) -> bool {
+        let modules = &self.resolver.modules;
+        if !modules.is_sealed(0) {
+            return !modules.is_sealed(modules.at(source.header));
+        }
+        let (name, symbol) = match &source.owner {
+            Some(owner) => (owner, self.resolver.thing_named(owner).map(Symbol::Thing)),
+            None => (&source.name, Some(Symbol::Function(id))),
+        };
+        symbol.is_some_and(|symbol| modules.gives(0, &name.text, symbol))
+    }
+
+    fn require_getters(&mut self, program: &ast::Program) {
+        for name in program.modules[0].offers().unwrap_or_default() {
+            let modules = &self.resolver.modules;
+            if modules.variable(name).is_some() && modules.find(name, Symbol::function).is_none() {
+                let message = format!("a shared library cannot offer {}", code(&name.text));
+                let help =
+                    "declare it in this file with its type, or offer a function that returns it";
+                self.report(Diagnostic::error(name.span, message).help(help));
+            }
+        }
     }
 
     fn export(
@@ -116,7 +175,11 @@ impl Checker<'_> {
         }
         let is_published = result.trust == Trust::Stated && result.ty != Type::Void;
         let result = is_published.then(|| match result.node {
-            Some(list) if result.ty == Type::List && things_in(list, border).is_none() => {
+            Some(list)
+                if result.ty == Type::List
+                    && !border.keeps_lists
+                    && things_in(list, border).is_none() =>
+            {
                 // The caller may take any element for a `value`, which no thing can be.
                 self.copy_elements(list, UNKNOWABLE);
                 let items = self.graph.items(list);
@@ -203,6 +266,14 @@ impl Checker<'_> {
             published.insert(id.0, PublishedThing { id, fields });
         }
         published.into_values().collect()
+    }
+}
+
+fn named(library: &ast::Library) -> Library {
+    Library {
+        name: library.name.text.to_string(),
+        version: library.version.text.clone(),
+        span: library.span,
     }
 }
 
