@@ -21,7 +21,7 @@ use super::machine::{self, BlockData, Edge, Exit, Role, Run, Step, Virtual};
 use super::operand::{Memory, Operand};
 use super::register::{Class, LOCALS, Register, RegisterSet};
 use super::target::{Operation, Target};
-use crate::ir::{self, Block, Cfg, FunctionId, Op, Symbol, Table, Terminator, Type, Value};
+use crate::ir::{self, Binary, Block, Cfg, FunctionId, Op, Symbol, Table, Terminator, Type, Value};
 use crate::source::Span;
 
 pub struct Selector<'a, T: Target> {
@@ -332,6 +332,38 @@ impl<T: Target> Selector<'_, T> {
     /// Whether its only user may as well do the value's operation.
     pub fn is_private(&self, value: Value) -> bool {
         self.values[value].uses == 1 && self.is_near(value)
+    }
+
+    /// What is rotated to the right and how far, if the two values are the two parts of that in
+    /// their lowest `bits`.
+    pub fn rotation(&self, first: Value, second: Value, bits: u8) -> Option<(Value, u8)> {
+        let by_constant = |value| match *self.function.op(value) {
+            Op::Binary(binary, source, count) => {
+                Some((binary, source, self.function.as_word(count)?))
+            }
+            _ => None,
+        };
+        let parts = |high, low| {
+            let high = match by_constant(high)? {
+                (Binary::And, inner, 0xFFFF_FFFF) if bits == 32 => by_constant(inner)?,
+                other => other,
+            };
+            let up = match high {
+                (Binary::ShiftLeft, _, count) => count & 63,
+                (Binary::Multiply, _, factor) if factor.count_ones() == 1 => {
+                    factor.trailing_zeros().into()
+                }
+                _ => return None,
+            };
+            let (shift, source, down) = by_constant(low)?;
+            let width = self.values[source].bits;
+            let brings_zeros =
+                shift == Binary::ShiftRight || shift == Binary::SignedShiftRight && width < 64;
+            let is_whole = up != 0 && down & 63 != 0 && up + (down & 63) == i64::from(bits);
+            (brings_zeros && is_whole && source == high.1 && width <= bits)
+                .then_some((source, down as u8 & 63))
+        };
+        parts(first, second).or_else(|| parts(second, first))
     }
 
     pub fn temporary(&mut self, class: Class) -> Register {

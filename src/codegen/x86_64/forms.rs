@@ -147,6 +147,7 @@ fn code(instruction: &Instruction, short_jump: bool) -> Code {
         M::Not => wide(Not_rm32, Not_rm64),
         M::Shl => wide(shift(Shl_rm32_1, Shl_rm32_CL, Shl_rm32_imm8), shift(Shl_rm64_1, Shl_rm64_CL, Shl_rm64_imm8)),
         M::Shr => wide(shift(Shr_rm32_1, Shr_rm32_CL, Shr_rm32_imm8), shift(Shr_rm64_1, Shr_rm64_CL, Shr_rm64_imm8)),
+        M::Ror => wide(shift(Ror_rm32_1, Ror_rm32_CL, Ror_rm32_imm8), shift(Ror_rm64_1, Ror_rm64_CL, Ror_rm64_imm8)),
         M::Sar => wide(shift(Sar_rm32_1, Sar_rm32_CL, Sar_rm32_imm8), shift(Sar_rm64_1, Sar_rm64_CL, Sar_rm64_imm8)),
         M::Imul if second == Operand::None => wide(Imul_rm32, Imul_rm64),
         M::Imul => wide(Imul_r32_rm32, Imul_r64_rm64),

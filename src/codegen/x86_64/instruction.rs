@@ -101,6 +101,7 @@ pub enum Mnemonic {
     Shl,
     Shr,
     Sar,
+    Ror,
     /// With one operand, it leaves the whole product in `rdx` and `rax`.
     Imul,
     ImulBy(i32),
@@ -184,8 +185,10 @@ impl Mnemonic {
         matches!(
             self,
             Add | Sub | And | Or | Xor | Cmp | Test | Inc | Dec | Neg
-        ) || matches!(self, Shl | Shr | Sar | Imul | ImulBy(_) | Mul | Div | Idiv)
-            || matches!(self, Bsr | Bsf | Call | Ucomisd)
+        ) || matches!(
+            self,
+            Shl | Shr | Sar | Ror | Imul | ImulBy(_) | Mul | Div | Idiv
+        ) || matches!(self, Bsr | Bsf | Call | Ucomisd)
     }
 }
 
@@ -233,7 +236,7 @@ impl Instruction {
         let second = match self.mnemonic {
             Mnemonic::Movzx(from) => from,
             Mnemonic::Movsxd => Width::Dword,
-            Mnemonic::Shl | Mnemonic::Shr | Mnemonic::Sar => Width::Byte,
+            Mnemonic::Shl | Mnemonic::Shr | Mnemonic::Sar | Mnemonic::Ror => Width::Byte,
             _ => self.width,
         };
         [self.width, second]

@@ -212,7 +212,7 @@ impl Selector<'_> {
             }
         }
         if plain != Opcode::And
-            && let Some((source, count)) = self.rotation(left, right, width)
+            && let Some((source, count)) = self.rotation(left, right, width as u8)
         {
             let source = self.input(source);
             return self.define(
@@ -227,17 +227,6 @@ impl Selector<'_> {
             (_, Some(inverse)) => self.with_shifted(value, inverting, Some(left), inverse),
             (Some(inverse), _) => self.with_shifted(value, inverting, Some(right), inverse),
             (None, None) => self.with_shifted(value, plain, Some(left), right),
-        }
-    }
-
-    /// What is rotated to the right and how far, if the two values are the two parts of that.
-    fn rotation(&self, first: Value, second: Value, width: Width) -> Option<(Value, u8)> {
-        match (self.as_shift(first, width)?, self.as_shift(second, width)?) {
-            ((high, Shift::Lsl, up), (low, Shift::Lsr, down))
-            | ((low, Shift::Lsr, down), (high, Shift::Lsl, up)) => {
-                (high == low && up + down == width as u8).then_some((low, down))
-            }
-            _ => None,
         }
     }
 

@@ -67,7 +67,7 @@ impl Emitter<'_> {
         let place = self.place(result);
         let writes_memory = matches!(
             mnemonic,
-            Add | Sub | And | Or | Xor | Neg | Not | Shl | Shr | Sar
+            Add | Sub | And | Or | Xor | Neg | Not | Shl | Shr | Sar | Ror
         );
         if place.is_memory()
             && place == left

@@ -61,6 +61,16 @@ impl Selector<'_> {
         }
         let (result, width) = (self.register(value), self.width(value));
         let constant = self.function.as_word(right);
+        if matches!(binary, Binary::Or | Binary::Xor) {
+            let bits = if width == Width::Dword { 32 } else { 64 };
+            if let Some((source, count)) = self.rotation(left, right, bits) {
+                let (source, count) = (self.source(source), i64::from(count));
+                return self.update(
+                    result,
+                    Instruction::new(Mnemonic::Ror, width, source, count),
+                );
+            }
+        }
         match binary {
             Binary::Add => self.add(value, left, right),
             Binary::Subtract if self.function.as_word(left) == Some(0) => {
