@@ -5,7 +5,7 @@
 
 use super::{Parsed, Parser, Stops};
 use crate::syntax::ast::*;
-use crate::syntax::phrases::{Position, rows_starting};
+use crate::syntax::phrases::{Position, property_starting, rows_starting};
 
 impl Parser<'_> {
     pub(super) fn at_thing_literal(&self) -> bool {
@@ -27,10 +27,13 @@ impl Parser<'_> {
         let mut fields = Vec::new();
         while fields.is_empty() || self.at_next_field() {
             self.advance();
-            if !self.is_name_at(self.at) && !self.at_misused_word() {
+            let name = if self.is_name_at(self.at) || self.at_misused_word() {
+                self.take_name()
+            } else if self.is_property_at(self.at) {
+                self.take_keyword_as_name()
+            } else {
                 return Err(self.expected("a field's name").help(HELP));
-            }
-            let name = self.take_name();
+            };
             if !self.starts_operand() {
                 return Err(self.expected("the field's value").help(HELP));
             }
@@ -53,11 +56,16 @@ impl Parser<'_> {
                 && (starts(Position::Suffix) || starts(Position::Condition))
         };
         self.is("and")
-            && self.is_name_at(self.at + 1)
+            && (self.is_name_at(self.at + 1) || self.is_property_at(self.at + 1))
             && self.starts_operand_at(value)
             && !self.token_at(value).starts_line
             && !self.starts_value_phrase(self.at + 1)
             && !is_about_name()
+    }
+
+    /// A field that is named as a property is, such as `year`, needs no quotes here or after `'s`.
+    fn is_property_at(&self, index: usize) -> bool {
+        property_starting(&[self.word_at(index)]).is_some()
     }
 
     /// Whether a name that the program does not declare opens a phrase, as in `fork the process`.

@@ -60,7 +60,7 @@ pub const ROWS: &[Phrase] = &[
         &["read at most"],
     ),
     value("the contents of [the file] <path>", &["contents of path", "rest of file"]),
-    sequence("the file <path>", &["open path for reading"]),
+    sequence("the file <path>", &["file to be read"]),
     sentence("write <text> to the file <path>", &["write to path", "write text"]),
     destination("the file <path>", &["append to path"]),
     sentence("replace the file <path> with <text>", &["replace path"]),

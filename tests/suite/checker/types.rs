@@ -248,7 +248,7 @@ fn layouts_that_do_not_suit() {
         r#"
 a text called word is "w".
 a float called ratio is 0.5.
-Print "{word:,} {ratio:h} {word:<{word}} {word's length:+x}"."#
+Print "{word:,} {ratio:h} {word:<{word}} {word's length:+x} {word's length:e}"."#
     );
 }
 

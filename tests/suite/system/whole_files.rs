@@ -126,8 +126,15 @@ For each line in source,
     Print line.
 Print "{line} {the contents of source trimmed}".
 Repeat 2000 times, set _ to 'first line' of "sample".
-Print 'first line' of "sample"."#;
-    assert_lines(&run(source), &["1", "1", "1", "1", "1", "2", "3 4", "1"]);
+Print 'first line' of "sample".
+Try,
+    For each line in the file "absent", print line.
+    Print "not reached".
+On error print the error's number."#;
+    assert_lines(
+        &run(source),
+        &["1", "1", "1", "1", "1", "2", "3 4", "1", "2"],
+    );
 }
 
 #[test]

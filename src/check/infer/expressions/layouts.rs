@@ -55,6 +55,17 @@ impl Checker<'_> {
                 .help("anything else takes only an alignment and a width");
             return self.refuse(diagnostic).tree;
         }
+        let has_exponent = matches!(layout.notation, Notation::Exponent(_));
+        if has_exponent && value.ty().is_whole() && !value.is_inferred() {
+            let message = "only a float is shown with an exponent";
+            let help = format!(
+                "convert first: `{} as a float`",
+                self.words().spelled(&value)
+            );
+            let diagnostic = Diagnostic::error(hole.specifier_span, message)
+                .related(value.span, self.words().this_is(&value));
+            return self.refuse(diagnostic.help(help)).tree;
+        }
         if layout.shows_plus && base(style).is_some() {
             let diagnostic = Diagnostic::error(hole.specifier_span, "another base has no sign")
                 .help("it shows all 64 bits as unsigned, so leave out the `+`");
