@@ -42,7 +42,7 @@ const C_BUILDS: [CBuild; 3] = [
 #[derive(Parser)]
 #[command(name = "cargo bench --")]
 struct Options {
-    /// Only these programs, or `programs`, `applications`, `tools`, `json`, `growth` or `scaling`.
+    /// Only these programs or tools, or `programs`, `applications`, `tools`, `json`, `growth` or `scaling`.
     names: Vec<String>,
     /// Another Vox compiler, to compare compile time and size with.
     #[arg(long)]
@@ -68,9 +68,8 @@ fn main() -> Outcome<()> {
     for (set, subject) in [("programs", "Program"), ("applications", "Application")] {
         programs(set, subject, &options, work.path())?;
     }
-    if options.wants("tools") {
-        tools::beside_gnu(options.runs, work.path())?;
-    }
+    let wants_tool = |name: &str| options.wants("tools") || options.wants(name);
+    tools::beside_models(options.runs, work.path(), wants_tool)?;
     if options.wants("json") {
         tools::json(options.runs, work.path())?;
     }

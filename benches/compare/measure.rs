@@ -48,7 +48,8 @@ pub fn peak_mebibytes(
     Ok(fs::read_to_string(report)?.trim().parse::<f64>()? / 1024.0)
 }
 
-/// An executable with what it is given. What it prints goes to a file beside it.
+/// An executable with what it is given. It runs in its own folder, and what it prints goes to a file
+/// beside it.
 pub struct Program<'a> {
     pub path: PathBuf,
     /// One a line.
@@ -57,6 +58,10 @@ pub struct Program<'a> {
 }
 
 impl Program<'_> {
+    fn folder(&self) -> Outcome<&Path> {
+        Ok(self.path.parent().ok_or("the program is in no folder")?)
+    }
+
     fn streams(&self) -> Outcome<(File, File)> {
         Ok((
             File::open(self.input)?,
@@ -74,6 +79,7 @@ impl Program<'_> {
         let mut command = Command::new(&self.path);
         let mut child = command
             .args(self.arguments.lines())
+            .current_dir(self.folder()?)
             .stdin(input)
             .stdout(output)
             .spawn()?;
@@ -98,14 +104,13 @@ impl Program<'_> {
 
     pub fn peak_mebibytes(&self) -> Outcome<f64> {
         let (input, output) = self.streams()?;
-        peak_mebibytes(
-            self.path.parent().ok_or("the program is in no folder")?,
-            |time| {
-                time.arg(&self.path)
-                    .args(self.arguments.lines())
-                    .stdin(input)
-                    .stdout(output)
-            },
-        )
+        let folder = self.folder()?;
+        peak_mebibytes(folder, |time| {
+            time.arg(&self.path)
+                .args(self.arguments.lines())
+                .current_dir(folder)
+                .stdin(input)
+                .stdout(output)
+        })
     }
 }

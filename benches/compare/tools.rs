@@ -1,20 +1,69 @@
-//! The example tools beside GNU's on 100 MB of text, and how fast JSON is parsed.
+//! The example tools beside their models, and how fast JSON is parsed.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use crate::measure::{self, Program};
 use crate::table::Table;
 use crate::{Outcome, VOX};
 
-/// A row's name, its example, the GNU command, and the arguments of both. Only one thread is timed,
-/// so `sort` is held to one.
-const TOOLS: [(&str, &str, &str, &str); 4] = [
-    ("wc", "wc", "wc", ""),
-    ("grep, few lines match", "grep", "grep -F", "tease"),
-    ("grep, most lines match", "grep", "grep -F", "e"),
-    ("sort", "sort", "sort --parallel=1", ""),
+/// What a tool is measured against.
+enum Model {
+    /// The start of a shell command, which runs in the C locale.
+    Command(&'static str),
+    /// A source, built by `gcc -O2`.
+    C(&'static str),
+}
+
+/// Something in the working folder, which is made when it is first needed. A file is also the
+/// standard input.
+struct Input {
+    name: &'static str,
+    make: fn(&Path) -> Outcome<()>,
+}
+
+const TEXT: Input = Input {
+    name: "text",
+    make: |path| Ok(fs::write(path, generated(100_000_000, Dice::line))?),
+};
+
+const TREE: Input = Input {
+    name: "tree",
+    make: write_tree,
+};
+
+const ARCHIVE: Input = Input {
+    name: "tree.tar",
+    make: |path| {
+        let tree = TREE.within(path.parent().ok_or("the archive is in no folder")?)?;
+        let mut tar = Command::new("tar");
+        measure::succeed(tar.arg("-cf").arg(path).arg("-C").arg(tree).arg("."))
+    },
+};
+
+const NOTHING: Input = Input {
+    name: "nothing",
+    make: |path| Ok(fs::write(path, "")?),
+};
+
+/// A folder for a tool to write in. It is empty at the start of each run.
+const OUTPUT: &str = "output";
+
+/// A row's name, its source, its model, the arguments of both with one on each line, and their
+/// input. Only one thread is timed, so `sort` is held to one.
+#[rustfmt::skip]
+const TOOLS: &[(&str, &str, Model, &str, Input)] = &[
+    ("wc", "examples/wc.vox", Model::Command("wc"), "", TEXT),
+    ("grep, few lines match", "examples/grep.vox", Model::Command("grep -F"), "tease", TEXT),
+    ("grep, most lines match", "examples/grep.vox", Model::Command("grep -F"), "e", TEXT),
+    ("sort", "examples/sort.vox", Model::Command("sort --parallel=1"), "", TEXT),
+    ("sha256sum", "examples/sha256sum.vox", Model::C("benches/tools/sha256sum.c"), "", TEXT),
+    ("du", "examples/du.vox", Model::Command("du -sb"), "tree", TREE),
+    ("tar -tf", "examples/tar.vox", Model::Command("tar"), "-tf\ntree.tar", ARCHIVE),
+    ("tar -xf", "examples/tar.vox", Model::Command("tar"), "-xf\ntree.tar\n-C\noutput", ARCHIVE),
+    ("matrix product", "benches/tools/product.vox", Model::C("benches/tools/product.c"), "500", NOTHING),
 ];
 
 const PARSER: &str = "\
@@ -76,36 +125,96 @@ fn generated(bytes: usize, piece: fn(&mut Dice) -> String) -> String {
     whole
 }
 
-pub fn beside_gnu(runs: u32, work: &Path) -> Outcome<()> {
-    let input = work.join("text");
-    fs::write(&input, generated(100_000_000, Dice::line))?;
+/// 20,000 files of up to 128 KiB, in 1,000 folders.
+fn write_tree(top: &Path) -> Outcome<()> {
+    let (text, mut dice) = (generated(1 << 17, Dice::line), Dice(2));
+    for number in 0..1000 {
+        let folder = top.join(format!("{}/{}/{number}", number / 100, number / 10));
+        fs::create_dir_all(&folder)?;
+        for _ in 0..20 {
+            let most = 2 << dice.below(17);
+            fs::write(folder.join(dice.words(2)), &text[..dice.below(most)])?;
+        }
+    }
+    Ok(())
+}
+
+impl Input {
+    fn within(&self, work: &Path) -> Outcome<PathBuf> {
+        let path = work.join(self.name);
+        if !path.exists() {
+            (self.make)(&path)?;
+        }
+        Ok(path)
+    }
+}
+
+impl Model {
+    fn build(&self, path: &Path) -> Outcome<()> {
+        match self {
+            Model::Command(command) => {
+                fs::write(path, format!("#!/bin/sh\nLC_ALL=C exec {command} \"$@\"\n"))?;
+                Ok(fs::set_permissions(path, Permissions::from_mode(0o755))?)
+            }
+            Model::C(source) => {
+                let mut gcc = Command::new("gcc");
+                measure::succeed(gcc.arg("-O2").arg(project(source)).arg("-o").arg(path))
+            }
+        }
+    }
+}
+
+fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn empty_output(work: &Path) -> Outcome<()> {
+    let folder = work.join(OUTPUT);
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    Ok(fs::create_dir(folder)?)
+}
+
+/// `wants` is asked about the first word of each row's name.
+pub fn beside_models(runs: u32, work: &Path, wants: impl Fn(&str) -> bool) -> Outcome<()> {
+    let is_wanted = |name: &str| wants(name.split([' ', ',']).next().unwrap_or(name));
+    let tools: Vec<_> = TOOLS.iter().filter(|tool| is_wanted(tool.0)).collect();
+    if tools.is_empty() {
+        return Ok(());
+    }
     let columns = vec![
         ("Run, ms", 0),
-        ("Run / GNU", 2),
-        ("Memory / GNU", 2),
+        ("Run / model", 2),
+        ("Memory / model", 2),
         ("Bytes", 0),
     ];
-    let mut table = Table::new("Tool, on 100 MB", columns);
-    for (name, example, command, arguments) in TOOLS {
-        let [ours, theirs] = ["vox", "gnu"].map(|name| Program {
+    let mut table = Table::new("Tool", columns);
+    for (name, source, model, arguments, input) in tools {
+        let input = input.within(work)?;
+        let rivals = ["vox", "model"].map(|name| Program {
             path: work.join(name),
             arguments,
             input: &input,
         });
-        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("examples/{example}.vox"));
-        let (_, bytes) = measure::build(Path::new(VOX), &source, &ours.path, 1)?;
-        fs::write(
-            &theirs.path,
-            format!("#!/bin/sh\nLC_ALL=C exec {command} \"$@\"\n"),
-        )?;
-        fs::set_permissions(&theirs.path, Permissions::from_mode(0o755))?;
-        let seconds = ours.least_seconds(runs)?;
-        let ratio = seconds / theirs.least_seconds(runs)?;
-        if ours.printed()? != theirs.printed()? {
-            return Err(format!("{example}.vox and `{command}` print different things").into());
+        let (_, bytes) = measure::build(Path::new(VOX), &project(source), &rivals[0].path, 1)?;
+        model.build(&rivals[1].path)?;
+        let (mut seconds, mut memory) = ([f64::INFINITY; 2], [0.0; 2]);
+        for _ in 0..runs {
+            for (rival, least) in rivals.iter().zip(&mut seconds) {
+                empty_output(work)?;
+                *least = least.min(rival.processor_seconds()?);
+            }
         }
-        let memory = ours.peak_mebibytes()? / theirs.peak_mebibytes()?;
-        table.row(name, vec![1000.0 * seconds, ratio, memory, bytes]);
+        if rivals[0].printed()? != rivals[1].printed()? {
+            return Err(format!("{source} and its model print different things").into());
+        }
+        for (rival, peak) in rivals.iter().zip(&mut memory) {
+            empty_output(work)?;
+            *peak = rival.peak_mebibytes()?;
+        }
+        let [time, memory] = [seconds, memory].map(|[ours, theirs]| ours / theirs);
+        table.row(name, vec![1000.0 * seconds[0], time, memory, bytes]);
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ mod sockets;
 mod system_calls;
 mod texts;
 mod tools;
+mod trees;
 
 use crate::harness::{Folder, Job, MODES, project};
 

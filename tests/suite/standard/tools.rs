@@ -1,4 +1,4 @@
-//! The examples that stand in for wc, grep, sort and ls.
+//! The examples that stand in for wc, grep, sort, ls and sha256sum.
 
 use super::{Dice, build_example};
 use crate::harness::{Folder, Job, MODES};
@@ -125,4 +125,14 @@ fn the_tools_work_on_a_small_input() {
     assert_eq!(ran("grep", &["tree"]), "pear tree\napple tree\n");
     assert_eq!(ran("sort", &[]), "apple tree\nfig\npear tree\n");
     assert_eq!(ran("ls", &[]), "main\n");
+}
+
+#[test]
+#[ignore = "needs GNU coreutils"]
+fn sha256sum_prints_what_gnu_sha256sum_prints() {
+    let folder = folder_of_inputs();
+    let odd = ["back\\slash", "new\nline", "return\r", "sp ace"];
+    odd.iter().for_each(|name| folder.write(name, name));
+    let runs = [FILES, &[&odd, &["-", "-"]]].concat();
+    assert_matches_gnu(&folder, &["sha256sum"], &[], &runs);
 }
