@@ -230,13 +230,28 @@ fn it_lists_the_disks_when_the_root_is_missing_and_with_panic_gives_no_shell() {
 
 #[test]
 #[ignore = "needs QEMU, mkfs.ext4 and .ci/kernels"]
+fn it_says_why_a_damaged_root_cannot_be_mounted() {
+    let mut machine = Machine::new("stock");
+    machine.compile("Print \"rescued\". Reboot.", "packed/bin/sh");
+    machine.prepare("mkfs.ext4 -q -L root root.img 4M; echo damage | dd of=root.img bs=1 seek=1048 conv=notrunc");
+    machine.attach_image("nvme", "root.img");
+    let console = boot_example(&machine, "root=LABEL=root panic=0");
+    assert!(
+        console.contains("init: cannot mount /dev/nvme0n1 as ext4: "),
+        "{console}"
+    );
+    assert_shows(&console, &["reboot: System halted"]);
+}
+
+/// The root is of a type that `disk formats` does not know.
+#[test]
+#[ignore = "needs QEMU, mksquashfs and .ci/kernels"]
 fn it_keeps_the_rescue_shell_if_its_successor_could_not_start() {
     let mut machine = Machine::new("stock");
     let shell = "Print \"rescued beside {the entries of \\\"/sysroot/sbin\\\"}\". Halt.";
     machine.compile(shell, "packed/bin/sh");
-    machine.prepare(
-        "mkdir -p root/sbin; cp /bin/true root/sbin/init; mkfs.ext4 -q -d root root.img 4M",
-    );
+    machine.pack_modules(&["squashfs"]);
+    machine.prepare("mkdir -p root/sbin; cp /bin/true root/sbin/init; mksquashfs root root.img");
     machine.attach_image("nvme", "root.img");
     let expected = [
         "init: cannot run /sbin/init: /lib64/ld-linux-x86-64.so.2 is missing",
