@@ -225,7 +225,11 @@ impl Analysis<'_> {
             });
             let depth = depth + usize::from(walk::loop_body(statement).is_some());
             let may_be_element = |value| {
-                is_nested(value) || matches!(unwrapped(value).kind, ExpressionKind::Call { .. })
+                is_nested(value)
+                    || matches!(
+                        unwrapped(value).kind,
+                        ExpressionKind::Call { .. } | ExpressionKind::Thing(_)
+                    )
             };
             match &statement.kind {
                 StatementKind::Declare { variable, value } if may_be_element(value) => {

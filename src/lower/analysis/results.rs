@@ -57,6 +57,9 @@ fn loan_of(function: &Function) -> Option<Loan> {
             ExpressionKind::Read(place) if is_view(&views, place.variable) => {
                 loan = loan.max(Some(Loan::Element))
             }
+            ExpressionKind::Thing(fields) if fields.iter().any(|it| is_shared_item(&it.1)) => {
+                loan = loan.max(Some(Loan::Element))
+            }
             ExpressionKind::List(_)
             | ExpressionKind::Map(_)
             | ExpressionKind::Thing(_)
@@ -65,6 +68,10 @@ fn loan_of(function: &Function) -> Option<Loan> {
         }
     });
     loan.filter(|_| !may_have_name)
+}
+
+fn is_shared_item(read: &Expression) -> bool {
+    accesses::may_change_in_place(read.ty) && is_nested(read)
 }
 
 fn is_view(views: &[bool], variable: VariableId) -> bool {

@@ -6,7 +6,7 @@ use crate::check::tree::{Expression, ExpressionKind, Thing, ThingId, ThingKind, 
 use crate::ir::{Symbol, Value};
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
-use crate::lower::memory::ownership::Operand;
+use crate::lower::memory::ownership::{Nesting, Operand};
 use crate::lower::memory::{regions, shape};
 use crate::runtime::{constant, routine};
 
@@ -73,13 +73,19 @@ impl Body<'_, '_> {
         self.code.address(data)
     }
 
-    /// A new thing, with its defaults in the fields that are not given.
+    /// A new thing, with its defaults in the fields that are not given. What it takes from a collection
+    /// is copied no sooner than it would be by itself.
     pub fn thing(&mut self, ty: Type, given: &[(u32, Expression)]) -> Operand {
         let fields = self.unit.shapes.fields(ty);
-        let mut values = vec![None; fields.len()];
+        let (mut values, mut nesting) = (vec![None; fields.len()], Nesting::Fresh);
         for (index, value) in given {
-            let operand = self.expression(value);
-            values[*index as usize] = Some(self.unshare(operand).words);
+            let mut operand = self.expression(value);
+            if self.is_frozen_operand(&operand) {
+                (operand, nesting) = (self.own(operand), Nesting::Element);
+            } else {
+                operand = self.unshare(operand);
+            }
+            values[*index as usize] = Some(operand.words);
         }
         let words = fields.iter().zip(values);
         let words = words.flat_map(|(field, value)| match (value, &field.default.kind) {
@@ -87,7 +93,10 @@ impl Body<'_, '_> {
             (None, ExpressionKind::Empty) if field.ty == Type::Value => self.empty(field.ty).words,
             (None, _) => self.made_default(&field.default),
         });
-        Operand::fresh(ty, words.collect::<Words>())
+        Operand {
+            nesting,
+            ..Operand::fresh(ty, words.collect::<Words>())
+        }
     }
 
     /// The constant that describes a thing to the runtime, as `things.vox` lays it out.
