@@ -112,3 +112,34 @@ fn one_read_and_write_by_path_take_a_whole_pipe_and_keep_a_log() {
     folder.shell("./main >> log").stdin(&*bytes).run().success();
     assert!(folder.read("log") == [b"earlier\n", &*bytes].concat());
 }
+
+#[test]
+fn the_lisp_passes_its_own_tests() {
+    let folder = Folder::new();
+    folder.write("lisp.vox", example("lisp.vox"));
+    folder.vox(&["test", "lisp.vox"]).run().success();
+}
+
+#[test]
+fn the_lisp_runs_programs_in_turn_and_stops_at_an_error() {
+    let library = "(define (map f items)
+  (if (null? items) '() (cons (f (car items)) (map f (cdr items)))))
+(define (upto n items) (if (= n 0) items (upto (- n 1) (cons n items))))
+";
+    let program = "(map (lambda (n) (* n n)) (upto 4 '()))\n(car (upto 5000 '()))\n";
+    for flags in MODES {
+        let folder = Folder::new();
+        folder.write("library", library);
+        folder.write("program", program);
+        let lisp = folder.build(&example("lisp.vox"), flags);
+        let ran = lisp.args(["library", "program"]).run();
+        assert_eq!(ran.success(), "(1 4 9 16)\n1\n");
+
+        let ran = folder.shell("./main").stdin("1\n(car 1)\n2").run();
+        assert_eq!(ran.printed(), "1\n");
+        assert_eq!(
+            ran.failure(),
+            "lisp: /dev/stdin: line 2: car takes a pair, not 1\n"
+        );
+    }
+}
