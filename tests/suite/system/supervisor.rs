@@ -154,6 +154,18 @@ fn ctrl_z_gives_the_prompt_back_and_fg_the_terminal() {
 
 #[test]
 #[ignore = "needs script and bash"]
+fn where_no_shell_could_continue_it_ctrl_z_does_nothing() {
+    Terminal::with_shell(&with_supervisor(), |terminal| {
+        terminal.press("script -qec 'exec ./main sh ask' /dev/null\n");
+        terminal.until("asking\n");
+        terminal.press("\x1a");
+        terminal.until("^Z");
+        assert!(terminal.enter("hello\n").contains("got hello\n"));
+    });
+}
+
+#[test]
+#[ignore = "needs script and bash"]
 fn a_background_start_leaves_the_terminal_alone() {
     let folder = with_supervisor();
     let in_front =

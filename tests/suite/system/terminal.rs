@@ -75,3 +75,18 @@ fn the_password_prompt_in_the_docs_shows_nothing_and_gives_the_echo_back() {
         }
     });
 }
+
+#[test]
+#[ignore = "needs script"]
+fn a_terminal_that_nobody_reads_cannot_outlast_a_time_out() {
+    let source = r#"a buffer called flood is "a line\n".
+        Repeat 17 times, append flood to flood.
+        Set the time-out of standard output to 1 second.
+        Write flood to standard output.
+        On error write the error's reason to the file "outcome"."#;
+    let folder = Folder::new();
+    drop(folder.build(source, &[]));
+    let script = "script -qec ./main /dev/null |
+        { until [ -s outcome ]; do sleep 0.1; done; cat >/dev/null; cat outcome; }";
+    assert_eq!(folder.shell(script).run().success(), "connection timed out");
+}
