@@ -216,7 +216,11 @@ impl Checker<'_> {
             );
             let diagnostic =
                 Diagnostic::error(argument.span, message).label(self.words().this_is(argument));
-            self.report(diagnostic.help(self.words().conversion_help(argument, first)));
+            // To wipe a converted copy would leave the secret where it is.
+            self.report(match row.routines == [routine!("wipe buffer").name] {
+                true => diagnostic.help("keep the secret in a buffer from the start"),
+                false => diagnostic.help(self.words().conversion_help(argument, first)),
+            });
         }
         if self.errors.len() == before {
             let types = arguments
