@@ -25,6 +25,7 @@ mod secrets;
 mod services;
 mod shell;
 mod signals;
+mod small_inits;
 mod streams;
 mod supervisor;
 mod terminal;
