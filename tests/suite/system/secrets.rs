@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::FileExt;
 
-use crate::harness::{Folder, MODES};
+use crate::harness::{Folder, MODES, diagnostics};
 
 /// Every run of eight of its bytes counts as a find.
 const SECRET: &str = "Zq7#kV9!xR2$mW5^tY8&bN3";
@@ -128,4 +128,10 @@ fn what_is_unread_survives_a_wiping() {
         Print line's size.";
     let job = Folder::new().build(source, &["--check-heap"]);
     assert_eq!(job.stdin("a\nb\nc\n").run().success(), "a\nb\nc\n0\n");
+}
+
+#[test]
+fn nobody_is_advised_to_wipe_a_copy() {
+    let said = diagnostics(&[("main.vox", "a text called secret is \"x\".\nWipe secret.")]);
+    assert!(said.contains("in a buffer from the start"), "{said}");
 }
