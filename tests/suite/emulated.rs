@@ -3,7 +3,7 @@
 use vox::codegen::Target;
 
 use crate::cross::{self, debugging, libraries, listing, reach};
-use crate::{generated, programs, target};
+use crate::{generated, modules, programs, target};
 
 /// A test for each function, which is given the machine.
 macro_rules! for_machine {
@@ -31,6 +31,14 @@ macro_rules! machines {
             #[ignore = "needs qemu-user"]
             fn generated_programs_run_as_evaluated() {
                 generated::try_seeds(0..200, <$target>::MACHINE);
+            }
+
+            #[test]
+            #[ignore = "needs qemu-user"]
+            fn standard_modules_pass_their_own_tests() {
+                let machine = <$target>::MACHINE;
+                let options = ["--target", machine.name(), "--launcher", machine.emulator()];
+                modules::standard::run_standard_tests(&options);
             }
 
             #[test]

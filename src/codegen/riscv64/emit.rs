@@ -21,6 +21,7 @@ pub fn access(opcode: Opcode, register: Register, place: Memory) -> Instruction 
 impl LoadStore for Riscv64 {
     const CARRIER: Register = T0;
     const ASIDE: Register = T2;
+    const ZERO: Option<Register> = Some(ZERO);
     /// The most that two-byte instructions make, drop and reach.
     const SMALL_FRAME: i32 = 496;
 
@@ -62,10 +63,7 @@ impl LoadStore for Riscv64 {
         emitter.append(access(opcode, to, from));
     }
 
-    fn store(emitter: &mut Emitter, mut from: Register, to: Memory) {
-        if from == T0 && emitter.retract(&Instruction::Constant(T0, 0)) {
-            from = ZERO;
-        }
+    fn store(emitter: &mut Emitter, from: Register, to: Memory) {
         let opcode = if from.is_float() {
             Opcode::Fsd
         } else {

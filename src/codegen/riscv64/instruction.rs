@@ -4,10 +4,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::constants;
 use super::opcode::{Format, Opcode};
-use super::register::{RA, SP, T1, ZERO};
+use super::register::{RA, SP, SYSTEM_CALLS, T1, ZERO};
 use crate::codegen::label::Label;
 use crate::codegen::load_store::Rewrite;
 use crate::codegen::machine::Timing;
+use crate::codegen::operand::{Memory, Operand};
 use crate::codegen::register::{Register, RegisterSet};
 use crate::codegen::target::{self, Control, StackEffect};
 
@@ -259,9 +260,33 @@ impl target::Instruction for Instruction {
             | Self::Static(Basic { to, .. }, _)
             | Self::Constant(to, _) => RegisterSet::only(to) - RegisterSet::only(ZERO),
             Self::Call(_) => RegisterSet::only(RA),
-            Self::SystemCall(_) => super::register::SYSTEM_CALLS.clobbers,
+            Self::SystemCall(_) => SYSTEM_CALLS.clobbers,
             Self::Branch(..) | Self::Jump(_) | Self::Data(_) => RegisterSet::NONE,
         }
+    }
+
+    fn as_copy(&self) -> Option<(Operand, Operand, bool)> {
+        use Opcode::*;
+        let (to, from) = match *self {
+            Self::Constant(to, word) => (to.into(), word.into()),
+            Self::Static(it, label) if it.opcode == Addi => (
+                it.to.into(),
+                Operand::Address(Memory::labelled(label, it.immediate)),
+            ),
+            Self::Plain(it) => match (it.opcode, Memory::at(it.left, it.immediate)) {
+                (Addi, _) if it.is_move() => (it.to.into(), it.left.into()),
+                (Fsgnj, _) => (it.to.into(), it.left.into()),
+                (Ld | Fld, place) => (it.to.into(), place.into()),
+                (Sd | Fsd, place) => (place.into(), it.right.into()),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some((to, from, true))
+    }
+
+    fn may_store(&self) -> bool {
+        matches!(self, Self::Plain(it) | Self::Static(it, _) if it.opcode.format() == Format::Store)
     }
 
     fn each_stack_effect(&self, mut visit: impl FnMut(StackEffect)) {

@@ -18,8 +18,9 @@ use std::fmt;
 
 use object::elf::{EF_RISCV_FLOAT_ABI_DOUBLE, EF_RISCV_RVC, EM_RISCV, R_RISCV_64};
 
-use self::instruction::{Instruction, Test};
+use self::instruction::{Instruction, Test, fits};
 use super::convention::{Signature, SystemCalls};
+use super::copies;
 use super::fragment::Code;
 use super::label::{Label, Labels};
 use super::listing::Syntax;
@@ -30,7 +31,7 @@ use super::register::{Register, RegisterFile};
 use super::target::Target;
 use crate::abi::Machine;
 use crate::elf;
-use crate::ir::{AbiCheck, Edge, Function, Value};
+use crate::ir::{AbiCheck, Edge, Function, Op, Value};
 use crate::source::Span;
 
 pub enum Riscv64 {}
@@ -82,6 +83,10 @@ impl Target for Riscv64 {
         register::signature(function)
     }
 
+    fn is_worth_hoisting(constant: &Op) -> bool {
+        !matches!(*constant, Op::Word(word) if fits(word, 12))
+    }
+
     fn select(selector: &mut Selector, value: Value) {
         selector.operation(value);
     }
@@ -114,7 +119,9 @@ impl Target for Riscv64 {
         }
     }
 
-    fn tidy(_: &mut Code<Self>) {}
+    fn tidy(code: &mut Code<Self>) {
+        copies::remove_needless(code);
+    }
 
     fn export_thunk(check: AbiCheck, span: Span, labels: &mut Labels) -> Vec<Item> {
         load_store::thunks::export(check, Instruction::Data(check.hash), span, labels)

@@ -58,6 +58,7 @@ opcodes! {
         Rem "rem" 0x0200_6033, Remu "remu" 0x0200_7033,
         Fadd "fadd.d" 0x0200_7053, Fsub "fsub.d" 0x0A00_7053,
         Fmul "fmul.d" 0x1200_7053, Fdiv "fdiv.d" 0x1A00_7053,
+        /// Only ever of a register with itself, to copy it.
         Fsgnj "fsgnj.d" 0x2200_0053,
         Feq "feq.d" 0xA200_2053, Flt "flt.d" 0xA200_1053, Fle "fle.d" 0xA200_0053;
     Unary:

@@ -8,15 +8,6 @@ use crate::codegen::operand::{Memory, Operand};
 use crate::codegen::register::{Class, Costs, OUTGOING, Register, RegisterFile, RegisterSet};
 use crate::ir::{Function, Linkage, Type};
 
-const fn registers<const COUNT: usize>(class: Class, indices: [usize; COUNT]) -> [Register; COUNT] {
-    let (mut all, mut place) = ([ZERO; COUNT], 0);
-    while place < COUNT {
-        all[place] = class.register(indices[place]);
-        place += 1;
-    }
-    all
-}
-
 pub const ZERO: Register = Class::Word.register(0);
 pub const RA: Register = Class::Word.register(1);
 pub const SP: Register = Class::Word.register(2);
@@ -46,17 +37,17 @@ pub fn short_index(register: Register) -> Option<u32> {
 
 /// Those with a short index come first, and among them those that calls change anyway.
 #[rustfmt::skip]
-const WORDS: [Register; 24] = registers(Class::Word, [
+const WORDS: [Register; 24] = Class::Word.registers([
     10, 11, 12, 13, 14, 15, 8, 9, 16, 17, 28, 29, 30, 31, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27,
 ]);
 #[rustfmt::skip]
-const FLOATS: [Register; 32] = registers(Class::Float, [
+const FLOATS: [Register; 32] = Class::Float.registers([
     10, 11, 12, 13, 14, 15, 16, 17, 0, 1, 2, 3, 4, 5, 6, 7,
     28, 29, 30, 31, 8, 9, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27,
 ]);
 /// `s0` to `s11`, and `fs0` to `fs11`, which lie 32 further on.
 #[rustfmt::skip]
-const CALLEE_SAVED: [Register; 24] = registers(Class::Word, [
+const CALLEE_SAVED: [Register; 24] = Class::Word.registers([
     8, 9, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 40, 41, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59,
 ]);
 
@@ -73,16 +64,14 @@ pub const FILE: RegisterFile =
     RegisterFile::new([&WORDS, &FLOATS], &CALLEE_SAVED, SP, Some(RA), COSTS);
 
 pub const SYSTEM_CALLS: SystemCalls = SystemCalls {
-    arguments: registers(Class::Word, [17, 10, 11, 12, 13, 14, 15]),
+    arguments: Class::Word.registers([17, 10, 11, 12, 13, 14, 15]),
     result: A0,
     clobbers: RegisterSet::only(A0),
 };
 
 /// C uses the first eight of these, and of the floats.
-const ARGUMENTS: [Register; 12] = registers(
-    Class::Word,
-    [10, 11, 12, 13, 14, 15, 16, 17, 28, 29, 30, 31],
-);
+const ARGUMENTS: [Register; 12] =
+    Class::Word.registers([10, 11, 12, 13, 14, 15, 16, 17, 28, 29, 30, 31]);
 
 pub fn signature(function: &Function) -> Signature {
     if matches!(

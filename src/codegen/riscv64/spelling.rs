@@ -94,7 +94,7 @@ fn basic(basic: Basic) -> String {
         (Jalr, _) => format!("jr {left}"),
         (Addi, _) if basic.left == ZERO => format!("li {to}, {immediate}"),
         (Addi, _) if basic.is_move() => format!("mv {to}, {left}"),
-        (Fsgnj, _) if left == right => format!("fmv.d {to}, {left}"),
+        (Fsgnj, _) => format!("fmv.d {to}, {left}"),
         (Sub, _) if basic.left == ZERO => format!("neg {to}, {right}"),
         (Sltiu, _) if immediate == 1 => format!("seqz {to}, {left}"),
         (Sltu, _) if basic.left == ZERO => format!("snez {to}, {right}"),

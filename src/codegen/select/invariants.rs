@@ -58,6 +58,12 @@ impl<T: Target> Selector<'_, T> {
         home
     }
 
+    /// Whether the block is in a loop that makes no calls on a hot path.
+    pub fn is_in_leaf_loop(&mut self) -> bool {
+        let innermost = self.selected.loops.innermost(self.block);
+        innermost.is_some_and(|this| !self.makes_calls(this))
+    }
+
     fn makes_calls(&mut self, this: Loop) -> bool {
         let (function, selected) = (self.function, &self.selected);
         let find = || {

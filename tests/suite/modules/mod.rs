@@ -2,7 +2,7 @@
 
 mod errors;
 mod names;
-mod standard;
+pub mod standard;
 mod testing;
 
 use crate::harness::{Folder, MODES};

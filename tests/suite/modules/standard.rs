@@ -14,6 +14,10 @@ fn names() -> impl Iterator<Item = &'static str> {
 
 #[test]
 fn each_passes_its_own_tests() {
+    run_standard_tests(&[]);
+}
+
+pub fn run_standard_tests(options: &[&str]) {
     let folder = Folder::new();
     for source in sources_in(&project("src/modules")) {
         let name = source.file_name().unwrap().to_str().unwrap();
@@ -26,7 +30,11 @@ fn each_passes_its_own_tests() {
         assert!(folder.path(&tests).exists(), "there is no {tests}");
     }
     let arguments = ["test", "--verify", "--deny-warnings"];
-    let tested = folder.vox_without_root(&arguments).time_limit(300).run();
+    let tested = folder
+        .vox_without_root(&arguments)
+        .args(options)
+        .time_limit(300)
+        .run();
     assert!(
         tested.status.success(),
         "{}{}",

@@ -49,24 +49,32 @@ impl Selector<'_> {
         }
         let constant = self.function.as_word(right);
         constant
-            .and_then(|word| self.by_constant(opcode, left, word))
+            .and_then(|word| self.by_constant(opcode, left, right, word))
             .unwrap_or_else(|| {
                 let left = if opcode == Add {
                     self.register(left)
                 } else {
                     self.word(left)
                 };
-                Basic::binary(opcode, left, self.register(right))
+                Basic::binary(opcode, left, self.word(right))
             })
     }
 
     /// Pushes nothing unless it has a way that needs no register for the constant.
-    fn by_constant(&mut self, opcode: Opcode, left: Value, word: i64) -> Option<Basic> {
+    fn by_constant(
+        &mut self,
+        opcode: Opcode,
+        left: Value,
+        right: Value,
+        word: i64,
+    ) -> Option<Basic> {
         let (opcode, small) = match opcode {
             Add => return self.sum(left, word),
             Sub => return self.sum(left, word.wrapping_neg()),
             Mul => return self.product(left, word),
-            And if immediate(word).is_none() => return self.masked(left, word),
+            And if immediate(word).is_none() && self.hoisted(right, 0).is_none() => {
+                return self.masked(left, word);
+            }
             And => (Andi, immediate(word)?),
             Or => (Ori, immediate(word)?),
             Xor => (Xori, immediate(word)?),

@@ -105,6 +105,9 @@ impl Selector<'_> {
         }
         let (condition, left, right) = self.constant_last(condition, left, right);
         if let Equal | NotEqual = condition {
+            if self.values[left].bits <= 1 && self.function.as_word(right) == Some(0) {
+                return (same(self.register(left)), condition == Equal);
+            }
             let difference = self.difference(left, right);
             return match condition {
                 Equal => (Basic::immediate(Sltiu, difference, 1), false),
@@ -141,7 +144,7 @@ impl Selector<'_> {
         match self.small(right).filter(|&word| word != -2048) {
             Some(word) => self.with(Addi, left, -word),
             None => {
-                let right = self.register(right);
+                let right = self.word(right);
                 self.both(Xor, left, right)
             }
         }

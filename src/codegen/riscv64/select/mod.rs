@@ -95,10 +95,13 @@ impl Selector<'_> {
         self.run(Instruction::jump_to(target));
     }
 
-    /// A register to read a word from.
+    /// A register to read a word from. Even a small constant is hoisted, where no call is in its way.
     fn word(&mut self, value: Value) -> Register {
         match self.function.as_word(value) {
             Some(0) => ZERO,
+            Some(_) if self.is_in_leaf_loop() => {
+                (self.hoisted(value, 0)).unwrap_or_else(|| self.register(value))
+            }
             _ => self.register(value),
         }
     }
