@@ -1,21 +1,30 @@
 //! On every machine, the flags and records of `src/runtime/sys/` are those of its kernel's headers.
 
-use std::fmt::Write;
-
 use vox::abi::Machine;
 
-use super::kernel::runtime_constants;
+use super::kernel::{renamed, runtime_constants};
 use crate::harness::Folder;
 
-const HEADERS: &str = "linux/types.h linux/errno.h linux/eventpoll.h linux/fcntl.h linux/fs.h \
-    linux/if.h linux/in.h linux/in6.h linux/magic.h linux/mman.h linux/mount.h linux/openat2.h \
-    linux/poll.h linux/prctl.h linux/reboot.h linux/sched.h linux/sockios.h linux/stat.h \
-    linux/tcp.h linux/time_types.h linux/un.h linux/wait.h asm/ioctls.h asm/socket.h asm/statfs.h";
+const KERNEL_HEADERS: &str = "linux/types.h linux/errno.h linux/eventpoll.h linux/fcntl.h linux/fs.h \
+    linux/if.h linux/in.h linux/in6.h linux/limits.h linux/loop.h linux/magic.h linux/memfd.h linux/mman.h \
+    linux/module.h linux/mount.h linux/netlink.h linux/openat2.h linux/poll.h linux/prctl.h \
+    linux/random.h linux/reboot.h linux/resource.h linux/sched.h linux/sockios.h linux/stat.h \
+    linux/tcp.h linux/time.h linux/un.h linux/utsname.h linux/wait.h asm/signal.h asm/socket.h \
+    asm/statfs.h asm/termios.h";
+
+/// The starts of the names that the kernel leaves to the C library's headers.
+const LEFT_TO_LIBC: [&str; 8] = [
+    "AF_", "F_OK", "MNT_", "MSG_", "SHUT_", "SOCK_", "UMOUNT_", "UTIME_",
+];
+const LIBC_HEADERS: &str = "sys/mount.h sys/socket.h sys/stat.h unistd.h";
+
+/// No header has these.
+const UNDEFINED: [&str; 3] = ["MAX_ERRNO", "ST_NOSYMFOLLOW", "_NSIG"];
 
 /// Records that the headers keep to the kernel, or declare in a form that it no longer uses.
 const UNDECLARED: [&str; 4] = ["sigaction", "sigset", "linux_dirent64", "sigaltstack"];
 
-/// What C calls a constant, if the runtime spells it as the kernel does.
+/// What C calls a constant, if the headers have it.
 fn in_c(name: &str) -> Option<String> {
     let record = |name| match name {
         "timespec" => Some("struct __kernel_timespec".to_owned()),
@@ -26,7 +35,13 @@ fn in_c(name: &str) -> Option<String> {
     match (name.strip_prefix("sizeof "), name.split_once('.')) {
         (Some(name), _) => Some(format!("sizeof({})", record(name)?)),
         (_, Some((name, field))) => Some(format!("offsetof({}, {field})", record(name)?)),
-        _ => name.starts_with(char::is_uppercase).then(|| name.into()),
+        _ if name.starts_with(char::is_uppercase) => Some(name.into()),
+        // This is 0 where it is not needed.
+        _ if name == "restorer flag" => None,
+        _ => {
+            let (_, _, spelled) = renamed().into_iter().find(|row| row.0 == name)?;
+            (!spelled.contains(char::is_lowercase)).then(|| spelled.into())
+        }
     }
 }
 
@@ -46,21 +61,18 @@ fn claim(spelled: &str, value: i64) -> String {
 #[ignore = "needs a cross gcc and the kernel's headers for each machine"]
 fn flags_and_records_are_the_kernels_on_every_machine() {
     for machine in Machine::ALL {
-        let mut source = String::new();
-        for header in HEADERS.split(' ') {
-            writeln!(source, "#include <{header}>").unwrap();
-        }
+        let [mut kernel, mut libc] = [KERNEL_HEADERS, LIBC_HEADERS].map(|headers| {
+            String::from_iter(headers.split(' ').map(|it| format!("#include <{it}>\n")))
+        });
         for (name, value) in runtime_constants(machine) {
-            match in_c(&name) {
-                // The headers may be older than a flag.
-                Some(flag) if flag == name => {
-                    write!(source, "#ifdef {flag}\n{}#endif\n", claim(&flag, value)).unwrap()
-                }
-                Some(spelled) => source += &claim(&spelled, value),
-                None => {}
+            if let Some(spelled) = in_c(&name).filter(|it| !UNDEFINED.contains(&it.as_str())) {
+                let is_libc = LEFT_TO_LIBC.iter().any(|start| spelled.starts_with(start));
+                let source = if is_libc { &mut libc } else { &mut kernel };
+                *source += &claim(&spelled, value);
             }
         }
-        compiles(machine, source);
+        compiles(machine, kernel);
+        compiles(machine, libc);
     }
 }
 

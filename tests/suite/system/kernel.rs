@@ -29,7 +29,7 @@ macro_rules! spelled_alike {
 }
 
 macro_rules! named {
-    ($($name:literal = $value:expr,)*) => { [$(($name, $value as i64)),*] };
+    ($($name:literal = $value:expr,)*) => { vec![$(($name, $value as i64, stringify!($value))),*] };
 }
 
 /// `'statx.stx_mode'` is the offset of that field.
@@ -84,7 +84,16 @@ fn kernel_constants() -> Constants {
         statx: stx_nlink stx_uid stx_gid stx_mode stx_ino stx_size stx_blocks stx_atime stx_mtime
             stx_ctime stx_rdev_major stx_rdev_minor stx_dev_major stx_mnt_id;
     };
-    let others = named! {
+    let others = Vec::from_iter(renamed().into_iter().map(|(name, value, _)| (name, value)));
+    let all = [&flags[..], &fields, &others].concat();
+    all.into_iter()
+        .map(|(name, value)| (name.into(), value))
+        .collect()
+}
+
+/// The rest, each with its value and with how the kernel spells it.
+pub fn renamed() -> Vec<(&'static str, i64, &'static str)> {
+    named! {
         "IPPROTO_TCP" = IPPROTO_TCP,
         "SOCK_NONBLOCK" = O_NONBLOCK,
         "SOCK_CLOEXEC" = O_CLOEXEC,
@@ -180,11 +189,7 @@ fn kernel_constants() -> Constants {
         "by powering off" = LINUX_REBOOT_CMD_POWER_OFF,
         "by restarting" = LINUX_REBOOT_CMD_RESTART,
         "by halting" = LINUX_REBOOT_CMD_HALT,
-    };
-    let all = [&flags[..], &fields, &others].concat();
-    all.into_iter()
-        .map(|(name, value)| (name.into(), value))
-        .collect()
+    }
 }
 
 /// The runtime's own choices, and what linux-raw-sys has no header for. Its `ifreq` is too large.
