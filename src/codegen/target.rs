@@ -133,7 +133,7 @@ pub trait Target: Sized + 'static {
 
     /// The directives that come before the code.
     fn write_head(listing: &Listing<Self>, out: &mut Formatter) -> fmt::Result {
-        listing.gnu_head(out)
+        listing.gnu_head(out, "")
     }
     /// `length` is that of its encoding.
     fn write_instruction(

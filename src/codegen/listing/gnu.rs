@@ -25,13 +25,14 @@ pub const fn syntax(comment: &'static str, directives: &'static str) -> Syntax {
 }
 
 impl<T: Target> Listing<'_, T> {
-    pub fn gnu_head(&self, out: &mut Formatter) -> fmt::Result {
+    /// Each of the `options` for the assembler has a space before it.
+    pub fn gnu_head(&self, out: &mut Formatter, options: &str) -> fmt::Result {
         let (image, mark, triple) = (&self.program.image, Self::COMMENT, T::MACHINE.triple());
         writeln!(
             out,
             "{mark}\n{mark} These commands turn this file into the compiler's own code and data:"
         )?;
-        writeln!(out, "{mark}     {triple}-as FILE.asm -o FILE.o")?;
+        writeln!(out, "{mark}     {triple}-as{options} FILE.asm -o FILE.o")?;
         write!(
             out,
             "{mark}     {triple}-ld FILE.o{}",
@@ -65,6 +66,9 @@ impl<T: Target> Listing<'_, T> {
                 _ => continue,
             };
             options += &format!(" --section-start={section}={:#x}", address + shift);
+        }
+        if is_library || !linking.needed.is_empty() {
+            options += &format!(" --section-start=.got={:#x}", beyond + 2 * GAP + shift);
         }
         if !is_library && !linking.needed.is_empty() {
             options += &format!(" -Ttext-segment={beyond:#x} -z norelro");

@@ -139,6 +139,11 @@ impl Target for Riscv64 {
     const SYNTAX: Syntax = spelling::SYNTAX;
     const RETURN_ADDRESS_COLUMN: u16 = gimli::RiscV::RA.0;
 
+    /// Unless it is told from the start that code may be compressed, the assembler pads it to 4 bytes.
+    fn write_head(listing: &Listing, out: &mut fmt::Formatter) -> fmt::Result {
+        listing.gnu_head(out, " -march=rv64gc")
+    }
+
     fn write_instruction(
         listing: &Listing,
         out: &mut String,

@@ -11,7 +11,7 @@ use crate::codegen::listing::{Syntax, gnu};
 use crate::codegen::operand::Memory;
 use crate::codegen::target::Condition;
 
-pub const SYNTAX: Syntax = gnu::syntax("#", ".option rvc\n.option norelax");
+pub const SYNTAX: Syntax = gnu::syntax("#", ".option norelax");
 
 const NEXT_LINE: &str = "\n    ";
 

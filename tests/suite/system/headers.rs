@@ -6,17 +6,26 @@ use super::kernel::{renamed, runtime_constants};
 use crate::harness::Folder;
 
 const KERNEL_HEADERS: &str = "linux/types.h linux/errno.h linux/eventpoll.h linux/fcntl.h linux/fs.h \
-    linux/if.h linux/in.h linux/in6.h linux/limits.h linux/loop.h linux/magic.h linux/memfd.h linux/mman.h \
+    linux/in.h linux/in6.h linux/limits.h linux/loop.h linux/magic.h linux/memfd.h linux/mman.h \
     linux/module.h linux/mount.h linux/netlink.h linux/openat2.h linux/poll.h linux/prctl.h \
     linux/random.h linux/reboot.h linux/resource.h linux/sched.h linux/sockios.h linux/stat.h \
     linux/tcp.h linux/time.h linux/un.h linux/utsname.h linux/wait.h asm/signal.h asm/socket.h \
     asm/statfs.h asm/termios.h";
 
-/// The starts of the names that the kernel leaves to the C library's headers.
-const LEFT_TO_LIBC: [&str; 8] = [
-    "AF_", "F_OK", "MNT_", "MSG_", "SHUT_", "SOCK_", "UMOUNT_", "UTIME_",
+/// Parts of the names that the kernel leaves to the C library's headers, or that need those.
+const LEFT_TO_LIBC: [&str; 10] = [
+    "AF_",
+    "F_OK",
+    "IFNAMSIZ",
+    "ifreq",
+    "MNT_DETACH",
+    "MSG_",
+    "SHUT_",
+    "SOCK_",
+    "UMOUNT_",
+    "UTIME_",
 ];
-const LIBC_HEADERS: &str = "sys/mount.h sys/socket.h sys/stat.h unistd.h";
+const LIBC_HEADERS: &str = "linux/if.h sys/mount.h sys/socket.h sys/stat.h unistd.h";
 
 /// No header has these.
 const UNDEFINED: [&str; 3] = ["MAX_ERRNO", "ST_NOSYMFOLLOW", "_NSIG"];
@@ -66,7 +75,7 @@ fn flags_and_records_are_the_kernels_on_every_machine() {
         });
         for (name, value) in runtime_constants(machine) {
             if let Some(spelled) = in_c(&name).filter(|it| !UNDEFINED.contains(&it.as_str())) {
-                let is_libc = LEFT_TO_LIBC.iter().any(|start| spelled.starts_with(start));
+                let is_libc = LEFT_TO_LIBC.iter().any(|part| spelled.contains(part));
                 let source = if is_libc { &mut libc } else { &mut kernel };
                 *source += &claim(&spelled, value);
             }
