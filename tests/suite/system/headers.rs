@@ -12,18 +12,9 @@ const KERNEL_HEADERS: &str = "linux/types.h linux/errno.h linux/eventpoll.h linu
     linux/tcp.h linux/time.h linux/un.h linux/utsname.h linux/wait.h asm/signal.h asm/socket.h \
     asm/statfs.h asm/termios.h";
 
-/// Parts of the names that the kernel leaves to the C library's headers, or that need those.
+/// The starts of the names that the kernel leaves to the C library's headers, or that need those.
 const LEFT_TO_LIBC: [&str; 10] = [
-    "AF_",
-    "F_OK",
-    "IFNAMSIZ",
-    "ifreq",
-    "MNT_DETACH",
-    "MSG_",
-    "SHUT_",
-    "SOCK_",
-    "UMOUNT_",
-    "UTIME_",
+    "AF_", "F_OK", "IFNAMSIZ", "ifreq", "MNT_", "MSG_", "SHUT_", "SOCK_", "UMOUNT_", "UTIME_",
 ];
 const LIBC_HEADERS: &str = "linux/if.h sys/mount.h sys/socket.h sys/stat.h unistd.h";
 
@@ -75,7 +66,8 @@ fn flags_and_records_are_the_kernels_on_every_machine() {
         });
         for (name, value) in runtime_constants(machine) {
             if let Some(spelled) = in_c(&name).filter(|it| !UNDEFINED.contains(&it.as_str())) {
-                let is_libc = LEFT_TO_LIBC.iter().any(|part| spelled.contains(part));
+                let starts_a_word = |start| spelled.split(' ').any(|word| word.starts_with(start));
+                let is_libc = LEFT_TO_LIBC.into_iter().any(starts_a_word);
                 let source = if is_libc { &mut libc } else { &mut kernel };
                 *source += &claim(&spelled, value);
             }
