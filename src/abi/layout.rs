@@ -2,6 +2,8 @@
 //!
 //! Every counted block starts with its reference count. A count of 0 marks a constant, which is
 //! never counted or freed. A header never moves; only its storage does.
+//!
+//! A 32-bit machine keeps only the low half of a count of references, and no more fits the word after it.
 
 use super::Type;
 

@@ -281,8 +281,7 @@ impl Regions {
     /// No memory, but a promise on a load: its address is a live block's wherever that address is
     /// defined, so the load may run early. See [`Unary::Guarded`].
     pub const SURE: Regions = Regions(1 << 31);
-    /// No memory either, but a promise that the word is an address or 0. Every access to a header's
-    /// word makes it, or none does.
+    /// No memory either, but a promise that the word is an address or 0.
     pub const ADDRESS: Regions = Regions(1 << 30);
 
     pub fn meets(self, other: Regions) -> bool {

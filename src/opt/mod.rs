@@ -67,7 +67,8 @@ const UNOPTIMISED: &[Stage] = &[Each(&[GUARDS])];
 const IN_HALVES: &[Stage] = &[
     Whole("split", split::run),
     Whole("signatures", signatures::run),
-    Whole("pack-globals", split::globals::pack),
+    Whole("pack-globals", split::addresses::pack_globals),
+    Each(&[Run(("share-addresses", split::addresses::share))]),
 ];
 
 const FASTER_CODE: &[Step] = &[

@@ -92,5 +92,6 @@ macro_rules! machines {
 
 machines! {
     aarch64: vox::codegen::aarch64::Aarch64,
+    arm: vox::codegen::arm::Arm,
     riscv64: vox::codegen::riscv64::Riscv64,
 }

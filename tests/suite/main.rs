@@ -16,6 +16,7 @@ mod examples;
 mod flags;
 mod generated;
 mod growth;
+mod halves;
 mod ir;
 mod libraries;
 mod modules;

@@ -7,17 +7,36 @@ use crate::codegen::fragment::{Code, End};
 use crate::codegen::operand::Memory;
 use crate::codegen::register::RegisterSet;
 use crate::codegen::routine::Line;
-use crate::codegen::target::Instruction as _;
+use crate::codegen::target::{Control, Instruction as _};
 
 pub fn shorten(code: &mut Code<Arm>) {
     for &id in &code.ranked {
         let fragment = &mut code.fragments[id];
         let lines = fragment.lines.of_mut(&mut code.lines);
-        free_flags(
-            lines,
-            matches!(fragment.end, End::Branch(Condition::Flag(_), _)),
-        );
+        let branches = matches!(fragment.end, End::Branch(Condition::Flag(_), _));
+        if branches {
+            lift_constants(lines);
+        }
+        free_flags(lines, branches);
         fragment.lines.end = fragment.lines.start + join_neighbours(lines) as u32;
+    }
+}
+
+/// An edge's moves come after the test that decides it. Before it, a constant may set the flags.
+fn lift_constants(lines: &mut [Line<Instruction>]) {
+    for index in 0..lines.len() {
+        let Kind::Constant { to, value: ..256 } = lines[index].instruction.kind else {
+            continue;
+        };
+        let before = lines[..index].iter().map(|line| line.instruction).rev();
+        let mut passed = before
+            .take(4)
+            .take_while(|it| it.control() == Control::Next && !it.named().contains(to));
+        if let Some(distance) =
+            passed.position(|it| it.flags == Flags::Set && !it.kind.reads_flags())
+        {
+            lines[index - 1 - distance..=index].rotate_right(1);
+        }
     }
 }
 

@@ -60,7 +60,8 @@ pub const LINUX: SystemCalls = SystemCalls {
 pub fn signature(function: &Function) -> Signature {
     let mut signature = Signature::default();
     signature.parameters = match function.linkage {
-        Linkage::Export => from_c(function),
+        // Only C comes this way. A copy may fill eight bytes, so our calls cannot pack the stack as it does.
+        Linkage::Export if function.abi_check.is_some() => from_c(function),
         _ => signature.assign(&function.parameters, [&R[..8], &D[..8]]),
     };
     signature.results = signature.assign(&function.results, [&R[..4], &D[..8]]);

@@ -40,7 +40,7 @@ impl<T: Target> Listing<'_, T> {
         )?;
         writeln!(out, "\n\n.section .note.GNU-stack, \"\", %progbits")?;
         if self.program.module.entry.is_some() {
-            writeln!(out, ".global _start")?;
+            writeln!(out, ".global _start\n.type _start, %function")?;
         }
         for (_, name) in &image.contents.exports {
             writeln!(out, ".global {name}\n.type {name}, %function")?;

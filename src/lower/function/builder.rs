@@ -53,6 +53,9 @@ impl Builder {
         );
         function.span = *span;
         function.abi_check = signature.abi_check;
+        function
+            .short_parameters
+            .clone_from(&signature.short_parameters);
         let entry = function.add_block();
         let parameters = parameters
             .iter()

@@ -90,7 +90,7 @@ impl<'a> KnownRanges<'a> {
     }
 
     /// A contradiction, which only a block that never runs can give, is ignored.
-    fn confine(&mut self, value: Value, interval: Interval) {
+    pub fn confine(&mut self, value: Value, interval: Interval) {
         let Some(met) = self.interval(value).meet(interval) else {
             return;
         };

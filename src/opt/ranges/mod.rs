@@ -21,7 +21,7 @@ use super::{Change, Context};
 use crate::ir::{Block, Cfg, Condition, Function, Terminator, Type, Value};
 use guess::Guess;
 pub use interval::Interval;
-pub use record::Ranges;
+pub use record::{MAPPED, Ranges};
 
 const MOST_WALKS: usize = 5;
 

@@ -13,13 +13,13 @@ use crate::opt::local::division::{Dividend, constant_divisor};
 const LENGTHS: Interval = Interval::new(0, 1 << 48);
 
 /// Gives nothing if a guess failed, and weakens each that did. It takes the `given` intervals on
-/// trust, and shows what it knows at the end of each block's body.
+/// trust, and shows what it knows at the end of each block's body, where more can be added.
 pub(super) fn walk(
     function: &Function,
     cfg: &Cfg,
     guesses: &mut Guesses,
     given: &[(Value, Interval)],
-    show: &mut dyn FnMut(Block, &KnownRanges),
+    show: &mut dyn FnMut(Block, &mut KnownRanges),
 ) -> Option<Findings> {
     let mut walk = Walk {
         function,
@@ -52,7 +52,7 @@ pub(super) fn walk(
                 walk.instruction(value);
             }
         }
-        show(block, &walk.known);
+        show(block, &mut walk.known);
         walk.leave(block);
     }
     walk.guesses_hold.then_some(walk.findings)

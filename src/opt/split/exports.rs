@@ -7,7 +7,7 @@
 use crate::ir::{Access, Block, Cfg, Function, Halves, Op, Regions, Terminator, Type, Value};
 use crate::opt::edit::{Builder, extend_block};
 
-/// The function has been split.
+/// The function has been split, and is an export with an ABI check, which nothing in the module calls.
 pub fn return_as_c_expects(function: &mut Function, cfg: &Cfg) {
     use Type::{Float, Word};
     let mut area = None;

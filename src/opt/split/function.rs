@@ -295,9 +295,8 @@ impl<'a> Splitter<'a> {
             false => self.pair(value),
         };
         self.access(access, 0, Some(low));
-        // Nothing reads a word of a header but as what it is, and so nothing reads its high half.
-        let is_half = stored_in(access.regions).is_some() && access.regions.meets(Regions::HEADERS);
-        if access.width == 8 && !is_half {
+        // Any other word that is known to fit may still be read whole, as another field or as bytes.
+        if access.width == 8 && access.regions.memory() != Regions::REFERENCES {
             self.access(access, 4, Some(high));
         }
     }

@@ -10,17 +10,17 @@
 //! - **It is dead.** An address, a system call's argument and a masked word use only the low half. The
 //!   splitting makes every half regardless, and dead code removal over the whole program follows it.
 
+pub mod addresses;
 mod arithmetic;
 mod comparisons;
 mod exports;
 mod function;
-pub mod globals;
 mod widths;
 
 use self::function::Splitter;
 use self::widths::{Width, Widths};
 use super::{Change, Program};
-use crate::ir::{Function, FunctionId, Global, GlobalId, Linkage, Table, Type};
+use crate::ir::{Function, FunctionId, Global, GlobalId, Table, Type};
 
 pub fn run(program: &mut Program) {
     let (widths, mut ranges) = Widths::find(program);
@@ -41,7 +41,7 @@ pub fn run(program: &mut Program) {
             splitter.run(id, cfg);
         }
         split_signature(function, id, &widths);
-        if let (Some(cfg), Linkage::Export) = (&program.cfgs[id], &function.linkage) {
+        if let (Some(cfg), Some(_)) = (&program.cfgs[id], function.abi_check) {
             exports::return_as_c_expects(function, cfg);
         }
         program.note(id, Change::Instructions);

@@ -9,10 +9,11 @@ use crate::ir::{
     Value,
 };
 use crate::opt::Program;
-use crate::opt::ranges::{Interval, Ranges};
+use crate::opt::ranges::{Interval, MAPPED, Ranges};
 
-/// The last page is never mapped.
-pub const ADDRESSES: Interval = Interval::new(0, 0xFFFF_F000);
+const ADDRESSES: Interval = Interval::new(0, MAPPED.high);
+/// Where a program or a library can lie: the stack is above them.
+const STATICS: Interval = Interval::new(MAPPED.low, 0xFFE0_0000);
 /// No block is larger, as the allocator sees to.
 const LENGTHS: Interval = Interval::new(0, 0x7000_0000);
 
@@ -209,8 +210,8 @@ impl<'a> Analysis<'a> {
     /// What the range analysis cannot see for itself. The operation may be in no block.
     fn known(&self, function: &Function, op: &Op) -> Option<Interval> {
         match *op {
-            Op::Address { offset, .. } if is_near(offset) => Some(ADDRESSES),
-            Op::StackArea(_) => Some(ADDRESSES),
+            Op::Address { offset, .. } if is_near(offset) => STATICS.shifted(offset.into()),
+            Op::StackArea(_) => Some(MAPPED),
             Op::Load {
                 width: 8, regions, ..
             } => stored_in(regions),

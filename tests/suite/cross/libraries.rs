@@ -21,6 +21,10 @@ To either with a boolean called spelled.
     If spelled then, Return a value, "one".
     Return a value, 5000000000.
 
+To mixed with a boolean called p and a text called q and a text called r and a number called s and a text called t
+        and a number called u and a boolean called v and a text called w.
+    Return a text, "{p} {q} {r} {s} {t} {u} {v} {w}".
+
 To ordinal with a number called place.
     If place is 1 then, Return a text, "first".
     If place is 2 then, Return a text, "second".
@@ -34,6 +38,7 @@ To ordinal with a number called place.
 /// More of each class than any machine has registers for.
 const MANY: usize = 11;
 const PRINTED: &str = "3.0\n3 2 figs\n-2500000000\nrefused\n2.5\nrefused\n5000000000\nfourth\n\
+    1 q r -5000000000 t 6000000000 0 w\n\
     1 0.5 2 1.5 3 2.5 4 3.5 5 4.5 6 5.5 7 6.5 8 7.5 9 8.5 10 9.5 11 10.5\n";
 
 fn joined(separator: &str, part: impl Fn(usize) -> String) -> String {
@@ -72,6 +77,7 @@ a float called _neither is parsed of "x".
 On error print "refused".
 Print either of false.
 Print ordinal of 4.
+Print mixed of true and "q" and "r" and -5000000000 and "t" and 6000000000 and false and "w".
 Print many of {}.
 "#,
         arguments(" and ")

@@ -63,8 +63,8 @@ pub fn builds_need_no_toolchain_and_always_agree(machine: Machine) {
 
 /// No two segments share a page, however large, and none is padded to one.
 pub fn segments_suit_every_size_of_page(machine: Machine) {
-    // The kernels of the others have only one size.
-    let page = if machine == Machine::Aarch64 {
+    // An AArch64 kernel can run ARM's programs too. The others have only one size.
+    let page = if matches!(machine, Machine::Aarch64 | Machine::Arm) {
         64 << 10
     } else {
         4 << 10

@@ -22,9 +22,14 @@ pub const MODES: [&[&str]; 3] = [
     &["--verify", "--check-heap"],
 ];
 
-/// Under an emulator, all but the heap check, which has the same IR to check on every machine.
+/// Under an emulator, all but the heap check, which has the same IR to check on every 64-bit machine.
 pub fn modes_for(machine: Machine) -> &'static [&'static [&'static str]] {
-    &MODES[..if machine == Machine::HOST { 3 } else { 2 }]
+    match machine {
+        Machine::HOST => &MODES,
+        // Its poison shows up a high half that is read but was never written.
+        Machine::Arm => &[&["--verify"], &["--verify", "-O0", "--check-heap"]],
+        _ => &MODES[..2],
+    }
 }
 
 /// What `source` prints. It must succeed, and print the same, in every mode.

@@ -193,8 +193,9 @@ pub fn renamed() -> Vec<(&'static str, i64, &'static str)> {
 }
 
 /// The runtime's own choices, and what linux-raw-sys has no header for. Its `ifreq` is too large.
-const UNLISTED: [&str; 10] = [
+const UNLISTED: [&str; 11] = [
     "mode of a new file",
+    "largest mapping",
     "longest queue",
     "most events",
     "room for events",

@@ -4,11 +4,12 @@ mod linking;
 mod routines;
 
 use vox::abi::Machine;
+use vox::check::tree::Program;
 use vox::codegen::x86_64::X86_64;
 use vox::codegen::{Options, Target, compile};
-use vox::ir::{Module, Op};
-use vox::opt;
+use vox::ir::{Emulation, FunctionId, Id, Module, Op};
 use vox::source::Sources;
+use vox::{lower, opt};
 
 use crate::harness::Folder;
 use crate::ir::{generator, interpreter, seeds};
@@ -29,6 +30,7 @@ pub fn ending_module<T: Target>(seed: u64, library: bool) -> (Module, Vec<u8>) {
     };
     let (mut module, written) = (0..100).find_map(ending).expect("most modules end");
     renumber_system_calls(&mut module, T::MACHINE);
+    add_emulation(&mut module, T::MACHINE);
     let options = opt::Options {
         optimise: seed % 4 == 2,
         verify: false,
@@ -36,6 +38,33 @@ pub fn ending_module<T: Target>(seed: u64, library: bool) -> (Module, Vec<u8>) {
     };
     opt::optimise(&mut module, options).unwrap();
     (module, written)
+}
+
+/// Takes the routines that a 32-bit machine needs from an empty program. They name no data.
+fn add_emulation(module: &mut Module, machine: Machine) {
+    let options = lower::Options {
+        machine,
+        ..lower::Options::default()
+    };
+    let empty = lower::lower(&Program::default(), &Sources::default(), options);
+    let Some(routines) = empty.emulation else {
+        return;
+    };
+    let first = module.functions.len();
+    let moved = |id: FunctionId| FunctionId::new(first + id.index());
+    for mut function in empty.functions.values().cloned() {
+        for instruction in function.values.values_mut() {
+            if let Op::Call { function, .. } = &mut instruction.op {
+                *function = moved(*function);
+            }
+        }
+        module.functions.push(function);
+    }
+    module.emulation = Some(Emulation {
+        quotient: moved(routines.quotient),
+        unsigned_quotient: moved(routines.unsigned_quotient),
+        whole_part: moved(routines.whole_part),
+    });
 }
 
 /// The generator and the interpreter use x86-64's numbers.

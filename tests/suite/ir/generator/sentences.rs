@@ -40,7 +40,7 @@ impl Generator<'_> {
     pub(super) fn entry(&mut self) {
         self.start_variables();
         if let Some(stack) = self.available.pop() {
-            self.variables[0] = self.load_from((stack, 0), 8, Regions::CONTENTS, Type::Word);
+            self.variables[0] = self.load_from((stack, 0), 4, Regions::CONTENTS, Type::Word);
         }
         self.print(self.variables[0]);
         self.perhaps_add_area();
