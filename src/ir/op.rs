@@ -269,8 +269,7 @@ impl Regions {
     /// All that is not a word of a header, split up by the lowering. Assembly routines and system
     /// calls write nothing else.
     pub const CONTENTS: Regions = Regions(0xFF);
-    /// The only part of the contents in which a word may lie at any address. Others are aligned to 4,
-    /// but for a length and a count of references.
+    /// The bytes of buffers and texts.
     pub const BYTES: Regions = Regions(2);
     /// The words of headers, split up by the lowering.
     pub const HEADERS: Regions = Regions(Self::ALL.0 & !0xFF);
@@ -278,6 +277,8 @@ impl Regions {
     pub const LENGTH: Regions = Regions(0x100);
     /// The header word that counts references.
     pub const REFERENCES: Regions = Regions(0x200);
+    /// Where a word may lie at any address, as a text's header can. Elsewhere it is aligned to 4.
+    pub const UNALIGNED: Regions = Regions(Self::BYTES.0 | Self::LENGTH.0 | Self::REFERENCES.0);
     /// No memory, but a promise on a load: its address is a live block's wherever that address is
     /// defined, so the load may run early. See [`Unary::Guarded`].
     pub const SURE: Regions = Regions(1 << 31);

@@ -125,8 +125,12 @@ fn check(source: &Path) -> Result<(), String> {
 }
 
 fn check_runs(source: &Path, machine: Machine) -> Result<(), String> {
+    // One that is held to its memory makes blocks by the million, too many to check under an emulator.
+    let is_slow = machine != Machine::HOST && sidecar(source, "maxrss").is_some();
     modes_for(machine).iter().try_for_each(|flags| {
-        check_run(source, machine, flags).map_err(|why| format!("with {}: {why}", flags.join(" ")))
+        let mut flags = flags.to_vec();
+        flags.retain(|&flag| !is_slow || flag != "--check-heap");
+        check_run(source, machine, &flags).map_err(|why| format!("with {}: {why}", flags.join(" ")))
     })
 }
 

@@ -3,9 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{
-    Access, Binary, Block, Data, DataContents, Function, Op, Regions, Symbol, Type, Value,
-};
+use super::ALIGNED;
+use crate::ir::{Access, Binary, Block, Data, DataContents, Function, Op, Symbol, Type, Value};
 use crate::opt::{Change, Context, Program};
 
 /// Puts the globals that are left, and their high halves, in one block of memory. The order of first use
@@ -28,7 +27,7 @@ pub fn pack_globals(program: &mut Program) {
             size = size.max(offset + i32::from(width));
             function.values[value].op = Op::from(Access {
                 width,
-                regions: Regions::HEADERS,
+                regions: ALIGNED,
                 address: function.address(symbol, 0),
                 offset,
                 stored,

@@ -4,7 +4,8 @@
 //! a vector of two is returned; a word also goes where C expects it alone. More results than that go
 //! through a pointer, which C passes first.
 
-use crate::ir::{Access, Block, Cfg, Function, Halves, Op, Regions, Terminator, Type, Value};
+use super::ALIGNED;
+use crate::ir::{Access, Block, Cfg, Function, Halves, Op, Terminator, Type, Value};
 use crate::opt::edit::{Builder, extend_block};
 
 /// The function has been split, and is an export with an ABI check, which nothing in the module calls.
@@ -65,7 +66,7 @@ fn store_all(build: &mut Builder, address: Value, results: &[Value]) {
         let is_float = build.function.ty(result) == Type::Float;
         let store = Access {
             width: if is_float { 8 } else { 4 },
-            regions: Regions::HEADERS,
+            regions: ALIGNED,
             address,
             offset,
             stored: Some(result),

@@ -270,7 +270,7 @@ impl<'a> Splitter<'a> {
 
     /// Only words may be loaded and stored where they are not aligned.
     fn load_float(&mut self, access: Access) -> Value {
-        if access.regions.meets(Regions::BYTES) {
+        if access.regions.meets(Regions::UNALIGNED) {
             let Pair { low, high } = self.load(access);
             return self.add(Op::Halves(Halves::Float, vec![low, high]), Type::Float);
         }
@@ -280,7 +280,7 @@ impl<'a> Splitter<'a> {
 
     fn store(&mut self, access: Access, value: Value) {
         let is_float = self.old[value].ty == Type::Float;
-        if is_float && !access.regions.meets(Regions::BYTES) {
+        if is_float && !access.regions.meets(Regions::UNALIGNED) {
             let (address, stored) = (self.low(access.address), Some(self.low(value)));
             let store = Access {
                 address,

@@ -20,7 +20,10 @@ mod widths;
 use self::function::Splitter;
 use self::widths::{Width, Widths};
 use super::{Change, Program};
-use crate::ir::{Function, FunctionId, Global, GlobalId, Table, Type};
+use crate::ir::{Function, FunctionId, Global, GlobalId, Regions, Table, Type};
+
+/// The memory of the accesses that the splitting adds.
+const ALIGNED: Regions = Regions(Regions::ALL.0 & !Regions::UNALIGNED.0);
 
 pub fn run(program: &mut Program) {
     let (widths, mut ranges) = Widths::find(program);

@@ -69,7 +69,7 @@ impl Selector<'_> {
             width: access.width,
             register,
             memory,
-            is_aligned: !access.regions.meets(Regions::BYTES),
+            is_aligned: !access.regions.meets(Regions::UNALIGNED),
         }));
     }
 
