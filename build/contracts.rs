@@ -162,7 +162,7 @@ impl Analysis<'_> {
         match (&statement.kind, &operands[..]) {
             (Declare { variable, .. }, &[value]) => self.assign(*variable, value),
             (Assign { place, .. }, &[value]) => self.assign(place.variable, value),
-            (Range { variable, .. }, &[from, _]) => self.assign(*variable, from),
+            (Range { variable, .. }, &[from, ..]) => self.assign(*variable, from),
             (Each { variable, .. }, &[collection]) => self.assign(*variable, collection.loaded()),
             (Return(_), &[value]) => {
                 self.summary.result.add(value);

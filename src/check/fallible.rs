@@ -51,11 +51,12 @@ pub fn statement_can_fail(statement: &Statement) -> bool {
     found
 }
 
-/// Whether it is an action after which control goes straight on, so that a handler there is its own.
+/// Whether it is an action or a `Try`, after which control goes straight on, so that a handler there
+/// is its own.
 pub fn is_simple(statement: &Statement) -> bool {
     use StatementKind::*;
     let mut is_simple = !matches!(statement.kind, Return(_) | Exit(_) | Fail(_) | PassOn(_));
-    walk::blocks(statement, &mut |_| is_simple = false);
+    walk::blocks(statement, &mut |_| is_simple = matches!(statement.kind, Try(_)));
     is_simple
 }
 

@@ -173,7 +173,8 @@ fn definitions(Resolution { symbols, .. }: &Resolution) -> Vec<(Symbol, Definiti
             );
         }
     }
-    for (id, function) in (0..).map(FunctionId).zip(&symbols.functions) {
+    let functions = (0..).map(FunctionId).zip(&symbols.functions);
+    for (id, function) in functions.filter(|(_, function)| !function.is_generated) {
         define(
             Symbol::Function(id),
             DefinitionKind::Function,

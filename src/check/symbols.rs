@@ -99,6 +99,8 @@ pub struct Signature {
     pub position: usize,
     /// Whether anything but itself calls it.
     pub called: bool,
+    /// It has no definition in the source, and borrows the name by which it is called.
+    pub is_generated: bool,
 }
 
 pub struct Thing {

@@ -139,8 +139,11 @@ pub struct Function {
     /// Reaching the end of the body returns this type's empty value; for a `Value`, the number 0.
     pub result: Type,
     pub body: Block,
-    /// It belongs to a standard module, so its failures are reported at the line that calls it.
+    /// It belongs to a standard module or a standard sentence. So its quiet failures stay within
+    /// it, and the rest are reported at the line that calls it.
     pub is_standard: bool,
+    /// The checker has written it to hand its arguments on, so it can `Fail` if a callee can.
+    pub forwards: bool,
 }
 
 pub type Block = Vec<Statement>;
@@ -224,11 +227,14 @@ pub enum StatementKind {
         count: Expression,
         body: Block,
     },
-    /// `variable` is a `Number`, and is the counter itself.
+    /// `variable` is a `Number`, and is the counter itself. With a `step` of 0 there are no rounds,
+    /// and it is never less.
     Range {
         variable: VariableId,
         from: Expression,
         to: Expression,
+        step: Option<Box<Expression>>,
+        counts_down: bool,
         body: Block,
     },
     /// Over a list, `variable` has the element type. Over a buffer it is a `Number`.
@@ -244,7 +250,6 @@ pub enum StatementKind {
     Exit(Expression),
     OnError(Block),
     /// Ends, with the flag raised, at the first failure that the next statement does not handle.
-    /// An `OnError` follows it.
     Try(Block),
     /// Raises the flag with this `Text` as the reason, and leaves the innermost `Try`, or else the
     /// function.

@@ -1,7 +1,10 @@
 //! An expression as the checker holds it: its typed tree, and how far its type can be relied on.
 
 use super::elements::Node;
-use super::tree::{Comparison, Expression, ExpressionKind, FunctionId, Place, Type, VariableId};
+use super::tree::{
+    Branch, Comparison, Expression, ExpressionKind, FunctionId, Place, Statement, StatementKind,
+    Type, VariableId,
+};
 use super::usage::Proof;
 use crate::source::Span;
 use crate::syntax::ast::Name;
@@ -190,6 +193,10 @@ impl Expression {
         Expression { span, ..self }
     }
 
+    pub(super) fn read(variable: VariableId, ty: Type) -> Expression {
+        ExpressionKind::Read(Place::whole(variable)).of(ty)
+    }
+
     pub(super) fn number(number: i64) -> Expression {
         ExpressionKind::Number(number).of(Type::Number)
     }
@@ -272,5 +279,29 @@ impl Expression {
 
     pub(super) fn length(self) -> Expression {
         ExpressionKind::Length(Box::new(self.unlisted())).of(Type::Number)
+    }
+}
+
+impl StatementKind {
+    pub(super) fn at(self, span: Span) -> Statement {
+        Statement { span, kind: self }
+    }
+
+    pub(super) fn assign(variable: VariableId, value: Expression) -> StatementKind {
+        let place = Place::whole(variable);
+        StatementKind::Assign { place, value }
+    }
+
+    /// An `If` with one branch.
+    pub(super) fn when(condition: Expression, action: Statement) -> StatementKind {
+        let (span, body) = (action.span, vec![action]);
+        StatementKind::If {
+            branches: vec![Branch {
+                span,
+                condition,
+                body,
+            }],
+            otherwise: Vec::new(),
+        }
     }
 }

@@ -117,11 +117,6 @@ pub fn operands<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(&'tre
             item: first,
             list: second,
         }
-        | Range {
-            from: first,
-            to: second,
-            ..
-        }
         | SetInThing {
             thing: first,
             value: second,
@@ -132,6 +127,10 @@ pub fn operands<'tree>(statement: &'tree Statement, visit: &mut impl FnMut(&'tre
             value: second,
             ..
         } => [first, second].into_iter().for_each(visit),
+        Range { from, to, step, .. } => [from, to]
+            .into_iter()
+            .chain(step.as_deref())
+            .for_each(visit),
         SetElement {
             index: first,
             list: second,

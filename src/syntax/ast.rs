@@ -417,7 +417,19 @@ pub struct ForEach {
 
 #[derive(Clone, Debug)]
 pub enum Sequence {
-    Range { from: Expression, to: Expression },
+    Range {
+        from: Expression,
+        to: Expression,
+        /// It is written `down to`.
+        counts_down: bool,
+        /// What follows `in steps of`.
+        step: Option<Expression>,
+    },
+    /// The rest of `For each KEY and VALUE in MAP`.
+    Entries {
+        value: Name,
+        map: Expression,
+    },
     Collection(Expression),
 }
 

@@ -15,7 +15,7 @@ const SENTENCES: Table = &[
     ("until", "write `While not CONDITION,`"),
     ("loop forever", "a loop with no end is `While true,`, and `Break` leaves it"),
     ("foreach range", "write `For each NAME from 1 to 10,` or `For each NAME in LIST,`"),
-    ("step by down downto", "a range counts up by 1; for any other step, use `While`"),
+    ("step by down downto", "write `from 0 to 100 in steps of 5`, or `from 10 down to 1`"),
     ("def fn fun func function procedure", "a function is defined as `To NAME with a TYPE called NAME.`"),
     ("call invoke", "a function is called by its name alone: `NAME with ARGUMENT`"),
     ("let const declare", "a variable is declared as `a number called NAME is 0`, or by `Set NAME to 0`"),

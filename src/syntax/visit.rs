@@ -72,8 +72,10 @@ pub fn operands<'a>(statement: &'a Statement, visit: &mut impl FnMut(&'a Express
         Phrase(phrase) => phrase.values().for_each(visit),
         If { branches, .. } => branches.iter().for_each(|branch| visit(&branch.condition)),
         ForEach(each) => match &each.sequence {
-            Sequence::Range { from, to } => [from, to].into_iter().for_each(visit),
-            Sequence::Collection(only) => visit(only),
+            Sequence::Range { from, to, step, .. } => {
+                [from, to].into_iter().chain(step).for_each(visit)
+            }
+            Sequence::Collection(only) | Sequence::Entries { map: only, .. } => visit(only),
         },
         Flag(flag) => flag.default.iter().for_each(visit),
         Retype { .. } | OnError(_) | Break | Continue | ParseFlags | Invalid(_) => {}

@@ -37,6 +37,7 @@ use crate::source::{Sources, Span};
 use crate::syntax::ast;
 use choices::OpenOption;
 use deferred::DeferredDiagnostic;
+use definitions::Forwarder;
 use statements::{Flags, OpenHandler};
 use tuples::Tuples;
 
@@ -141,6 +142,7 @@ struct Checker<'a> {
     /// The options that several choices have, by where they are written.
     open_options: FxHashMap<Span, OpenOption>,
     handlers: Vec<OpenHandler>,
+    forwarders: Vec<Forwarder>,
     /// Whether control can come out of some branch of the `If` that was checked last.
     last_if_carries_on: bool,
     /// Whether these are a test's own sentences, outside any `Try`.
@@ -176,6 +178,7 @@ impl<'a> Checker<'a> {
             tuples: Tuples::default(),
             open_options: FxHashMap::default(),
             handlers: Vec::new(),
+            forwarders: Vec::new(),
             last_if_carries_on: true,
             is_testing: false,
             errors: Vec::new(),

@@ -26,13 +26,30 @@ impl Linter<'_> {
     }
 
     pub fn backward_range(&mut self, sequence: &Sequence) {
-        if let Sequence::Range { from, to } = sequence
+        if let Sequence::Range {
+            from,
+            to,
+            counts_down,
+            ..
+        } = sequence
             && let (ExpressionKind::Number(first), ExpressionKind::Number(last)) =
                 (&from.kind, &to.kind)
-            && first > last
+            && if *counts_down {
+                first < last
+            } else {
+                first > last
+            }
         {
-            let message = "a range never counts down, so this loop never runs";
-            let help = "to count down, use `While` and `Decrement`";
+            let (message, help) = match counts_down {
+                true => (
+                    "this range counts down, so the loop never runs",
+                    format!("to count up, write `from {first} to {last}`"),
+                ),
+                false => (
+                    "this range counts up, so the loop never runs",
+                    format!("to count down, write `from {first} down to {last}`"),
+                ),
+            };
             self.warn(Diagnostic::warning(from.span.to(to.span), message).help(help));
         }
     }

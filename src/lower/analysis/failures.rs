@@ -32,6 +32,14 @@ impl Failures {
         for import in &program.imports {
             can_fail[import.function.0 as usize] = import.abi_hash & CAN_FAIL != 0;
         }
+        // A forwarder comes after all that it calls.
+        for (index, function) in functions.clone().enumerate().filter(|(_, it)| it.forwards) {
+            walk::expressions(&function.body, &mut |inner| {
+                if let ExpressionKind::Call { function, .. } = inner.kind {
+                    can_fail[index] |= can_fail[function.0 as usize];
+                }
+            });
+        }
         let is_sealed = functions.clone().zip(&can_fail);
         let mut failures = Failures {
             is_sealed: is_sealed

@@ -235,7 +235,8 @@ impl<'a> Graph<'a> {
                 return start;
             }
             Try(body) => {
-                let outer = self.stop.replace(after);
+                let end = self.stop.filter(|_| !has_handler).unwrap_or(after);
+                let outer = self.stop.replace(end);
                 let start = self.block(body, after);
                 self.stop = outer;
                 start

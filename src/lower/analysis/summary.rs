@@ -138,7 +138,7 @@ impl Summary {
             walk::statements(&function.body, &mut |statement| {
                 has_handler |= matches!(
                     statement.kind,
-                    StatementKind::OnError(_) | StatementKind::Fail(_)
+                    StatementKind::OnError(_) | StatementKind::Try(_) | StatementKind::Fail(_)
                 );
                 asks_reason |= matches!(statement.kind, StatementKind::PassOn(_));
             });

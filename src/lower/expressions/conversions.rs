@@ -1,5 +1,6 @@
 //! Casts, and conversions into and out of a `Value`.
 
+use crate::abi::{Routine, Typing};
 use crate::check::tree::{Expression, ExpressionKind, Specifier, Type};
 use crate::ir::{self, Condition, Unary, Value};
 use crate::lower::data::views::is_view;
@@ -27,16 +28,30 @@ impl Body<'_, '_> {
             let word = self.inspect_bytes(from, |body, bytes| body.parse(bytes, to));
             return Operand::owned(to, word);
         }
-        let operand = match &from.kind {
-            // An empty list gives the number 0, which would be cast to the text "0".
-            ExpressionKind::Routine { routine, arguments }
-                if *routine == routine!("extreme element") && to == Type::Text =>
-            {
-                self.routine(routine!("extreme or nothing"), arguments)
-            }
-            _ => self.expression(from),
-        };
+        if let ExpressionKind::Routine { routine, arguments } = &from.kind
+            && matches!(routine.contract.typing, Some(Typing::PicksFrom(_)))
+        {
+            return self.picked(routine, arguments, to);
+        }
+        let operand = self.expression(from);
         self.convert(operand, to)
+    }
+
+    /// Converts the element that a routine picks. If there is none, there is nothing to cast, and it
+    /// gives the default as any missing element does.
+    fn picked(&mut self, routine: &'static Routine, arguments: &[Expression], to: Type) -> Operand {
+        let operands = self.expressions(arguments);
+        let words: Vec<_> = operands.iter().map(Operand::word).collect();
+        let results = self.call_routine(routine, &words);
+        operands.into_iter().for_each(|it| self.discard(it));
+        let (element, reason) = (
+            Operand::new(Type::Value, &results[..2], Hold::Owned),
+            results[2],
+        );
+        self.note_routine_failure(routine, reason);
+        let missing = |body: &mut Self| body.made_default(&ExpressionKind::Empty.of(to));
+        let words = self.either(reason, missing, |body| body.convert(element, to).words);
+        Operand::new(to, words, Hold::Owned)
     }
 
     /// A routine that copies a text from the kernel has a twin that says where the bytes lie. Casting

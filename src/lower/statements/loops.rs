@@ -14,6 +14,24 @@ use crate::lower::function::labels::{Label, Slots};
 use crate::lower::function::variables::whole;
 use crate::lower::memory::ownership::{Hold, Operand};
 
+/// How a range moves. With no step, it is by 1.
+#[derive(Clone, Copy)]
+pub struct Stride {
+    pub step: Option<Value>,
+    pub counts_down: bool,
+}
+
+impl Stride {
+    /// The one that should be lower, and then the other.
+    fn ordered(self, earlier: Value, later: Value) -> [Value; 2] {
+        if self.counts_down {
+            [later, earlier]
+        } else {
+            [earlier, later]
+        }
+    }
+}
+
 impl Body<'_, '_> {
     /// Lowers a loop's body, and goes on at the foot of the round. `exit` comes back with the jumps
     /// of any `Break`.
@@ -108,23 +126,30 @@ impl Body<'_, '_> {
         &mut self,
         statement: &Statement,
         variable: VariableId,
-        from: &Expression,
-        to: &Expression,
+        [from, to]: [Value; 2],
+        stride: Stride,
         body: &[Statement],
     ) {
-        let (from, to) = (self.scalar(from), self.scalar(to));
         self.stop_if_failed(None);
         let counter = whole(variable);
         self.write(&counter, &[from]);
         // The body may move the counter, and then the rounds cannot be counted ahead.
         let is_steady = !self.may_set(body, variable);
-        let rounds = is_steady.then(|| self.code.binary(Binary::Subtract, to, from));
+        let [low, high] = stride.ordered(from, to);
+        let rounds = is_steady.then(|| self.code.binary(Binary::Subtract, high, low));
         let flushing = self.enter_loop(statement, rounds);
 
         let slots = self.changing_slots(from_ref(statement), &[]);
         let mut exit = Label::new(&slots);
-        let has_rounds = self.code.compare(Condition::LessOrEqual, from, to);
+        let has_rounds = self.code.compare(Condition::LessOrEqual, low, high);
         self.code.require(has_rounds, &mut exit);
+        let (step, limit) = match stride.step {
+            Some(step) => {
+                self.code.require(step, &mut exit);
+                (step, self.limit(to, step, stride))
+            }
+            None => (self.code.word(1), to),
+        };
         self.hoist_rows(statement, body);
         let header = self.code.begin_loop(&slots);
         self.charge_round(flushing);
@@ -132,13 +157,31 @@ impl Body<'_, '_> {
 
         // Comparing before adding ends the loop even at the highest number.
         let current = self.read(&counter).word();
-        let next = self.code.binary_word(Binary::Add, current, 1);
+        let next = match self.code.as_word(step) {
+            Some(step) if stride.counts_down => self.code.binary_word(Binary::Add, current, -step),
+            _ if stride.counts_down => self.code.binary(Binary::Subtract, current, step),
+            _ => self.code.binary(Binary::Add, current, step),
+        };
         self.write(&counter, &[next]);
-        let has_more = self.code.compare(Condition::Less, current, to);
+        let [low, high] = stride.ordered(current, limit);
+        let has_more = self.code.compare(Condition::Less, low, high);
         self.code.require(has_more, &mut exit);
         self.code.repeat(&header);
         self.code.place(exit);
         self.leave_loop(flushing);
+    }
+
+    /// What a range's counter must be short of for another step to stay within `to`.
+    fn limit(&mut self, to: Value, step: Value, stride: Stride) -> Value {
+        let margin = self.code.binary_word(Binary::Add, step, -1);
+        let (back, furthest) = match stride.counts_down {
+            true => (Binary::Add, i64::MAX),
+            false => (Binary::Subtract, i64::MIN),
+        };
+        let (limit, furthest) = (self.code.binary(back, to, margin), self.code.word(furthest));
+        let [low, high] = stride.ordered(limit, to);
+        let has_wrapped = self.code.compare(Condition::Greater, low, high);
+        self.code.select(has_wrapped, furthest, limit)
     }
 
     pub fn each(

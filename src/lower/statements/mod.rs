@@ -15,6 +15,7 @@ use crate::lower::errors::flag;
 use crate::lower::function::body::Body;
 use crate::lower::function::labels::Label;
 use crate::lower::memory::regions;
+use loops::Stride;
 
 /// Groups each statement with the declarations of its temporaries, which come before it, and with any
 /// others that its sentence makes from them.
@@ -59,6 +60,10 @@ impl Body<'_, '_> {
                     return;
                 }
                 self.code.span = statement.span;
+                if sentence.len() > 1 && flag::has_conditions(statement) {
+                    // Its condition would lower the flag that a temporary has raised.
+                    self.stop_if_failed(None);
+                }
                 self.drop_dead(statement);
                 self.with_loans_of(statement, |body| body.statement(statement));
             }
@@ -107,8 +112,18 @@ impl Body<'_, '_> {
                 variable,
                 from,
                 to,
+                step,
+                counts_down,
                 body,
-            } => self.range(statement, *variable, from, to, body),
+            } => {
+                let [from, to] = [from, to].map(|bound| self.scalar(bound));
+                let step = step.as_ref().map(|step| self.scalar(step));
+                let stride = Stride {
+                    step,
+                    counts_down: *counts_down,
+                };
+                self.range(statement, *variable, [from, to], stride, body)
+            }
             Each {
                 variable,
                 collection,

@@ -186,6 +186,14 @@ impl<'a> Lexer<'a> {
         if let [b'.', b'0'..=b'9', ..] = rest.as_bytes()[length..] {
             length += 1 + run_of_word(&rest[length + 1..]);
         }
+        if let ([b'0'..=b'9' | b'.', b'e' | b'E'], [b'+' | b'-', b'0'..=b'9', ..]) = (
+            &rest.as_bytes()[length.saturating_sub(2)..length],
+            &rest.as_bytes()[length..],
+        ) && !rest.starts_with("0x")
+            && !rest.starts_with("0X")
+        {
+            length += 1 + run_of_word(&rest[length + 1..]);
+        }
         self.push(Kind::Number, length);
     }
 

@@ -17,14 +17,17 @@ impl Parser<'_> {
             [b'0', b'b' | b'B', ..] => (2, &written[2..]),
             _ => (10, written),
         };
-        let is_decimal = || written.bytes().all(|it| it.is_ascii_digit() || it == b'.');
+        let float = written
+            .parse::<f64>()
+            .ok()
+            .filter(|_| written.contains(['.', 'e', 'E']));
         let sign = if is_negative { -1 } else { 1 };
         let whole = u64::from_str_radix(digits, base).map_err(|error| *error.kind());
         let kind = match whole.map(|size| i64::try_from(i128::from(size) * i128::from(sign))) {
             Ok(Ok(number)) => ExpressionKind::Number(number),
-            _ if written.contains('.') && is_decimal() => match written.parse::<f64>() {
-                Ok(float) if float.is_finite() => ExpressionKind::Float(float * f64::from(sign)),
-                _ => {
+            _ if let Some(float) = float => match float.is_finite() {
+                true => ExpressionKind::Float(float * f64::from(sign)),
+                false => {
                     return fail(
                         span,
                         "this is too large for a float",
@@ -41,7 +44,7 @@ impl Parser<'_> {
                 return fail(span, format!("{written} is too large for a number"), help);
             }
             Err(_) => {
-                let help = "numbers look like `1000`, `2.5`, `0xFF`, `0o17` or `0b101`, with no separator or exponent";
+                let help = "numbers look like `1000`, `2.5`, `6.02e23`, `0xFF`, `0o17` or `0b101`, with no separator";
                 return fail(span, format!("`{written}` is not a number"), help);
             }
         };

@@ -4,6 +4,7 @@ use std::mem::take;
 
 use super::failures::fail;
 use super::{Parsed, Parser, Stops};
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::*;
 use crate::syntax::lexer::Kind;
@@ -129,11 +130,19 @@ impl Parser<'_> {
         *is_changeable = self.eat_changeable();
         let variable = self.loop_variable()?;
         if self.is(",") && self.is_name_at(self.at + 1) && self.ahead_is(2, "in") {
-            self.advance();
-            let help = "for a map, write `For each key in MAP's keys`, and read `MAP's key`";
-            return fail(self.span(), "a loop has only one variable", help);
+            let error = Diagnostic::error(self.span(), "a loop's variables are joined by `and`");
+            let help = "for a map, write `For each key and value in MAP`";
+            self.remark(error.help(help).edit(self.span(), " and"));
         }
-        let sequence = if self.eat("between") {
+        let sequence = if self.eat("and") || self.is(",") && self.ahead_is(2, "in") && self.eat(",")
+        {
+            let value = self.loop_variable()?;
+            if !self.eat("from") {
+                self.expect("in", "For each KEY and VALUE in MAP")?;
+            }
+            let map = self.with_fallback(&Self::sum)?;
+            Sequence::Entries { value, map }
+        } else if self.eat("between") {
             self.range(Self::sum)?
         } else {
             if !self.eat("in") {
@@ -174,17 +183,44 @@ impl Parser<'_> {
         }
         let from = self.stopping_at(Stops::TO, bound)?;
         let end = self.at;
+        let counts_down = self.eat_down();
         if !self.eat("to") {
             return Ok(Sequence::Collection(from));
         }
         self.eat("to");
-        let to = bound(self);
+        let range = self.rest_of_range(from.clone(), counts_down, bound);
         // In `append each n from xs to ys`, the only `to` is the sentence's own.
-        if self.stops.has("to") && !(to.is_ok() && (self.is("to") || self.treating_then_to())) {
+        if self.stops.has("to") && !(range.is_ok() && (self.is("to") || self.treating_then_to())) {
             self.go_to(end);
             return Ok(Sequence::Collection(from));
         }
-        Ok(Sequence::Range { from, to: to? })
+        range
+    }
+
+    fn eat_down(&mut self) -> bool {
+        self.ahead_is(1, "to") && self.eat("down")
+    }
+
+    /// What follows the `to` of a range.
+    fn rest_of_range(
+        &mut self,
+        from: Expression,
+        counts_down: bool,
+        bound: fn(&mut Self) -> Parsed<Expression>,
+    ) -> Parsed<Sequence> {
+        let to = bound(self)?;
+        let mut step = None;
+        if self.is("in") && self.ahead_is(1, "steps") {
+            self.go_to(self.at + 2);
+            self.expect("of", "from FIRST to LAST in steps of SIZE")?;
+            step = Some(bound(self)?);
+        }
+        Ok(Sequence::Range {
+            from,
+            to,
+            counts_down,
+            step,
+        })
     }
 
     fn treating_then_to(&self) -> bool {
@@ -204,13 +240,11 @@ impl Parser<'_> {
 
     fn range(&mut self, bound: fn(&mut Self) -> Parsed<Expression>) -> Parsed<Sequence> {
         let from = self.stopping_at(Stops::TO | Stops::AND, bound)?;
+        let counts_down = self.eat_down();
         if !self.eat("and") {
             self.expect("to", "from FIRST to LAST")?;
         }
-        Ok(Sequence::Range {
-            from,
-            to: bound(self)?,
-        })
+        self.rest_of_range(from, counts_down, bound)
     }
 
     fn treating(&mut self, variable: &Name) -> Parsed<Expression> {

@@ -159,6 +159,7 @@ impl Parser<'_> {
             "called" if before(2).eq_ignore_ascii_case("function") => Some(Declared::Function),
             "called" | "each" => Some(Declared::Variable),
             "changeable" if before(2) == "each" => Some(Declared::Variable),
+            "and" if before(3) == "each" && before(4) == "for" => Some(Declared::Variable),
             "to" if opens_sentence(1) => {
                 (!self.is_test_at(index - 1)).then_some(Declared::Function)
             }

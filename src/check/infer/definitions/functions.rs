@@ -80,6 +80,7 @@ impl Checker<'_> {
             result_span,
             position: self.resolver.position(),
             called: source.owner.is_some(),
+            is_generated: false,
         });
         id
     }
@@ -120,6 +121,7 @@ impl Checker<'_> {
             result,
             body,
             is_standard: self.resolver.sources.is_standard(source.header),
+            forwards: false,
         }
     }
 

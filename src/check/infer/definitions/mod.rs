@@ -1,12 +1,14 @@
 //! The top level: its sentences, and the things, functions and libraries that it defines.
 
 mod exports;
+mod forwarders;
 mod functions;
 mod imports;
 mod tests;
 mod things;
 
 pub use imports::{Imported, ImportedLibrary};
+pub use forwarders::Forwarder;
 pub use things::MOST_FIELDS;
 
 use super::Checker;
@@ -39,6 +41,7 @@ impl<'a> Checker<'a> {
             false => Default::default(),
         };
         functions.extend(imported);
+        functions.extend(self.forwarders());
         self.report_deferred();
         if !tests.is_empty() {
             let tests: Vec<_> = tests.iter().map(|test| test.0).collect();
@@ -120,6 +123,7 @@ impl<'a> Checker<'a> {
             result: Type::Void,
             body,
             is_standard: false,
+            forwards: false,
         }
     }
 }

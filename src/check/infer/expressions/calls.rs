@@ -80,9 +80,8 @@ impl Checker<'_> {
                 self.usage(variable).passed = true;
             }
         }
-        let recursive = self.resolver.current_function() == Some(id);
-        let signature = self.resolver.symbols.function_mut(id);
-        signature.called |= !recursive;
+        let recursive = self.note_call(id);
+        let signature = self.signature(id);
         let result = signature.result;
         if values.len() != signature.parameters.len() {
             return self.refuse(self.wrong_count(id, values.len(), span));
@@ -100,6 +99,19 @@ impl Checker<'_> {
         if recursive && self.signature(id).changeable.is_empty() {
             self.note_recursion(id, &values, span);
         }
+        self.call_with(id, values, span)
+    }
+
+    /// Notes that a function is used, and says whether that is by itself.
+    pub fn note_call(&mut self, id: FunctionId) -> bool {
+        let recursive = self.resolver.current_function() == Some(id);
+        self.resolver.symbols.function_mut(id).called |= !recursive;
+        recursive
+    }
+
+    /// There is a value for each parameter.
+    pub fn call_with(&mut self, id: FunctionId, values: Vec<Typed>, span: Span) -> Typed {
+        let result = self.signature(id).result;
         let argument = |(index, value)| {
             let (name, slot) = &self.signature(id).parameters[index];
             let (name, slot) = (Name::clone(name), *slot);

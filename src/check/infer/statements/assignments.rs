@@ -363,7 +363,7 @@ impl Checker<'_> {
     }
 
     /// Works `value` out now, and leaves in its place a read of the result.
-    fn spill(&mut self, value: &mut Expression, span: Span, block: &mut Block) {
+    pub fn spill(&mut self, value: &mut Expression, span: Span, block: &mut Block) {
         if value.is_trivial() || value.is_nothing() {
             return;
         }

@@ -81,8 +81,16 @@ impl Checker<'_> {
 
     pub fn for_each(&mut self, source: &ast::ForEach, block: &mut Block) -> StatementKind {
         let name = self.resolver.loop_name(&source.variable);
-        let (from, to) = match &source.sequence {
-            Sequence::Range { from, to } => (from, to),
+        let (from, to, counts_down, step) = match &source.sequence {
+            Sequence::Range {
+                from,
+                to,
+                counts_down,
+                step,
+            } => (from, to, *counts_down, step),
+            Sequence::Entries { value, map } => {
+                return self.for_each_entry([&name, value], map, &source.body, block);
+            }
             Sequence::Collection(collection) => {
                 return self.for_each_item(&name, collection, &source.body, block);
             }
@@ -90,6 +98,7 @@ impl Checker<'_> {
 
         let from = self.operand(from, Type::Number, "the start of a range");
         let to = self.operand(to, Type::Number, "the end of a range");
+        let step = step.as_ref().map(|step| Box::new(self.range_step(step)));
 
         let id = self.declare(&name, Type::Number, Origin::Loop);
         self.usage(id).writes += 2;
@@ -99,6 +108,8 @@ impl Checker<'_> {
             variable,
             from,
             to,
+            step,
+            counts_down,
             body,
         }
     }
@@ -113,6 +124,9 @@ impl Checker<'_> {
         let collection = self.value(sequence);
         if collection.ty() == Type::File {
             return self.for_each_line(name, collection.tree, body, block);
+        }
+        if collection.ty() == Type::Text {
+            return self.for_each_character(name, collection.tree, body, block);
         }
         let collection = self.iterable(collection);
         let id = match collection.ty() {
@@ -153,7 +167,7 @@ impl Checker<'_> {
     }
 
     /// A variable that is given each element of `list`, and perhaps other values too.
-    fn item_slot(&mut self, list: &Typed, name: &Name) -> Slot {
+    pub fn item_slot(&mut self, list: &Typed, name: &Name) -> Slot {
         let slot = self.inferred_slot(name.span);
         let items = self.graph.items(list.node.unwrap_or(UNKNOWABLE));
         if let Some(node) = slot.node {
@@ -172,13 +186,12 @@ impl Checker<'_> {
         }
         let spelled = self.words().spelled(&value);
         let help = match value.ty() {
-            Type::Map => format!("loop over `{spelled}'s keys` or `{spelled}'s values`"),
-            Type::Text => format!(
-                "loop over `{spelled} split into characters`, `words` or `lines`; \
-                 for its bytes, make a buffer: `a buffer called data is {spelled}.`"
+            Type::Map => format!(
+                "write `For each key and value in {spelled}`, or loop over `{spelled}'s keys` or `{spelled}'s values`"
             ),
             Type::Number => format!("to count, give a range: `from 1 to {spelled}`"),
             Type::Float
+            | Type::Text
             | Type::File
             | Type::Boolean
             | Type::Time
@@ -187,7 +200,7 @@ impl Checker<'_> {
             | Type::List
             | Type::Buffer
             | Type::Value
-            | Type::Void => "a loop takes a list, a buffer or a range".into(),
+            | Type::Void => "a loop takes a list, a text, a buffer or a range".into(),
         };
         let message = format!("{} has no items to loop over", self.words().a(value.ty()));
         self.refuse(

@@ -5,7 +5,7 @@ use crate::check::infer::conversions::with_destination;
 use crate::check::infer::phrases::call_of;
 use crate::check::infer::{Checker, Finding};
 use crate::check::tree::{
-    Block, Expression, ExpressionKind, Place, Statement, StatementKind, Type, VariableId,
+    Block, Expression, ExpressionKind, Statement, StatementKind, Type, VariableId,
 };
 use crate::check::typed::{Destination, Typed};
 use crate::diagnostic::Diagnostic;
@@ -55,8 +55,10 @@ impl Checker<'_> {
         self.require_handler("pass it on", span);
         let caught = &mut self.handlers.last_mut()?.caught;
         let variable = *caught.get_or_insert_with(|| self.resolver.hidden(Type::Text, span));
-        let read = ExpressionKind::Read(Place::whole(variable));
-        Some(StatementKind::PassOn(read.of(Type::Text)))
+        Some(StatementKind::PassOn(Expression::read(
+            variable,
+            Type::Text,
+        )))
     }
 
     pub fn require_handler(&mut self, words: &str, span: Span) {

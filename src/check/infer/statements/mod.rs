@@ -10,6 +10,8 @@ mod flags;
 mod lines;
 mod reach;
 mod removals;
+mod sorting;
+mod walks;
 
 pub use failures::OpenHandler;
 pub use flags::{Flags, implied_parse_point};
@@ -57,6 +59,9 @@ impl Checker<'_> {
             } => Some(self.append_byte(value, destination)),
             Source::Copy { value, destination } => Some(self.copy(value, destination)),
             Source::Evaluate(call) => Some(StatementKind::Evaluate(self.expression(call).tree)),
+            Source::Phrase(phrase) if let Some(sort) = self.sort_by_name(phrase, span) => {
+                Some(sort)
+            }
             Source::Phrase(phrase) => Some(self.sentence(phrase, span, block)),
             Source::If {
                 branches,
