@@ -56,7 +56,9 @@ pub fn statement_can_fail(statement: &Statement) -> bool {
 pub fn is_simple(statement: &Statement) -> bool {
     use StatementKind::*;
     let mut is_simple = !matches!(statement.kind, Return(_) | Exit(_) | Fail(_) | PassOn(_));
-    walk::blocks(statement, &mut |_| is_simple = matches!(statement.kind, Try(_)));
+    walk::blocks(statement, &mut |_| {
+        is_simple = matches!(statement.kind, Try(_))
+    });
     is_simple
 }
 

@@ -163,7 +163,7 @@ fn definitions(Resolution { symbols, .. }: &Resolution) -> Vec<(Symbol, Definiti
         }
         for (index, field) in (0..)
             .zip(&thing.fields)
-            .filter(|_| thing.options.is_empty())
+            .filter(|_| thing.has_named_fields())
         {
             define(
                 Symbol::Field(id, index),

@@ -110,6 +110,8 @@ pub struct Thing {
     pub is_tuple: bool,
     /// Only a choice has these.
     pub options: Vec<Name>,
+    /// Only a kind of function has this.
+    pub kind: Option<Kind>,
     pub fields: Vec<Field>,
     /// Each `a function called NAME` of its definition.
     pub manifest: Vec<Name>,
@@ -120,6 +122,15 @@ pub struct Thing {
     pub width: usize,
     /// If so, a member that is missing may be in the other definition.
     pub is_defined_twice: bool,
+}
+
+/// A kind of function.
+#[derive(Clone)]
+pub struct Kind {
+    pub parameters: Vec<(Name, Slot)>,
+    pub result: Slot,
+    /// Each function that is given to it, with its name. A value is a position here, or 0 for none.
+    pub functions: Vec<(FunctionId, Rc<str>)>,
 }
 
 pub struct Field {
@@ -148,6 +159,7 @@ impl Thing {
             position,
             is_tuple: false,
             options: Vec::new(),
+            kind: None,
             fields: Vec::new(),
             manifest: Vec::new(),
             members: FxHashMap::default(),
@@ -163,6 +175,11 @@ impl Thing {
             true => self.name.text.to_string(),
             false => spelling(&self.name.text),
         }
+    }
+
+    /// Whether a program can name its fields. A choice and a kind of function each hide their one.
+    pub fn has_named_fields(&self) -> bool {
+        self.options.is_empty() && self.kind.is_none()
     }
 
     pub fn option(&self, name: &str) -> Option<u32> {
@@ -188,6 +205,10 @@ impl Thing {
             name: self.name.text.to_string(),
             kind: match self.options.len() {
                 _ if self.is_tuple => ThingKind::Tuple,
+                _ if let Some(kind) = &self.kind => {
+                    let names = kind.functions.iter().map(|(_, name)| name.to_string());
+                    ThingKind::Choice(["nothing".into()].into_iter().chain(names).collect())
+                }
                 0 => ThingKind::Record,
                 _ => ThingKind::Choice(options.collect()),
             },
@@ -199,6 +220,13 @@ impl Thing {
 impl Symbols {
     pub fn binding(&self, id: BindingId) -> &Binding {
         &self.bindings[id.0 as usize]
+    }
+
+    pub fn kind(&self, ty: Type) -> Option<(ThingId, &Kind)> {
+        match ty {
+            Type::Thing(id) => Some((id, self.thing(id).kind.as_ref()?)),
+            _ => None,
+        }
     }
 
     pub fn binding_mut(&mut self, id: BindingId) -> &mut Binding {

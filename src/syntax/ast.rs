@@ -236,9 +236,20 @@ pub struct Thing {
     pub name: Name,
     /// Only a choice has these, and it has nothing else.
     pub options: Vec<Name>,
+    /// Only a kind of function has this, and it has nothing else.
+    pub signature: Option<Signature>,
     pub fields: Vec<Declaration>,
     /// The manifest: each `a function called NAME`.
     pub members: Vec<Name>,
+}
+
+/// `takes a text and a text and gives a boolean`.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub parameters: Vec<Type>,
+    pub result: Option<Type>,
+    /// It could not be read, so nothing more is to be said of its uses.
+    pub is_invalid: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -71,7 +71,7 @@ const TYPES: Table = &[
     ("json", "write `TEXT parsed as JSON`, or `VALUE formatted as JSON`"),
     ("directory folder link", "ask of the path: `the kind of PATH is \"directory\"`"),
     ("any auto", "a `value` holds any type"),
-    ("function", "a function is defined as `To NAME with a TYPE called NAME.`"),
+    ("function callback lambda closure", "a function is defined as `To NAME with a TYPE called NAME.`; to hold one, first say `A kind of function called KIND takes a TYPE and gives a TYPE.`"),
 ];
 
 #[rustfmt::skip]

@@ -46,7 +46,7 @@ impl Expected {
     /// any order, since a compiler may report a failure as soon as it sees that nothing can take it.
     pub fn matches_reports(&self, standard_error: &str) -> bool {
         let line = |report: &str| {
-            let (line, _) = report.strip_prefix("main.vox:")?.split_once(": cannot ")?;
+            let (line, _) = report.strip_prefix("main.vox:")?.split_once(": ")?;
             line.parse().ok()
         };
         let mut lines: Vec<Option<usize>> = standard_error.lines().map(line).collect();

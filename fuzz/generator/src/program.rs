@@ -64,6 +64,8 @@ pub struct Function {
     pub parameters: Vec<usize>,
     pub result: Option<Type>,
     pub body: Block,
+    /// It is called by way of a variable that holds it.
+    pub is_held: bool,
 }
 
 pub type Block = Vec<Sentence>;
@@ -121,13 +123,30 @@ pub enum Action {
     Repeat,
     /// Both bounds.
     Range(usize),
-    /// A list or buffer.
+    /// Both bounds, and the step if there is one.
+    Stride {
+        counter: usize,
+        counts_down: bool,
+    },
+    /// A list, text or buffer.
     Each(usize),
+    /// A map. The variables take its keys and its values.
+    Entries([usize; 2]),
+    /// A list of things.
+    SortByField {
+        field: usize,
+        descending: bool,
+    },
     Break,
     Continue,
     Return,
     Exit,
     OnError,
+    /// Its blocks are its body and its handler.
+    Try,
+    /// The reason.
+    Fail,
+    PassOn,
 }
 
 #[derive(Clone, PartialEq)]
@@ -175,6 +194,7 @@ pub enum Form {
     Not,
     And,
     Or,
+    OrElse,
     /// To the expression's type. One that is not written is implied by where it stands.
     Cast {
         written: bool,
@@ -336,9 +356,37 @@ impl Expression {
         }
     }
 
+    /// As [`Self::any`], but for what an `or else` answers for.
+    pub fn exposes(&self, test: &impl Fn(&Expression) -> bool) -> bool {
+        let exposed = &self.operands[usize::from(self.form == Form::OrElse)..];
+        test(self) || exposed.iter().any(|operand| operand.exposes(test))
+    }
+
     /// Whether the test holds of this expression or of any within it.
     pub fn any(&self, test: &impl Fn(&Expression) -> bool) -> bool {
         test(self) || self.operands.iter().any(|operand| operand.any(test))
+    }
+}
+
+impl Action {
+    pub fn is_loop(self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            While | Repeat | Range(_) | Stride { .. } | Each(_) | Entries(_)
+        )
+    }
+}
+
+impl Function {
+    /// Whether it holds a `Fail` that no `Try` of its own takes.
+    pub fn can_fail(&self) -> bool {
+        fn leaves(sentence: &Sentence) -> bool {
+            let blocks = &sentence.blocks[usize::from(sentence.action == Action::Try)..];
+            matches!(sentence.action, Action::Fail | Action::PassOn)
+                || blocks.iter().flatten().any(leaves)
+        }
+        self.body.iter().any(leaves)
     }
 }
 
@@ -353,6 +401,7 @@ impl Sentence {
             | Action::Clear
             | Action::Resize
             | Action::Free
+            | Action::SortByField { .. }
             | Action::Remove => self.operands[0].is_place(),
             _ => true,
         }

@@ -12,6 +12,7 @@ pub fn is_valid(program: &Program) -> bool {
         program,
         visible,
         loops: 0,
+        handlers: 0,
     };
     let functions_are_valid = program.functions.iter().all(|function| {
         let returns = |sentence: &Sentence| sentence.any(&|inner| inner.action == Action::Return);
@@ -28,6 +29,7 @@ struct Scope<'a> {
     program: &'a Program,
     visible: Vec<usize>,
     loops: usize,
+    handlers: usize,
 }
 
 impl Scope<'_> {
@@ -50,14 +52,20 @@ impl Scope<'_> {
         {
             return false;
         }
-        if let Action::Declare(variable) | Action::Range(variable) | Action::Each(variable) =
-            sentence.action
-        {
-            self.visible.push(variable);
+        match sentence.action {
+            Action::Declare(variable)
+            | Action::Range(variable)
+            | Action::Stride {
+                counter: variable, ..
+            }
+            | Action::Each(variable) => self.visible.push(variable),
+            Action::Entries(variables) => self.visible.extend(variables),
+            _ => {}
         }
         match sentence.action {
             Action::Break | Action::Continue => self.loops > 0,
-            Action::While | Action::Repeat | Action::Range(_) | Action::Each(_) => {
+            Action::PassOn => self.handlers > 0,
+            action if action.is_loop() => {
                 let body = &sentence.blocks[0];
                 self.loops += 1;
                 // A `Return` at a loop's own level would close the loop.
@@ -66,10 +74,18 @@ impl Scope<'_> {
                 self.loops -= 1;
                 is_valid
             }
-            _ => sentence.blocks.iter().all(|block| {
-                let before = self.visible.len();
+            action => sentence.blocks.iter().enumerate().all(|(index, block)| {
+                let (before, handlers) = (self.visible.len(), self.handlers);
+                self.handlers += usize::from(matches!(
+                    (action, index),
+                    (Action::OnError, _) | (Action::Try, 1)
+                ));
                 let is_valid = self.block(block);
-                self.visible.truncate(before);
+                self.handlers = handlers;
+                // What a `Try` declares outlasts it.
+                if (action, index) != (Action::Try, 0) {
+                    self.visible.truncate(before);
+                }
                 is_valid
             }),
         }

@@ -79,11 +79,14 @@ impl Checker<'_> {
         Some(index)
     }
 
-    /// Gives an option or a tuple that was written with no type of its own the one that is wanted.
+    /// Gives an option, a tuple or a function that was written with no type of its own the one that is wanted.
     pub fn settle(&mut self, value: Typed, wanted: Type) -> Typed {
         let Type::Thing(id) = wanted else {
             return value;
         };
+        if self.thing(id).kind.is_some() {
+            return self.settle_function(value, id);
+        }
         if self.thing(id).is_tuple && value.ty() != wanted {
             return self.converted_tuple(&value, id).unwrap_or(value);
         }

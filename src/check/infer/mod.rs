@@ -11,6 +11,7 @@ mod deferred;
 mod definitions;
 mod expressions;
 mod findings;
+mod function_values;
 mod loans;
 mod phrases;
 mod statements;
@@ -38,6 +39,7 @@ use crate::syntax::ast;
 use choices::OpenOption;
 use deferred::DeferredDiagnostic;
 use definitions::Forwarder;
+use function_values::FunctionValues;
 use statements::{Flags, OpenHandler};
 use tuples::Tuples;
 
@@ -143,6 +145,7 @@ struct Checker<'a> {
     open_options: FxHashMap<Span, OpenOption>,
     handlers: Vec<OpenHandler>,
     forwarders: Vec<Forwarder>,
+    function_values: FunctionValues,
     /// Whether control can come out of some branch of the `If` that was checked last.
     last_if_carries_on: bool,
     /// Whether these are a test's own sentences, outside any `Try`.
@@ -179,6 +182,7 @@ impl<'a> Checker<'a> {
             open_options: FxHashMap::default(),
             handlers: Vec::new(),
             forwarders: Vec::new(),
+            function_values: FunctionValues::default(),
             last_if_carries_on: true,
             is_testing: false,
             errors: Vec::new(),

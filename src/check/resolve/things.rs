@@ -184,12 +184,15 @@ impl Resolver<'_> {
             .nearest(&name.text, thing.members.keys().map(|name| &**name))
         {
             Some(meant) => format!("did you mean {}?", code(meant)),
+            None if thing.kind.is_some() => {
+                "a function has no parts; it is called as `NAME of ARGUMENT`".into()
+            }
             None => {
                 let names = thing
                     .fields
                     .iter()
                     .map(|field| &field.name)
-                    .filter(|_| thing.options.is_empty())
+                    .filter(|_| thing.has_named_fields())
                     .chain(&thing.options)
                     .chain(&thing.manifest);
                 format!(

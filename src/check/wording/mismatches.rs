@@ -16,6 +16,11 @@ impl Wording<'_> {
             let first = spelling(&self.symbols.thing(id).options[0].text);
             return format!("a choice is compared with its options, as in `{owner} is {first}`");
         }
+        if self.symbols.kind(value.ty()).is_some() {
+            return format!(
+                "to call it, write `{owner} of ARGUMENT`, or `{owner} with nothing` if it takes none"
+            );
+        }
         let parts = match value.ty() {
             Type::Thing(id) => {
                 let fields = self.symbols.thing(id).fields.iter().take(4);
@@ -98,6 +103,12 @@ impl Wording<'_> {
             }
             (from, _) if (from.is_scalar() || from == Type::Buffer) && ty.is_scalar() => {
                 format!("convert it: `{spelled} as {wanted}`")
+            }
+            (from, _) if self.symbols.kind(from).is_some() && self.symbols.kind(ty).is_none() => {
+                self.parts_help(value, "use")
+            }
+            _ if self.symbols.kind(ty).is_some() => {
+                "give it a function's name, with no arguments".into()
             }
             (from, Type::Text) if self.symbols.choice(from).is_some() => {
                 format!("convert it: `{spelled} as a text`")

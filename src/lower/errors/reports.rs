@@ -11,7 +11,7 @@ use crate::check::tree::{Expression, ExpressionKind, FunctionId, Statement, Stat
 use crate::check::walk;
 use crate::ir::{Binary, Data, DataContents, DataId, Value};
 use crate::lower::analysis::handlers::{Disposition, Point};
-use crate::lower::function::body::{Body, FLAG};
+use crate::lower::function::body::{Body, FLAG, HALTED};
 use crate::lower::function::builder::Words;
 use crate::runtime::{constant, routine, state};
 use crate::source::Span;
@@ -117,6 +117,7 @@ impl Body<'_, '_> {
 
     /// Records a routine's failure, unless `reason` is 0, and sees to its report.
     pub fn note_routine_failure(&mut self, routine: &'static Routine, reason: Value) {
+        let halted = self.code.slots[HALTED];
         self.note_failure(reason);
         let (Some(reporter), Failure::Reported(action)) =
             (self.reporter(), routine.contract.failure)
@@ -137,7 +138,10 @@ impl Body<'_, '_> {
             let arguments = [reason, place, body.code.address(words)];
             body.support(reporter, &arguments)
         };
-        self.either(reason, report, |_| Words::new());
+        // What fails in a sentence that has halted only follows from what halted it.
+        let zero = self.code.word(0);
+        let is_news = self.code.select(halted, zero, reason);
+        self.either(is_news, report, |_| Words::new());
     }
 
     /// The routine that is given this sentence's failure, with its place and action, if any is.

@@ -136,7 +136,6 @@ impl Parser<'_> {
         let verb = verb.map_or("", Keyword::canonical);
         let is_print = verb == "print";
         failure.help(match self.word {
-            "or" if self.at_or_else() => "put the value and its fallback in braces: `{VALUE or else FALLBACK}`",
             "from" if verb == "delete" => "write `Remove key KEY from MAP`, or `Remove element {the position of ITEM in LIST} of LIST`",
             "to" if self.previous_word() == "rounded" => "a hole rounds to a count of places: `\"{price:.2}\"`",
             "to" | "into" if is_print => "`Print` goes to standard output; for another file, `Write \"a line\\n\" to FILE`",

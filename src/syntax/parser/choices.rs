@@ -25,6 +25,7 @@ impl Parser<'_> {
         let mut choice = Thing {
             name: self.new_name()?,
             options: Vec::new(),
+            signature: None,
             fields: Vec::new(),
             members: Vec::new(),
         };

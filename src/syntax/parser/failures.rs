@@ -46,7 +46,7 @@ impl Parser<'_> {
     pub(super) fn report(&mut self, failure: Failure) {
         self.paragraph_failed = true;
         if let Some(error) = failure.0 {
-            self.remark(*error);
+            self.remark(self.with_fallback_advice(*error));
         }
     }
 

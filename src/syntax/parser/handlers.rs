@@ -112,6 +112,17 @@ impl Parser<'_> {
         self.is("or") && self.ahead_is(1, "otherwise")
     }
 
+    /// Most parts of a sentence end before an `or else`, and then something else is expected there.
+    pub(super) fn with_fallback_advice(&self, error: Diagnostic) -> Diagnostic {
+        let at = (self.tokens).partition_point(|it| it.span.start < error.primary.span.start);
+        match (self.word_at(at), self.word_at(at + 1)) {
+            ("or", "otherwise") => {
+                error.help("put the value and its fallback in braces: `{VALUE or else FALLBACK}`")
+            }
+            _ => error,
+        }
+    }
+
     /// What `read` reads, and any `or else` after it.
     pub(super) fn with_fallback(
         &mut self,

@@ -21,6 +21,7 @@ mod failures;
 mod functions;
 mod handlers;
 mod interface;
+mod kinds;
 mod libraries;
 mod literals;
 mod loops;

@@ -26,6 +26,8 @@ pub(super) enum Declared {
     Variable,
     Function,
     Thing,
+    /// Of function. What is declared as one is called as a function is.
+    Kind,
 }
 
 impl OwnNames {
@@ -46,7 +48,7 @@ impl OwnNames {
     }
 
     pub(super) fn is_thing(&self, name: &str) -> bool {
-        self.get(name) == Some(Declared::Thing)
+        self.get(name) >= Some(Declared::Thing)
     }
 
     /// Adds the names of another file.
@@ -156,6 +158,10 @@ impl Parser<'_> {
         };
         match before(1) {
             "called" if before(2).eq_ignore_ascii_case("thing") => Some(Declared::Thing),
+            "called" if index >= 5 && self.is_kind_at(index - 5) => Some(Declared::Kind),
+            "called" if self.own_names.get(before(2)) == Some(Declared::Kind) => {
+                Some(Declared::Function)
+            }
             "called" if before(2).eq_ignore_ascii_case("function") => Some(Declared::Function),
             "called" | "each" => Some(Declared::Variable),
             "changeable" if before(2) == "each" => Some(Declared::Variable),

@@ -14,6 +14,7 @@ impl Parser<'_> {
         let mut thing = Thing {
             name: self.new_name()?,
             options: Vec::new(),
+            signature: None,
             fields: Vec::new(),
             members: Vec::new(),
         };

@@ -60,6 +60,7 @@ impl Parser<'_> {
                 let lacks_called = self.is_name_at(self.at + 2) && self.ahead_is(3, "has");
                 self.ahead_is(1, "thing") && (self.ahead_is(2, "called") || lacks_called)
                     || self.is_choice_at(self.at)
+                    || self.is_kind_at(self.at)
             }
             _ => self.is_offer_at(self.at),
         }
@@ -76,6 +77,9 @@ impl Parser<'_> {
             _ if self.is_choice_at(start) => {
                 self.choice().map(|it| TopLevel::Item(Item::Thing(it)))
             }
+            _ if self.is_kind_at(start) => self
+                .kind_of_function()
+                .map(|it| TopLevel::Item(Item::Thing(it))),
             _ => self.thing().map(|it| TopLevel::Item(Item::Thing(it))),
         };
         let recovered = |failure| {
@@ -93,6 +97,7 @@ impl Parser<'_> {
             "library" => "`Library` is written",
             _ if self.is_offer_at(self.at) => "`Offer` is written",
             _ if self.is_choice_at(self.at) => "a choice is defined",
+            _ if self.is_kind_at(self.at) => "a kind of function is defined",
             _ => "a thing is defined",
         };
         let mut error = Diagnostic::error(self.span(), format!("{what} only at the top level"))

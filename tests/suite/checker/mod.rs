@@ -3,6 +3,8 @@
 mod changeable;
 mod choices;
 mod copies;
+mod failures;
+mod functions;
 mod grouping;
 mod index;
 mod inference;

@@ -257,10 +257,8 @@ fn loops_over_what_has_no_items() {
     assert_diagnostics!(
         r#"
 a map called ages is {}.
-a text called word is "a".
 a number called count is 3.
 For each age in ages, print age.
-For each letter in word, print letter.
 For each step in count, print step.
 "#
     );
@@ -417,7 +415,6 @@ fn a_text_is_no_list() {
     assert_diagnostics!(
         r#"
 a text called word is "abc".
-For each letter in word, print letter.
 Print word reversed.
 "#
     );

@@ -106,6 +106,34 @@ On error print \"seen twice\".
 }
 
 #[test]
+fn a_failure_comes_out_with_its_reason() {
+    let library = r#"
+To half with a number called n.
+    If n is odd then, fail with "{n} is odd".
+    Return a number, n divide 2.
+
+To explain. On error print "in the library: {the error's reason}".
+"#;
+    let program = r#"
+To refuse. Fail with "refused".
+
+a number called share is 9.
+Set share to half of 7.
+On error print "{the error's reason}, so it is still {share}".
+Print half of 3 or else -1.
+Print 1 divide {share subtract 9}.
+Print half of 4.
+On error print "not reached".
+refuse.
+explain.
+"#;
+    assert_eq!(
+        run_with(library, program),
+        "7 is odd, so it is still 9\n-1\n0\n2\nin the library: refused\n"
+    );
+}
+
+#[test]
 fn output_input_and_arguments_are_the_programs() {
     let library = "\
 To 'next line'.

@@ -374,7 +374,7 @@ If 2 is between 1 and 3 then, print 1.
 
 If 1 <= 2 then, print 1…
 
-For each n from cells's length down to 1, print n.
+For each n from cells's length downto 1, print n.
 "#
     );
 }

@@ -27,6 +27,12 @@ To describe with a number called n
     Otherwise,
         Print n add
             1.
+    Try,
+        Repeat 2 times,
+            Print name.
+        Fail with name.
+    On error
+        Pass it on.
     Print "kept
   as it is  ".
 

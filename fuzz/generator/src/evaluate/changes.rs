@@ -20,10 +20,16 @@ impl Machine<'_> {
     pub fn declare(&mut self, variable: usize, value: Option<&Expression>) -> Run<()> {
         let ty = &self.program.variables[variable].ty;
         self.bad_casts.clear();
-        let first = value.map(|value| self.first_value(ty, value)).transpose()?;
+        let first = match value.map(|value| self.first_value(ty, value)).transpose() {
+            Err(Stop::Halt) => None,
+            other => other?,
+        };
         let first = match (first, value) {
             (Some(first), Some(value)) if self.may_store(value, ty)? => first,
-            _ => self.default(ty)?,
+            _ => {
+                self.attempts.has_halted = false;
+                self.default(ty)?
+            }
         };
         *self.slot(variable) = Some(first);
         Ok(())

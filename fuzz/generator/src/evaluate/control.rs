@@ -1,5 +1,6 @@
 //! Runs sentences: branches, loops and handlers here, and the rest in `changes`.
 
+use super::flag::Answer;
 use super::value::Value;
 use super::{Machine, Run, Stop, edits};
 use crate::program::{Action, Expression, Form, Sentence, Site, Type};
@@ -21,6 +22,13 @@ impl Machine<'_> {
             Action::Set => self.begin_sentence(operands[0].ty == Type::Buffer, operands),
             Action::Append | Action::Copy | Action::Resize | Action::Free => {
                 self.begin_sentence(true, operands)
+            }
+            Action::Try | Action::Fail | Action::PassOn | Action::SortByField { .. } => {
+                self.begin_sentence(true, operands)
+            }
+            Action::Stride { .. } => {
+                let has_unknown_step = operands.get(2).is_some_and(|step| !step.is_literal());
+                self.begin_sentence(has_unknown_step, operands)
             }
             Action::Edit(edit) => self.begin_sentence(edits::can_fail(edit), operands),
             _ => self.begin_sentence(false, operands),
@@ -48,28 +56,47 @@ impl Machine<'_> {
                 Ok(())
             }
             Action::Repeat => self.repeat(&operands[0], &blocks[0]),
-            Action::Range(variable) => self.range(variable, operands, &blocks[0]),
+            Action::Range(variable) => self.range(variable, false, operands, &blocks[0]),
+            Action::Stride {
+                counter,
+                counts_down,
+            } => self.range(counter, counts_down, operands, &blocks[0]),
+            Action::Entries(variables) => self.entries(variables, &operands[0], &blocks[0]),
+            Action::SortByField { field, descending } => {
+                self.sort_by_field(&operands[0], field, descending)
+            }
             Action::Each(variable) => self.each(variable, &operands[0], &blocks[0]),
             Action::Break => Err(Stop::Break),
             Action::Continue => Err(Stop::Continue),
             Action::Return => Err(Stop::Return(
                 operands
                     .first()
-                    .map(|result| self.named(result))
+                    .map(|result| {
+                        self.heading(result)
+                            .and_then(|value| self.as_named(result, value))
+                    })
                     .transpose()?,
             )),
-            Action::Exit => Err(u8::try_from(self.number(&operands[0])?)
+            Action::Exit => Err(u8::try_from(self.header_number(&operands[0])?)
                 .map_or(Stop::Open, |code| Stop::Exit(code.into()))),
             Action::OnError => self.handle(&blocks[0]),
+            Action::Try => self.attempt(&blocks[0], &blocks[1]),
+            Action::Fail => self.fail_with(&operands[0]),
+            Action::PassOn => self.pass_on(),
         }
     }
 
-    /// Each part goes out before the next is worked out.
+    fn header_number(&mut self, expression: &Expression) -> Run<i64> {
+        self.heading(expression)?.whole().ok_or(Stop::Open)
+    }
+
+    /// Each part goes out before the next is worked out, unless the sentence may be cut short.
     fn print(&mut self, value: &Expression, newline: bool) -> Run<()> {
-        let parts = if value.form == Form::Format {
-            &value.operands
-        } else {
-            std::slice::from_ref(value)
+        let has_call = value.any(&|inner| matches!(inner.form, Form::Call(_)));
+        let parts = match self.may_halt(value) {
+            Answer::Perhaps if has_call => return Err(Stop::Open),
+            Answer::No if value.form == Form::Format => &value.operands,
+            _ => std::slice::from_ref(value),
         };
         for part in parts {
             let bytes = self.printed(part)?;
@@ -85,7 +112,7 @@ impl Machine<'_> {
             branch,
         };
         self.begin_sentence(false, &sentence.operands[branch..=branch]);
-        self.truth(&sentence.operands[branch])
+        Ok(self.header_number(&sentence.operands[branch])? != 0)
     }
 
     fn conditional(&mut self, sentence: &Sentence) -> Run<()> {
@@ -97,16 +124,23 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn handle(&mut self, handler: &[Sentence]) -> Run<()> {
+    pub fn handle(&mut self, handler: &[Sentence]) -> Run<()> {
+        let origin = self.origin();
         if self.take_failures()? {
-            self.block(handler)?;
+            if self.attempts.is_in_try {
+                self.lower_flag();
+            }
+            self.attempts.caught.push(origin);
+            let outcome = self.block(handler);
+            self.attempts.caught.pop();
+            outcome?;
         }
         self.lower_flag();
         Ok(())
     }
 
     /// Runs a loop's body, and says whether the loop may go on.
-    fn round(&mut self, body: &[Sentence]) -> Run<bool> {
+    pub fn round(&mut self, body: &[Sentence]) -> Run<bool> {
         self.spend(1)?;
         match self.block(body) {
             Ok(()) | Err(Stop::Continue) => Ok(true),
@@ -116,7 +150,7 @@ impl Machine<'_> {
     }
 
     fn repeat(&mut self, count: &Expression, body: &[Sentence]) -> Run<()> {
-        for _ in 0..self.number(count)? {
+        for _ in 0..self.header_number(count)? {
             if !self.round(body)? {
                 break;
             }
@@ -124,21 +158,12 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn range(&mut self, variable: usize, bounds: &[Expression], body: &[Sentence]) -> Run<()> {
-        let (first, last) = (self.number(&bounds[0])?, self.number(&bounds[1])?);
-        *self.variable(variable)? = Value::Number(first);
-        let mut has_more = first <= last;
-        while has_more && self.round(body)? {
-            let counter = self.variable(variable)?;
-            let current = counter.whole().ok_or(Stop::Open)?;
-            *counter = Value::Number(current.wrapping_add(1));
-            has_more = current < last;
-        }
-        Ok(())
-    }
-
     fn each(&mut self, variable: usize, collection: &Expression, body: &[Sentence]) -> Run<()> {
-        let collection = self.value(collection)?;
+        let mut collection = self.heading(collection)?;
+        if let Value::Text(text) = &collection {
+            let characters = text.chunk_by(|_, next| next & 0xC0 == 0x80);
+            collection = Value::list(characters.map(Value::text).collect());
+        }
         for position in 1..=collection.length()? {
             let Some(item) = collection.at(position as i64) else {
                 break;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::arithmetic::{compare, test};
 use super::casts::{cast, number_in};
+use super::flag::Answer;
 use super::render::render;
 use super::value::{Buffer, MOST_BYTES, Value};
 use super::{Machine, Run, Stop, order};
@@ -18,7 +19,7 @@ impl Machine<'_> {
     pub fn value(&mut self, expression: &Expression) -> Run<Value> {
         self.spend(1)?;
         let (ty, operands) = (&expression.ty, &expression.operands[..]);
-        Ok(match &expression.form {
+        let value = match &expression.form {
             Form::Number(number) => Value::Number(*number),
             Form::Float(float) => Value::Float(*float),
             Form::Boolean(truth) => Value::Boolean(*truth),
@@ -46,6 +47,7 @@ impl Machine<'_> {
             | Form::Key
             | Form::Byte => match self.look_up(expression)? {
                 Some(item) if item.is_of(ty) => item,
+                None if self.attempts.has_halted => return Err(Stop::Halt),
                 None if *ty == Type::Number && !self.may_be_misjudged(expression) => {
                     Value::Number(0)
                 }
@@ -70,6 +72,7 @@ impl Machine<'_> {
             Form::Not => Value::Boolean(!self.truth(&operands[0])?),
             Form::And => Value::Boolean(self.truth(&operands[0])? && self.truth(&operands[1])?),
             Form::Or => Value::Boolean(self.truth(&operands[0])? || self.truth(&operands[1])?),
+            Form::OrElse => self.or_else(&operands[0], &operands[1])?,
             Form::Cast { .. } => self.converted(&operands[0], ty)?,
             Form::Radix(base) => {
                 let number = number_in(&String::from_utf8_lossy(&self.bytes(&operands[0])?), *base);
@@ -77,7 +80,11 @@ impl Machine<'_> {
             }
             Form::Call(function) => self.call(*function, operands)?,
             Form::Query(query) => self.query(*query, operands)?,
-        })
+        };
+        match self.attempts.has_halted {
+            true => Err(Stop::Halt),
+            false => Ok(value),
+        }
     }
 
     pub fn number(&mut self, expression: &Expression) -> Run<i64> {
@@ -104,9 +111,14 @@ impl Machine<'_> {
 
     /// What a variable is to hold, or a function to return.
     pub fn named(&mut self, expression: &Expression) -> Run<Value> {
+        let value = self.value(expression)?;
+        self.as_named(expression, value)
+    }
+
+    pub fn as_named(&mut self, expression: &Expression, value: Value) -> Run<Value> {
         match (&expression.form, &expression.ty) {
-            (Form::Field(_), _) | (_, Type::Thing(_)) => self.copied(expression),
-            _ => self.value(expression),
+            (Form::Field(_), _) | (_, Type::Thing(_)) => self.copy(&value),
+            _ => Ok(value),
         }
     }
 
@@ -183,7 +195,7 @@ impl Machine<'_> {
         found.map(|item| self.copy(&item)).transpose()
     }
 
-    fn converted(&mut self, from: &Expression, ty: &Type) -> Run<Value> {
+    pub fn converted(&mut self, from: &Expression, ty: &Type) -> Run<Value> {
         let found = if from.is_lookup() {
             self.look_up(from)?
         } else {
@@ -249,14 +261,20 @@ impl Machine<'_> {
         }
         let sentence = self.suspend_sentence()?;
         let caller = (replace(&mut self.locals, locals), take(&mut self.bad_casts));
+        let attempts = take(&mut self.attempts);
+        if function.can_fail() {
+            self.is_flag_raised = Answer::No;
+        }
         self.calls += 1;
         let result = match self.block(&function.body) {
-            Ok(()) => None,
+            Ok(()) | Err(Stop::Fail) => None,
             Err(Stop::Return(result)) => result,
             Err(stop) => return Err(stop),
         };
         self.calls -= 1;
         (self.locals, self.bad_casts) = caller;
+        self.attempts = attempts;
+        self.attempts.has_halted = function.can_fail() && self.end_failing_function()?;
         self.resume_sentence(sentence);
         match (result, &function.result) {
             (Some(result), _) => Ok(result),

@@ -3,6 +3,7 @@
 //!
 //! Data that does not parse is also reported, once the flag is lowered with no handler having run.
 
+use super::attempts::Origin;
 use super::{Machine, Run, Stop};
 use crate::program::{Expression, Form, Operator, Site, Type};
 use crate::standard::Query;
@@ -19,6 +20,8 @@ pub struct Failure {
     site: Site,
     /// The flag may have been lowered since.
     is_in_doubt: bool,
+    /// Nothing has failed since, nor before it in its sentence, so it gives the reason.
+    is_latest: bool,
 }
 
 /// What a sentence that makes a call needs back after it.
@@ -31,7 +34,10 @@ pub struct Suspended {
 
 impl Machine<'_> {
     pub fn begin_sentence(&mut self, action_can_fail: bool, operands: &[Expression]) {
-        let operands = operands.iter().map(|operand| self.can_fail(operand));
+        self.attempts.has_halted = false;
+        let operands = operands
+            .iter()
+            .map(|it| self.can_fail(it).max(self.may_halt(it)));
         let action = if action_can_fail {
             Answer::Yes
         } else {
@@ -52,11 +58,17 @@ impl Machine<'_> {
 
     pub fn fail(&mut self) {
         self.is_flag_raised = Answer::Yes;
+        self.attempts.note_failure();
+        for failure in &mut self.unhandled {
+            failure.is_latest = false;
+        }
     }
 
     pub fn fail_to_be_reported(&mut self) {
+        let is_latest = self.is_flag_raised == Answer::No;
         self.fail();
         self.unhandled.push(Failure {
+            is_latest,
             site: self.site,
             is_in_doubt: false,
         });
@@ -73,6 +85,29 @@ impl Machine<'_> {
                 self.reported.push(failure.site);
             }
         }
+    }
+
+    /// Of the failure that a handler would take now.
+    pub fn origin(&self) -> Origin {
+        match &self.unhandled[self.held..] {
+            [] => Origin::Quiet,
+            [only] if only.is_latest => Origin::Known(only.site),
+            _ => Origin::Unclear,
+        }
+    }
+
+    /// Ends a function that can `Fail`, and says whether its call has failed. Quiet failures stay within it.
+    pub fn end_failing_function(&mut self) -> Run<bool> {
+        let own = &self.unhandled[self.held..];
+        if own.iter().any(|failure| failure.is_in_doubt) {
+            return Err(Stop::Open);
+        }
+        self.is_flag_raised = if own.is_empty() {
+            Answer::No
+        } else {
+            Answer::Yes
+        };
+        Ok(!own.is_empty())
     }
 
     /// Whether a handler is to run. If so, it has taken the failures.
@@ -108,7 +143,16 @@ impl Machine<'_> {
             .max(sentence.was_raised.min(sentence.can_fail));
     }
 
-    fn can_fail(&self, expression: &Expression) -> Answer {
+    pub fn can_fail(&self, expression: &Expression) -> Answer {
+        if let (Form::OrElse, [attempt, fallback]) = (&expression.form, &expression.operands[..]) {
+            // What is inferred may be a `value`, and then be cast.
+            let least = if attempt.is_lookup() {
+                Answer::Perhaps
+            } else {
+                Answer::No
+            };
+            return self.can_fail(fallback).max(least);
+        }
         let itself = match expression.form {
             Form::Byte | Form::FixedBuffer | Form::Radix(_) => Answer::Yes,
             _ if expression.is_lookup() => Answer::Yes,

@@ -5,6 +5,7 @@
 //! `0` or as `""`. A run that would show one stops, as does one that grows too long or too large.
 
 mod arithmetic;
+mod attempts;
 mod casts;
 mod changes;
 mod control;
@@ -16,11 +17,13 @@ mod order;
 mod queries;
 mod render;
 mod value;
+mod walks;
 
 pub use casts::{float_of, number_in, number_of};
 pub use render::spell_float;
 
 use crate::program::{Program, Sentence, Serial, Site};
+use attempts::Attempts;
 use casts::BadCast;
 use flag::{Answer, Failure};
 use value::Value;
@@ -40,6 +43,10 @@ enum Stop {
     Continue,
     Return(Option<Value>),
     Exit(i32),
+    /// A failure cuts the sentence short.
+    Halt,
+    /// A failure leaves the innermost `Try`, or else the function.
+    Fail,
     /// The sentence now running has no one right outcome, or makes something too large.
     Open,
     /// `Open`, once its sentence is known.
@@ -65,6 +72,7 @@ struct Machine<'a> {
     reported: Vec<Site>,
     /// The casts that have failed since a store began to work out its value.
     bad_casts: Vec<BadCast>,
+    attempts: Attempts,
     steps: usize,
     output: Vec<u8>,
 }
@@ -86,6 +94,7 @@ pub fn run(program: &Program) -> Result<Outcome, Serial> {
         held: 0,
         reported: Vec::new(),
         bad_casts: Vec::new(),
+        attempts: Attempts::default(),
         steps: 0,
         output: Vec::new(),
     };
@@ -95,6 +104,10 @@ pub fn run(program: &Program) -> Result<Outcome, Serial> {
             Ok(()) => {}
             Err(Stop::Exit(code)) => {
                 status = code;
+                break;
+            }
+            Err(Stop::Fail) => {
+                status = 1;
                 break;
             }
             Err(Stop::Blame(culprit)) => return Err(culprit),
@@ -115,12 +128,13 @@ pub fn run(program: &Program) -> Result<Outcome, Serial> {
 
 impl Machine<'_> {
     fn block(&mut self, block: &[Sentence]) -> Run<()> {
-        block
-            .iter()
-            .try_for_each(|sentence| match self.sentence(sentence) {
+        block.iter().enumerate().try_for_each(|(index, sentence)| {
+            let outcome = self.sentence(sentence);
+            match self.end_sentence(sentence, block.get(index + 1), outcome) {
                 Err(Stop::Open) => Err(Stop::Blame(sentence.serial)),
                 other => other,
-            })
+            }
+        })
     }
 
     fn spend(&mut self, steps: usize) -> Run<()> {

@@ -67,7 +67,9 @@ impl Generator<'_> {
 
     pub fn bytes(&mut self) -> Option<Expression> {
         let ty = self.random.pick(&[Type::Text, Type::Text, Type::Buffer]);
+        // A read that is bound to fail can never be a text, so the compiler would refuse it.
         self.expression(&ty)
+            .filter(|it| !(it.is_lookup() && self.may_be_plainly_absent(it)))
     }
 
     pub fn settable(&mut self, ty: &Type) -> Option<Expression> {

@@ -24,6 +24,9 @@ impl Generator<'_> {
     }
 
     fn compound_sentence(&mut self) -> Block {
+        if self.random.percent(self.attempts) {
+            return vec![self.attempt()];
+        }
         let may_loop = usize::from(self.loops < MOST_LOOPS);
         self.choose(&[
             (10, |this| Some(vec![this.conditional()])),
@@ -39,7 +42,11 @@ impl Generator<'_> {
             (may_loop, Self::crowd),
             (6 * may_loop, |this| Some(this.sweep())),
             (7 * may_loop, |this| Some(vec![this.range()])),
+            (3 * may_loop, |this| Some(vec![this.stride()])),
             (9 * may_loop, Self::each),
+            (2 * may_loop, Self::each_character),
+            (6 * may_loop, Self::each_entry),
+            (6, Self::sort_by_field),
             (6 * may_loop, |this| Some(this.while_loop())),
             (2 * may_loop, |this| {
                 let (count, body) = (this.round_count(), this.loop_body(None));
@@ -56,7 +63,7 @@ impl Generator<'_> {
         body
     }
 
-    fn body(&mut self) -> Block {
+    pub fn body(&mut self) -> Block {
         self.clauses += 1;
         let mut body = self.sentences();
         while self.room > 0 && self.random.percent(55) {
@@ -66,7 +73,7 @@ impl Generator<'_> {
         body
     }
 
-    fn loop_body(&mut self, counter: Option<usize>) -> Block {
+    pub fn loop_body(&mut self, counter: Option<usize>) -> Block {
         let (visible, counters) = (self.visible.len(), self.counters.len());
         self.counters.extend(counter);
         self.loops += 1;
@@ -112,14 +119,21 @@ impl Generator<'_> {
     }
 
     fn handler(&mut self) -> Sentence {
+        let body = self.handler_body();
+        self.clause(Action::OnError, [], vec![body])
+    }
+
+    pub fn handler_body(&mut self) -> Block {
         let mut body = vec![self.print(Expression::text(format!("failed {}", self.serials)))];
         if self.clauses < MOST_CLAUSES && self.room > 0 && self.random.percent(20) {
             body.extend(self.branch());
         }
-        if self.random.percent(15) {
+        if self.function.is_some() && self.random.percent(self.attempts) {
+            body.push(self.sentence(Action::PassOn, []));
+        } else if self.random.percent(15) {
             body.extend(self.departure());
         }
-        self.clause(Action::OnError, [], vec![body])
+        body
     }
 
     pub fn guarded_departure(&mut self) -> Option<Block> {

@@ -89,6 +89,9 @@ impl Generator<'_> {
     }
 
     fn compound(&mut self, ty: &Type) -> Option<Expression> {
+        if self.random.percent(self.attempts) {
+            return self.with_fallback(ty);
+        }
         if self.random.percent(self.standard) {
             return self.query(ty);
         }
@@ -302,6 +305,9 @@ impl Generator<'_> {
 
     /// What to give a variable, a parameter or a result, which converts some things by itself.
     pub fn given_to(&mut self, ty: &Type) -> Option<Expression> {
+        if let Some(found) = self.lookup_with_fallback(ty) {
+            return Some(found);
+        }
         let is_mixed = ty.element() == Some(&Type::Value);
         let from = match ty {
             Type::Value => return self.item(ty),

@@ -23,7 +23,10 @@ impl Generator<'_> {
         let result = self.random.percent(80).then(|| self.any_type(|_| true));
         let first_local = self.visible.len();
         self.visible.extend(&parameters);
+        // With two of one kind, what their lists hold would be mixed.
+        let is_held = count > 0 && index == 0 && self.random.percent(25);
         self.program.functions.push(Function {
+            is_held,
             parameters,
             result,
             body: Vec::new(),
@@ -38,6 +41,9 @@ impl Generator<'_> {
         self.room = self.random.pick(&[0, 1, 2, 4, 6]);
         while self.room > 0 {
             body.extend(self.sentences());
+        }
+        if self.random.percent(3 * self.attempts) {
+            body.push(self.guarded_failure());
         }
         if body.is_empty() || self.random.percent(25) {
             body.extend(self.show(first_local));

@@ -122,6 +122,7 @@ impl Generator<'_> {
             .collect();
         self.visible.extend(&parameters);
         self.program.functions.push(Function {
+            is_held: false,
             parameters,
             result,
             body: Vec::new(),

@@ -6,6 +6,7 @@
 mod changes;
 mod control;
 mod expressions;
+mod failures;
 mod functions;
 mod keeping;
 mod literals;
@@ -14,6 +15,7 @@ mod nests;
 mod shapes;
 mod standard;
 mod sweeps;
+mod walks;
 
 use crate::program::{
     Action, Block, Expression, Field, Form, Program, Sentence, Serial, Type, Variable,
@@ -30,6 +32,8 @@ struct Generator<'a> {
     palette: Vec<Type>,
     /// How often, in percent, a handler follows a sentence.
     handlers: usize,
+    /// How often, in percent, a `Try`, a `Fail` or an `or else` is tried first.
+    attempts: usize,
     has_specifiers: bool,
     /// The percentage of keys that are numbers.
     number_keys: usize,
@@ -61,6 +65,7 @@ pub fn program(random: &mut Random) -> Program {
         program: Program::default(),
         palette: vec![Type::Number; 2],
         handlers: random.pick(&[0, 0, 15, 40]),
+        attempts: random.pick(&[0, 0, 0, 10, 30]),
         has_specifiers: random.percent(20),
         number_keys: random.pick(&[0, 0, 40, 100]),
         standard: random.pick(&[0, 0, 0, 15, 40]),

@@ -69,10 +69,14 @@ impl Writer<'_> {
             Form::Not => format!("not {}", part(0)),
             Form::And => parts().join(" and "),
             Form::Or => parts().join(" or "),
+            Form::OrElse => parts().join(" or else "),
             Form::Cast { written: true } => format!("{} as a {}", part(0), noun(&expression.ty)),
             Form::Cast { written: false } => whole(0),
             Form::Radix(base) => format!("{} as a base {base} number", part(0)),
             Form::Call(function) if operands.is_empty() => format!("work{function}"),
+            Form::Call(function) if self.program.functions[*function].is_held => {
+                format!("held of {}", parts().join(" and "))
+            }
             Form::Call(function) => format!("work{function} of {}", parts().join(" and ")),
         }
     }

@@ -51,6 +51,7 @@ fn marked_source(program: &Program) -> String {
     }
     for (index, function) in program.functions.iter().enumerate() {
         if !function.body.is_empty() {
+            source += &writer(None).holder(index, function).unwrap_or_default();
             source += &writer(function.result.as_ref()).function(index, function);
         }
     }
@@ -130,6 +131,30 @@ impl Writer<'_> {
         )
     }
 
+    /// The kind of a function that is held, and the variable that holds it.
+    fn holder(&self, index: usize, function: &Function) -> Option<String> {
+        let a = |ty| format!("a {}", noun(ty));
+        let parameters = function.parameters.iter();
+        let takes: Vec<_> = parameters
+            .map(|&it| a(&self.program.variables[it].ty))
+            .collect();
+        let gives = function
+            .result
+            .as_ref()
+            .map(|ty| format!(" and gives {}", a(ty)));
+        let (takes, gives) = (takes.join(" and "), gives.unwrap_or_default());
+        function.is_held.then(|| {
+            format!("A kind of function called job takes {takes}{gives}.\na job called held is work{index}.\n\n")
+        })
+    }
+
+    fn handler(&self, block: &Block, depth: usize) -> String {
+        match block.is_empty() {
+            true => "On error ignore it.".into(),
+            false => format!("On error{}", self.body(block, depth, true)),
+        }
+    }
+
     fn paragraph(&self, block: &Block, depth: usize) -> String {
         let line = |sentence: &Sentence| {
             let period = if sentence.blocks.is_empty() { "." } else { "" };
@@ -200,6 +225,29 @@ impl Writer<'_> {
             Action::Each(variable) => self.expansion(variable, sentence).unwrap_or_else(|| {
                 format!("For each {} in {},{}", self.name(variable), part(0), body())
             }),
+            Action::Stride {
+                counter,
+                counts_down,
+            } => {
+                let (name, down) = (self.name(counter), if counts_down { " down" } else { "" });
+                let step =
+                    (sentence.operands.len() > 2).then(|| format!(" in steps of {}", part(2)));
+                let step = step.unwrap_or_default();
+                format!(
+                    "For each {name} from {}{down} to {}{step},{}",
+                    part(0),
+                    part(1),
+                    body()
+                )
+            }
+            Action::Entries(variables) => {
+                let [key, value] = variables.map(|variable| self.name(variable));
+                format!("For each {key} and {value} in {},{}", part(0), body())
+            }
+            Action::SortByField { field, descending } => {
+                let order = if descending { " descending" } else { "" };
+                format!("Sort {} by part{field}{order}", part(0))
+            }
             Action::Break => "Break".into(),
             Action::Continue => "Continue".into(),
             Action::Return => match self.result {
@@ -207,7 +255,13 @@ impl Writer<'_> {
                 None => "Return".into(),
             },
             Action::Exit => format!("Exit {}", part(0)),
-            Action::OnError => format!("On error{}", self.body(&sentence.blocks[0], depth, true)),
+            Action::OnError => self.handler(&sentence.blocks[0], depth),
+            Action::Try => {
+                let handler = self.handler(&sentence.blocks[1], depth);
+                format!("Try,{}\n{}{handler}", body(), margin(depth))
+            }
+            Action::Fail => format!("Fail with {}", whole(0)),
+            Action::PassOn => "Pass it on".into(),
         };
         mark(sentence.serial, 0) + &words
     }

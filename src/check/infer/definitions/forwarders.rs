@@ -1,13 +1,22 @@
 //! The functions that the checker writes, each of which only hands its arguments on.
 
+use rustc_hash::FxHashMap;
+
 use crate::check::infer::Checker;
+use crate::check::infer::choices::position;
+use crate::check::infer::phrases::call_of;
 use crate::check::symbols::Signature;
 use crate::check::tree::{
-    self, Expression, ExpressionKind, FunctionId, StatementKind, Type, Variable, VariableId,
+    self, Branch, Comparison, Expression, ExpressionKind, FunctionId, StatementKind, ThingId, Type,
+    Variable, VariableId,
 };
 use crate::check::typed::{Slot, Typed};
+use crate::runtime::routine;
 use crate::source::Span;
 use crate::syntax::ast::Name;
+
+/// A kind with more functions than this has one list of them, for all its calls to go through.
+const MOST_REPEATED: usize = 8;
 
 /// Its body is written last, when every function that it may call is known.
 pub struct Forwarder {
@@ -17,9 +26,12 @@ pub struct Forwarder {
     target: Target,
 }
 
+#[derive(Clone, Copy)]
 pub enum Target {
     /// This function, whose quiet failures go no further.
     Sealed(FunctionId),
+    /// Whichever function of this kind its first argument holds.
+    Held(ThingId),
 }
 
 impl Checker<'_> {
@@ -61,19 +73,19 @@ impl Checker<'_> {
 
     /// In the order of their IDs, which come after all others.
     pub fn forwarders(&self) -> Vec<tree::Function> {
-        self.forwarders
+        let mut firsts = FxHashMap::default();
+        let trees = self
+            .forwarders
             .iter()
-            .map(|it| self.forwarder_tree(it))
-            .collect()
+            .map(|it| self.forwarder_tree(it, &mut firsts));
+        trees.collect()
     }
 
+    /// `firsts` has the first forwarder for each kind.
     fn forwarder_tree(
         &self,
-        &Forwarder {
-            id,
-            span,
-            ref target,
-        }: &Forwarder,
+        &Forwarder { id, span, target }: &Forwarder,
+        firsts: &mut FxHashMap<ThingId, FunctionId>,
     ) -> tree::Function {
         let signature = self.signature(id);
         let local = |(name, slot): &(Name, Slot)| Variable {
@@ -100,8 +112,38 @@ impl Checker<'_> {
             };
             steps.into_iter().map(|step| step.at(span)).collect()
         };
-        let (body, is_standard) = match *target {
+        let (body, is_standard) = match target {
             Target::Sealed(function) => (hand_on(function, 0), true),
+            Target::Held(kind) => {
+                let held = Expression::read(VariableId::Local(0), Type::Thing(kind));
+                let functions = self.thing(kind).kind.iter().flat_map(|it| &it.functions);
+                let branch = |(index, &(function, _)): (i64, &(FunctionId, _))| Branch {
+                    span,
+                    condition: position(held.clone())
+                        .compared(Comparison::Equal, Expression::number(index)),
+                    body: hand_on(function, 1),
+                };
+                let first = *firsts.entry(kind).or_insert(id);
+                let body = if first != id && functions.clone().count() > MOST_REPEATED {
+                    hand_on(first, 0)
+                } else {
+                    let branches: Vec<_> = (1..).zip(functions).map(branch).collect();
+                    let none =
+                        StatementKind::Evaluate(call_of(routine!("call nothing"), Vec::new()));
+                    let otherwise = vec![none.at(span)];
+                    match branches.is_empty() {
+                        true => otherwise,
+                        false => vec![
+                            StatementKind::If {
+                                branches,
+                                otherwise,
+                            }
+                            .at(span),
+                        ],
+                    }
+                };
+                (body, self.resolver.sources.is_standard(span))
+            }
         };
         tree::Function {
             name: format!("call of {}", signature.name.text),

@@ -7,8 +7,8 @@ mod imports;
 mod tests;
 mod things;
 
+pub use forwarders::{Forwarder, Target};
 pub use imports::{Imported, ImportedLibrary};
-pub use forwarders::Forwarder;
 pub use things::MOST_FIELDS;
 
 use super::Checker;
@@ -42,6 +42,7 @@ impl<'a> Checker<'a> {
         };
         functions.extend(imported);
         functions.extend(self.forwarders());
+        self.report_open_functions();
         self.report_deferred();
         if !tests.is_empty() {
             let tests: Vec<_> = tests.iter().map(|test| test.0).collect();
@@ -88,6 +89,7 @@ impl<'a> Checker<'a> {
                 Item::Statement(_) | Item::Library(_) | Item::Import(_) => {}
             }
         }
+        self.define_kinds(&program.items);
         functions
     }
 

@@ -15,6 +15,9 @@ use crate::syntax::spelling;
 impl Checker<'_> {
     pub fn call(&mut self, call: &ast::Call, span: Span) -> Typed {
         let name = &call.name;
+        if let Some(held) = self.held_function(name, call.arguments.len()) {
+            return self.call_held(held, name, &call.arguments, span);
+        }
         if let Some(id) = self.resolver.callee(name) {
             return self.call_function(id, span, None, &call.arguments);
         }
@@ -142,7 +145,15 @@ impl Checker<'_> {
         }
     }
 
-    fn wrong_count(&self, id: FunctionId, given: usize, span: Span) -> Diagnostic {
+    pub fn no_result(&self, id: FunctionId, span: Span) -> Diagnostic {
+        let name = &self.signature(id).name;
+        let message = format!("{} gives no result to use here", code(&name.text));
+        Diagnostic::error(span, message)
+            .related(name.span, "it never returns a value")
+            .help("call it as a sentence of its own, or end it with `Return a number, ...`")
+    }
+
+    pub fn wrong_count(&self, id: FunctionId, given: usize, span: Span) -> Diagnostic {
         let signature = self.signature(id);
         let (spelled, wanted) = (spelling(&signature.name.text), signature.parameters.len());
         let names = signature

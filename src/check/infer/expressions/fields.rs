@@ -22,6 +22,16 @@ impl Checker<'_> {
             (Some(Member::Field(index)), None) => {
                 return self.read_field(id, owner, index, span);
             }
+            (Some(Member::Field(index)), Some(_))
+                if self
+                    .resolver
+                    .symbols
+                    .kind(self.thing(id).fields[index as usize].slot.ty)
+                    .is_some() =>
+            {
+                let held = self.read_field(id, owner, index, source.owner.span.to(name.span));
+                return self.call_held(held, name, &source.arguments, span);
+            }
             (Some(Member::Field(_)), Some(extra)) => {
                 let message = format!("{} is a field, so it takes no arguments", code(&name.text));
                 Some(

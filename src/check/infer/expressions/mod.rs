@@ -20,7 +20,6 @@ pub use collections::clash;
 use crate::check::infer::Checker;
 use crate::check::tree::{Expression, ExpressionKind, Type};
 use crate::check::typed::Typed;
-use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{self, ExpressionKind as Source};
 
@@ -35,14 +34,14 @@ impl Checker<'_> {
         if value.ty() != Type::Void || value.is_broken() {
             return value;
         }
+        if let Some(held) = self
+            .bare_call(&value)
+            .and_then(|id| self.function_value(id, value.span))
+        {
+            return held;
+        }
         let diagnostic = match value.tree.kind {
-            ExpressionKind::Call { function, .. } => {
-                let name = &self.signature(function).name;
-                let message = format!("{} gives no result to use here", code(&name.text));
-                Diagnostic::error(value.span, message)
-                    .related(name.span, "it never returns a value")
-                    .help("call it as a sentence of its own, or end it with `Return a number, ...`")
-            }
+            ExpressionKind::Call { function, .. } => self.no_result(function, value.span),
             ExpressionKind::Routine { .. } | ExpressionKind::Intrinsic { .. } => {
                 Diagnostic::error(value.span, "this gives no result to use here")
                     .help("write it as a sentence of its own")

@@ -13,7 +13,7 @@ use crate::syntax::ast::{Name, ThingLiteral};
 impl Checker<'_> {
     pub fn thing_literal(&mut self, source: &ThingLiteral, span: Span) -> Typed {
         let thing = match self.resolve_type(&source.ty) {
-            Some(Type::Thing(id)) if self.thing(id).options.is_empty() => Some(id),
+            Some(Type::Thing(id)) if self.thing(id).has_named_fields() => Some(id),
             Some(ty) => {
                 let message = format!("{} has no fields", self.words().a(ty));
                 let help = "only a thing is written with its fields; write what it is to hold";

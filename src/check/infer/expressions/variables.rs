@@ -1,4 +1,4 @@
-//! Types a bare name: a variable, or a call with no arguments.
+//! Types a bare name: a variable, a function, or a call with no arguments.
 
 use crate::check::infer::{Checker, Mode};
 use crate::check::symbols::{BindingId, Symbol};
@@ -17,7 +17,11 @@ impl Checker<'_> {
             return self.option(name);
         }
         if let Some(id) = self.resolver.callee(name) {
-            return self.call_function(id, name.span, None, &[]);
+            let takes_arguments = !self.signature(id).parameters.is_empty();
+            let held = takes_arguments
+                .then(|| self.function_value(id, name.span))
+                .flatten();
+            return held.unwrap_or_else(|| self.call_function(id, name.span, None, &[]));
         }
         if self.mode == Mode::Support
             && let Some(found) = self.support_name(name, &[], name.span)

@@ -8,7 +8,7 @@ use crate::check::infer::Checker;
 use crate::check::infer::phrases::call_of;
 use crate::check::symbols::Member;
 use crate::check::tree::{Block, Expression, ExpressionKind, FunctionId, StatementKind, Type};
-use crate::check::typed::{Destination, Slot, Typed};
+use crate::check::typed::{Destination, Slot, Trust, Typed};
 use crate::check::wording::code;
 use crate::diagnostic::Diagnostic;
 use crate::runtime::routine;
@@ -25,9 +25,9 @@ struct Sort<'source> {
 }
 
 /// A function to sort by, with any arguments that come before the elements.
-pub struct Callee {
-    pub function: FunctionId,
-    pub leading: Option<Typed>,
+struct Callee {
+    function: FunctionId,
+    leading: Option<Typed>,
 }
 
 impl Checker<'_> {
@@ -90,6 +90,10 @@ impl Checker<'_> {
     }
 
     fn callee_named(&mut self, name: &Name) -> Option<Callee> {
+        if let Some(held) = self.held_function(name, 1) {
+            let (function, leading) = (self.dispatcher(&held, name)?, Some(held));
+            return Some(Callee { function, leading });
+        }
         let function = self.resolver.callee(name)?;
         self.note_call(function);
         Some(Callee {
@@ -110,6 +114,15 @@ impl Checker<'_> {
         }
         if !signature.changeable.is_empty() {
             return self.refuse(unsuitable(sort.name, "changes its argument"));
+        }
+        let wanted = signature.parameters.iter().rev().take(elements.len());
+        let holds_things = matches!(sort.element.ty, Type::Thing(_));
+        let mut stated = wanted
+            .map(|(_, slot)| slot)
+            .filter(|it| it.trust == Trust::Stated);
+        if let Some(other) = stated.find(|it| it.ty != sort.element.ty && holds_things) {
+            let [taken, held] = [other.ty, sort.element.ty].map(|ty| self.words().a(ty));
+            return self.refuse(unsuitable(sort.name, &format!("takes {taken}, not {held}")));
         }
         let elements = elements.into_iter().map(|it| sort.element.typed(it, span));
         let arguments = callee.leading.into_iter().chain(elements).collect();
@@ -182,10 +195,11 @@ impl Checker<'_> {
 
     fn sort_by_comparison(&mut self, sort: &Sort, callee: Callee, body: &mut Block) {
         let span = sort.span;
-        let [owner, variable] =
-            [Type::Buffer, Type::Number].map(|ty| self.resolver.hidden(ty, span));
+        let types = [Type::Buffer, Type::Number, Type::List];
+        let [owner, variable, copied] = types.map(|ty| self.resolver.hidden(ty, span));
         let work = || Expression::read(owner, Type::Buffer);
         let state = || Expression::read(variable, Type::Number);
+        let copy = || Expression::read(copied, Type::List);
         // The later of two goes first only if it must, which keeps ties in their order.
         let mut sides = [routine!("later position"), routine!("earlier position")];
         if sort.is_descending {
@@ -193,7 +207,7 @@ impl Checker<'_> {
         }
         let elements = sides.map(|side| ExpressionKind::Element {
             index: Box::new(call_of(side, vec![state()])),
-            list: Box::new(sort.list.clone()),
+            list: Box::new(copy()),
         });
         let answer = self.ask(sort, callee, elements.into());
         if answer.ty() != Type::Boolean && !answer.is_broken() && !answer.is_dynamic() {
@@ -205,24 +219,31 @@ impl Checker<'_> {
         let answer = self.convert(answer, Type::Boolean, Destination::Operand("this"));
         let take =
             StatementKind::Evaluate(call_of(routine!("take from pair"), vec![state(), answer]));
-        let value = call_of(
-            routine!("begin merging"),
-            vec![work(), sort.list.clone().length()],
-        );
+        let whole = vec![
+            Expression::number(1),
+            Expression::number(i64::MAX),
+            sort.list.clone(),
+        ];
+        let value = call_of(routine!("begin merging"), vec![work(), copy().length()]);
         let steps = [
+            StatementKind::Declare {
+                variable: copied,
+                value: call_of(routine!("slice of list"), whole),
+            },
             StatementKind::Declare {
                 variable: owner,
                 value: ExpressionKind::Empty.of(Type::Buffer),
             },
             StatementKind::Declare { variable, value },
             StatementKind::While {
-                condition: call_of(routine!("has pair"), vec![state()]),
+                condition: call_of(routine!("has pair"), vec![state(), copy()]),
                 body: vec![take.at(span)],
             },
             StatementKind::Evaluate(call_of(
                 routine!("finish merging"),
                 vec![sort.list.clone(), state()],
             )),
+            StatementKind::assign(copied, ExpressionKind::Empty.of(Type::List)),
             StatementKind::Evaluate(call_of(routine!("free buffer"), vec![work()])),
         ];
         body.extend(steps.map(|step| step.at(span)));

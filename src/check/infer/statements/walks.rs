@@ -80,7 +80,14 @@ impl Checker<'_> {
         block: &mut Block,
     ) -> StatementKind {
         let (map, span) = (self.value(source), value_name.span);
-        let mut map = self.collection(map, Type::Map, "keys and values");
+        let mut map = match map.ty() {
+            Type::List if !map.is_inferred() => {
+                let error = Diagnostic::error(span, "a loop over a list has one variable");
+                let help = "for positions, write `For each position from 1 to LIST's length`; for a tuple's parts, `Set one and other to item`";
+                self.refuse(error.help(help))
+            }
+            _ => self.collection(map, Type::Map, "keys and values"),
+        };
         if key_name.text == value_name.text {
             let error = Diagnostic::error(span, "the key and the value have one name");
             map = self.refuse(error.help("rename one of the two"));
