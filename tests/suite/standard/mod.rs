@@ -5,6 +5,7 @@
 mod converters;
 mod httpd;
 mod json;
+mod kv;
 mod lists;
 mod mathematics;
 mod sockets;
