@@ -29,6 +29,10 @@ impl Checker<'_> {
         for (index, option) in (0..).zip(&source.options) {
             self.resolver.add_member(id, option, Member::Option(index));
         }
+        self.give_hidden_field(id, source);
+    }
+
+    pub fn give_hidden_field(&mut self, id: ThingId, source: &ast::Thing) {
         let field = Field {
             name: source.name.clone(),
             slot: self.stated_slot(Type::Number),

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Checker;
 use super::choices::option;
 use super::definitions::Target;
-use crate::check::symbols::{Field, Kind};
+use crate::check::symbols::Kind;
 use crate::check::tree::{Expression, ExpressionKind, FunctionId, ThingId, Type};
 use crate::check::typed::{Slot, Typed};
 use crate::check::wording::{code, counted, listed};
@@ -29,18 +29,9 @@ pub struct FunctionValues {
 }
 
 impl Checker<'_> {
-    /// Gives it its one field, so that things can hold it.
-    pub fn begin_kind(&mut self, source: &ast::Thing) {
-        let Some(id) = self.resolver.thing_defined_here(&source.name) else {
-            return;
-        };
-        let field = Field {
-            name: source.name.clone(),
-            slot: self.stated_slot(Type::Number),
-            default: Expression::number(0),
-        };
-        let thing = self.resolver.symbols.thing_mut(id);
-        (thing.fields, thing.width) = (vec![field], 1);
+    /// Enough of it for things to hold one.
+    pub fn begin_kind(&mut self, id: ThingId, source: &ast::Thing) {
+        self.give_hidden_field(id, source);
         self.function_values.kinds.push(id);
     }
 

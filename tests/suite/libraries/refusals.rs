@@ -110,3 +110,16 @@ fn neither_file_is_replaced_if_one_cannot_be() {
     folder.vox(&["shapes.vox", "--shared"]).run().failure();
     assert_eq!(folder.read("libshapes.so"), object);
 }
+
+#[test]
+fn a_function_does_not_cross() {
+    let source = "\
+A kind of function called action takes nothing.
+A thing called button has an action called press.
+
+To run with an action called act. act.
+
+To click with a button called this. this's press.
+";
+    insta::assert_snapshot!(refusal(&Folder::new(), source, &["--shared"]));
+}

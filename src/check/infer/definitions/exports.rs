@@ -217,6 +217,14 @@ impl Checker<'_> {
                     within.push(self.publish(part.ty, part.node.zip(twin), span, border));
                 }
             }
+            (Type::Thing(id), _) if self.thing(id).kind.is_some() => {
+                let message = format!(
+                    "{} is a function, so it cannot cross a library's border",
+                    self.words().a(ty)
+                );
+                let help = "keep it out of what the library offers, or see this file as a module";
+                self.report(Diagnostic::error(span, message).help(help));
+            }
             (Type::Thing(id), _) => border.pending.push(id),
             (_, Some((node, twin))) => {
                 match things_in(twin, border).filter(|_| ty != Type::Value) {

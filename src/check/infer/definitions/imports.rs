@@ -136,6 +136,7 @@ impl Checker<'_> {
             result_span: entry.name.span,
             position: 0,
             called: true,
+            is_generated: false,
         });
         (FunctionId(functions.len() as u32 - 1), function)
     }
@@ -204,6 +205,7 @@ fn as_written(thing: &EntryThing, functions: &[Imported]) -> ast::Thing {
     ast::Thing {
         name: thing.name.clone(),
         options: thing.options.clone(),
+        signature: None,
         fields: thing.fields.iter().map(field).collect(),
         members: members.map(|it| it.name.clone()).collect(),
     }

@@ -21,6 +21,9 @@ impl Checker<'_> {
         if !source.options.is_empty() {
             return self.define_choice(id, source);
         }
+        if source.signature.is_some() {
+            return self.begin_kind(id, source);
+        }
         if source.fields.is_empty() {
             let message = format!("{} needs at least one field", code(&source.name.text));
             let help = "add one that holds data, such as `a number called x`";

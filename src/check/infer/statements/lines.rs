@@ -3,9 +3,7 @@
 use crate::check::infer::Checker;
 use crate::check::infer::phrases::call_of;
 use crate::check::resolve::LoopVariable;
-use crate::check::tree::{
-    Block, Expression, ExpressionKind, Place, Statement, StatementKind, Type,
-};
+use crate::check::tree::{Block, Expression, ExpressionKind, StatementKind, Type};
 use crate::runtime::routine;
 use crate::syntax::ast::{self, Name};
 
@@ -17,34 +15,22 @@ impl Checker<'_> {
         body: &[ast::Statement],
         block: &mut Block,
     ) -> StatementKind {
-        let slot = self.stated_slot(Type::Text);
-        let id = self.loop_variable(name, slot, block);
-        self.usage(id).writes += 2;
+        let buffer = ExpressionKind::Empty.of(Type::Buffer);
+        let (id, [file, buffer]) = self.begin_loop_over_texts(name, [file, buffer], block);
+        let buffer = || Expression::read(buffer, Type::Buffer);
 
-        let span = name.span;
-        let [file, buffer] = [file, ExpressionKind::Empty.of(Type::Buffer)].map(|value| {
-            let (variable, ty) = (self.resolver.temporary(value.ty, span), value.ty);
-            let kind = StatementKind::Declare { variable, value };
-            block.push(Statement { span, kind });
-            (variable, ty)
-        });
-        let read = |(variable, ty)| ExpressionKind::Read(Place::whole(variable)).of(ty);
-
-        let kind = StatementKind::Assign {
-            place: Place::whole(self.binding(id).variable),
-            value: call_of(routine!("line without ending"), vec![read(buffer)]),
-        };
+        let line = call_of(routine!("line without ending"), vec![buffer()]);
         let counts_a_range = false;
         let mut body = self.loop_body(Some(LoopVariable { id, counts_a_range }), body);
-        body.insert(0, Statement { span, kind });
-        let condition = call_of(routine!("advance to line"), vec![read(file), read(buffer)]);
-        let kind = StatementKind::While { condition, body };
-        block.push(Statement { span, kind });
+        body.insert(
+            0,
+            StatementKind::assign(self.binding(id).variable, line).at(name.span),
+        );
+        let arguments = vec![Expression::read(file, Type::File), buffer()];
+        let condition = call_of(routine!("advance to line"), arguments);
+        block.push(StatementKind::While { condition, body }.at(name.span));
 
         // A file that was opened for the loop closes with it.
-        StatementKind::Assign {
-            place: Place::whole(file.0),
-            value: ExpressionKind::Empty.of(Type::File),
-        }
+        StatementKind::assign(file, ExpressionKind::Empty.of(Type::File))
     }
 }

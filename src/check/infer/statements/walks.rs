@@ -4,9 +4,9 @@
 use crate::check::infer::Checker;
 use crate::check::infer::phrases::call_of;
 use crate::check::resolve::LoopVariable;
-use crate::check::symbols::Origin;
+use crate::check::symbols::{BindingId, Origin};
 use crate::check::tree::{
-    Block, Comparison, Expression, ExpressionKind, Operator, StatementKind, Type,
+    Block, Comparison, Expression, ExpressionKind, Operator, StatementKind, Type, VariableId,
 };
 use crate::check::typed::{Destination, Slot};
 use crate::diagnostic::Diagnostic;
@@ -27,6 +27,24 @@ impl Checker<'_> {
         }
     }
 
+    /// Declares the variable of a loop that is written as a `While`, and temporaries for its state.
+    pub fn begin_loop_over_texts(
+        &mut self,
+        name: &Name,
+        state: [Expression; 2],
+        block: &mut Block,
+    ) -> (BindingId, [VariableId; 2]) {
+        let slot = self.stated_slot(Type::Text);
+        let id = self.loop_variable(name, slot, block);
+        self.usage(id).writes += 2;
+        let declare = |value: Expression| {
+            let variable = self.resolver.temporary(value.ty, name.span);
+            block.push(StatementKind::Declare { variable, value }.at(name.span));
+            variable
+        };
+        (id, state.map(declare))
+    }
+
     /// A `While` that moves an offset along the text.
     pub fn for_each_character(
         &mut self,
@@ -35,15 +53,9 @@ impl Checker<'_> {
         body: &[ast::Statement],
         block: &mut Block,
     ) -> StatementKind {
-        let slot = self.stated_slot(Type::Text);
-        let id = self.loop_variable(name, slot, block);
-        self.usage(id).writes += 2;
+        let (id, [text, offset]) =
+            self.begin_loop_over_texts(name, [text, Expression::number(0)], block);
         let (span, letter) = (name.span, self.binding(id).variable);
-        let [text, offset] = [text, Expression::number(0)].map(|value| {
-            let variable = self.resolver.temporary(value.ty, span);
-            block.push(StatementKind::Declare { variable, value }.at(span));
-            variable
-        });
         let whole = || Expression::read(text, Type::Text);
         let passed = || Expression::read(offset, Type::Number);
 
