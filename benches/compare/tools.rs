@@ -1,9 +1,12 @@
 //! The example tools beside their models, and how fast JSON is parsed.
 
 use std::fs::{self, Permissions};
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::thread;
 
 use crate::measure::{self, Program};
 use crate::table::Table;
@@ -43,6 +46,25 @@ const ARCHIVE: Input = Input {
     },
 };
 
+const TABLE: Input = Input {
+    name: "table.csv",
+    make: |path| Ok(fs::write(path, generated(20_000_000, Dice::row))?),
+};
+
+const DOCUMENT: Input = Input {
+    name: "document.yaml",
+    make: |path| Ok(fs::write(path, generated(2_000_000, Dice::item))?),
+};
+
+const PYTHON_CSV: &str = "python3 -c 'import csv, json
+print(json.dumps(list(csv.reader(open(0, newline=\"\"))), separators=\",:\"))'";
+
+const PYTHON_YAML: &str = "python3 -c 'import json, yaml
+print(json.dumps(yaml.load(open(0), yaml.CSafeLoader), separators=\",:\"))'";
+
+/// Stands for the address at which a server on loopback gives the input.
+const URL: &str = "URL";
+
 const NOTHING: Input = Input {
     name: "nothing",
     make: |path| Ok(fs::write(path, "")?),
@@ -63,6 +85,9 @@ const TOOLS: &[(&str, &str, Model, &str, Input)] = &[
     ("du", "examples/du.vox", Model::Command("du -sb"), "tree", TREE),
     ("tar -tf", "examples/tar.vox", Model::Command("tar"), "-tf\ntree.tar", ARCHIVE),
     ("tar -xf", "examples/tar.vox", Model::Command("tar"), "-xf\ntree.tar\n-C\noutput", ARCHIVE),
+    ("csv", "examples/csv.vox", Model::Command(PYTHON_CSV), "", TABLE),
+    ("yaml", "examples/yaml.vox", Model::Command(PYTHON_YAML), "", DOCUMENT),
+    ("fetch", "examples/fetch.vox", Model::Command("curl --noproxy '*' -fsSL"), URL, TEXT),
     ("matrix product", "benches/tools/product.vox", Model::C("benches/tools/product.c"), "500", NOTHING),
 ];
 
@@ -108,6 +133,21 @@ impl Dice {
         format!(
             "{{\"id\":{id},\"name\":\"{name}\",\"text\":\"{text} é\\n\",\"active\":true,\"score\":{score:?},\
              \"tags\":[\"{tag}\",\"{user}\"],\"user\":{{\"id\":{id},\"login\":\"{user}\",\"url\":null}}}},"
+        )
+    }
+
+    fn row(&mut self) -> String {
+        let [name, city, note] = [2, 1, 6].map(|count| self.words(count));
+        let (id, pence) = (self.below(1 << 30), self.below(100_000));
+        format!("{id},{name},{city},{pence},,\"{note}, \"\"{city}\"\"\"\r\n")
+    }
+
+    fn item(&mut self) -> String {
+        let [name, tag, script] = [2, 2, 8].map(|count| self.words(count));
+        let port = self.below(65_536);
+        format!(
+            "- name: {name}\n  tags: [{tag}, \"{name}\"]\n  listen:\n    port: {port}\n    tls: true\n  \
+             run: |\n    {script}\n"
         )
     }
 
@@ -168,6 +208,23 @@ fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// Serves a file on loopback, to every request, for as long as this process lasts.
+fn serve(path: &Path) -> Outcome<String> {
+    let (listener, body) = (TcpListener::bind("127.0.0.1:0")?, fs::read(path)?);
+    let url = format!("http://{}/", listener.local_addr()?);
+    let head = format!("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n", body.len());
+    thread::spawn(move || -> io::Result<()> {
+        loop {
+            let (mut client, _) = listener.accept()?;
+            let lines = BufReader::new(&client).lines().map_while(Result::ok);
+            lines.take_while(|line| !line.is_empty()).for_each(drop);
+            client.write_all(head.as_bytes())?;
+            client.write_all(&body)?;
+        }
+    });
+    Ok(url)
+}
+
 fn empty_output(work: &Path) -> Outcome<()> {
     let folder = work.join(OUTPUT);
     if folder.exists() {
@@ -192,6 +249,8 @@ pub fn beside_models(runs: u32, work: &Path, wants: impl Fn(&str) -> bool) -> Ou
     let mut table = Table::new("Tool", columns);
     for (name, source, model, arguments, input) in tools {
         let input = input.within(work)?;
+        let url = (*arguments == URL).then(|| serve(&input)).transpose()?;
+        let arguments = url.as_deref().unwrap_or(arguments);
         let rivals = ["vox", "model"].map(|name| Program {
             path: work.join(name),
             arguments,

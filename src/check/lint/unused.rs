@@ -19,11 +19,11 @@ impl Linter<'_> {
         let modules = &self.names.modules;
         let is_sealed = modules.is_sealed(0);
         let tested = tested_names(source, options);
+        let is_for_others = |name: &ast::Name| {
+            tested.contains(&name.text) || is_sealed && modules.offers(0, &name.text)
+        };
         let is_own = |name: &ast::Name| {
-            source.file.covers(name.span)
-                && !name.text.starts_with('_')
-                && !tested.contains(&name.text)
-                && !(is_sealed && modules.offers(0, &name.text))
+            source.file.covers(name.span) && !name.text.starts_with('_') && !is_for_others(name)
         };
         let is_library = !is_sealed
             && (options.is_library || source.items.iter().any(|it| matches!(it, Item::Library(_))));

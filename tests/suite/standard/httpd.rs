@@ -1,4 +1,4 @@
-//! The example web server, on loopback.
+//! The example web server and client, on loopback.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -42,7 +42,8 @@ impl Server<'_> {
 fn answer(mut stream: TcpStream) -> String {
     let mut answer = String::new();
     stream.read_to_string(&mut answer).unwrap();
-    answer
+    let lines = answer.split_inclusive('\n');
+    lines.filter(|line| !line.starts_with("Date: ")).collect()
 }
 
 fn big_page() -> String {
@@ -79,7 +80,7 @@ fn with_server(flags: &[&str], limits: &str, visit: impl FnOnce(&Server)) {
     assert_eq!(ran.stderr, "");
 }
 
-const HOME: &str = "HTTP/1.0 200 OK\r\nContent-Type: text/html\r\nContent-Length: 7\r\n\r\n<p>home";
+const HOME: &str = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 7\r\nConnection: close\r\n\r\n<p>home";
 
 #[test]
 fn it_serves_files_and_refuses_what_is_no_request_for_one() {
@@ -87,7 +88,7 @@ fn it_serves_files_and_refuses_what_is_no_request_for_one() {
         with_server(flags, "", |server| {
             assert_eq!(server.get("/"), HOME);
             assert_eq!(
-                server.ask("GET /index.html?q=%zz HTTP/1.1\nHost: h\n\n"),
+                server.ask("GET /index.html?q=%zz HTTP/1.1\nHost: h\nConnection: close\n\n"),
                 HOME
             );
             assert_eq!(server.ask("HEAD / HTTP/1.0\r\n\r\n") + "<p>home", HOME);
@@ -97,24 +98,26 @@ fn it_serves_files_and_refuses_what_is_no_request_for_one() {
                     .get("/big")
                     .ends_with(&format!("\r\n\r\n{}", big_page()))
             );
-            assert!(server.get("/absent").starts_with("HTTP/1.0 404"));
+            assert!(server.get("/absent").starts_with("HTTP/1.1 404"));
             assert!(
                 server
                     .ask("PUT / HTTP/1.0\r\n\r\n")
-                    .starts_with("HTTP/1.0 501")
+                    .starts_with("HTTP/1.1 501")
             );
             for request in [
-                "\r\n\r\n",
+                "\r\n \r\n",
                 "GET\r\n\r\n",
+                "GET /%2 HTTP/1.0\r\n\r\n",
+                "GET /%-1 HTTP/1.0\r\n\r\n",
                 "GET / FTP\r\n\r\n",
                 "GET index.html HTTP/1.0\r\n\r\n",
             ] {
-                assert!(server.ask(request).starts_with("HTTP/1.0 400"), "{request}");
+                assert!(server.ask(request).starts_with("HTTP/1.1 400"), "{request}");
             }
             assert!(
                 server
                     .get(&"/x".repeat(100_000))
-                    .starts_with("HTTP/1.0 431")
+                    .starts_with("HTTP/1.1 431")
             );
         });
     }
@@ -128,11 +131,11 @@ fn a_body_counts_toward_no_limit_and_every_request_gets_an_answer() {
         assert!(
             server
                 .ask("GET /index.html\r\n")
-                .starts_with("HTTP/1.0 400")
+                .starts_with("HTTP/1.1 400")
         );
         let unfinished = server.send("GET /index.html");
         unfinished.shutdown(Shutdown::Write).unwrap();
-        assert!(answer(unfinished).starts_with("HTTP/1.0 400"));
+        assert!(answer(unfinished).starts_with("HTTP/1.1 400"));
     });
 }
 
@@ -149,7 +152,7 @@ fn with_no_descriptor_to_spare_it_is_unavailable_and_denies_no_file() {
             answer(client)
         };
         let answers: Vec<_> = clients.into_iter().map(finish).collect();
-        let is_refusal = |answer: &String| answer.starts_with("HTTP/1.0 503");
+        let is_refusal = |answer: &String| answer.starts_with("HTTP/1.1 503");
         assert!(is_refusal(&answers[0]), "{}", answers[0]);
         assert!(
             answers
@@ -172,12 +175,9 @@ fn it_serves_nothing_outside_its_folder() {
             &absolute,
             "/sub",
             "/index.html%00",
-            "/%",
-            "/%2",
-            "/%-1",
         ];
         for target in targets {
-            assert!(server.get(target).starts_with("HTTP/1.0 404"), "{target}");
+            assert!(server.get(target).starts_with("HTTP/1.1 404"), "{target}");
         }
     });
 }
@@ -206,6 +206,49 @@ fn requests_use_up_neither_descriptors_nor_memory() {
         let before = server.kibibytes();
         ask(5000);
         assert!(server.kibibytes() <= before + 16);
+    });
+}
+
+#[test]
+fn connection_stays_open_for_one_file_after_another() {
+    with_server(&["--check-heap"], "ulimit -n 16", |server| {
+        let requests = "GET / HTTP/1.1\r\nHost: h\r\n\r\n".repeat(100) + "GET / HTTP/1.0\r\n\r\n";
+        let kept = HOME.replace("Connection: close\r\n", "");
+        assert_eq!(server.ask(&requests), kept.repeat(100) + HOME);
+    });
+}
+
+#[test]
+fn fetch_streams_a_page_or_says_why_not() {
+    with_server(&[], "", |server| {
+        let folder = Folder::new();
+        drop(build_example(&folder, "fetch", &[]));
+        let fetch = |words: &str| {
+            let words = words.replace("HOST", &server.address);
+            folder
+                .shell(&format!("ulimit -d 4096; exec ./main {words}"))
+                .run()
+        };
+        assert!(fetch("http://HOST/big").success() == big_page());
+        assert_eq!(
+            fetch("'http://HOST/sub/two words.txt#top'").success(),
+            "two"
+        );
+        let refusals = [
+            ("http://HOST/absent", "the server answered with status 404"),
+            (
+                "--max-filesize 6 http://HOST",
+                "the body is longer than 6 bytes",
+            ),
+            (
+                "https://HOST/",
+                "https is not supported: this program has no TLS",
+            ),
+            ("http://HOST/ > /dev/full", "no space left on device"),
+        ];
+        for (words, why) in refusals {
+            assert_eq!(fetch(words).failure(), format!("fetch: {why}\n"));
+        }
     });
 }
 
