@@ -41,8 +41,12 @@ fn number(random: &mut Random) -> i64 {
     (size as i64).wrapping_mul([1, 1, -1][random.bits() as usize % 3])
 }
 
+/// Each as Vox spells it, and as Rust works it out.
+type Operand = (&'static str, fn(i64) -> i64);
+type Operation = (&'static str, fn(i64, i64) -> i64);
+
 /// Operands as they come, and as the optimiser can tell that they fit a half, unsigned and signed.
-const OPERANDS: [(&str, fn(i64) -> i64); 3] = [
+const OPERANDS: [Operand; 3] = [
     ("N", |n| n),
     ("{N bit-and 0xFFFFFFFF}", |n| n & 0xFFFF_FFFF),
     ("{{N bit-and 0xFFFFFFFF} subtract 0x80000000}", |n| {
@@ -50,7 +54,7 @@ const OPERANDS: [(&str, fn(i64) -> i64); 3] = [
     }),
 ];
 
-const OPERATIONS: [(&str, fn(i64, i64) -> i64); 15] = [
+const OPERATIONS: [Operation; 15] = [
     ("L add R", i64::wrapping_add),
     ("L subtract R", i64::wrapping_sub),
     ("L multiply R", i64::wrapping_mul),

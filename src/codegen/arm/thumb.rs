@@ -210,7 +210,7 @@ pub fn write(out: &mut impl Sink, instruction: &Instruction, length: u8) {
 
 /// The fields of a short instruction that names any two registers.
 fn any_pair(d: R, m: R) -> u32 {
-    (d << 4) & 0x80 | m << 3 | (d << 0) & 7
+    ((d << 4) & 0x80) | m << 3 | ((d << 0) & 7)
 }
 
 /// The sign and size of an offset that counts words.
@@ -265,10 +265,10 @@ fn compute(out: &mut impl Sink, opcode: Opcode, flags: Flags, [d, mut n]: [R; 2]
         (Orn, PC, Source::Register(m)) if may_set && is_low(m) => put!(out, 0x43C0 | R(m) << 3 | d, "mvns {d}, {right}"),
         (Orn, PC, _) => put!(out, bits, "mvn{s}.w {d}, {right}"),
         (Add | Sub, SP, Source::Immediate(bytes @ ..512)) if d == n && bytes % 4 == 0 => {
-            put!(out, 0xB000 | is_sub << 7 | bytes / 4, "{name} sp, {right}")
+            put!(out, 0xB000 | is_sub << 7 | (bytes / 4), "{name} sp, {right}")
         }
         (Add, SP, Source::Immediate(bytes @ ..1024)) if is_low(d.0) && bytes % 4 == 0 => {
-            put!(out, 0xA800 | d << 8 | bytes / 4, "add {d}, sp, {right}")
+            put!(out, 0xA800 | d << 8 | (bytes / 4), "add {d}, sp, {right}")
         }
         (Add | Sub, _, Source::Immediate(value @ ..256)) if short && d == n => {
             put!(out, 0x3000 | is_sub << 11 | d << 8 | value, "{name}s {d}, {right}")
@@ -277,7 +277,7 @@ fn compute(out: &mut impl Sink, opcode: Opcode, flags: Flags, [d, mut n]: [R; 2]
             put!(out, 0x1C00 | is_sub << 9 | value << 6 | n << 3 | d, "{name}s {d}, {n}, {right}")
         }
         (Add | Sub, _, Source::Immediate(value)) if immediate::modified(value).is_none() => {
-            put!(out, 0xF200_0000 | is_sub * 0xA0_0000 | n << 16 | d << 8 | scattered(value), "{name}w {d}, {n}, {right}")
+            put!(out, 0xF200_0000 | (is_sub * 0xA0_0000) | n << 16 | d << 8 | scattered(value), "{name}w {d}, {n}, {right}")
         }
         // It leaves the flags alone, which an emulator finds quicker.
         (Add, _, Source::Register(m)) if d == n && !must_set => put!(out, 0x4400 | any_pair(d, R(m)), "add {d}, {right}"),
