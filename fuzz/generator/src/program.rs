@@ -3,6 +3,9 @@
 
 use crate::standard::{Edit, Query};
 
+/// How many the one choice has.
+pub const OPTIONS: usize = 4;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
     Number,
@@ -15,6 +18,8 @@ pub enum Type {
     List(Box<Type>),
     Map(Box<Type>),
     Thing(usize),
+    Choice,
+    Tuple(Vec<Type>),
 }
 
 impl Type {
@@ -32,8 +37,13 @@ impl Type {
         )
     }
 
+    /// Whether a `value` cannot hold it, and every name for one has a copy.
+    pub fn is_thing(&self) -> bool {
+        matches!(self, Type::Thing(_) | Type::Choice | Type::Tuple(_))
+    }
+
     pub fn holds_things(&self) -> bool {
-        matches!(self, Type::Thing(_)) || self.element().is_some_and(Type::holds_things)
+        self.is_thing() || self.element().is_some_and(Type::holds_things)
     }
 }
 
@@ -57,6 +67,8 @@ pub struct Variable {
     pub is_global: bool,
     /// It walks a list, so whether it has a tag depends on what the compiler can prove.
     pub is_inferred: bool,
+    /// Of a parameter.
+    pub is_changeable: bool,
 }
 
 #[derive(Clone)]
@@ -97,6 +109,8 @@ pub enum Action {
     Declare(usize),
     /// A variable, field, element, key or byte, and its new value.
     Set,
+    /// A tuple, and a variable or field for each of its parts.
+    Unpack,
     /// A number variable or field, to which this is added.
     Step(i64),
     /// A `value` variable, under a cast to the type that it is to take.
@@ -119,6 +133,11 @@ pub enum Action {
     Perform,
     /// A condition for each block. One block more is the `Otherwise`.
     If,
+    /// An option. Each block is a case, but the last may be written as an `Otherwise`.
+    Depending {
+        case_of: [usize; OPTIONS],
+        has_otherwise: bool,
+    },
     While,
     Repeat,
     /// Both bounds.
@@ -128,7 +147,7 @@ pub enum Action {
         counter: usize,
         counts_down: bool,
     },
-    /// A list, text or buffer.
+    /// A list, which may be lent, a text or a buffer.
     Each(usize),
     /// A map. The variables take its keys and its values.
     Entries([usize; 2]),
@@ -171,6 +190,12 @@ pub enum Form {
     /// Keys and items, by turns.
     Map,
     FixedBuffer,
+    /// A value for each of these fields.
+    Thing(Vec<usize>),
+    Tuple,
+    Option(usize),
+    /// The place that a changeable parameter or loop variable is to change.
+    Lend,
     Variable(usize),
     Field(usize),
     /// Always 1, which the compiler cannot know.
@@ -286,7 +311,7 @@ impl Expression {
         Form::Text(text.into()).of(Type::Text, [])
     }
 
-    /// The simplest literal of a type. Buffers and things have none.
+    /// The simplest literal of a type. Buffers, things and tuples have none.
     pub fn simplest(ty: &Type) -> Option<Self> {
         let form = match ty {
             Type::Number => Form::Number(1),
@@ -296,7 +321,8 @@ impl Expression {
             Type::List(_) => Form::List,
             Type::Map(_) => Form::Map,
             Type::Value => return Some(Self::number(1)),
-            Type::Buffer | Type::Thing(_) => return None,
+            Type::Choice => Form::Option(0),
+            Type::Buffer | Type::Thing(_) | Type::Tuple(_) => return None,
         };
         Some(form.of(ty.clone(), []))
     }
@@ -356,6 +382,32 @@ impl Expression {
         }
     }
 
+    /// The variable in which a place lies.
+    pub fn root(&self) -> Option<usize> {
+        match (&self.form, &self.operands[..]) {
+            (&Form::Variable(variable), _) => Some(variable),
+            (Form::Field(_) | Form::Key | Form::Lend | Form::Cast { .. }, [owner, ..])
+            | (Form::Element, [_, owner]) => owner.root(),
+            _ => None,
+        }
+    }
+
+    /// Whether a call may be refused for giving its function two ways to a place that it changes.
+    pub fn has_overlapping_arguments(&self) -> bool {
+        let is_element = |it: &Expression| it.form == Form::Lend && it.operands[0].is_lookup();
+        let overlaps = |loan: &Expression, other: &Expression| match other.form {
+            _ if loan.root() != other.root() => false,
+            Form::Lend if is_element(loan) && is_element(other) => {
+                loan == other || loan.ty != other.ty
+            }
+            Form::Lend => true,
+            _ => !other.ty.is_scalar() && !other.ty.is_thing(),
+        };
+        let arguments = || self.operands.iter().enumerate();
+        let mut loans = arguments().filter(|(_, it)| it.form == Form::Lend);
+        loans.any(|(index, loan)| arguments().any(|(at, it)| at != index && overlaps(loan, it)))
+    }
+
     /// As [`Self::any`], but for what an `or else` answers for.
     pub fn exposes(&self, test: &impl Fn(&Expression) -> bool) -> bool {
         let exposed = &self.operands[usize::from(self.form == Form::OrElse)..];
@@ -395,6 +447,7 @@ impl Sentence {
     pub fn has_a_place(&self) -> bool {
         match self.action {
             Action::Append | Action::Copy => self.operands[1].is_place(),
+            Action::Unpack => self.operands[1..].iter().all(Expression::is_place),
             Action::Edit(edit) => self.operands[edit.subject()].is_place(),
             Action::Set
             | Action::Step(_)

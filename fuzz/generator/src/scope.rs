@@ -38,17 +38,20 @@ impl Scope<'_> {
     }
 
     fn sentence(&mut self, sentence: &Sentence) -> bool {
-        let is_unknown = |expression: &Expression| match expression.form {
+        let is_refused = |expression: &Expression| match expression.form {
             Form::Variable(variable) => !self.visible.contains(&variable),
             // A function with no body is not written at all.
-            Form::Call(function) => self.program.functions[function].body.is_empty(),
+            Form::Call(function) => {
+                self.program.functions[function].body.is_empty()
+                    || expression.has_overlapping_arguments()
+            }
             _ => false,
         };
         if !sentence.has_a_place()
             || sentence
                 .operands
                 .iter()
-                .any(|operand| operand.any(&is_unknown))
+                .any(|operand| operand.any(&is_refused))
         {
             return false;
         }

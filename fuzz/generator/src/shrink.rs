@@ -154,12 +154,15 @@ fn smaller_sentences(sentence: &Sentence) -> Vec<Block> {
 fn smaller_expressions(expression: &Expression) -> Vec<Expression> {
     let mut smaller = Vec::new();
     let operands = &expression.operands;
+    if expression.form == Form::Lend {
+        return smaller;
+    }
     if !matches!(expression.form, Form::Hole(_)) {
         smaller
             .extend(Expression::simplest(&expression.ty).filter(|simplest| simplest != expression));
         let can_stand_in = |operand: &&Expression| {
             operand.ty == expression.ty
-                && !matches!(operand.form, Form::Hole(_))
+                && !matches!(operand.form, Form::Hole(_) | Form::Lend)
                 && expression.form != Form::Cast { written: false }
         };
         smaller.extend(operands.iter().filter(can_stand_in).cloned());

@@ -71,6 +71,9 @@ pub fn compare(comparison: Comparison, left: &Value, right: &Value) -> bool {
 }
 
 fn order(left: &Value, right: &Value) -> Option<Ordering> {
+    if let (Value::Option(left), Value::Option(right)) = (left, right) {
+        return Some(left.cmp(right));
+    }
     match (left.whole(), right.whole()) {
         (Some(left), Some(right)) => Some(left.cmp(&right)),
         _ => left.amount()?.partial_cmp(&right.amount()?),
@@ -86,7 +89,9 @@ pub fn are_equal(left: &Value, right: &Value) -> bool {
                 .all(|(left, right)| are_equal(left, right))
     };
     match (left, right) {
-        (Value::Thing(left), Value::Thing(right)) => are_all_equal(left, right),
+        (Value::Thing(left), Value::Thing(right)) | (Value::Tuple(left), Value::Tuple(right)) => {
+            are_all_equal(left, right)
+        }
         (Value::List(left), Value::List(right)) => {
             are_all_equal(&left.borrow().items, &right.borrow().items)
         }

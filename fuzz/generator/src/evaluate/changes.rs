@@ -11,9 +11,9 @@ use crate::program::{Expression, Form, Type};
 /// A collection to be changed, which may lie inside others. It is reached only once the sentence
 /// has worked out everything else.
 pub struct Target {
-    outermost: Value,
+    pub outermost: Value,
     /// Positions and keys.
-    path: Vec<Value>,
+    pub path: Vec<Value>,
 }
 
 impl Machine<'_> {
@@ -106,7 +106,18 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn place(&mut self, place: &Expression) -> Run<&mut Value> {
+    pub fn unpack(&mut self, tuple: &Expression, places: &[Expression]) -> Run<()> {
+        self.bad_casts.clear();
+        let (Value::Tuple(parts), []) = (self.copied(tuple)?, &self.bad_casts[..]) else {
+            return Err(Stop::Open);
+        };
+        for (place, part) in places.iter().zip(parts) {
+            *self.place(place)? = part;
+        }
+        Ok(())
+    }
+
+    pub fn place(&mut self, place: &Expression) -> Run<&mut Value> {
         match place.form {
             Form::Variable(variable) => self.variable(variable),
             Form::Field(index) => match self.place(&place.operands[0])? {
@@ -136,10 +147,7 @@ impl Machine<'_> {
     }
 
     pub fn reach(&mut self, target: Target) -> Run<Option<Value>> {
-        let inner = |outer: Value, step: &Value| match step {
-            Value::Text(key) => outer.under(key),
-            _ => outer.at(step.whole()?),
-        };
+        let inner = |outer: Value, step| outer.inner(step);
         match target.path.iter().try_fold(target.outermost, inner) {
             found @ Some(Value::List(_) | Value::Map(_) | Value::Buffer(_)) => return Ok(found),
             Some(_) => return Err(Stop::Open),

@@ -36,6 +36,7 @@ impl Machine<'_> {
         match sentence.action {
             Action::Declare(variable) => self.declare(variable, operands.first()),
             Action::Set => self.set(&operands[0], &operands[1]),
+            Action::Unpack => self.unpack(&operands[0], &operands[1..]),
             Action::Step(amount) => self.step(&operands[0], amount),
             Action::Retype => self.retype(&operands[0]),
             Action::Print { newline } => self.print(&operands[0], newline),
@@ -51,6 +52,10 @@ impl Machine<'_> {
             }
             Action::Perform => Err(Stop::Open),
             Action::If => self.conditional(sentence),
+            Action::Depending { case_of, .. } => match self.heading(&operands[0])? {
+                Value::Option(option) => self.block(&blocks[case_of[option]]),
+                _ => Err(Stop::Open),
+            },
             Action::While => {
                 while self.condition(sentence, 0)? && self.round(&blocks[0])? {}
                 Ok(())
@@ -64,6 +69,9 @@ impl Machine<'_> {
             Action::Entries(variables) => self.entries(variables, &operands[0], &blocks[0]),
             Action::SortByField { field, descending } => {
                 self.sort_by_field(&operands[0], field, descending)
+            }
+            Action::Each(variable) if operands[0].form == Form::Lend => {
+                self.each_lent(variable, &operands[0].operands[0], &blocks[0])
             }
             Action::Each(variable) => self.each(variable, &operands[0], &blocks[0]),
             Action::Break => Err(Stop::Break),

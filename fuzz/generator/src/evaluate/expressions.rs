@@ -26,12 +26,11 @@ impl Machine<'_> {
             Form::Text(text) => Value::Text(text.as_bytes().into()),
             Form::Nothing => Value::Nothing,
             Form::Format | Form::Hole(_) => Value::Text(self.printed(expression)?.into()),
-            Form::List => Value::list(
-                operands
-                    .iter()
-                    .map(|item| self.copied(item))
-                    .collect::<Run<_>>()?,
-            ),
+            Form::List => Value::list(self.all_copied(operands)?),
+            Form::Thing(named) => self.thing(ty, named, operands)?,
+            Form::Tuple => Value::Tuple(self.all_copied(operands)?),
+            Form::Option(option) => Value::Option(*option),
+            Form::Lend => return Err(Stop::Open),
             Form::Map => self.map(operands)?,
             Form::FixedBuffer => self.fixed_buffer(&operands[0])?,
             Form::Variable(variable) => self.variable(*variable)?.clone(),
@@ -116,9 +115,9 @@ impl Machine<'_> {
     }
 
     pub fn as_named(&mut self, expression: &Expression, value: Value) -> Run<Value> {
-        match (&expression.form, &expression.ty) {
-            (Form::Field(_), _) | (_, Type::Thing(_)) => self.copy(&value),
-            _ => Ok(value),
+        match matches!(expression.form, Form::Field(_)) || expression.ty.is_thing() {
+            true => self.copy(&value),
+            false => Ok(value),
         }
     }
 
@@ -147,6 +146,20 @@ impl Machine<'_> {
             return Err(Stop::Open);
         }
         Ok(bytes)
+    }
+
+    fn all_copied(&mut self, items: &[Expression]) -> Run<Vec<Value>> {
+        items.iter().map(|item| self.copied(item)).collect()
+    }
+
+    fn thing(&mut self, ty: &Type, named: &[usize], values: &[Expression]) -> Run<Value> {
+        let Value::Thing(mut fields) = self.default(ty)? else {
+            return Err(Stop::Open);
+        };
+        for (&field, value) in named.iter().zip(self.all_copied(values)?) {
+            fields[field] = value;
+        }
+        Ok(Value::Thing(fields))
     }
 
     fn map(&mut self, entries: &[Expression]) -> Run<Value> {
@@ -248,13 +261,21 @@ impl Machine<'_> {
     fn call(&mut self, function: usize, arguments: &[Expression]) -> Run<Value> {
         let function = &self.program.functions[function];
         let mut locals = vec![None; self.program.variables.len()];
+        let (mut places, mut loans) = (Vec::new(), Vec::new());
         for (&parameter, argument) in function.parameters.iter().zip(arguments) {
-            let is_thing = matches!(argument.ty, Type::Thing(_));
-            locals[parameter] = Some(if is_thing {
-                self.copied(argument)?
-            } else {
-                self.value(argument)?
-            });
+            match argument.form {
+                Form::Lend => places.push((parameter, self.locate(&argument.operands[0])?)),
+                _ if argument.ty.is_thing() => locals[parameter] = Some(self.copied(argument)?),
+                _ => locals[parameter] = Some(self.value(argument)?),
+            }
+        }
+        for (parameter, place) in places {
+            let (loan, value) = self.lend(place)?;
+            locals[parameter] = Some(value);
+            loans.extend(loan.map(|loan| (parameter, loan)));
+        }
+        if self.attempts.has_halted {
+            return Err(Stop::Halt);
         }
         if self.calls == MOST_CALLS {
             return Err(Stop::Open);
@@ -272,7 +293,14 @@ impl Machine<'_> {
             Err(stop) => return Err(stop),
         };
         self.calls -= 1;
+        let changed: Vec<_> = loans
+            .iter()
+            .map(|&(it, _)| self.locals[it].take())
+            .collect();
         (self.locals, self.bad_casts) = caller;
+        for ((_, loan), value) in loans.into_iter().zip(changed) {
+            self.repay(loan, value.ok_or(Stop::Open)?)?;
+        }
         self.attempts = attempts;
         self.attempts.has_halted = function.can_fail() && self.end_failing_function()?;
         self.resume_sentence(sentence);

@@ -37,6 +37,8 @@ pub fn format(value: &Value) -> Run<Option<Vec<u8>>> {
             let members = map.iter().map(|(key, item)| member(&key.bytes, item));
             enclosed(b"{", members.collect::<Run<_>>()?, b"}")
         }
+        Value::Option(option) => string(format!("option{option}").as_bytes()),
+        Value::Tuple(parts) => enclosed(b"[", parts.iter().map(format).collect::<Run<_>>()?, b"]"),
         Value::Thing(fields) => {
             let members = (0..)
                 .zip(fields)

@@ -13,6 +13,7 @@ mod edits;
 mod expressions;
 mod flag;
 mod json;
+mod loans;
 mod order;
 mod queries;
 mod render;

@@ -19,7 +19,10 @@ fn order(left: &Value, right: &Value) -> Ordering {
         (Value::List(left), Value::List(right)) => {
             in_turn(&left.borrow().items, &right.borrow().items)
         }
-        (Value::Thing(left), Value::Thing(right)) => in_turn(left, right),
+        (Value::Thing(left), Value::Thing(right)) | (Value::Tuple(left), Value::Tuple(right)) => {
+            in_turn(left, right)
+        }
+        (Value::Option(left), Value::Option(right)) => left.cmp(right),
         _ => (class(left).cmp(&class(right)))
             .then_with(|| by_amount(left, right))
             .then_with(|| left.bytes().cmp(&right.bytes())),
@@ -44,7 +47,7 @@ fn class(value: &Value) -> u8 {
         Value::Text(_) | Value::Buffer(_) => 3,
         Value::List(_) => 4,
         Value::Map(_) => 5,
-        Value::Thing(_) => 6,
+        Value::Thing(_) | Value::Option(_) | Value::Tuple(_) => 6,
     }
 }
 

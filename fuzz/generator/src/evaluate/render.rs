@@ -88,6 +88,8 @@ fn nested(value: &Value) -> Vec<u8> {
                 .map(|(key, item)| [nested(&key.form), nested(item)].join(&b": "[..]));
             enclosed(b"{", entries.collect(), b"}")
         }
+        Value::Option(option) => format!("option{option}").into_bytes(),
+        Value::Tuple(parts) => enclosed(b"(", parts.iter().map(nested).collect(), b")"),
         Value::Thing(fields) => {
             let field =
                 |(index, field)| [format!("part{index}: ").into_bytes(), nested(field)].concat();

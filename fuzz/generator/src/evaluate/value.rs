@@ -24,6 +24,8 @@ pub enum Value {
     List(Shared<List>),
     Map(Shared<Vec<(Key, Value)>>),
     Thing(Vec<Value>),
+    Option(usize),
+    Tuple(Vec<Value>),
 }
 
 /// A number and the text that it prints as are one key, which keeps the form that it came in.
@@ -112,6 +114,8 @@ impl Value {
             Type::List(_) => matches!(self, Value::List(_)),
             Type::Map(_) => matches!(self, Value::Map(_)),
             Type::Thing(_) => matches!(self, Value::Thing(_)),
+            Type::Choice => matches!(self, Value::Option(_)),
+            Type::Tuple(_) => matches!(self, Value::Tuple(_)),
             Type::Value => true,
         }
     }
@@ -189,6 +193,14 @@ impl Value {
             .map(|entry| entry.1.clone())
     }
 
+    /// What lies at a position, or under a key that is given as a text.
+    pub fn inner(&self, step: &Value) -> Option<Value> {
+        match step {
+            Value::Text(key) => self.under(key),
+            _ => self.at(step.whole()?),
+        }
+    }
+
     pub fn set_key(&self, key: Key, item: Value) {
         if let Value::Map(map) = self {
             let mut entries = map.borrow_mut();
@@ -211,6 +223,13 @@ impl Machine<'_> {
             Type::Value => Value::Nothing,
             Type::List(_) => Value::list(Vec::new()),
             Type::Map(_) => Value::Map(Rc::default()),
+            Type::Choice => Value::Option(0),
+            Type::Tuple(parts) => Value::Tuple(
+                parts
+                    .iter()
+                    .map(|ty| self.default(ty))
+                    .collect::<Run<_>>()?,
+            ),
             Type::Thing(thing) => {
                 let fields = self.program.things[*thing]
                     .iter()
@@ -232,6 +251,7 @@ impl Machine<'_> {
             Value::Buffer(buffer) => Value::buffer(buffer.borrow().clone()),
             Value::List(list) => Value::list(copy_all(&list.borrow().items)?),
             Value::Thing(fields) => Value::Thing(copy_all(fields)?),
+            Value::Tuple(parts) => Value::Tuple(copy_all(parts)?),
             Value::Map(map) => {
                 let map = map.borrow();
                 let entries = map
@@ -243,6 +263,7 @@ impl Machine<'_> {
             | Value::Float(_)
             | Value::Boolean(_)
             | Value::Text(_)
+            | Value::Option(_)
             | Value::Nothing => value.clone(),
         })
     }

@@ -17,6 +17,7 @@ impl Generator<'_> {
                 Some(this.declaration(ty))
             }),
             (14, Self::assignment),
+            (12, Self::unpacking),
             (8, Self::accumulation),
             (2, |this| {
                 let (place, step) = (this.settable(&Type::Number)?, this.random.pick(&[1, -1]));
@@ -112,7 +113,7 @@ impl Generator<'_> {
         let ty = self.any_type(|_| true);
         let value = match ty {
             _ if self.random.percent(30) => self.format()?,
-            Type::Thing(_) => self.place(&ty)?,
+            _ if ty.is_thing() => self.place(&ty)?,
             _ => self.expression(&ty)?,
         };
         let newline = self.random.percent(85);

@@ -31,6 +31,7 @@ impl Generator<'_> {
         self.choose(&[
             (10, |this| Some(vec![this.conditional()])),
             (8, Self::guarded_departure),
+            (12, Self::depending),
             (3, Self::if_chain),
             (3, Self::clamp),
             (2, Self::related_tests),
@@ -44,6 +45,7 @@ impl Generator<'_> {
             (7 * may_loop, |this| Some(vec![this.range()])),
             (3 * may_loop, |this| Some(vec![this.stride()])),
             (9 * may_loop, Self::each),
+            (self.loans / 4 * may_loop, Self::each_changeable),
             (2 * may_loop, Self::each_character),
             (6 * may_loop, Self::each_entry),
             (6, Self::sort_by_field),

@@ -3,7 +3,7 @@
 use super::Generator;
 use crate::program::Comparison::{self, *};
 use crate::program::Operator::{self, *};
-use crate::program::{Expression, Form, Property, Quality, Specifier, Type};
+use crate::program::{Expression, Form, OPTIONS, Property, Quality, Specifier, Type};
 
 pub const COMPARISONS: [Comparison; 6] =
     [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual];
@@ -74,7 +74,10 @@ impl Generator<'_> {
                 Some(self.scalar_literal(ty))
             }
             Type::List(_) | Type::Map(_) => self.collection_literal(ty),
-            Type::Buffer | Type::Value | Type::Thing(_) => None,
+            Type::Choice => Some(Form::Option(self.random.below(OPTIONS)).of(Type::Choice, [])),
+            Type::Thing(thing) if !self.in_hole => self.thing_literal(*thing),
+            Type::Tuple(parts) if !self.in_hole => self.tuple_literal(parts),
+            Type::Buffer | Type::Value | Type::Thing(_) | Type::Tuple(_) => None,
         }
     }
 
@@ -105,7 +108,7 @@ impl Generator<'_> {
             (_, Type::Text) => self.cast(ty),
             (5, Type::Value) => self.dynamic_arithmetic(),
             (5, Type::List(element)) => self.keys_or_values(element),
-            (_, Type::Value | Type::List(_) | Type::Map(_) | Type::Buffer | Type::Thing(_)) => None,
+            _ => None,
         }
     }
 
@@ -212,9 +215,9 @@ impl Generator<'_> {
         let things = self.program.things.clone();
         let ty = self.any_type(|ty| match ty {
             Type::Thing(thing) => things[*thing].iter().all(|field| field.ty.is_scalar()),
-            _ => !ty.holds_things(),
+            _ => ty.is_thing() || !ty.holds_things(),
         });
-        let has_order = matches!(ty, Type::Number | Type::Float);
+        let has_order = matches!(ty, Type::Number | Type::Float | Type::Choice);
         let comparison = self
             .random
             .pick(&COMPARISONS[..if has_order { 6 } else { 2 }]);
@@ -222,7 +225,7 @@ impl Generator<'_> {
             Type::Float if self.random.percent(20) => Type::Number,
             Type::Buffer if self.random.percent(50) => Type::Text,
             Type::Value => self.any_type(|ty| ty.is_scalar() || *ty == Type::Value),
-            Type::Thing(_) => {
+            _ if ty.is_thing() => {
                 let mut side = || self.stated_place(|other| *other == ty);
                 return Some(side()?.compared(comparison, side()?));
             }

@@ -23,8 +23,15 @@ impl Generator<'_> {
         let result = self.random.percent(80).then(|| self.any_type(|_| true));
         let first_local = self.visible.len();
         self.visible.extend(&parameters);
+        let mut changeable = parameters[usize::from(recurses)..].to_vec();
+        changeable.retain(|_| self.random.percent(self.loans));
+        for &parameter in &changeable {
+            self.program.variables[parameter].is_changeable = true;
+        }
+        let has_tuples = self.palette.iter().any(|ty| matches!(ty, Type::Tuple(_)));
         // With two of one kind, what their lists hold would be mixed.
-        let is_held = count > 0 && index == 0 && self.random.percent(25);
+        let may_be_held = count > 0 && index == 0 && changeable.is_empty() && !has_tuples;
+        let is_held = may_be_held && self.random.percent(25);
         self.program.functions.push(Function {
             is_held,
             parameters,
@@ -42,6 +49,7 @@ impl Generator<'_> {
         while self.room > 0 {
             body.extend(self.sentences());
         }
+        body.extend(changeable.into_iter().filter_map(|it| self.change_of(it)));
         if self.random.percent(3 * self.attempts) {
             body.push(self.guarded_failure());
         }
@@ -145,16 +153,25 @@ impl Generator<'_> {
             arguments.push(self.sometimes_hidden(depth));
         }
         for &parameter in &parameters[arguments.len()..] {
-            let ty = self.program.variables[parameter].ty.clone();
-            arguments.push(self.deeper(|this| this.given_to(&ty))?);
+            let parameter = self.program.variables[parameter].clone();
+            arguments.push(self.deeper(|this| match parameter.is_changeable {
+                true => this.loan(&parameter.ty, function),
+                false => this.given_to(&parameter.ty),
+            })?);
         }
-        Some(Form::Call(function).of(ty, arguments))
+        Some(Form::Call(function).of(ty, arguments)).filter(|it| !it.has_overlapping_arguments())
     }
 
     /// Calls that see to it that most functions run at least once.
     pub fn closing_calls(&mut self) -> Block {
         let mut block = Vec::new();
         for function in 0..self.program.functions.len() {
+            for parameter in self.program.functions[function].parameters.clone() {
+                let parameter = self.program.variables[parameter].clone();
+                if parameter.is_changeable && self.random.percent(50) {
+                    block.push(self.declaration(parameter.ty));
+                }
+            }
             if let Some(call) = self.call(function).filter(|_| self.random.percent(75)) {
                 block.push(match self.program.functions[function].result.clone() {
                     Some(ty) => self.declare(ty, Some(call)).1,

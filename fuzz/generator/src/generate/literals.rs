@@ -182,9 +182,7 @@ impl Generator<'_> {
             ]),
             Type::Float => self.random.pick(&[Style::Plain, places]),
             Type::Text | Type::Buffer => Style::Plain,
-            Type::Value | Type::List(_) | Type::Map(_) | Type::Thing(_) => {
-                return Specifier::default();
-            }
+            _ => return Specifier::default(),
         };
         let zero_padded = matches!(ty, Type::Number | Type::Float) && self.random.percent(40);
         Specifier {

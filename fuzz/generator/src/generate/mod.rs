@@ -10,8 +10,10 @@ mod failures;
 mod functions;
 mod keeping;
 mod literals;
+mod loans;
 mod lookups;
 mod nests;
+mod records;
 mod shapes;
 mod standard;
 mod sweeps;
@@ -34,6 +36,8 @@ struct Generator<'a> {
     handlers: usize,
     /// How often, in percent, a `Try`, a `Fail` or an `or else` is tried first.
     attempts: usize,
+    /// The percentage of parameters that are changeable.
+    loans: usize,
     has_specifiers: bool,
     /// The percentage of keys that are numbers.
     number_keys: usize,
@@ -66,6 +70,7 @@ pub fn program(random: &mut Random) -> Program {
         palette: vec![Type::Number; 2],
         handlers: random.pick(&[0, 0, 15, 40]),
         attempts: random.pick(&[0, 0, 0, 10, 30]),
+        loans: random.pick(&[0, 0, 30, 60]),
         has_specifiers: random.percent(20),
         number_keys: random.pick(&[0, 0, 40, 100]),
         standard: random.pick(&[0, 0, 0, 15, 40]),
@@ -96,6 +101,7 @@ impl<'a> Generator<'a> {
             (30, Type::Text),
             (20, Type::Buffer),
             (15, Type::Value),
+            (15, Type::Choice),
         ];
         for (chance, ty) in simple {
             if self.random.percent(chance) {
@@ -124,7 +130,7 @@ impl<'a> Generator<'a> {
     fn thing(&mut self) -> Type {
         let mut fields = Vec::new();
         for _ in 0..self.random.pick(&[1, 2, 2, 3, 4, 7]) {
-            let ty = self.any_type(|ty| *ty != Type::Value);
+            let ty = self.any_type(|_| true);
             let default = self
                 .random
                 .percent(50)
@@ -154,6 +160,9 @@ impl<'a> Generator<'a> {
     fn top_level(&mut self) {
         let mut main = Vec::new();
         let holder = self.random.percent(20).then(|| self.holder());
+        if self.random.percent(15) {
+            self.add_tuples();
+        }
         for ty in self.palette.clone() {
             if self.random.percent(60) {
                 main.push(self.declaration(ty));
@@ -220,6 +229,7 @@ impl<'a> Generator<'a> {
             ty,
             is_global: self.function.is_none(),
             is_inferred: false,
+            is_changeable: false,
         });
         self.program.variables.len() - 1
     }

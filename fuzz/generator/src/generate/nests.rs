@@ -116,7 +116,10 @@ impl Generator<'_> {
             return Some(self.set(place, longer));
         }
         let mut call = self.call_giving(&place.ty)?;
-        let argument = call.operands.iter_mut().rfind(|it| it.ty == place.ty);
+        let argument = call
+            .operands
+            .iter_mut()
+            .rfind(|it| it.ty == place.ty && it.form != Form::Lend);
         *argument? = place.clone();
         Some(self.set(place, call))
     }

@@ -88,7 +88,9 @@ impl Generator<'_> {
                     _ => self.part_of(list, Query::Slice),
                 }
             }
-            Type::Buffer | Type::Map(_) | Type::Thing(_) => return None,
+            Type::Buffer | Type::Map(_) | Type::Thing(_) | Type::Choice | Type::Tuple(_) => {
+                return None;
+            }
         };
         Some(Form::Query(query).of(ty.clone(), operands))
     }
@@ -206,7 +208,7 @@ impl Generator<'_> {
     }
 
     fn data(&mut self) -> Option<Expression> {
-        let ty = self.any_type(|ty| !matches!(ty, Type::Buffer | Type::Thing(_)));
+        let ty = self.any_type(|ty| *ty != Type::Buffer && !ty.is_thing());
         self.stated(&ty)
     }
 

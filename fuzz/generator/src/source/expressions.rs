@@ -31,6 +31,15 @@ impl Writer<'_> {
                 format!("{{{}}}", entries.join(", "))
             }
             Form::FixedBuffer => format!("{} bytes in size", part(0)),
+            Form::Thing(named) => {
+                let fields = named.iter().zip(parts());
+                let fields: Vec<_> = fields
+                    .map(|(index, value)| format!("part{index} {value}"))
+                    .collect();
+                format!("a {} with {}", noun(&expression.ty), fields.join(" and "))
+            }
+            Form::Tuple => format!("{{{}}}", parts().join(", ")),
+            Form::Option(option) => format!("option{option}"),
             Form::Variable(variable) => self.name(*variable),
             Form::Field(index) => format!("{}'s part{index}", part(0)),
             Form::ArgumentCount => "arguments's count".into(),
@@ -71,7 +80,7 @@ impl Writer<'_> {
             Form::Or => parts().join(" or "),
             Form::OrElse => parts().join(" or else "),
             Form::Cast { written: true } => format!("{} as a {}", part(0), noun(&expression.ty)),
-            Form::Cast { written: false } => whole(0),
+            Form::Cast { written: false } | Form::Lend => whole(0),
             Form::Radix(base) => format!("{} as a base {base} number", part(0)),
             Form::Call(function) if operands.is_empty() => format!("work{function}"),
             Form::Call(function) if self.program.functions[*function].is_held => {
@@ -85,11 +94,10 @@ impl Writer<'_> {
     pub fn operand(&self, expression: &Expression) -> String {
         use Form::*;
         match expression.form {
-            Cast { written: false } => self.operand(&expression.operands[0]),
+            Cast { written: false } | Lend => self.operand(&expression.operands[0]),
             _ if expression.is_literal() => self.expression(expression),
-            Format | List | Map | Variable(_) | Field(_) | ArgumentCount | Key => {
-                self.expression(expression)
-            }
+            Format | List | Map | Tuple | Option(_) | Variable(_) | Field(_) | ArgumentCount
+            | Key => self.expression(expression),
             _ => format!("{{{}}}", self.expression(expression)),
         }
     }

@@ -3,7 +3,8 @@
 mod expressions;
 
 use crate::program::{
-    Action, Block, Expression, Form, Function, Program, Sentence, Serial, Site, Type,
+    Action, Block, Expression, Form, Function, OPTIONS, Program, Sentence, Serial, Site, Type,
+    Variable,
 };
 
 /// Stands on either side of a site's numbers until the lines are known. No source holds one.
@@ -55,7 +56,25 @@ fn marked_source(program: &Program) -> String {
             source += &writer(function.result.as_ref()).function(index, function);
         }
     }
-    source + &writer(None).paragraph(&program.main, 0)
+    source += &writer(None).paragraph(&program.main, 0);
+    if source.contains("option") || source.contains("pick") {
+        let choice = format!("A choice called pick is {}.\n\n", options(0..OPTIONS));
+        source.insert_str(0, &choice);
+    }
+    source
+}
+
+/// As `a, b or c`.
+fn series(mut items: Vec<String>, conjunction: &str) -> String {
+    let last = items.pop().unwrap_or_default();
+    match items.is_empty() {
+        true => last,
+        false => format!("{} {conjunction} {last}", items.join(", ")),
+    }
+}
+
+fn options(options: impl Iterator<Item = usize>) -> String {
+    series(options.map(|it| format!("option{it}")).collect(), "or")
 }
 
 struct Writer<'a> {
@@ -75,6 +94,11 @@ fn noun(ty: &Type) -> String {
         Type::List(_) => "list".into(),
         Type::Map(_) => "map".into(),
         Type::Thing(index) => format!("shape{index}"),
+        Type::Choice => "pick".into(),
+        Type::Tuple(parts) => {
+            let parts = parts.iter().map(|ty| format!("a {}", noun(ty)));
+            format!("tuple of {}", series(parts.collect(), "and"))
+        }
     }
 }
 
@@ -111,11 +135,13 @@ impl Writer<'_> {
     }
 
     fn declare(&self, variable: usize, value: Option<&Expression>) -> String {
-        self.declaration(
-            &self.program.variables[variable].ty,
-            &self.name(variable),
-            value,
-        )
+        let Variable {
+            ty, is_changeable, ..
+        } = &self.program.variables[variable];
+        match is_changeable {
+            true => format!("a changeable {} called {}", noun(ty), self.name(variable)),
+            false => self.declaration(ty, &self.name(variable), value),
+        }
     }
 
     fn function(&self, index: usize, function: &Function) -> String {
@@ -193,6 +219,10 @@ impl Writer<'_> {
         let words = match sentence.action {
             Action::Declare(variable) => self.declare(variable, sentence.operands.first()),
             Action::Set => format!("Set {} to {}", whole(0), whole(1)),
+            Action::Unpack => {
+                let places = (1..sentence.operands.len()).map(whole).collect();
+                format!("Set {} to {}", series(places, "and"), whole(0))
+            }
             Action::Step(1) => format!("Increment {}", whole(0)),
             Action::Step(_) => format!("Decrement {}", whole(0)),
             Action::Retype => format!("{} is a {}", whole(0), noun(&sentence.operands[0].ty)),
@@ -211,6 +241,22 @@ impl Writer<'_> {
             }
             Action::Perform => whole(0),
             Action::If => self.conditional(sentence, depth),
+            Action::Depending {
+                case_of,
+                has_otherwise,
+            } => {
+                let mut written = format!("Depending on {},", whole(0));
+                for (case, block) in sentence.blocks.iter().enumerate() {
+                    written += &format!("\n{}", margin(depth));
+                    written += &if has_otherwise && case + 1 == sentence.blocks.len() {
+                        self.otherwise(block, depth)
+                    } else {
+                        let named = options((0..OPTIONS).filter(|&it| case_of[it] == case));
+                        format!("In case of {named},{}", self.body(block, depth, false))
+                    };
+                }
+                written
+            }
             Action::While => format!("While {},{}", whole(0), body()),
             Action::Repeat => format!("Repeat {} times,{}", part(0), body()),
             Action::Range(variable) => {
@@ -219,6 +265,14 @@ impl Writer<'_> {
                     self.name(variable),
                     part(0),
                     part(1),
+                    body()
+                )
+            }
+            Action::Each(variable) if sentence.operands[0].form == Form::Lend => {
+                format!(
+                    "For each changeable {} in {},{}",
+                    self.name(variable),
+                    part(0),
                     body()
                 )
             }
@@ -251,6 +305,13 @@ impl Writer<'_> {
             Action::Break => "Break".into(),
             Action::Continue => "Continue".into(),
             Action::Return => match self.result {
+                Some(Type::Tuple(types)) if sentence.operands[0].form == Form::Tuple => {
+                    let parts = types.iter().zip(&sentence.operands[0].operands);
+                    let results: Vec<_> = parts
+                        .map(|(ty, it)| format!("a {}, {}", noun(ty), self.operand(it)))
+                        .collect();
+                    format!("Return {}", results.join(", and "))
+                }
                 Some(ty) => format!("Return a {}, {}", noun(ty), whole(0)),
                 None => "Return".into(),
             },
@@ -277,11 +338,15 @@ impl Writer<'_> {
                     self.body(block, depth, false)
                 )
             }
-            // The `If` takes one more period after its `Otherwise`, and would take its parent's.
-            None => format!("Otherwise,{}.", self.body(block, depth, true)),
+            None => self.otherwise(block, depth),
         };
         let branches: Vec<_> = sentence.blocks.iter().enumerate().map(branch).collect();
         branches.join(&format!("\n{}", margin(depth)))
+    }
+
+    /// The `If` takes one more period after its `Otherwise`, and would take its parent's.
+    fn otherwise(&self, block: &Block, depth: usize) -> String {
+        format!("Otherwise,{}.", self.body(block, depth, true))
     }
 
     /// A loop that only prints its variable, as `Print each`.
