@@ -215,7 +215,7 @@ fn any_pair(d: R, m: R) -> u32 {
 
 /// The sign and size of an offset that counts words.
 fn in_words(offset: i32) -> u32 {
-    u32::from(offset >= 0) << 23 | offset.unsigned_abs() / 4
+    u32::from(offset >= 0) << 23 | (offset.unsigned_abs() / 4)
 }
 
 /// The long encoding of any computation.
