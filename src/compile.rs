@@ -10,6 +10,7 @@ use crate::check::tree::Program;
 use crate::codegen::Target;
 use crate::codegen::aarch64::Aarch64;
 use crate::codegen::arm::Arm;
+use crate::codegen::riscv64::Riscv64;
 use crate::codegen::x86_64::X86_64;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::{Cfgs, Module};
@@ -167,9 +168,7 @@ fn backend(machine: Machine) -> Backend {
     match machine {
         Machine::X86_64 => of::<X86_64>(),
         Machine::Aarch64 => of::<Aarch64>(),
-
-        Machine::Riscv64 => of::<codegen::riscv64::Riscv64>(),
-
+        Machine::Riscv64 => of::<Riscv64>(),
         Machine::Arm => of::<Arm>(),
     }
 }

@@ -9,6 +9,7 @@ use std::process::{self, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, memfd_create};
+use vox::abi::Machine;
 use vox::compile::{Options, Product, compile};
 use vox::diagnostic::Diagnostic;
 use wait_timeout::ChildExt;
@@ -32,6 +33,14 @@ struct Tally {
 }
 
 pub fn test(test: &Test, reporter: &Reporter) -> Result<(), Failure> {
+    let machine = test.code.options().machine;
+    if machine != Machine::HOST && test.launcher.is_none() {
+        return Err(Failure::Because(format!(
+            "this machine cannot run tests for {}; add `--launcher {}`, from the package qemu-user",
+            machine.name(),
+            machine.emulator()
+        )));
+    }
     let mut tally = Tally::default();
     for path in search::sources(&test.paths)? {
         test_file(

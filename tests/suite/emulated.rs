@@ -57,6 +57,7 @@ macro_rules! machines {
                 listing::binutils_rebuilds_examples_and_benchmarks,
                 listing::no_name_or_text_can_break_out_of_the_listing,
                 listing::the_emulator_sees_just_the_listed_system_calls,
+                cross::vectors_and_block_routines_agree_with_this_machines,
                 reach::branches_reach_past_a_megabyte,
                 reach::frames_may_be_huge,
                 reach::data_may_be_far_from_the_code,

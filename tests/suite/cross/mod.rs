@@ -5,11 +5,14 @@ pub mod libraries;
 pub mod listing;
 pub mod reach;
 
+use std::path::Path;
+
 use goblin::elf::Elf;
 use goblin::elf::program_header::PT_LOAD;
 use vox::abi::Machine;
 
 use crate::harness::{Folder, project};
+use crate::optimiser::reductions;
 
 #[test]
 fn a_target_has_its_usual_names() {
@@ -45,6 +48,11 @@ fn running_a_program_for_another_machine_says_what_to_do() {
                 "{said}"
             );
         }
+        let said = folder.vox(&["test", "--target", name]).run().failure();
+        assert!(
+            said.contains(&format!("--launcher {}", machine.emulator())),
+            "{said}"
+        );
         assert_eq!(folder.names(), ["main.vox"]);
     }
 }
@@ -59,6 +67,25 @@ pub fn builds_need_no_toolchain_and_always_agree(machine: Machine) {
         folder.read("main")
     });
     assert!(first == second);
+}
+
+/// This machine has other instructions for all of it, and block routines of its own.
+pub fn vectors_and_block_routines_agree_with_this_machines(machine: Machine) {
+    for source in [
+        include_str!("lanes.vox"),
+        include_str!("blocks.vox"),
+        reductions::SOURCE,
+    ] {
+        let folder = Folder::new();
+        let here = folder.build(source, &[]).run();
+        assert!(
+            here.status.success() && here.stdout.len() > 5000,
+            "{here:?}"
+        );
+        listing::rebuild(&folder, machine, Path::new("main.vox"), &["--verify"]);
+        let there = folder.program_for(machine, "main").run();
+        assert!(there.stdout == here.stdout, "{there:?}");
+    }
 }
 
 /// No two segments share a page, however large, and none is padded to one.

@@ -4,7 +4,7 @@ mod division;
 mod lookups;
 mod meaning;
 mod passes;
-mod reductions;
+pub mod reductions;
 
 const OPTIONS: vox::opt::Options = vox::opt::Options {
     optimise: true,

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::harness::{Folder, run};
 
-const SOURCE: &str = "
+pub const SOURCE: &str = "
 To sum of a list called items and a number called mask.
     a number called total is 5.
     For each item in items, Set total to total add {item bit-xor mask}.
