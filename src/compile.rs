@@ -148,11 +148,14 @@ pub fn analyse(path: &Path, loader: &dyn Loader, options: &Options) -> Analysis 
     }
 }
 
+/// The bytes of each product.
+type Emitted = Result<Vec<Vec<u8>>, codegen::Error>;
+
 /// All that the pipeline needs of a [`Target`].
 struct Backend {
     elf: &'static elf::Machine,
     vector_registers: usize,
-    emit: fn(&Pipeline, Unit, Cfgs, &Path, &[Product]) -> Result<Vec<Vec<u8>>, codegen::Error>,
+    emit: fn(&Pipeline, Unit, Cfgs, &Path, &[Product]) -> Emitted,
 }
 
 fn backend(machine: Machine) -> Backend {
@@ -342,7 +345,7 @@ impl<'a> Pipeline<'a> {
         cfgs: Cfgs,
         source: &Path,
         products: &[Product],
-    ) -> Result<Vec<Vec<u8>>, codegen::Error> {
+    ) -> Emitted {
         let module = &unit.module;
         let options = codegen::Options {
             verify: self.options.verify,
