@@ -36,6 +36,7 @@ pub struct Options {
     /// Use the allocator that reports leaks and misuse.
     pub checked_heap: bool,
     pub allow_system_calls: bool,
+    pub allow_c: bool,
     pub deny_warnings: bool,
     /// Build the file's tests in place of its program. One that has none gives no products.
     pub tests: bool,
@@ -57,6 +58,7 @@ impl Default for Options {
             debug_folder: None,
             checked_heap: false,
             allow_system_calls: false,
+            allow_c: false,
             deny_warnings: false,
             tests: false,
             shared_object: None,
@@ -72,6 +74,8 @@ pub enum Product {
     Executable,
     /// The `.lib` of a shared object.
     Interface,
+    /// The C header of a shared object.
+    Header,
     Assembly,
     Ir,
     SystemCalls,
@@ -183,6 +187,7 @@ fn importer<'a>(loader: &'a dyn Loader, options: &'a Options) -> Importer<'a> {
         folders: &options.library_folders,
         checked_heap: options.checked_heap,
         links: Links::default(),
+        c: library::CLibraries::default(),
     }
 }
 
@@ -192,6 +197,8 @@ struct Unit {
     linking: elf::Linking,
     /// The text of the `.lib`, if it is a shared object.
     interface: String,
+    /// Likewise its C header.
+    header: String,
 }
 
 struct Pipeline<'a> {
@@ -266,6 +273,9 @@ impl<'a> Pipeline<'a> {
         }
         let (program, diagnostics) = check::check(&ast, &options, &self.sources);
         self.report(diagnostics);
+        if let Some(program) = &program {
+            self.report(importer.find_c_functions(program, &self.sources));
+        }
         program.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))
     }
 
@@ -291,34 +301,40 @@ impl<'a> Pipeline<'a> {
             builds_tests: may_be_module || self.options.tests,
             is_library: self.options.shared_object.is_some() && ast.file != Span::default(),
             allows_system_calls: self.options.allow_system_calls,
+            allows_c: self.options.allow_c,
             machine: self.options.machine,
         };
         (ast, options)
     }
 
-    fn lower(&mut self, programs: &[Program], importer: Importer) -> Option<Unit> {
-        let Importer { links, loader, .. } = importer;
+    fn lower(&mut self, programs: &[Program], mut importer: Importer) -> Option<Unit> {
+        let loader = importer.loader;
         let checked_heap = self.options.checked_heap;
         let options = lower::Options {
             checked_heap,
             machine: self.options.machine,
         };
         let Some(soname) = self.options.shared_object.clone() else {
+            let module = lower::lower(programs.first()?, &self.sources, options);
+            self.require(importer.link_c_functions(&module).map_err(unplaced))?;
             return Some(Unit {
-                module: lower::lower(programs.first()?, &self.sources, options),
-                linking: links.into_linking(None, loader),
+                module,
+                linking: importer.links.into_linking(None, loader),
+                header: String::new(),
                 interface: String::new(),
             });
         };
         let layout_version = abi_hash::layout_version(checked_heap);
         let exports = self.require(library::exports(programs, &soname, layout_version))?;
+        let header = library::header(programs, &exports.symbols, &soname);
         let library = elf::Library {
             soname,
             layout_version,
         };
         Some(Unit {
             module: lower::lower_libraries(programs, &exports.symbols, &self.sources, options),
-            linking: links.into_linking(Some(library), loader),
+            linking: importer.links.into_linking(Some(library), loader),
+            header,
             interface: exports.interface,
         })
     }
@@ -361,10 +377,14 @@ impl<'a> Pipeline<'a> {
                     code()?.elf_with_debugging(&self.sources, [folder, source])?
                 }
                 (Product::Interface, _) => unit.interface.clone().into_bytes(),
+                (Product::Header, _) => unit.header.clone().into_bytes(),
                 (Product::Assembly, _) => code()?.listing(&self.sources).into_bytes(),
                 (Product::Ir, _) => module.to_string().into_bytes(),
                 (Product::SystemCalls, _) => {
-                    let lines = code()?.system_calls().into_iter().map(|name| name + "\n");
+                    let (mut calls, functions) = (code()?.system_calls(), code()?.c_functions());
+                    let unknown = |function| format!("any (through the C function {function})");
+                    calls.extend(functions.into_iter().map(unknown));
+                    let lines = calls.into_iter().map(|name| name + "\n");
                     lines.collect::<String>().into_bytes()
                 }
             })

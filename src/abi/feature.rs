@@ -29,6 +29,8 @@ features! {
     CheckedHeap = "the checked heap",
     /// Printed output can wait in memory.
     JoinedOutput = "joined output",
+    /// It calls a C function.
+    C = "C",
     /// It is a shared library, or calls one. All that follows, and every routine, then counts as used.
     Libraries = "libraries",
     Printing = "printing",

@@ -3,7 +3,7 @@
 use super::Type;
 use crate::ir::COPY_BYTES;
 
-/// A routine of `runtime-asm/`. Its parameters and its result are words.
+/// A routine of `runtime-asm/`, or of the C library. Its parameters and its result are words.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Assembly {
     pub name: &'static str,
@@ -12,6 +12,8 @@ pub struct Assembly {
     pub has_result: bool,
     /// Whether it writes where its first argument points.
     pub writes: bool,
+    /// Only a program that calls C may reach such a one.
+    pub is_c: bool,
 }
 
 const fn writer(name: &'static str, label: &'static str, parameters: usize) -> Assembly {
@@ -21,6 +23,7 @@ const fn writer(name: &'static str, label: &'static str, parameters: usize) -> A
         parameters,
         has_result: false,
         writes: true,
+        is_c: false,
     }
 }
 
@@ -31,10 +34,21 @@ const fn reader(name: &'static str, label: &'static str, parameters: usize) -> A
         parameters,
         has_result: true,
         writes: false,
+        is_c: false,
     }
 }
 
-pub static ASSEMBLY: [Assembly; 7] = [
+const fn of_c(name: &'static str, label: &'static str, parameters: usize) -> Assembly {
+    Assembly {
+        is_c: true,
+        ..reader(name, label, parameters)
+    }
+}
+
+/// How many, from the first, are not C's.
+pub const OWN_ASSEMBLY: usize = 7;
+
+pub static ASSEMBLY: [Assembly; OWN_ASSEMBLY + 4] = [
     writer("copy bytes", COPY_BYTES, 3),
     writer("fill bytes", "fill_bytes", 3),
     reader("compare bytes", "compare_bytes", 3),
@@ -42,6 +56,10 @@ pub static ASSEMBLY: [Assembly; 7] = [
     reader("find pair", "find_pair", 4),
     reader("mark bytes", "mark_bytes", 4),
     writer("return from signal", "signal_return", 1),
+    of_c("c errno location", "__errno_location", 0),
+    of_c("c symbol", "dlsym", 2),
+    of_c("c flush", "fflush", 1),
+    of_c("c exit", "exit", 1),
 ];
 
 /// Written as a call, such as `'word at' of address`.
@@ -57,6 +75,8 @@ pub enum Intrinsic {
     /// For a call that nobody can see and that does not block.
     QuietSystemCall,
     Assembly(&'static Assembly),
+    /// One of the function's own calls of C, by its index. No source can name this.
+    CallC(u32),
     /// The address of so many bytes, a constant, that last until the routine returns.
     StackArea,
     /// The upper half of an unsigned product.

@@ -9,8 +9,9 @@
 //! | `feature` | what a support routine can ask about the program |
 //! | `contract` | what a support routine promises its callers |
 //! | `interface` | what the runtime defines |
-//! | `machine` | what a program can be compiled for |
+//! | `c` | C's types and calling conventions |
 
+pub mod c;
 mod contract;
 mod feature;
 mod interface;
@@ -22,7 +23,7 @@ mod types;
 pub use contract::{Contract, Failure, Parameters, Typing};
 pub use feature::{Feature, Query};
 pub use interface::{Area, Constant, Definition, Interface, MachineConstant, Routine, State};
-pub use intrinsic::{ASSEMBLY, Assembly, Intrinsic};
+pub use intrinsic::{ASSEMBLY, Assembly, Intrinsic, OWN_ASSEMBLY};
 pub use layout::{Field, Layout};
 pub use machine::Machine;
 pub use types::{ThingId, Type};

@@ -40,6 +40,8 @@ pub struct Options {
     pub is_library: bool,
     /// Whether it may use the raw system call.
     pub allows_system_calls: bool,
+    /// Whether it may declare C functions.
+    pub allows_c: bool,
     /// Whether nothing is being built, so that the file may be one for other programs to `see`.
     pub may_be_module: bool,
     /// Whether `To test` and `Expect` count. If there are tests, one of them runs in place of the program.

@@ -7,9 +7,11 @@
 //! element says it instead: where the element has any type but `Value`, the checker has proven that
 //! every collection which can reach the node holds only that type.
 
+use crate::abi::c::Prototype;
 use crate::abi::{Area, Field, Intrinsic, MachineConstant, Query, Routine, State};
 pub use crate::abi::{ThingId, Type};
 use crate::source::Span;
+use crate::syntax::ast::Quoted;
 pub use crate::syntax::operators::{Comparison, Operator, Specifier, Style};
 
 /// An index into [`Program::functions`].
@@ -144,6 +146,17 @@ pub struct Function {
     pub is_standard: bool,
     /// The checker has written it to hand its arguments on, so it can `Fail` if a callee can.
     pub forwards: bool,
+    /// Only the wrapper of a C function has any. It counts as standard.
+    pub c_calls: Vec<CCall>,
+}
+
+/// What an [`Intrinsic::CallC`] calls.
+#[derive(Clone, Debug)]
+pub struct CCall {
+    pub symbol: Quoted,
+    /// As written. With none, it is the C library itself.
+    pub library: Option<Quoted>,
+    pub prototype: Prototype,
 }
 
 pub type Block = Vec<Statement>;
@@ -403,7 +416,7 @@ pub enum ExpressionKind {
         routine: &'static Routine,
         arguments: Vec<Expression>,
     },
-    /// Only in support routines.
+    /// Only in support routines, and the wrappers of C functions.
     Intrinsic {
         intrinsic: Intrinsic,
         arguments: Vec<Expression>,

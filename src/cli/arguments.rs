@@ -96,6 +96,10 @@ pub struct Build {
     #[arg(long, conflicts_with = "run")]
     pub shared: bool,
 
+    /// With --shared, also write a C header beside the library
+    #[arg(long, requires = "shared", conflicts_with_all = ["emit", "emit_asm"])]
+    pub header: bool,
+
     /// Say on standard error what is read and written
     #[arg(short, long)]
     pub verbose: bool,
@@ -203,6 +207,10 @@ pub struct Rules {
     #[arg(long)]
     allow_system_calls: bool,
 
+    /// Accept calls of C functions, which step outside memory safety
+    #[arg(long)]
+    allow_c: bool,
+
     /// More folders in which to look for libraries, separated by commas
     #[arg(long, value_name = "FOLDERS", value_delimiter = ',', value_hint = ValueHint::DirPath)]
     lib_path: Vec<PathBuf>,
@@ -214,6 +222,7 @@ impl Rules {
             machine: self.target.unwrap_or_default(),
             deny_warnings: self.deny_warnings,
             allow_system_calls: self.allow_system_calls,
+            allow_c: self.allow_c,
             library_folders: self.lib_path.clone(),
             ..Options::default()
         }

@@ -154,20 +154,24 @@ fn plan(build: &Build, source: &Path) -> Result<Vec<(Product, PathBuf)>, Failure
     Ok(plan)
 }
 
-/// The `.lib` goes beside the `.so`.
+/// The `.lib`, and any header, go beside the `.so`.
 fn plan_library(build: &Build, source: &Path) -> Result<Vec<(Product, PathBuf)>, Failure> {
     let object = shared_object_path(build, source);
     let interface = object.with_extension("lib");
+    let header = build.header.then(|| object.with_extension("h"));
+    let is_clash = object == interface || header.as_ref() == Some(&object);
     let is_stream = fs::metadata(&object).is_ok_and(|file| !file.is_file() && !file.is_dir());
-    if build.packs() || is_stream || object == Path::new(STANDARD_STREAM) || object == interface {
+    if build.packs() || is_stream || object == Path::new(STANDARD_STREAM) || is_clash {
         let why =
             "--shared writes a .so and a .lib beside it, so -o must name a file such as libname.so";
         return Err(Failure::Because(why.to_owned()));
     }
-    Ok(vec![
+    let mut plan = vec![
         (Product::Executable, object),
         (Product::Interface, interface),
-    ])
+    ];
+    plan.extend(header.map(|path| (Product::Header, path)));
+    Ok(plan)
 }
 
 fn shared_object_path(build: &Build, source: &Path) -> PathBuf {
@@ -187,6 +191,7 @@ fn default_path(source: &Path, product: Product) -> PathBuf {
     name.push(match product {
         Product::Executable => "",
         Product::Interface => ".lib",
+        Product::Header => ".h",
         Product::Assembly => ".asm",
         Product::Ir => ".ir",
         Product::SystemCalls => return STANDARD_STREAM.into(),
@@ -197,7 +202,11 @@ fn default_path(source: &Path, product: Product) -> PathBuf {
 fn mode_of(product: Product) -> Mode {
     match product {
         Product::Executable => Mode::Executable,
-        Product::Interface | Product::Assembly | Product::Ir | Product::SystemCalls => Mode::Text,
+        Product::Interface
+        | Product::Header
+        | Product::Assembly
+        | Product::Ir
+        | Product::SystemCalls => Mode::Text,
     }
 }
 

@@ -30,6 +30,18 @@ fn names<T: Target>(numbers: Numbers) -> Vec<String> {
 }
 
 impl<T: Target> Program<'_, T> {
+    /// The C functions that the code calls, in alphabetical order. Their system calls are unknown.
+    pub fn c_functions(&self) -> BTreeSet<&str> {
+        let functions = self
+            .routines
+            .iter()
+            .map(|it| &self.module.functions[it.function]);
+        functions
+            .filter(|it| it.is_c_import())
+            .map(|it| &*it.name)
+            .collect()
+    }
+
     /// Every system call in the code, by name, in alphabetical order.
     pub fn system_calls(&self) -> Vec<String> {
         let (mut numbers, mut unsettled) = (Numbers::new(), Vec::new());

@@ -48,6 +48,8 @@ pub trait Target: Sized + 'static {
     const ELF: elf::Machine;
     const REGISTERS: RegisterFile;
     const SYSTEM_CALLS: SystemCalls;
+    /// Where the loader leaves, for the entry, the function that runs the libraries' destructors.
+    const FINALISER: Register = Self::SYSTEM_CALLS.result;
     /// How many vectors may be live at once, or 0 if the target has none.
     const VECTOR_REGISTERS: usize;
     /// What a call puts on the stack, which is nothing where there is a link register.

@@ -4,6 +4,7 @@
 
 use object::elf::{self, DynamicTag};
 
+use super::versions::Versions;
 use super::{Extents, Linking, Machine, Part};
 
 pub struct Strings {
@@ -35,6 +36,7 @@ pub struct Tables {
     /// Where the names of the imports, and then of the exports, are among the strings.
     pub names: Vec<u32>,
     pub entries: Vec<(DynamicTag, Entry)>,
+    pub versions: Versions,
 }
 
 impl Tables {
@@ -71,11 +73,23 @@ impl Tables {
                 (entry_size, Entry::Number(one)),
             ]);
         }
+        let versions = Versions::new(linking, extents, &mut strings);
+        if versions.library_count > 0 {
+            entries.extend([
+                (elf::DT_VERSYM, Entry::AddressOf(Part::Versions)),
+                (elf::DT_VERNEED, Entry::AddressOf(Part::NeededVersions)),
+                (
+                    elf::DT_VERNEEDNUM,
+                    Entry::Number(versions.library_count.into()),
+                ),
+            ]);
+        }
         entries.push((elf::DT_NULL, Entry::Number(0)));
         Self {
             strings,
             names,
             entries,
+            versions,
         }
     }
 

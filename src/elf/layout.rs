@@ -32,6 +32,8 @@ pub enum Part {
     Symbols,
     Relocations,
     Hash,
+    Versions,
+    NeededVersions,
     Strings,
     Interpreter,
     Code,
@@ -91,6 +93,14 @@ impl<'a> Layout<'a> {
                 imports * encoder.rel_size(machine.has_addends),
             ),
             (Part::Hash, dynamic(&|_| 8 + 8 * symbols)),
+            (
+                Part::Versions,
+                dynamic(&|it| it.versions.indices.len() as u64),
+            ),
+            (
+                Part::NeededVersions,
+                dynamic(&|it| it.versions.needs.len() as u64),
+            ),
             (Part::Strings, dynamic(&|it| it.strings.bytes.len() as u64)),
             (Part::Interpreter, dynamic(&|_| interpreter)),
             (Part::Code, extents.code_size),
@@ -231,7 +241,8 @@ impl Part {
             Part::Strings | Part::Interpreter => 1,
             Part::Code => machine.code_alignment,
             Part::Constants => machine.constant_alignment,
-            Part::Note | Part::BuildId | Part::Hash => 4,
+            Part::Versions => 2,
+            Part::Note | Part::BuildId | Part::Hash | Part::NeededVersions => 4,
             Part::FileHeader
             | Part::ProgramHeaders
             | Part::Symbols

@@ -68,7 +68,7 @@ mod tests {
         let linking = Linking {
             library,
             needed: vec!["libother.so".into()],
-            search_path: Vec::new(),
+            ..Linking::default()
         };
         let extents = Extents {
             code_size: 20,

@@ -6,8 +6,10 @@ mod machine;
 mod notes;
 mod read;
 mod sections;
+mod versions;
 mod write;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 pub use layout::{Extents, Layout, Part};
@@ -23,6 +25,15 @@ pub struct Linking {
     pub needed: Vec<String>,
     /// The folders in which the loader looks for them.
     pub search_path: Vec<String>,
+    /// By the name of an import that has one.
+    pub versions: BTreeMap<String, Version>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version {
+    /// One of [`Linking::needed`].
+    pub library: String,
+    pub name: String,
 }
 
 #[derive(Clone, Debug)]

@@ -15,6 +15,8 @@ pub struct SharedObject {
     pub soname: Option<String>,
     /// The functions that it defines, each with the word where ours keep their ABI hash.
     pub exports: BTreeMap<String, i64>,
+    /// The default version of each of those that has one.
+    pub versions: BTreeMap<String, String>,
     /// Only a library of ours has one.
     pub layout_version: Option<u32>,
 }
@@ -77,9 +79,20 @@ impl SharedObject {
         if !elf.is_lib {
             return Err(ReadError::NotShared);
         }
-        let names = elf.dynsyms.iter().filter(is_export);
-        let exports = names.filter_map(|symbol| {
+        let (version_names, mut versions) = (version_names(&elf), BTreeMap::new());
+        let symbols = elf.dynsyms.iter().enumerate().filter(|it| is_export(&it.1));
+        let exports = symbols.filter_map(|(index, symbol)| {
             let name = elf.dynstrtab.get_at(symbol.st_name)?.to_owned();
+            match elf.versym.as_ref().and_then(|table| table.get_at(index)) {
+                // It is kept only for programs that were linked before it was replaced.
+                Some(version) if version.is_hidden() => return None,
+                Some(version) => versions.extend(
+                    version_names
+                        .get(&version.version())
+                        .map(|&it| (name.clone(), it.to_owned())),
+                ),
+                None => {}
+            }
             Some((name, abi_hash(&elf, bytes, &symbol, machine).unwrap_or(0)))
         });
         let notes = elf.iter_note_headers(bytes).into_iter().flatten();
@@ -89,9 +102,19 @@ impl SharedObject {
         Ok(SharedObject {
             soname: elf.soname.map(String::from),
             exports: exports.collect(),
+            versions,
             layout_version: note.and_then(|note| note.desc.try_into().ok().map(u32::from_le_bytes)),
         })
     }
+}
+
+/// By their indices. The first, which only names the library, is left out.
+fn version_names<'a>(elf: &Elf<'a>) -> BTreeMap<u16, &'a str> {
+    let definitions = elf.verdef.iter().flat_map(|table| table.iter());
+    let named = definitions
+        .filter(|it| it.vd_ndx > 1)
+        .filter_map(|it| Some((it.vd_ndx, elf.dynstrtab.get_at(it.iter().next()?.vda_name)?)));
+    named.collect()
 }
 
 fn abi_hash(elf: &Elf, bytes: &[u8], symbol: &Sym, machine: &Machine) -> Option<i64> {

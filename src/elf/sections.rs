@@ -135,6 +135,25 @@ impl Layout<'_> {
                 )
             }
             Part::Hash => (".hash", self.machine.encoder().hash_section_header(symbols)),
+            Part::Versions => (
+                ".gnu.version",
+                SectionHeader {
+                    sh_link: symbols,
+                    sh_entsize: 2,
+                    ..plain(elf::SHT_GNU_VERSYM)
+                },
+            ),
+            Part::NeededVersions => (
+                ".gnu.version_r",
+                SectionHeader {
+                    sh_link: strings,
+                    sh_info: self
+                        .tables
+                        .as_ref()
+                        .map_or(0, |it| it.versions.library_count),
+                    ..plain(elf::SHT_GNU_VERNEED)
+                },
+            ),
             Part::Strings => (".dynstr", self.machine.encoder().dynstr_section_header()),
             Part::Interpreter => (".interp", plain(elf::SHT_PROGBITS)),
             Part::Code => (".text", plain(elf::SHT_PROGBITS)),

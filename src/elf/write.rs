@@ -103,6 +103,8 @@ impl Layout<'_> {
                 let hash = |index| Some(elf::hash(self.extents.exports[export(index)?].as_bytes()));
                 self.machine.encoder().hash_table(file, count, count, hash);
             }
+            Part::Versions => file.extend_from_slice(&tables.versions.indices),
+            Part::NeededVersions => file.extend_from_slice(&tables.versions.needs),
             Part::Strings => file.extend_from_slice(&tables.strings.bytes),
             Part::Interpreter => file.extend(self.machine.interpreter.bytes()),
             Part::Dynamic => {

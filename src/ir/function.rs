@@ -58,7 +58,7 @@ pub struct Function {
     /// The types of the entry block's parameters. There may be any number, as of results.
     pub parameters: Vec<Type>,
     pub results: Vec<Type>,
-    /// Of an export, whether C passes each parameter in no more room than an address takes.
+    /// Of an export or a C function, whether C passes each parameter in no more room than an address takes.
     pub short_parameters: Vec<bool>,
     /// The first is the entry, and no edge leads to it. Blocks that it does not reach mean nothing.
     pub blocks: Table<Block, BlockData>,
@@ -224,6 +224,11 @@ impl Function {
 
     pub fn entry(&self) -> Block {
         Block::ENTRY
+    }
+
+    /// Any other import is a Vox library's.
+    pub fn is_c_import(&self) -> bool {
+        self.linkage == Linkage::Import && self.abi_check.is_none()
     }
 
     pub fn has_body(&self) -> bool {

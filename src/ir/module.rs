@@ -13,8 +13,8 @@ pub struct Module {
     pub functions: Table<FunctionId, Function>,
     pub data: Table<DataId, Data>,
     pub globals: Table<GlobalId, Global>,
-    /// Where the process starts. It takes one word, the kernel's first stack pointer, and never
-    /// returns. A shared library has none.
+    /// Where the process starts. It takes the kernel's first stack pointer, perhaps also the loader's
+    /// finaliser, and never returns. A shared library has none.
     pub entry: Option<FunctionId>,
     /// Whether running out of stack must be caught; see [`StackGuard`].
     pub stack_guard: Option<StackGuard>,

@@ -41,5 +41,6 @@ fn getter(Declaration { ty, name, .. }: &Declaration) -> Function {
         contract: Vec::new(),
         body: vec![Statement { span, kind }],
         ending: Ending::Return(span),
+        c: None,
     }
 }

@@ -24,6 +24,7 @@ pub struct Importer<'a> {
     pub folders: &'a [PathBuf],
     pub checked_heap: bool,
     pub links: Links,
+    pub c: super::CLibraries,
 }
 
 type Checked<T> = Result<T, Vec<Diagnostic>>;

@@ -10,13 +10,18 @@ pub fn symbol(library: &Library, entry: &Entry) -> String {
     let owner = entry.owner.as_ref().map(|it| format!("{}_", it.text));
     let function = format!("{}{}", owner.unwrap_or_default(), entry.name.text);
     let whole = format!("{}_{}_{function}", library.name.text, library.version.text);
-    let plain = whole.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+    let plain = plain(&whole);
     let prefix = if plain.starts_with(|first: char| first.is_ascii_digit()) {
         "_"
     } else {
         ""
     };
     format!("{prefix}{plain}")
+}
+
+/// With only the characters that a C name may hold.
+pub fn plain(name: &str) -> String {
+    name.replace(|character: char| !character.is_ascii_alphanumeric(), "_")
 }
 
 pub fn noun(kind: &TypeKind) -> &str {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use super::import::{Importer, search};
 use super::script::{self, Input};
-use crate::elf::{Library, Linking, ReadError, SharedObject};
-use crate::source::{Loaded, Loader};
+use crate::elf::{Library, Linking, ReadError, SharedObject, Version};
+use crate::source::Loader;
 
 /// The loader looks in these by itself, and in the machine's own folders between the two.
 const LOCAL_FOLDER: &str = "/usr/local/lib";
@@ -24,6 +24,15 @@ const DEEPEST_SCRIPT: usize = 8;
 pub struct Links {
     needed: Vec<Needed>,
     search_path: Vec<String>,
+    /// Each symbol that has a version, its library's identity, and that version.
+    versions: Vec<(String, PathBuf, String)>,
+}
+
+pub struct Found {
+    pub path: PathBuf,
+    /// Its absolute path, with links followed.
+    pub identity: PathBuf,
+    pub object: SharedObject,
 }
 
 struct Needed {
@@ -38,6 +47,14 @@ impl Links {
     pub fn need(&mut self, path: &Path, identity: &Path) -> Result<(), String> {
         self.add(identity, identity, true)
             .map_err(|why| format!("cannot link {}: {why}", path.display()))
+    }
+
+    /// Asks for the version of a symbol that is the library's default today, as a C linker does.
+    pub fn bind(&mut self, symbol: &str, found: &Found) {
+        if let Some(version) = found.object.versions.get(symbol) {
+            self.versions
+                .push((symbol.into(), found.identity.clone(), version.clone()));
+        }
     }
 
     /// `place` is an absolute path that leads to `identity`.
@@ -70,18 +87,25 @@ impl Links {
     }
 
     pub fn into_linking(self, library: Option<Library>, loader: &dyn Loader) -> Linking {
-        let request = |needed: Needed| {
+        let request = |needed: &Needed| {
             let mut places = self.search_path.iter().map(Path::new);
             match places.find_map(|folder| loader.identify(&folder.join(&needed.name)).ok()) {
                 Some(first) if first != needed.identity => {
                     format!("{}/{}", needed.folder, needed.name)
                 }
-                _ => needed.name,
+                _ => needed.name.clone(),
             }
+        };
+        let needed: Vec<_> = self.needed.iter().map(request).collect();
+        let version = |(symbol, identity, name): (_, PathBuf, _)| {
+            let index = self.needed.iter().position(|it| it.identity == identity)?;
+            let library = needed[index].clone();
+            Some((symbol, Version { library, name }))
         };
         Linking {
             library,
-            needed: self.needed.into_iter().map(request).collect(),
+            versions: self.versions.into_iter().filter_map(version).collect(),
+            needed,
             search_path: self.search_path,
         }
     }
@@ -110,7 +134,8 @@ fn literal(path: &Path) -> Result<String, String> {
 impl Importer<'_> {
     /// Links `libSTEM.so`, for `--link`.
     pub fn link(&mut self, stem: &str) -> Result<(), String> {
-        self.link_file(Path::new(&format!("lib{stem}.so")), None, 0)
+        let found = self.find_objects(Path::new(&format!("lib{stem}.so")), None, 0)?;
+        found.iter().try_for_each(|it| self.link_object(it))
     }
 
     fn system_folders(&self) -> impl Iterator<Item = &'static Path> + use<> {
@@ -119,13 +144,13 @@ impl Importer<'_> {
         all.chain(SYSTEM_FOLDERS).map(Path::new)
     }
 
-    /// `beside` is the folder of the linker script that names the file.
-    fn link_file(
-        &mut self,
+    /// The file, or those that it names if it is a linker script. `beside` is searched first.
+    pub(super) fn find_objects(
+        &self,
         name: &Path,
         beside: Option<&Path>,
         depth: usize,
-    ) -> Result<(), String> {
+    ) -> Result<Vec<Found>, String> {
         let given = beside
             .into_iter()
             .chain(self.folders.iter().map(PathBuf::as_path));
@@ -140,7 +165,13 @@ impl Importer<'_> {
                 ),
             })?;
         let why = match SharedObject::read(&loaded.bytes, self.machine) {
-            Ok(object) => return self.link_object(&path, &loaded, object),
+            Ok(object) => {
+                return Ok(vec![Found {
+                    path,
+                    identity: loaded.identity,
+                    object,
+                }]);
+            }
             Err(why) => why,
         };
         let inputs = script::shared_inputs(&loaded.bytes);
@@ -153,25 +184,33 @@ impl Importer<'_> {
                 path.display()
             ));
         }
-        inputs.into_iter().try_for_each(|input| match input {
-            Input::File(name) => self.link_file(Path::new(name), path.parent(), depth + 1),
-            Input::Stem(stem) => self.link_file(format!("lib{stem}.so").as_ref(), None, depth + 1),
-        })
+        let mut found = Vec::new();
+        for input in inputs {
+            found.extend(match input {
+                Input::File(name) => self.find_objects(Path::new(name), path.parent(), depth + 1),
+                Input::Stem(stem) => {
+                    self.find_objects(format!("lib{stem}.so").as_ref(), None, depth + 1)
+                }
+            }?);
+        }
+        Ok(found)
     }
 
     /// A library goes by its soname, so long as that names it where it was found or where it lies.
-    fn link_object(
-        &mut self,
-        path: &Path,
-        loaded: &Loaded,
-        object: SharedObject,
-    ) -> Result<(), String> {
-        let identity = &loaded.identity;
+    pub(super) fn link_object(&mut self, found: &Found) -> Result<(), String> {
+        let Found {
+            path,
+            identity,
+            object,
+        } = found;
         let found_in = path.parent().unwrap_or(path);
         let folder = self.loader.identify(&found_in.join("."));
         let place = folder.map(|folder| folder.join(path.file_name().unwrap_or_default()));
         let place = place.unwrap_or_else(|_| identity.clone());
-        let soname = object.soname.filter(|soname| !soname.contains('/'));
+        let soname = object
+            .soname
+            .as_ref()
+            .filter(|soname| !soname.contains('/'));
         let mut by_soname = soname
             .iter()
             .flat_map(|soname| [&place, identity].map(|beside| beside.with_file_name(soname)));

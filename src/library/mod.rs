@@ -5,15 +5,19 @@
 //! `docs/libraries.md` gives the formats and the calling convention.
 
 pub mod abi_hash;
+mod c;
 mod describe;
 mod export;
 mod getters;
+mod header;
 mod import;
 mod interface;
 mod link;
 mod script;
 
+pub use c::CLibraries;
 pub use export::{Exports, exports};
 pub use getters::add_getters;
+pub use header::header;
 pub use import::Importer;
 pub use link::Links;

@@ -202,6 +202,8 @@ pub struct Function {
     pub contract: Vec<ContractClause>,
     pub body: Block,
     pub ending: Ending,
+    /// A function of a C library has this, and no body.
+    pub c: Option<Box<super::c::Declaration>>,
 }
 
 /// `It changes items.`

@@ -4,6 +4,7 @@
 //! thing it knows about names is which words the program declares, so that they win over phrases.
 
 pub mod ast;
+pub mod c;
 mod decode;
 pub mod foreign_hints;
 mod formatter;

@@ -3,6 +3,7 @@
 //! | Fence | Means |
 //! |---|---|
 //! | `vox` | a program that gets no warning; it is run, and an `output` block must follow |
+//! | `vox c` | the same, built with `--allow-c` |
 //! | `vox warns` | the same, but it must get a warning |
 //! | `vox refused` | it must not compile |
 //! | `vox no-run` | it is only compiled, as it needs privileges or never ends |
@@ -38,11 +39,12 @@ fn is_program(block: &Block) -> bool {
 
 fn check_example(folder: &Folder, program: &Block, after: &[Block]) -> Result<(), String> {
     folder.write("main.vox", &program.text);
-    let checked = folder.vox(&["main.vox", "--verify"]).run();
+    let allowed = Vec::from_iter((program.fence == "vox c").then_some("--allow-c"));
+    let checked = folder.vox(&["main.vox", "--verify"]).args(&allowed).run();
     let verdict = (checked.status.code(), !checked.stderr.is_empty());
     match (program.fence, verdict) {
         ("vox refused", (Some(1), true)) | ("vox no-run", (Some(0), false)) => return Ok(()),
-        ("vox", (Some(0), false)) | ("vox warns", (Some(0), true)) => {}
+        ("vox" | "vox c", (Some(0), false)) | ("vox warns", (Some(0), true)) => {}
         _ => return Err(format!("the compiler gave {checked:?}")),
     }
     let find = |fence| Some(&*after.iter().find(|block| block.fence == fence)?.text);
@@ -55,7 +57,7 @@ fn check_example(folder: &Folder, program: &Block, after: &[Block]) -> Result<()
             removed.unwrap();
         }
         let ran = folder
-            .build(&program.text, flags)
+            .build(&program.text, &[flags, &allowed[..]].concat())
             .args(find("arguments").unwrap_or_default().split_whitespace())
             .stdin(find("input").unwrap_or_default())
             .run();
@@ -126,4 +128,9 @@ fn file_and_command_examples_print_what_is_shown() {
 #[test]
 fn standard_module_examples_print_what_is_shown() {
     check_page("docs/modules.md");
+}
+
+#[test]
+fn c_examples_print_what_is_shown() {
+    check_page("docs/c.md");
 }

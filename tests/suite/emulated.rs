@@ -2,6 +2,7 @@
 
 use vox::codegen::Target;
 
+use crate::c::{conventions, header};
 use crate::cross::{self, debugging, libraries, listing, reach};
 use crate::{generated, modules, programs, target};
 
@@ -66,6 +67,8 @@ macro_rules! machines {
             for_machine! { $target, "needs qemu-user and the machine's gcc and libc":
                 libraries::vox_calls_a_library,
                 libraries::c_calls_a_library,
+                conventions::vox_calls_c,
+                header::c_and_cpp_call_through_the_header,
                 libraries::binutils_rebuilds_a_library_and_its_caller,
             }
             for_machine! { $target, "needs qemu-user and gdb-multiarch":

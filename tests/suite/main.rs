@@ -6,6 +6,7 @@ mod harness;
 mod agreement;
 mod architecture;
 mod auditing;
+mod c;
 mod checker;
 mod command_line;
 mod cross;

@@ -62,6 +62,8 @@ pub enum Kind {
     Call(Label),
     /// To an address whose lowest bit says whether it holds Thumb code.
     Exchange(Register),
+    /// Likewise, as a call.
+    CallAt(Register),
     SystemCall(Option<u32>),
     /// Eight bytes of data.
     Hash(i64),
@@ -271,7 +273,7 @@ impl Rewrite for Instruction {
             },
             Kind::CompareFloats { left, right } => all(&mut [Some(left), right.as_mut()], &mut []),
             Kind::Part { low, high, from } => all(&mut [Some(from)], &mut [low, high]),
-            Kind::Branch(Condition::Zero(_, only), _) | Kind::Exchange(only) => all(&mut [Some(only)], &mut []),
+            Kind::Branch(Condition::Zero(_, only), _) | Kind::Exchange(only) | Kind::CallAt(only) => all(&mut [Some(only)], &mut []),
             Kind::Push(_) | Kind::Pop(_) | Kind::Jump(_) | Kind::Branch(..) | Kind::Call(_)
             | Kind::SystemCall(_) | Kind::Hash(_) => {}
         }
@@ -330,6 +332,7 @@ impl target::Instruction for Instruction {
             Kind::Branch(_, label) => Control::Branch(label),
             Kind::Call(label) => Control::Call(Some(label)),
             Kind::SystemCall(number) => Control::SystemCall(number),
+            Kind::CallAt(_) => Control::Call(None),
             Kind::Exchange(LR) => Control::Return,
             Kind::Pop(set) if set.contains(PC) => Control::Return,
             Kind::Exchange(_) | Kind::Move { to: PC, .. } => Control::Jump(None),

@@ -63,14 +63,18 @@ impl Target for Arm {
         import_relocation: R_ARM_GLOB_DAT,
         has_addends: false,
         interpreter: "/lib/ld-linux-armhf.so.3",
-        library_folders: &["/usr/lib/arm-linux-gnueabihf", "/lib/arm-linux-gnueabihf"],
+        library_folders: &[
+            "/usr/lib/arm-linux-gnueabihf",
+            "/lib/arm-linux-gnueabihf",
+            "/usr/arm-linux-gnueabihf/lib",
+        ],
         abi_hash_offset: thunks::ABI_HASH_OFFSET,
     };
     const REGISTERS: RegisterFile = register::FILE;
     const SYSTEM_CALLS: SystemCalls = register::LINUX;
     const VECTOR_REGISTERS: usize = 0;
     const RETURN_ADDRESS_BYTES: i32 = 0;
-    /// C wants 8, but is never called.
+    /// C wants 8, which the thunk of a C function sees to.
     const STACK_ALIGNMENT: i32 = 4;
     const ADDRESS_LIMIT: u64 = 1 << 31;
 
@@ -122,11 +126,14 @@ impl Target for Arm {
 
     fn import_thunk(
         function: &Function,
-        _: &Signature,
+        signature: &Signature,
         slot: Label,
         labels: &mut Labels,
     ) -> Vec<Item> {
-        thunks::import(function, slot, labels)
+        match function.is_c_import() {
+            true => thunks::c_import(function, signature.stack_bytes / 2, slot, labels),
+            false => thunks::import(function, slot, labels),
+        }
     }
 
     const SYNTAX: Syntax = gnu::syntax(

@@ -62,6 +62,8 @@ pub fn signature(function: &Function) -> Signature {
     signature.parameters = match function.linkage {
         // Only C comes this way. A copy may fill eight bytes, so our calls cannot pack the stack as it does.
         Linkage::Export if function.abi_check.is_some() => from_c(function),
+        // `abi::c` has laid its arguments out as halves and doubles. Its thunk packs those on the stack.
+        _ if function.is_c_import() => signature.assign(&function.parameters, [&R[..4], &D[..8]]),
         _ => signature.assign(&function.parameters, [&R[..8], &D[..8]]),
     };
     signature.results = signature.assign(&function.results, [&R[..4], &D[..8]]);

@@ -203,6 +203,7 @@ pub fn write(out: &mut impl Sink, instruction: &Instruction, length: u8) {
         }
         Kind::Call(label) => out.put_waiting(0xF000_D000, format_args!("bl "), Field::LongJump, label, 0),
         Kind::Exchange(target) => put!(out, 0x4700 | R(target) << 3, "bx {}", R(target)),
+        Kind::CallAt(target) => put!(out, 0x4780 | R(target) << 3, "blx {}", R(target)),
         Kind::SystemCall(_) => put!(out, 0xDF00, "svc #0"),
         Kind::Hash(hash) => out.data(hash),
     }

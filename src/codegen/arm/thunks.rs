@@ -2,7 +2,7 @@
 
 use super::Item;
 use super::instruction::{Condition, Flag, Instruction, Kind, Opcode, Source};
-use super::register::{IP, R};
+use super::register::{IP, LR, PC, R, SP};
 use crate::codegen::label::{Label, Labels, Referent};
 use crate::codegen::operand::Memory;
 use crate::codegen::register::RegisterSet;
@@ -12,9 +12,8 @@ use crate::ir::{AbiCheck, Function};
 pub const ABI_HASH_OFFSET: u8 = 2;
 const VOX_ENTRY: u32 = ABI_HASH_OFFSET as u32 + 8;
 
-/// Jumps to the address in `slot`, whose lowest bit is set.
-pub fn import(function: &Function, slot: Label, labels: &mut Labels) -> Vec<Item> {
-    let mut code = vec![
+fn fetch_address(slot: Label) -> [Kind; 2] {
+    [
         Kind::Address {
             to: IP,
             label: slot,
@@ -22,7 +21,46 @@ pub fn import(function: &Function, slot: Label, labels: &mut Labels) -> Vec<Item
             is_relative: true,
         },
         Kind::transfer(true, IP, Memory::at(IP, 0)),
+    ]
+}
+
+/// Aligns the stack to 8, packs the arguments that lie on it into `bytes`, and calls the address in
+/// `slot`. Each alignment has code of its own, so that the frame's size is a constant.
+pub fn c_import(function: &Function, bytes: i32, slot: Label, labels: &mut Labels) -> Vec<Item> {
+    let line = |kind| Item::line(Instruction::from(kind), function.span);
+    let call = |frame: i32| {
+        let step = |opcode| Kind::compute(opcode, SP, SP, Source::Immediate(frame as u32));
+        let mut code = vec![Kind::Push(RegisterSet::only(LR))];
+        code.extend((frame > 0).then(|| step(Opcode::Sub)));
+        for offset in (0..bytes).step_by(4) {
+            code.push(Kind::transfer(
+                true,
+                IP,
+                Memory::at(SP, frame + 4 + 2 * offset),
+            ));
+            code.push(Kind::transfer(false, IP, Memory::at(SP, offset)));
+        }
+        code.extend(fetch_address(slot));
+        code.push(Kind::CallAt(IP));
+        code.extend((frame > 0).then(|| step(Opcode::Add)));
+        code.push(Kind::Pop(RegisterSet::only(PC)));
+        code.into_iter().map(line)
+    };
+    let odd = labels.fresh(Referent::Local);
+    let test = [
+        Kind::Move { to: IP, from: SP },
+        Kind::compute(Opcode::And, PC, IP, Source::Immediate(4)),
+        Kind::Branch(Condition::Flag(Flag::Ne), odd),
     ];
+    let even = test.into_iter().map(line).chain(call(bytes | 4));
+    even.chain([Item::Label(odd)])
+        .chain(call(bytes + (bytes & 4)))
+        .collect()
+}
+
+/// Jumps to the address in `slot`, whose lowest bit is set.
+pub fn import(function: &Function, slot: Label, labels: &mut Labels) -> Vec<Item> {
+    let mut code = Vec::from(fetch_address(slot));
     if let Some(AbiCheck { hash, other }) = function.abi_check {
         let (found, wanted) = (R[0], R[1]);
         let fetch = |within: i32| {

@@ -64,6 +64,13 @@ impl<T: Target> Listing<'_, T> {
         for call in calls {
             writeln!(out, "{mark}     {call}")?;
         }
+        for function in self.program.c_functions() {
+            writeln!(
+                out,
+                "{mark} It calls the C function {}, outside memory safety.",
+                comment(function)
+            )?;
+        }
         for library in self.program.linking.needed.iter().map(|name| comment(name)) {
             writeln!(out, "{mark} It loads {library}, which may make others.")?;
         }

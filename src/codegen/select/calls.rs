@@ -26,7 +26,8 @@ impl<T: Target> Selector<'_, T> {
         let start = self.selected.bindings.len();
         for (&parameter, place) in parameters.iter().zip(&signature.parameters) {
             let place = match is_entry {
-                true => Operand::Address(Memory::at(INCOMING, 0)),
+                true if parameter == parameters[0] => Operand::Address(Memory::at(INCOMING, 0)),
+                true => T::FINALISER.into(),
                 false => incoming::<T>(place),
             };
             if let Some(register) = self.registers[parameter] {

@@ -75,6 +75,7 @@ impl Target for X86_64 {
     };
     const REGISTERS: RegisterFile = register::FILE;
     const SYSTEM_CALLS: SystemCalls = register::SYSTEM_CALLS;
+    const FINALISER: Register = register::RDX;
     /// Three registers are left for the loop's other floats.
     const VECTOR_REGISTERS: usize = 13;
     const RETURN_ADDRESS_BYTES: i32 = 8;

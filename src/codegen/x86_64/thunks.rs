@@ -8,13 +8,13 @@
 //! ```
 
 use super::Item;
-use super::instruction::Width::Qword;
+use super::instruction::Width::{Dword, Qword};
 use super::instruction::{Flag, Instruction, Mnemonic};
 use super::register::{R11, RAX, RBP, RSP};
 use crate::codegen::label::{Label, Labels, Referent};
 use crate::codegen::operand::Memory;
 use crate::codegen::target::Instruction as _;
-use crate::ir::{AbiCheck, Function};
+use crate::ir::{AbiCheck, Function, Type};
 use crate::source::Span;
 
 /// Both count from the symbol.
@@ -35,7 +35,23 @@ pub fn export(AbiCheck { hash, other }: AbiCheck, span: Span, labels: &mut Label
 /// Aligns the stack to 16, pushes the `words` that lie on it again, and calls the address in `slot`.
 pub fn import(function: &Function, words: i32, slot: Label, labels: &mut Labels) -> Vec<Item> {
     use Mnemonic::*;
-    let mut code = vec![Instruction::new(Mov, Qword, RAX, Memory::labelled(slot, 0))];
+    let callee = if function.is_c_import() { R11 } else { RAX };
+    let mut code = vec![Instruction::new(
+        Mov,
+        Qword,
+        callee,
+        Memory::labelled(slot, 0),
+    )];
+    if function.is_c_import() {
+        // A variadic function is told how many registers hold floats.
+        let floats = function.parameters.iter().filter(|&&ty| ty == Type::Float);
+        code.push(Instruction::new(
+            Mov,
+            Dword,
+            RAX,
+            floats.count().min(8) as i64,
+        ));
+    }
     if let Some(AbiCheck { hash, other }) = function.abi_check {
         code.extend([
             Instruction::new(Mov, Qword, R11, hash),
@@ -53,7 +69,7 @@ pub fn import(function: &Function, words: i32, slot: Label, labels: &mut Labels)
     let push = |index| Instruction::unary(Push, Memory::at(RBP, 16 + 8 * index));
     code.extend((0..words).rev().map(push));
     code.extend([
-        Instruction::unary(Call, RAX),
+        Instruction::unary(Call, callee),
         Instruction::bare(Leave),
         Instruction::RETURN,
     ]);

@@ -37,6 +37,7 @@ pub struct Summary {
     pub failures: Failures,
     pub handlers: Handlers,
     pub joins_output: bool,
+    pub calls_c: bool,
     /// The functions that the top level reaches.
     pub reached: Vec<FunctionId>,
 }
@@ -164,6 +165,7 @@ impl Summary {
             failures,
             handlers: Handlers::default(),
             joins_output: false,
+            calls_c: bodies().any(|function| !function.c_calls.is_empty()),
             reached: reached
                 .iter()
                 .map(|&index| FunctionId(index as u32))

@@ -104,6 +104,7 @@ impl Body<'_, '_> {
                 let routine = self.unit.assembly(routine);
                 return self.call_function(routine, words.to_vec()).pop();
             }
+            CallC(index) => return Some(self.call_c(index, words)),
             StackArea => Op::StackArea(self.greatest(words[0])? as u32),
             HighProduct => Op::Binary(Binary::UnsignedMultiplyHigh, words[0], words[1]),
             UnsignedQuotient => Op::Binary(Binary::UnsignedDivide, words[0], words[1]),

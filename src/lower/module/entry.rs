@@ -1,7 +1,7 @@
 //! The roots of a module: the process's first function, or a library's exports.
 
-use super::thunks;
 use super::unit::{Role, Unit};
+use super::{c, thunks};
 use crate::abi::SHARES_DESCRIPTORS;
 use crate::check::tree::{Foreign, Program};
 use crate::ir::{
@@ -47,7 +47,10 @@ pub fn lower_program(unit: &mut Unit) {
         body.support(routine!("exit with"), &[status]);
         body.code.terminate(Terminator::Unreachable);
     });
-    unit.module.entry = Some(entry);
+    unit.module.entry = Some(match unit.summary.calls_c {
+        true => c::start_through_libc(unit, entry),
+        false => entry,
+    });
     add_emulation(unit);
     unit.work();
 }

@@ -1,5 +1,6 @@
 //! The module being built: its roots, its work list, and the runtime's state.
 
+pub mod c;
 pub mod entry;
 mod link;
 mod portable;

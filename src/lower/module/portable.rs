@@ -1,10 +1,10 @@
 //! The routines in Vox that stand in for those of `runtime-asm/`, on a machine that has none there.
 
-use crate::abi::{ASSEMBLY, Assembly, Machine, Routine};
+use crate::abi::{ASSEMBLY, Assembly, Machine, OWN_ASSEMBLY, Routine};
 use crate::runtime::routine;
 
 pub fn stand_in(machine: Machine, wanted: &Assembly) -> Option<&'static Routine> {
-    let routines: [_; ASSEMBLY.len()] = [
+    let routines: [_; OWN_ASSEMBLY] = [
         routine!("copy by words"),
         routine!("fill by words"),
         routine!("compare by words"),
@@ -14,5 +14,8 @@ pub fn stand_in(machine: Machine, wanted: &Assembly) -> Option<&'static Routine>
         routine!("return to the kernel"),
     ];
     let place = ASSEMBLY.iter().position(|known| known == wanted)?;
-    (machine != Machine::X86_64).then_some(routines[place])
+    routines
+        .get(place)
+        .copied()
+        .filter(|_| machine != Machine::X86_64)
 }

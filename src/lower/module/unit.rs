@@ -82,6 +82,7 @@ impl<'program> Unit<'program> {
         let mut used = vec![role != Role::Alone; interface.query_count()];
         used[Query::from(Feature::CheckedHeap).0] = options.checked_heap;
         used[Query::from(Feature::JoinedOutput).0] = summary.joins_output;
+        used[Query::from(Feature::C).0] = summary.calls_c;
         Self {
             program,
             sources,
@@ -153,8 +154,13 @@ impl<'program> Unit<'program> {
     }
 
     pub fn import(&mut self, signature: ir::Function) -> FunctionId {
-        let is_same =
-            |known: &ir::Function| known.linkage == Linkage::Import && known.name == signature.name;
+        // A variadic function of C is called in several ways.
+        let is_same = |known: &ir::Function| {
+            known.linkage == Linkage::Import
+                && known.name == signature.name
+                && (&known.parameters, &known.results)
+                    == (&signature.parameters, &signature.results)
+        };
         let known = self
             .module
             .functions
@@ -248,6 +254,9 @@ impl<'program> Unit<'program> {
         }
         let [parameters, results] = [routine.parameters, routine.has_result.into()]
             .map(|count| vec![ir::Type::Word; count]);
+        if routine.is_c && self.role != Role::Runtime {
+            return self.c_import(routine.label, parameters, results);
+        }
         let function =
             ir::Function::new(routine.label.into(), Linkage::Assembly, parameters, results);
         let id = self.add(function, Job::None);

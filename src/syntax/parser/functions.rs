@@ -48,6 +48,7 @@ impl Parser<'_> {
             contract,
             body,
             ending,
+            c: None,
         })
     }
 

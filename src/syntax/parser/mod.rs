@@ -12,6 +12,7 @@
 //! `Invalid` node. Depth and backtracking are both bounded; past either bound the file is abandoned.
 
 mod advice;
+mod c;
 mod choices;
 mod clauses;
 mod contracts;
@@ -101,6 +102,8 @@ pub struct Parser<'a> {
     /// How many more bytes may be read, counting those read again after backtracking.
     allowance: usize,
     abandoned: bool,
+    /// Whether a definition could not be read, so that its name is unknown.
+    lost_a_definition: bool,
 }
 
 /// Words that end the expression being read, because something around it awaits them.
@@ -179,6 +182,7 @@ impl<'a> Parser<'a> {
             deepest: 0,
             allowance,
             abandoned: false,
+            lost_a_definition: false,
         };
         parser.collect_own_names();
         parser.go_to(0);
@@ -189,10 +193,11 @@ impl<'a> Parser<'a> {
         &mut self.own_names
     }
 
-    /// Whether an error kept the end of the file from being read.
+    /// Whether an error kept a definition, or the end of the file, from being read.
     pub fn was_cut_short(&self) -> bool {
         let last = self.token_at(self.tokens.len().saturating_sub(2));
         self.abandoned
+            || self.lost_a_definition
             || self.lexical_errors.len() > MISTAKES
             || last.kind == Kind::Invalid && self.source(last.span).contains('\n')
     }

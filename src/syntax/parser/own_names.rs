@@ -162,6 +162,9 @@ impl Parser<'_> {
             "called" if self.own_names.get(before(2)) == Some(Declared::Kind) => {
                 Some(Declared::Function)
             }
+            "called" if index >= 4 && self.is_c_definition_at(index - 4, "handle") => {
+                Some(Declared::Thing)
+            }
             "called" if before(2).eq_ignore_ascii_case("function") => Some(Declared::Function),
             "called" | "each" => Some(Declared::Variable),
             "changeable" if before(2) == "each" => Some(Declared::Variable),

@@ -61,6 +61,8 @@ impl Parser<'_> {
                 self.ahead_is(1, "thing") && (self.ahead_is(2, "called") || lacks_called)
                     || self.is_choice_at(self.at)
                     || self.is_kind_at(self.at)
+                    || self.is_c_definition_at(self.at, "function")
+                    || self.is_c_definition_at(self.at, "handle")
             }
             _ => self.is_offer_at(self.at),
         }
@@ -74,6 +76,12 @@ impl Parser<'_> {
             "see" => self.see(),
             "library" => self.library().map(|it| TopLevel::Item(Item::Library(it))),
             _ if self.is_offer_at(start) => self.offer().map(TopLevel::Offer),
+            _ if self.is_c_definition_at(start, "function") => {
+                return Some(TopLevel::Item(Item::Function(self.c_function()?.into())));
+            }
+            _ if self.is_c_definition_at(start, "handle") => {
+                self.c_handle().map(|it| TopLevel::Item(Item::Thing(it)))
+            }
             _ if self.is_choice_at(start) => {
                 self.choice().map(|it| TopLevel::Item(Item::Thing(it)))
             }
@@ -98,6 +106,7 @@ impl Parser<'_> {
             _ if self.is_offer_at(self.at) => "`Offer` is written",
             _ if self.is_choice_at(self.at) => "a choice is defined",
             _ if self.is_kind_at(self.at) => "a kind of function is defined",
+            _ if self.ahead_is(1, "c") => "a C function or handle is declared",
             _ => "a thing is defined",
         };
         let mut error = Diagnostic::error(self.span(), format!("{what} only at the top level"))

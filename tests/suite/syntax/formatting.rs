@@ -118,7 +118,7 @@ fn every_program_of_the_project_keeps_its_tree_and_gets_no_layout_warning() {
     let topics = entries("tests/programs").chain(entries("src/runtime"));
     let topics = topics.map(|entry| entry.unwrap().path());
     let folders = topics.filter(|path| path.is_dir());
-    let folders = folders.chain([project("examples")]);
+    let folders = folders.chain(["examples", "examples/c"].map(project));
     let mut count = 0;
     for path in folders.flat_map(|folder| sources_in(&folder)) {
         let source = fs::read_to_string(&path).unwrap_or_default();

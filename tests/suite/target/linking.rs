@@ -32,6 +32,7 @@ fn library_options() -> Options {
 
 fn user_options() -> Options {
     let linking = Linking {
+        versions: Default::default(),
         library: None,
         needed: vec!["librandom.so".into()],
         search_path: vec!["/nowhere".into(), "$ORIGIN".into()],

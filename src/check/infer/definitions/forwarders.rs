@@ -146,6 +146,7 @@ impl Checker<'_> {
             }
         };
         tree::Function {
+            c_calls: Vec::new(),
             name: format!("call of {}", signature.name.text),
             span,
             parameters: locals.len(),

@@ -63,7 +63,14 @@ impl Checker<'_> {
         let parameters = source.parameters.iter().map(parameter).collect();
         let changeable =
             (0..source.parameters.len()).filter(|&it| source.parameters[it].is_changeable);
-        let (result, result_span) = match Returns::of(&source.body) {
+        let from_c = source
+            .c
+            .as_ref()
+            .and_then(|it| it.result.as_ref()?.in_vox());
+        let returns = from_c
+            .as_ref()
+            .map_or_else(|| Returns::of(&source.body), Returns::Stated);
+        let (result, result_span) = match returns {
             Returns::Nothing => (self.stated_slot(Type::Void), source.name.span),
             Returns::Unknown => (Slot::BROKEN, source.name.span),
             Returns::Stated(ty) => (self.slot_of(ty), ty.span),
@@ -91,6 +98,9 @@ impl Checker<'_> {
     }
 
     pub fn function(&mut self, id: FunctionId, source: &ast::Function) -> tree::Function {
+        if let Some(declaration) = &source.c {
+            return self.c_function(id, source, declaration);
+        }
         let signature = self.signature(id);
         let (parameters, result) = (signature.parameters.clone(), signature.result.ty);
         self.resolver.enter_function(id);
@@ -122,6 +132,7 @@ impl Checker<'_> {
             body,
             is_standard: self.resolver.sources.is_standard(source.header),
             forwards: false,
+            c_calls: Vec::new(),
         }
     }
 

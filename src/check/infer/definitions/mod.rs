@@ -1,5 +1,6 @@
 //! The top level: its sentences, and the things, functions and libraries that it defines.
 
+mod c;
 mod exports;
 mod forwarders;
 mod functions;
@@ -28,6 +29,7 @@ impl<'a> Checker<'a> {
             .into_iter()
             .unzip();
         self.resolver.require_members();
+        self.require_leave_to_call_c(&definitions);
         self.recall_tuples();
         let mut main = self.top_level(program, &definitions);
         self.resolver.require_offers();
@@ -126,6 +128,7 @@ impl<'a> Checker<'a> {
             body,
             is_standard: false,
             forwards: false,
+            c_calls: Vec::new(),
         }
     }
 }

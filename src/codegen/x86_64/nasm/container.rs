@@ -100,6 +100,12 @@ const DYNAMIC_TAG: Meaning = OneOf(&[
     (14, "DT_SONAME: this library's name"),
     (21, "DT_DEBUG: a word for debuggers"),
     (29, "DT_RUNPATH: the folders to search for libraries"),
+    (0x6FFF_FFF0, "DT_VERSYM: where each symbol's version is"),
+    (0x6FFF_FFFE, "DT_VERNEED: where the needed versions are"),
+    (
+        0x6FFF_FFFF,
+        "DT_VERNEEDNUM: how many libraries those are of",
+    ),
 ]);
 const DYNAMIC: Fields = &[(8, DYNAMIC_TAG), (8, Plain("its value"))];
 
@@ -181,6 +187,8 @@ impl Listing<'_> {
                 Part::Note => raw(out, NOTE, bytes)?,
                 Part::BuildId => raw(out, "The note that gives the build ID", bytes)?,
                 Part::Hash => raw(out, "The symbols' hash table", bytes)?,
+                Part::Versions => raw(out, "Each symbol's version", bytes)?,
+                Part::NeededVersions => raw(out, "The versions needed of each library", bytes)?,
                 Part::Strings => raw(out, "Names for the loader", bytes)?,
                 Part::Interpreter => raw(out, "The loader", bytes)?,
                 Part::Imports => {
