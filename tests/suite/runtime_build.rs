@@ -22,6 +22,7 @@ fn build(edit: impl Fn(String) -> String, more: &str) -> Outcome {
     let folder = Folder::new();
     copy(&project("src/runtime"), "src/runtime", &folder, &edit);
     folder.write("src/runtime/more.vox", more);
+    folder.write("src/modules/mod.rs", "");
     let compiler = folder.tool(env!("RUNTIME_COMPILER"));
     compiler.env("OUT_DIR", ".").time_limit(120).run()
 }

@@ -25,6 +25,9 @@ struct Arguments {
     /// The machine to build for. Programs for another than this one run under qemu-user
     #[arg(long, default_value = Machine::HOST.name(), value_parser = machine)]
     target: Machine,
+    /// Try each program in one mode, taking the modes in turn
+    #[arg(long)]
+    one_mode: bool,
     /// Stop after this many failures
     #[arg(long, default_value_t = 1)]
     failures: u64,
@@ -55,9 +58,13 @@ fn campaign(arguments: &Arguments) -> ExitCode {
         let case = Case::from_seed(seed);
         tried += 1;
         lines += case.source.lines().count();
+        let modes = match arguments.one_mode {
+            true => &MODES[seed as usize % MODES.len()..][..1],
+            false => &MODES,
+        };
         if arguments.show {
             println!("(seed {seed})\n{}", listing(&case));
-        } else if let Some((mode, fault)) = MODES
+        } else if let Some((mode, fault)) = modes
             .iter()
             .find_map(|mode| Some((mode, bench.try_case(&case, mode).err()?)))
         {

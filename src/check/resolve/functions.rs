@@ -171,8 +171,8 @@ impl Resolver<'_> {
             };
         }
         let help = typo_hint
-            .or_else(|| standard_hint(name))
             .or_else(|| foreign_hints::value(&name.text).map(String::from))
+            .or_else(|| standard_hint(name))
             .or_else(|| typo_hints::opening_word(&name.text));
         diagnostic.help(
             help.unwrap_or_else(|| format!("define it in a paragraph that starts `To {spelled}`")),
