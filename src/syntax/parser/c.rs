@@ -65,8 +65,7 @@ impl Parser<'_> {
             Some(Parameter {
                 ty: Some(it.ty.in_vox()?),
                 name: it.name.clone(),
-                // A buffer is changed through any of its names.
-                is_changeable: it.is_changeable && !matches!(it.ty.kind, Kind::Buffer),
+                is_changeable: it.is_changeable || it.filled.is_some(),
             })
         };
         let header = self.since(start);

@@ -135,3 +135,20 @@ Print strlen of {line trimmed}.
 "#;
     assert_eq!(run(source).success(), "3\n");
 }
+
+#[test]
+fn a_buffer_is_filled_where_it_lies_and_not_in_its_copies() {
+    let source = r#"A C function called memset takes a buffer filled to its capacity, an int and a size_t.
+A thing called box has a buffer called data is 2 bytes in size.
+a box called one.
+memset of one's data and 'A' and 2.
+a list called boxes is [one].
+a list called copies is [boxes].
+memset of {element 1 of boxes}'s data and 'B' and 2.
+Print "{one} {boxes} {copies}".
+"#;
+    assert_eq!(
+        run(source).success(),
+        "{data: \"AA\"} [{data: \"BB\"}] [[{data: \"AA\"}]]\n"
+    );
+}
