@@ -31,6 +31,8 @@ features! {
     JoinedOutput = "joined output",
     /// It calls a C function.
     C = "C",
+    /// Its code may run on several threads at once: it starts them, or is a library.
+    Threads = "threads",
     /// It is a shared library, or calls one. All that follows, and every routine, then counts as used.
     Libraries = "libraries",
     Printing = "printing",

@@ -1,9 +1,10 @@
 //! The operations that support routines have and programs do not.
 
 use super::Type;
-use crate::ir::COPY_BYTES;
+use crate::ir::{COPY_BYTES, Primitive};
 
-/// A routine of `runtime-asm/`, or of the C library. Its parameters and its result are words.
+/// A routine of `runtime-asm/`, a [`Primitive`], or a function of the C library. Its parameters and its
+/// result are words.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Assembly {
     pub name: &'static str,
@@ -45,10 +46,10 @@ const fn of_c(name: &'static str, label: &'static str, parameters: usize) -> Ass
     }
 }
 
-/// How many, from the first, are not C's.
+/// How many, from the first, are in `runtime-asm/`.
 pub const OWN_ASSEMBLY: usize = 7;
 
-pub static ASSEMBLY: [Assembly; OWN_ASSEMBLY + 4] = [
+pub static ASSEMBLY: [Assembly; OWN_ASSEMBLY + 9] = [
     writer("copy bytes", COPY_BYTES, 3),
     writer("fill bytes", "fill_bytes", 3),
     reader("compare bytes", "compare_bytes", 3),
@@ -60,6 +61,17 @@ pub static ASSEMBLY: [Assembly; OWN_ASSEMBLY + 4] = [
     of_c("c symbol", "dlsym", 2),
     of_c("c flush", "fflush", 1),
     of_c("c exit", "exit", 1),
+    reader("compare and swap", Primitive::CompareAndSwap.label(), 3),
+    reader("thread pointer", Primitive::ThreadPointer.label(), 0),
+    reader("clone thread", Primitive::Clone.label(), 3),
+    Assembly {
+        writes: false,
+        ..writer("memory fence", Primitive::Fence.label(), 0)
+    },
+    Assembly {
+        writes: false,
+        ..writer("spin pause", Primitive::Pause.label(), 0)
+    },
 ];
 
 /// Written as a call, such as `'word at' of address`.

@@ -40,6 +40,8 @@ pub struct Program {
     pub exports: Vec<Export>,
     /// What those name, in the order of `things`.
     pub published: Vec<PublishedThing>,
+    /// Of a library: whether its exports may run on several threads at once.
+    pub is_reentrant: bool,
 }
 
 impl Program {
@@ -416,6 +418,8 @@ pub enum ExpressionKind {
         routine: &'static Routine,
         arguments: Vec<Expression>,
     },
+    /// The address at which a new thread starts, to call this function with a `Number`. It has no result.
+    ThreadEntry(FunctionId),
     /// Only in support routines, and the wrappers of C functions.
     Intrinsic {
         intrinsic: Intrinsic,

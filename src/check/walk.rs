@@ -1,7 +1,8 @@
 //! Visiting the typed tree.
 
 use super::tree::{
-    Block, Expression, ExpressionKind, Part, Place, Statement, StatementKind, VariableId,
+    Block, Expression, ExpressionKind, FunctionId, Part, Place, Statement, StatementKind,
+    VariableId,
 };
 
 /// Visits each statement of a block, then those within it.
@@ -157,7 +158,7 @@ pub fn children<'tree>(expression: &'tree Expression, visit: &mut impl FnMut(&'t
     use ExpressionKind::*;
     match &expression.kind {
         Number(_) | Float(_) | Boolean(_) | Text(_) | Empty | Read(_) | State(_) | Area(_)
-        | MachineConstant(_) | Uses(_) | RoutineAddress(_) => {}
+        | MachineConstant(_) | Uses(_) | RoutineAddress(_) | ThreadEntry(_) => {}
         FixedBuffer(only)
         | Field { thing: only, .. }
         | Lend(only)
@@ -217,4 +218,14 @@ pub fn holes(parts: &[Part]) -> impl DoubleEndedIterator<Item = &Expression> {
         Part::Hole(expression, _) => Some(expression),
         Part::Literal(_) => None,
     })
+}
+
+/// The function that an expression calls, or starts on a thread.
+pub fn function_run(expression: &Expression) -> Option<FunctionId> {
+    match expression.kind {
+        ExpressionKind::Call { function, .. } | ExpressionKind::ThreadEntry(function) => {
+            Some(function)
+        }
+        _ => None,
+    }
 }

@@ -21,6 +21,7 @@ mod listing;
 mod load_store;
 mod machine;
 mod operand;
+mod primitives;
 mod register;
 pub mod riscv64;
 mod routine;
@@ -37,11 +38,11 @@ use self::convention::{Signature, Summary};
 use self::image::Image;
 use self::label::{Labels, Referent};
 use self::register::RegisterSet;
-use self::routine::Routine;
+use self::routine::{Item, Routine};
 use self::target::Instruction;
 pub use self::target::Target;
 use crate::elf::{self, Linking};
-use crate::ir::{CallGraph, Cfg, Cfgs, FunctionId, Hotness, Linkage, Module, Op, Table};
+use crate::ir::{CallGraph, Cfg, Cfgs, FunctionId, Hotness, Linkage, Module, Op, Primitive, Table};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -223,12 +224,17 @@ impl Context<'_> {
             routine.items = T::import_thunk(function, &self.signatures[id], slot, labels);
             return Ok(routine);
         }
-        let text = T::assembly_source(&function.name).ok_or("it has no body")?;
-        routine.items = T::parse_assembly(text, routine.label, labels)?;
+        let mut clobbers = RegisterSet::NONE;
+        if let Some(primitive) = Primitive::labelled(&function.name) {
+            (routine.items, clobbers) = primitives::routine(primitive);
+            routine.items.insert(0, Item::Label(routine.label));
+        } else {
+            let text = T::assembly_source(&function.name).ok_or("it has no body")?;
+            routine.items = T::parse_assembly(text, routine.label, labels)?;
+        }
         let written = routine.instructions().map(Instruction::written);
         self.summaries[id] = Some(Summary {
-            clobbers: written.fold(RegisterSet::NONE, |all, more| all | more)
-                & T::REGISTERS.caller_saved(),
+            clobbers: written.fold(clobbers, |all, more| all | more) & T::REGISTERS.caller_saved(),
             narrow_results: 0,
         });
         Ok(routine)

@@ -23,6 +23,7 @@ use super::label::{Label, Labels};
 use super::listing::{Listing, Syntax};
 use super::machine::{Access, Action, Tie};
 use super::operand::Operand;
+use super::primitives::Primitives;
 use super::register::{Class, Register, RegisterFile, RegisterSet};
 use super::routine::Item;
 use super::select::Selector;
@@ -50,6 +51,7 @@ pub trait Target: Sized + 'static {
     const SYSTEM_CALLS: SystemCalls;
     /// Where the loader leaves, for the entry, the function that runs the libraries' destructors.
     const FINALISER: Register = Self::SYSTEM_CALLS.result;
+    const PRIMITIVES: Primitives<Self::Instruction>;
     /// How many vectors may be live at once, or 0 if the target has none.
     const VECTOR_REGISTERS: usize;
     /// What a call puts on the stack, which is nothing where there is a link register.

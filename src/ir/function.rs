@@ -23,7 +23,8 @@ pub enum Linkage {
     Program,
     /// A support routine; otherwise as `Program`.
     Support,
-    /// The routine of `runtime-asm/` whose label is the function's name. It has no blocks.
+    /// The routine of `runtime-asm/`, or the [`Primitive`](super::Primitive), whose label is the
+    /// function's name. It has no blocks.
     Assembly,
     /// Offered by a shared library under the function's name, with the platform's C convention.
     Export,
@@ -58,7 +59,7 @@ pub struct Function {
     /// The types of the entry block's parameters. There may be any number, as of results.
     pub parameters: Vec<Type>,
     pub results: Vec<Type>,
-    /// Of an export or a C function, whether C passes each parameter in no more room than an address takes.
+    /// Of an export, a C function or a primitive, whether each parameter takes no more room than an address.
     pub short_parameters: Vec<bool>,
     /// The first is the entry, and no edge leads to it. Blocks that it does not reach mean nothing.
     pub blocks: Table<Block, BlockData>,

@@ -15,6 +15,7 @@ mod inlining;
 mod loops;
 mod module;
 mod op;
+mod primitive;
 mod print;
 mod table;
 mod verify;
@@ -36,6 +37,7 @@ pub use module::{
 pub use op::{
     Access, Binary, Condition, Halves, Lane, Op, Regions, Symbol, Type, Unary, VECTOR_BYTES,
 };
+pub use primitive::Primitive;
 pub(crate) use table::id;
 pub use table::{Id, Table};
 pub use verify::VerifyError;

@@ -10,6 +10,7 @@
 //! | `program/` | What every program has: output, arguments, environment, failures, the stack |
 //! | `files/` | Files, paths, directories, pipes and sockets |
 //! | `system/` | Clocks, processes, signals, mounts and the machine |
+//! | `threads/` | Threads, channels, parallel loops, and how values cross between threads |
 //! | `sys/` | All that knows a kernel: its calls, flags, error numbers and records |
 //!
 //! The rest of the runtime calls the routines of `sys/linux/` and names its plain-worded constants;
@@ -26,8 +27,8 @@
 //! |---|---|
 //! | `To 'name' ...` | a routine |
 //! | `a number called 'name' is 8.` | a constant |
-//! | `a number called 'name'.` | a state word, 0 at the start |
-//! | `a buffer called 'name' is 64 bytes in size.` | the address of a zeroed static area |
+//! | `a number called 'name'.` | a state word, 0 at the start; each thread has its own |
+//! | `a buffer called 'name' is 64 bytes in size.` | the address of a zeroed area, likewise |
 //!
 //! A routine is ordinary Vox, and follows the ordinary convention: it borrows its parameters and its
 //! caller owns the result. It may also name what `abi` defines: an intrinsic, a feature, a kind of

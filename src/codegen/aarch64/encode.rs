@@ -104,6 +104,9 @@ impl target::Encoder for Encoder {
             Instruction::Call(label) => put(0x9400_0000, to(WHOLE_JUMP, label)),
             Instruction::SystemCall(_) => put(0xD400_0001, None),
             Instruction::Return => put(0xD65F_03C0, None),
+            Instruction::Verbatim(row) => {
+                bytes.extend(super::primitives::TABLE[usize::from(row)].1)
+            }
             Instruction::Data(word) => bytes.extend(word.to_le_bytes()),
         }
         Ok(())

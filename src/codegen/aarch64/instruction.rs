@@ -217,6 +217,8 @@ pub enum Instruction {
     JumpTo(Register),
     Call(Label),
     SystemCall(Option<u32>),
+    /// A row of [`primitives::TABLE`](super::primitives::TABLE).
+    Verbatim(u8),
     Return,
     /// Eight bytes that never run.
     Data(i64),
@@ -305,6 +307,7 @@ impl Rewrite for Instruction {
             | Self::Call(_)
             | Self::SystemCall(_)
             | Self::Return
+            | Self::Verbatim(_)
             | Self::Data(_) => {}
         }
     }
@@ -325,9 +328,11 @@ impl target::Instruction for Instruction {
 
     fn control(&self) -> Control {
         match *self {
-            Self::Compute(_) | Self::Transfer(_) | Self::Address(..) | Self::Data(_) => {
-                Control::Next
-            }
+            Self::Compute(_)
+            | Self::Transfer(_)
+            | Self::Address(..)
+            | Self::Verbatim(_)
+            | Self::Data(_) => Control::Next,
             Self::Jump(to) => Control::Jump(Some(to)),
             Self::Branch(_, to) => Control::Branch(to),
             Self::JumpTo(_) => Control::Jump(None),

@@ -8,6 +8,7 @@ mod immediate;
 mod instruction;
 mod opcode;
 mod peephole;
+mod primitives;
 mod register;
 mod select;
 mod spelling;
@@ -26,6 +27,7 @@ use super::listing::{Syntax, gnu};
 use super::load_store;
 use super::machine::Action;
 use super::operand::Operand;
+use super::primitives::Primitives;
 use super::register::{Register, RegisterFile};
 use super::target::Target;
 use crate::abi::Machine;
@@ -76,6 +78,7 @@ impl Target for Aarch64 {
     const SYSTEM_CALLS: SystemCalls = register::SYSTEM_CALLS;
     /// The rest are left for the loop's other floats.
     const VECTOR_REGISTERS: usize = 24;
+    const PRIMITIVES: Primitives<Instruction> = primitives::ALL;
     const RETURN_ADDRESS_BYTES: i32 = 0;
     const STACK_ALIGNMENT: i32 = 16;
     const ADDRESS_LIMIT: u64 = 1 << 31;

@@ -61,6 +61,7 @@ pub fn write(
         Instruction::Call(label) => write!(out, "bl {}", listing.names.of(label)),
         Instruction::SystemCall(_) => write!(out, "svc #0"),
         Instruction::Return => write!(out, "ret"),
+        Instruction::Verbatim(row) => out.write_str(super::primitives::TABLE[usize::from(row)].2),
         Instruction::Data(word) => write!(out, ".8byte {word:#x}"),
     }
 }

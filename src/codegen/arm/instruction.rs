@@ -65,6 +65,8 @@ pub enum Kind {
     /// Likewise, as a call.
     CallAt(Register),
     SystemCall(Option<u32>),
+    /// A row of [`primitives::TABLE`](super::primitives::TABLE).
+    Verbatim(u8),
     /// Eight bytes of data.
     Hash(i64),
 }
@@ -275,7 +277,7 @@ impl Rewrite for Instruction {
             Kind::Part { low, high, from } => all(&mut [Some(from)], &mut [low, high]),
             Kind::Branch(Condition::Zero(_, only), _) | Kind::Exchange(only) | Kind::CallAt(only) => all(&mut [Some(only)], &mut []),
             Kind::Push(_) | Kind::Pop(_) | Kind::Jump(_) | Kind::Branch(..) | Kind::Call(_)
-            | Kind::SystemCall(_) | Kind::Hash(_) => {}
+            | Kind::SystemCall(_) | Kind::Verbatim(_) | Kind::Hash(_) => {}
         }
     }
 

@@ -8,6 +8,7 @@ mod encode;
 mod immediate;
 mod instruction;
 mod peephole;
+mod primitives;
 mod register;
 mod select;
 mod thumb;
@@ -24,6 +25,7 @@ use super::label::{Label, Labels};
 use super::listing::{Syntax, gnu};
 use super::machine::Action;
 use super::operand::Operand;
+use super::primitives::Primitives;
 use super::register::{Register, RegisterFile};
 use super::target::Target;
 use crate::abi::Machine;
@@ -73,6 +75,7 @@ impl Target for Arm {
     const REGISTERS: RegisterFile = register::FILE;
     const SYSTEM_CALLS: SystemCalls = register::LINUX;
     const VECTOR_REGISTERS: usize = 0;
+    const PRIMITIVES: Primitives<Instruction> = primitives::ALL;
     const RETURN_ADDRESS_BYTES: i32 = 0;
     /// C wants 8, which the thunk of a C function sees to.
     const STACK_ALIGNMENT: i32 = 4;

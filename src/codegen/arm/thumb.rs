@@ -12,6 +12,7 @@ use super::instruction::{
 };
 use super::register::{IP, LR, PC, SP, is_low};
 use crate::codegen::label::Label;
+use crate::codegen::primitives::Verbatim;
 use crate::codegen::register::{Register, RegisterSet};
 
 pub trait Sink {
@@ -205,6 +206,11 @@ pub fn write(out: &mut impl Sink, instruction: &Instruction, length: u8) {
         Kind::Exchange(target) => put!(out, 0x4700 | R(target) << 3, "bx {}", R(target)),
         Kind::CallAt(target) => put!(out, 0x4780 | R(target) << 3, "blx {}", R(target)),
         Kind::SystemCall(_) => put!(out, 0xDF00, "svc #0"),
+        Kind::Verbatim(row) => {
+            let Verbatim(_, bytes, text) = super::primitives::TABLE[usize::from(row)];
+            let join = |bits, half: &[u8]| bits << 16 | u32::from(half[1]) << 8 | u32::from(half[0]);
+            put!(out, bytes.chunks(2).fold(0, join), "{text}")
+        }
         Kind::Hash(hash) => out.data(hash),
     }
 }

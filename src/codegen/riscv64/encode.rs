@@ -190,6 +190,7 @@ impl target::Encoder for Encoder {
             Instruction::Jump(label) => wait(0, jump(ZERO, length, code), label, 0),
             Instruction::Call(label) => wait(0, jump(RA, length, code), label, 0),
             Instruction::SystemCall(_) => code.extend(ECALL.to_le_bytes()),
+            Instruction::Verbatim(row) => code.extend(super::primitives::TABLE[usize::from(row)].1),
             Instruction::Data(word) => code.extend(word.to_le_bytes()),
         }
         Ok(())

@@ -158,6 +158,8 @@ pub enum Instruction {
     Jump(Label),
     Call(Label),
     SystemCall(Option<u32>),
+    /// A row of [`primitives::TABLE`](super::primitives::TABLE).
+    Verbatim(u8),
     /// Eight bytes that never run.
     Data(i64),
 }
@@ -233,7 +235,11 @@ impl target::Instruction for Instruction {
             Self::Jump(label) => Control::Jump(Some(label)),
             Self::Call(label) => Control::Call(Some(label)),
             Self::SystemCall(number) => Control::SystemCall(number),
-            Self::Plain(_) | Self::Static(..) | Self::Constant(..) | Self::Data(_) => Control::Next,
+            Self::Plain(_)
+            | Self::Static(..)
+            | Self::Constant(..)
+            | Self::Verbatim(_)
+            | Self::Data(_) => Control::Next,
         }
     }
 
@@ -261,7 +267,9 @@ impl target::Instruction for Instruction {
             | Self::Constant(to, _) => RegisterSet::only(to) - RegisterSet::only(ZERO),
             Self::Call(_) => RegisterSet::only(RA),
             Self::SystemCall(_) => SYSTEM_CALLS.clobbers,
-            Self::Branch(..) | Self::Jump(_) | Self::Data(_) => RegisterSet::NONE,
+            Self::Branch(..) | Self::Jump(_) | Self::Verbatim(_) | Self::Data(_) => {
+                RegisterSet::NONE
+            }
         }
     }
 
@@ -305,7 +313,7 @@ impl target::Instruction for Instruction {
         match self {
             Self::Plain(_) | Self::Constant(..) => super::encode::size_of(&self.basics()),
             Self::Jump(_) => 2,
-            Self::Branch(..) | Self::Call(_) | Self::SystemCall(_) => 4,
+            Self::Branch(..) | Self::Call(_) | Self::SystemCall(_) | Self::Verbatim(_) => 4,
             Self::Static(..) | Self::Data(_) => 8,
         }
     }

@@ -54,6 +54,7 @@ pub fn write(
         Instruction::Call(label) if length == 4 => write!(out, "jal {}", named(label)),
         Instruction::Call(label) => write!(out, "call {}", named(label)),
         Instruction::SystemCall(_) => out.write_str("ecall"),
+        Instruction::Verbatim(row) => out.write_str(super::primitives::TABLE[usize::from(row)].2),
         Instruction::Data(word) => write!(out, ".8byte {word:#x}"),
     }
 }

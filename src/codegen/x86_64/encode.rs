@@ -131,6 +131,10 @@ impl target::Encoder for Encoder {
     ) -> Result<(), String> {
         use Operand::{Address, Memory, None, Register};
         let short = length == SHORT_JUMP;
+        if let Mnemonic::Verbatim(row) = instruction.mnemonic {
+            code.extend(super::primitives::TABLE[usize::from(row)].1);
+            return Ok(());
+        }
         match instruction.operands {
             [Register(_), Register(_) | None] | [None, None] => {
                 return self.append_known(instruction, short, code).map(drop);

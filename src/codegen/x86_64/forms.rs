@@ -169,6 +169,7 @@ fn code(instruction: &Instruction, short_jump: bool) -> Code {
         M::Ret => Retnq,
         M::Leave => Leaveq,
         M::Syscall(_) => Syscall,
+        M::Verbatim(_) => INVALID,
         M::RepStosb => Stosb_m8_AL,
         M::Movq if first.as_register().is_some_and(Register::is_float) => wide(Movd_xmm_rm32, Movq_xmm_rm64),
         M::Movq => wide(Movd_rm32_xmm, Movq_rm64_xmm),

@@ -122,6 +122,8 @@ pub enum Mnemonic {
     /// With the call's number, where it is known.
     Syscall(Option<u32>),
     RepStosb,
+    /// A row of [`primitives::TABLE`](super::primitives::TABLE).
+    Verbatim(u8),
     Movq,
     Movsd,
     Movaps,

@@ -8,6 +8,7 @@ mod instruction;
 mod nasm;
 mod operation;
 mod peephole;
+mod primitives;
 mod register;
 mod select;
 mod spelling;
@@ -27,6 +28,7 @@ use super::label::{Label, Labels};
 use super::listing::Syntax;
 use super::machine::Action;
 use super::operand::Operand;
+use super::primitives::Primitives;
 use super::register::{Register, RegisterFile, RegisterSet};
 use super::target::{Mover, Target};
 use crate::abi::Machine;
@@ -78,6 +80,7 @@ impl Target for X86_64 {
     const FINALISER: Register = register::RDX;
     /// Three registers are left for the loop's other floats.
     const VECTOR_REGISTERS: usize = 13;
+    const PRIMITIVES: Primitives<Instruction> = primitives::ALL;
     const RETURN_ADDRESS_BYTES: i32 = 8;
     const STACK_ALIGNMENT: i32 = 8;
     const ADDRESS_LIMIT: u64 = (1 << 31) - NEAR as u64;

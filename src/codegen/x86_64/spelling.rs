@@ -92,6 +92,7 @@ pub fn mnemonic_name(mnemonic: Mnemonic, width: Width) -> [&'static str; 2] {
         Mnemonic::Movzx(_) => "movzx",
         Mnemonic::ImulBy(_) => "imul",
         Mnemonic::Syscall(_) => "syscall",
+        Mnemonic::Verbatim(row) => super::primitives::TABLE[usize::from(row)].2,
 
         Mnemonic::Movq if width == Width::Dword => "movd",
         Mnemonic::Movq => "movq",

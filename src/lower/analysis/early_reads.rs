@@ -100,7 +100,7 @@ impl Flow<'_> {
     fn expression(&mut self, expression: &Expression) {
         match &expression.kind {
             ExpressionKind::Read(place) => self.read(place.variable),
-            ExpressionKind::Call { .. } if !self.has_called => {
+            _ if !self.has_called && walk::function_run(expression).is_some() => {
                 // From here on, a function may read whatever it shares.
                 self.has_called = true;
                 let shared = (0..).zip(self.globals).filter(|(_, used)| used.shared);

@@ -18,6 +18,7 @@ use crate::check::walk;
 use crate::ir::CallGraph;
 use crate::lower::errors::reports;
 use crate::lower::statements::flushing::passes_over_text;
+use crate::runtime::routine;
 
 /// How many Prints of plain literals are still cheaper as one write each than joined.
 const FEW_PRINTS: usize = 8;
@@ -38,6 +39,8 @@ pub struct Summary {
     pub handlers: Handlers,
     pub joins_output: bool,
     pub calls_c: bool,
+    /// It starts a thread or makes a channel.
+    pub has_threads: bool,
     /// The functions that the top level reaches.
     pub reached: Vec<FunctionId>,
 }
@@ -135,6 +138,7 @@ impl Summary {
         // On the other side of a library's border there may be a handler, and there may be Prints.
         let is_linked = !program.imports.is_empty() || !program.exports.is_empty();
         let (mut has_handler, mut asks_reason) = (is_linked, is_linked);
+        let mut has_threads = false;
         for function in bodies().chain([&program.main]) {
             walk::statements(&function.body, &mut |statement| {
                 has_handler |= matches!(
@@ -146,6 +150,7 @@ impl Summary {
             walk::expressions(&function.body, &mut |expression| {
                 has_handler |= matches!(expression.kind, ExpressionKind::OrElse { .. });
                 asks_reason |= containment::asks_reason(expression);
+                has_threads |= needs_threads(expression);
             });
         }
         has_handler |= asks_reason;
@@ -166,12 +171,13 @@ impl Summary {
             handlers: Handlers::default(),
             joins_output: false,
             calls_c: bodies().any(|function| !function.c_calls.is_empty()),
+            has_threads,
             reached: reached
                 .iter()
                 .map(|&index| FunctionId(index as u32))
                 .collect(),
         };
-        summary.joins_output = is_linked || summary.prints_much(&program.main);
+        summary.joins_output = is_linked || has_threads || summary.prints_much(&program.main);
         summary.find_budgeted_functions(program, &calls);
         summary.takeouts = Takeouts::new(program, &summary);
         if has_handler {
@@ -257,12 +263,17 @@ impl Summary {
     }
 }
 
+fn needs_threads(expression: &Expression) -> bool {
+    match expression.kind {
+        ExpressionKind::Routine { routine, .. } => routine == routine!("new channel"),
+        ref other => matches!(other, ExpressionKind::ThreadEntry(_)),
+    }
+}
+
 fn callees(block: &[Statement]) -> Vec<usize> {
     let mut found = Vec::new();
     walk::expressions(block, &mut |expression| {
-        if let ExpressionKind::Call { function, .. } = expression.kind {
-            found.push(function.0 as usize);
-        }
+        found.extend(walk::function_run(expression).map(|it| it.0 as usize));
     });
     found
 }

@@ -57,17 +57,30 @@ impl Body<'_, '_> {
         self.note_print();
     }
 
+    /// Whether no other thread's output may come between the parts. What a hole itself prints does.
+    pub fn prints_whole(&self, parts: &[Part]) -> bool {
+        let summary = self.unit.summary;
+        let prints = |inner: &Expression| matches!(inner.kind, ExpressionKind::Call { function, .. } if summary.function(function).prints);
+        self.unit.has_threads && !walk::holes(parts).any(|hole| walk::holds(hole, prints))
+    }
+
     /// Nothing goes out until every part has been worked out, for the sentence may halt.
     pub fn print_unless_halted(&mut self, parts: &[Part], newline: bool) {
         self.use_feature(Feature::Printing);
         let ready = self.make_ready(parts, None);
         let skipped = self.skip_if_halted(|body| body.discard_ready(&ready));
         let sink = self.code.word(0);
+        if self.unit.has_threads {
+            self.support(routine!("begin print"), &[]);
+        }
         for part in ready
             .into_iter()
             .chain(newline.then_some(Ready::Literal(b"\n")))
         {
             self.put_ready(sink, part);
+        }
+        if self.unit.has_threads {
+            self.support(routine!("end print"), &[]);
         }
         self.note_print();
         self.rejoin(skipped, Words::new());

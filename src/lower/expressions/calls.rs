@@ -77,6 +77,9 @@ impl Body<'_, '_> {
                 .constant("literal", Vec::new(), [bytes, &[0][..]].concat());
             return Operand::owned(Type::Number, self.code.address(data));
         }
+        if routine == routine!("freeze") {
+            return self.freeze(&arguments[0]);
+        }
         if let Some(result) = self.keyed_routine(routine, arguments) {
             return result;
         }

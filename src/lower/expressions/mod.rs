@@ -96,6 +96,7 @@ impl Body<'_, '_> {
             Area(area) => self.code.address(self.unit.area(area)),
             MachineConstant(constant) => self.code.function.constant(ir::Op::Linked(constant.id)),
             Uses(query) => self.uses(*query),
+            ThreadEntry(function) => self.thread_entry(*function),
             RoutineAddress(routine) => {
                 let function = Symbol::Function(self.unit.routine(routine));
                 self.code.function.address(function, 0)

@@ -1,7 +1,8 @@
 //! The roots of a module: the process's first function, or a library's exports.
 
+use super::threads::Guests;
 use super::unit::{Role, Unit};
-use super::{c, thunks};
+use super::{c, contexts, thunks};
 use crate::abi::SHARES_DESCRIPTORS;
 use crate::check::tree::{Foreign, Program};
 use crate::ir::{
@@ -30,6 +31,9 @@ pub fn lower_program(unit: &mut Unit) {
         Vec::new(),
     );
     let entry = unit.build(signature, |body, parameters| {
+        if body.unit.has_threads {
+            body.begin_threads();
+        }
         body.write_state(state!("process start"), parameters[0]);
         if body.unit.role == Role::Host && shares_descriptors(body.unit, [body.unit.program]) {
             body.support(routine!("share descriptors"), &[]);
@@ -40,6 +44,9 @@ pub fn lower_program(unit: &mut Unit) {
             body.unit.module.stack_guard = Some(StackGuard { exhausted });
         }
         body.call_function(top_level, Vec::new());
+        if body.unit.has_threads {
+            body.support(routine!("wait for all threads"), &[]);
+        }
         if is_checked {
             body.support(routine!("check for leaks"), &[]);
         }
@@ -53,6 +60,9 @@ pub fn lower_program(unit: &mut Unit) {
     });
     add_emulation(unit);
     unit.work();
+    if unit.has_threads {
+        contexts::pass(unit);
+    }
 }
 
 /// Which of these are called is not known until the optimiser has split the words.
@@ -73,11 +83,12 @@ pub fn lower_libraries<'all>(
     summaries: &'all [Summary],
     symbols: &[Vec<Foreign>],
 ) {
+    let mut guests = Guests::new(programs);
     for ((program, summary), symbols) in programs.iter().zip(summaries).zip(symbols) {
         unit.enter(program, summary);
         let set_up = (!program.main.body.is_empty()).then(|| top_level_once(unit));
         for (export, symbol) in program.exports.iter().zip(symbols) {
-            thunks::export(unit, symbol, export.result.is_some(), set_up);
+            thunks::export(unit, symbol, export.result.is_some(), set_up, &mut guests);
         }
         add_emulation(unit);
         unit.work();
@@ -92,25 +103,25 @@ pub fn lower_libraries<'all>(
             check.hash |= SHARES_DESCRIPTORS;
         }
     }
+    contexts::pass(unit);
 }
 
 /// A function that runs a library's top level the first time that it is called.
 fn top_level_once(unit: &mut Unit) -> ir::FunctionId {
     let top_level = unit.top_level();
-    let (name, ty) = ("is set up".into(), ir::Type::Word);
-    let is_set_up = unit.module.globals.push(ir::Global { name, ty });
+    let (name, contents) = ("is set up".into(), ir::DataContents::Zeroed(8));
+    let once = unit.module.data.push(ir::Data { name, contents });
     let signature = Function::new("set up".into(), Linkage::Support, Vec::new(), Vec::new());
     unit.build(signature, |body, _| {
-        let is_done = body.code.emit(Op::ReadGlobal(is_set_up), ty);
+        let once = body.code.address(once);
+        let is_first = body.support_word(routine!("begin once"), &[once]);
         let run = |body: &mut Body| {
             body.code.mark_cold();
-            let done = body.code.word(1);
-            body.code
-                .emit(Op::WriteGlobal(is_set_up, done), ir::Type::Void);
             body.call_function(top_level, Vec::new());
-            body.support(routine!("excuse leaks"), &[])
+            body.support(routine!("excuse leaks"), &[]);
+            body.support(routine!("end once"), &[once])
         };
-        body.either(is_done, |_| Words::new(), run);
+        body.either(is_first, run, |_| Words::new());
         body.code.terminate(Terminator::Return(Vec::new()));
     })
 }

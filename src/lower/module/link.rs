@@ -14,7 +14,7 @@
 //! | Globals | The queries | The state words |
 //! | Data | The areas | Constants |
 
-use super::unit::{Role, Unit};
+use super::unit::Unit;
 use crate::abi::{ASSEMBLY, Query, Routine};
 use crate::ir::encoding::Body;
 use crate::ir::{
@@ -217,7 +217,7 @@ impl Linker<'_, '_> {
             Symbol::Function(function) => Symbol::Function(self.callee(function)),
             Symbol::Data(data) => match runtime::interface().areas.get(data.index()) {
                 None => Symbol::Data(self.unit.intern(runtime::data(data))),
-                Some(area) if self.unit.role == Role::Alone => Symbol::Data(self.unit.area(area)),
+                Some(area) if !self.unit.has_context() => Symbol::Data(self.unit.area(area)),
                 Some(area) => {
                     let offset = self
                         .function
@@ -244,7 +244,7 @@ impl Linker<'_, '_> {
     fn state_access(&mut self, global: GlobalId, stored: Option<Value>) -> Op {
         let interface = runtime::interface();
         let state = &interface.states[global.index() - interface.query_count()];
-        if self.unit.role != Role::Alone {
+        if self.unit.has_context() {
             return regions::in_context(self.context(), state, stored);
         }
         let global = self.unit.state(state);

@@ -1,11 +1,13 @@
 //! The module being built: its roots, its work list, and the runtime's state.
 
 pub mod c;
+mod contexts;
 pub mod entry;
 mod link;
 mod portable;
 pub mod precompile;
 mod state;
 mod symbols;
+mod threads;
 pub mod thunks;
 pub mod unit;

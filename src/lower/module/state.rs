@@ -1,6 +1,6 @@
 //! The runtime's state, and its questions about the program, as generated code reaches them.
 //!
-//! Each state word is an IR global of its own or, when shared libraries are involved, lies in the
+//! Each state word is an IR global of its own or, when threads or shared libraries are involved, lies in the
 //! context.
 
 use super::unit::Role;
@@ -10,7 +10,7 @@ use crate::lower::function::body::Body;
 use crate::lower::memory::regions;
 
 impl Body<'_, '_> {
-    /// The address of the context, where libraries are involved.
+    /// The address of the context, where there is one.
     pub fn context(&mut self) -> Value {
         match self.unit.context() {
             address @ Op::Address { .. } => self.code.function.constant(address),
@@ -18,24 +18,24 @@ impl Body<'_, '_> {
         }
     }
 
-    /// In a library, says whose context the call that has just come in is to use.
+    /// Says whose context the code from here on is to use. See `contexts` for where this may stand.
     pub fn adopt_context(&mut self, context: Value) {
         let write = Op::WriteGlobal(self.unit.callers_context(), context);
         self.code.emit(write, ir::Type::Void);
     }
 
     pub fn read_state(&mut self, state: &'static State) -> Value {
-        let read = match self.unit.role {
-            Role::Alone | Role::Runtime => Op::ReadGlobal(self.unit.state(state)),
-            Role::Host | Role::Library => regions::in_context(self.context(), state, None),
+        let read = match self.unit.has_context() {
+            false => Op::ReadGlobal(self.unit.state(state)),
+            true => regions::in_context(self.context(), state, None),
         };
         self.code.emit(read, ir::Type::Word)
     }
 
     pub fn write_state(&mut self, state: &'static State, value: Value) {
-        let write = match self.unit.role {
-            Role::Alone | Role::Runtime => Op::WriteGlobal(self.unit.state(state), value),
-            Role::Host | Role::Library => regions::in_context(self.context(), state, Some(value)),
+        let write = match self.unit.has_context() {
+            false => Op::WriteGlobal(self.unit.state(state), value),
+            true => regions::in_context(self.context(), state, Some(value)),
         };
         self.code.emit(write, ir::Type::Void);
     }

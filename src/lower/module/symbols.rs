@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::unit::{Role, Unit};
+use super::unit::Unit;
 use crate::abi::{Area, State};
 use crate::ir::{self, Data, DataContents, DataId, Global, GlobalId, Op, Symbol};
 use crate::runtime;
@@ -66,16 +66,16 @@ impl Unit<'_> {
         self.zeroed(CONTEXT, runtime::interface().context_size)
     }
 
-    /// Holds the address of the context that a library is to use.
+    /// Stands for the address of the running thread's context, until `contexts` passes that instead.
     pub fn callers_context(&mut self) -> GlobalId {
         self.global(CONTEXT)
     }
 
     /// What gives the address of the context.
     pub fn context(&mut self) -> Op {
-        match self.role {
-            Role::Library => Op::ReadGlobal(self.callers_context()),
-            Role::Alone | Role::Host | Role::Runtime => {
+        match self.has_threads {
+            true => Op::ReadGlobal(self.callers_context()),
+            false => {
                 let (symbol, offset) = (Symbol::Data(self.own_context()), 0);
                 Op::Address { symbol, offset }
             }

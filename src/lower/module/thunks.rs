@@ -1,16 +1,17 @@
 //! Calls into and out of a shared library.
 //!
 //! An export has two entry thunks. Vox calls the inner one, passing its context first and the error
-//! flag last, and texts as they are. The symbol itself is the thunk for C, which uses the library's
-//! own context and passes texts as `char *`.
+//! flag last, and texts as they are. The symbol itself is the thunk for C, which finds a context
+//! for the calling thread and passes texts as `char *`.
 
 use std::ops::Range;
 
+use super::threads::Guests;
 use super::unit::Unit;
 use crate::abi::{CAN_FAIL, layout};
 use crate::check::tree::{self, Foreign, Type, Variable};
 use crate::ir::{
-    self, AbiCheck, Binary, Condition, Function, FunctionId, Global, Linkage, Op, Terminator, Value,
+    self, AbiCheck, Binary, Condition, Function, FunctionId, Linkage, Terminator, Value,
 };
 use crate::lower::function::body::{Body, FLAG};
 use crate::lower::function::builder::Words;
@@ -33,7 +34,7 @@ fn inner_signature(
 }
 
 /// The result, and then each changeable parameter.
-fn returned_types(function: &tree::Function, result: Type) -> impl Iterator<Item = Type> {
+pub fn returned_types(function: &tree::Function, result: Type) -> impl Iterator<Item = Type> {
     let changeable = function.locals[..function.parameters]
         .iter()
         .filter(|it| it.is_changeable);
@@ -47,6 +48,7 @@ pub fn export(
     export: &Foreign,
     publishes_result: bool,
     set_up: Option<FunctionId>,
+    guests: &mut Guests,
 ) -> FunctionId {
     let function = &unit.program.functions[export.function.0 as usize];
     let result = if publishes_result {
@@ -77,8 +79,7 @@ pub fn export(
     let is_short = |leaf| leaf == Type::Boolean || layout::Layout::of(leaf).is_some();
     outer.short_parameters = leaves.map(is_short).collect();
     unit.build(outer, |body, words| {
-        let context = body.code.address(body.unit.own_context());
-        body.adopt_context(context);
+        let guest = body.admit_guest(guests);
         let start = body.support_word(routine!("enter from host"), &[]);
         body.write_state(state!("process start"), start);
         let (words, texts) = body.arguments_from_host(function, words);
@@ -95,9 +96,10 @@ pub fn export(
         let mut rest = &mut results[..];
         for ty in returned_types(function, result) {
             let words = rest.split_off_mut(..body.unit.shapes.width(ty));
-            body.give_to_host(ty, words.unwrap_or_default());
+            body.give_to_host(ty, words.unwrap_or_default(), guest, guests);
         }
         body.support(routine!("return to host"), &[]);
+        body.dismiss_guest(guests);
         body.code.slots[FLAG] = body.bare_reason(body.code.slots[FLAG]);
         body.leave_thunk(results);
     })
@@ -205,9 +207,9 @@ impl Body<'_, '_> {
     }
 
     /// Puts something that is returned into the form that C takes it in.
-    fn give_to_host(&mut self, ty: Type, words: &mut [Value]) {
+    fn give_to_host(&mut self, ty: Type, words: &mut [Value], guest: Value, guests: &mut Guests) {
         for (part, range) in self.unit.shapes.parts(ty) {
-            self.keep_for_host(part, &words[range.clone()]);
+            self.keep_for_guest(part, &words[range.clone()], guest, guests);
             if part == Type::Text {
                 let text = &mut words[range.start];
                 *text = self
@@ -215,26 +217,6 @@ impl Body<'_, '_> {
                     .binary_word(Binary::Add, *text, layout::TEXT_BYTES.into());
             }
         }
-    }
-
-    /// C cannot release a result, so each function keeps its latest until it has another.
-    fn keep_for_host(&mut self, ty: Type, words: &[Value]) {
-        if !self.unit.shapes.is_counted(ty) {
-            return;
-        }
-        let swap = |&word| {
-            let global = Global {
-                name: "latest result".into(),
-                ty: ir::Type::Word,
-            };
-            let global = self.unit.module.globals.push(global);
-            let previous = self.code.emit(Op::ReadGlobal(global), ir::Type::Word);
-            self.code
-                .emit(Op::WriteGlobal(global, word), ir::Type::Void);
-            previous
-        };
-        let previous: Words = words.iter().map(swap).collect();
-        self.release(ty, &previous);
     }
 
     /// The body of a function that a library supplies: a call that is refused if the library is no

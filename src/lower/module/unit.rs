@@ -27,6 +27,8 @@ pub struct Unit<'program> {
     pub shapes: Shapes<'program>,
     pub options: Options,
     pub role: Role,
+    /// Whether its code may run on several threads, each with a context of its own.
+    pub has_threads: bool,
     pub module: Module,
     /// The first IR global of each top-level variable that functions share.
     pub shared: Vec<Option<GlobalId>>,
@@ -83,6 +85,8 @@ impl<'program> Unit<'program> {
         used[Query::from(Feature::CheckedHeap).0] = options.checked_heap;
         used[Query::from(Feature::JoinedOutput).0] = summary.joins_output;
         used[Query::from(Feature::C).0] = summary.calls_c;
+        let has_threads = summary.has_threads || role == Role::Library;
+        used[Query::from(Feature::Threads).0] = has_threads;
         Self {
             program,
             sources,
@@ -90,6 +94,7 @@ impl<'program> Unit<'program> {
             shapes,
             options,
             role,
+            has_threads,
             module,
             shared,
             jobs: Table::default(),
@@ -112,6 +117,11 @@ impl<'program> Unit<'program> {
         self.shapes = Shapes::new(&program.things);
         self.shared = shared_globals(program, summary, &self.shapes, &mut self.module);
         self.program_functions = vec![None; program.functions.len()];
+    }
+
+    /// Whether the runtime's state lies in a context, and not in globals and areas of its own.
+    pub fn has_context(&self) -> bool {
+        self.has_threads || self.role == Role::Host
     }
 
     /// Lowers everything that has been asked for, and all that it asks for.
@@ -257,8 +267,11 @@ impl<'program> Unit<'program> {
         if routine.is_c && self.role != Role::Runtime {
             return self.c_import(routine.label, parameters, results);
         }
-        let function =
+        let mut function =
             ir::Function::new(routine.label.into(), Linkage::Assembly, parameters, results);
+        if ir::Primitive::labelled(routine.label).is_some() {
+            function.short_parameters = vec![true; routine.parameters];
+        }
         let id = self.add(function, Job::None);
         self.assembly.insert(routine.label, id);
         id

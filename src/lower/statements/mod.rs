@@ -80,7 +80,9 @@ impl Body<'_, '_> {
                 let result = self.expression(expression);
                 self.discard(result);
             }
-            Print { parts, newline } if self.unit.summary.failures.may_halt(statement) => {
+            Print { parts, newline }
+                if self.unit.summary.failures.may_halt(statement) || self.prints_whole(parts) =>
+            {
                 self.print_unless_halted(parts, *newline)
             }
             Print { parts, newline } => self.print(parts, *newline),

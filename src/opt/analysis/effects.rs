@@ -2,7 +2,9 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
-use crate::ir::{Function, FunctionId, GlobalId, Id, Linkage, Op, Regions, Table, Terminator};
+use crate::ir::{
+    Function, FunctionId, GlobalId, Id, Linkage, Op, Primitive, Regions, Table, Terminator,
+};
 
 /// A set of regions and globals in one word. Globals share bits, so the set may be too large, but
 /// it costs the same however many there are.
@@ -104,8 +106,11 @@ impl Effects {
 
     pub fn of_external(function: &Function) -> Effects {
         match function.linkage {
-            Linkage::Assembly => Effects::on_contents(),
-            Linkage::Import
+            Linkage::Assembly if Primitive::labelled(&function.name).is_none() => {
+                Effects::on_contents()
+            }
+            Linkage::Assembly
+            | Linkage::Import
             | Linkage::Export
             | Linkage::Foreign
             | Linkage::Program

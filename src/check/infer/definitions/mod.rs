@@ -65,6 +65,7 @@ impl<'a> Checker<'a> {
             imports,
             exports,
             published,
+            is_reentrant: false,
         }
     }
 
