@@ -17,6 +17,7 @@ mod overlaps;
 pub mod paths;
 mod resolve;
 mod symbols;
+mod threads;
 pub mod tree;
 mod typed;
 mod usage;

@@ -112,6 +112,8 @@ pub struct Thing {
     pub options: Vec<Name>,
     /// Only a kind of function has this.
     pub kind: Option<Kind>,
+    /// Only a channel or a thread has this.
+    pub conduit: Option<Conduit>,
     pub fields: Vec<Field>,
     /// Each `a function called NAME` of its definition.
     pub manifest: Vec<Name>,
@@ -122,6 +124,13 @@ pub struct Thing {
     pub width: usize,
     /// If so, a member that is missing may be in the other definition.
     pub is_defined_twice: bool,
+}
+
+/// A channel, or a thread, which brings one result.
+#[derive(Clone, Copy)]
+pub struct Conduit {
+    pub is_thread: bool,
+    pub item: Slot,
 }
 
 /// A kind of function.
@@ -160,6 +169,7 @@ impl Thing {
             is_tuple: false,
             options: Vec::new(),
             kind: None,
+            conduit: None,
             fields: Vec::new(),
             manifest: Vec::new(),
             members: FxHashMap::default(),
@@ -171,15 +181,15 @@ impl Thing {
 
     /// As a program writes it.
     pub fn noun(&self) -> String {
-        match self.is_tuple {
+        match self.is_tuple || self.conduit.is_some() {
             true => self.name.text.to_string(),
             false => spelling(&self.name.text),
         }
     }
 
-    /// Whether a program can name its fields. A choice and a kind of function each hide their one.
+    /// Whether a program can name its fields. A choice, a kind of function and a conduit each hide their one.
     pub fn has_named_fields(&self) -> bool {
-        self.options.is_empty() && self.kind.is_none()
+        self.options.is_empty() && self.kind.is_none() && self.conduit.is_none()
     }
 
     pub fn option(&self, name: &str) -> Option<u32> {
@@ -225,6 +235,13 @@ impl Symbols {
     pub fn kind(&self, ty: Type) -> Option<(ThingId, &Kind)> {
         match ty {
             Type::Thing(id) => Some((id, self.thing(id).kind.as_ref()?)),
+            _ => None,
+        }
+    }
+
+    pub fn conduit(&self, ty: Type) -> Option<Conduit> {
+        match ty {
+            Type::Thing(id) => self.thing(id).conduit,
             _ => None,
         }
     }

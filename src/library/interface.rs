@@ -38,6 +38,7 @@ pub fn noun(kind: &TypeKind) -> &str {
         TypeKind::Timer => "timer",
         TypeKind::Value => "value",
         TypeKind::Tuple(_) => "tuple",
+        TypeKind::Channel(_) => "channel",
         TypeKind::Named(name) => name,
     }
 }

@@ -282,6 +282,7 @@ pub enum TypeKind {
     Value,
     /// `a tuple of a number and a text`.
     Tuple(Vec<Type>),
+    Channel(Box<Type>),
     /// Any other word: a thing, a choice, or a mistake.
     Named(Rc<str>),
 }
@@ -422,6 +423,7 @@ pub struct Case {
 
 #[derive(Clone, Debug)]
 pub struct ForEach {
+    pub is_parallel: bool,
     pub is_changeable: bool,
     pub variable: Name,
     pub sequence: Sequence,

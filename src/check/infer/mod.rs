@@ -15,6 +15,7 @@ mod function_values;
 mod loans;
 mod phrases;
 mod statements;
+mod threads;
 mod tuples;
 
 pub use definitions::{Imported, ImportedLibrary};
@@ -41,6 +42,7 @@ use deferred::DeferredDiagnostic;
 use definitions::Forwarder;
 use function_values::FunctionValues;
 use statements::{Flags, OpenHandler};
+use threads::Threads;
 use tuples::Tuples;
 
 /// Each pass after the second finds things one level deeper in lists of things, or little at all.
@@ -85,11 +87,16 @@ pub fn program(
             Some(better) if passes < most_passes => better,
             Some(better) if passes == most_passes => better.cautious(),
             Some(_) | None => {
+                let rounds = std::mem::take(&mut checker.threads.rounds);
                 let mut inferred = checker.finish(tree);
                 report_unsolved(&solution, &mut inferred.errors);
                 if inferred.errors.is_empty() {
                     let words = Wording::new(sources, &inferred.names.symbols);
                     inferred.errors = super::overlaps::find(&inferred.tree, words);
+                    let symbols = &inferred.names.symbols;
+                    let words = Wording::new(sources, symbols);
+                    let races = super::threads::check(&mut inferred.tree, &rounds, symbols, words);
+                    inferred.errors.extend(races);
                 }
                 return inferred;
             }
@@ -146,6 +153,7 @@ struct Checker<'a> {
     handlers: Vec<OpenHandler>,
     forwarders: Vec<Forwarder>,
     function_values: FunctionValues,
+    threads: Threads,
     /// Whether control can come out of some branch of the `If` that was checked last.
     last_if_carries_on: bool,
     /// Whether these are a test's own sentences, outside any `Try`.
@@ -183,6 +191,7 @@ impl<'a> Checker<'a> {
             handlers: Vec::new(),
             forwarders: Vec::new(),
             function_values: FunctionValues::default(),
+            threads: Threads::default(),
             last_if_carries_on: true,
             is_testing: false,
             errors: Vec::new(),

@@ -10,8 +10,10 @@ use super::Checker;
 use super::conversions::with_destination;
 use super::definitions::MOST_FIELDS;
 use crate::check::elements::{Node, UNKNOWABLE};
-use crate::check::symbols::{Field, Member, Thing};
-use crate::check::tree::{Block, ExpressionKind, Place, Statement, StatementKind, ThingId, Type};
+use crate::check::symbols::{Conduit, Field, Member, Thing};
+use crate::check::tree::{
+    Block, ExpressionKind, FunctionId, Place, Statement, StatementKind, ThingId, Type,
+};
 use crate::check::typed::{Destination, Slot, Trust, Typed};
 use crate::check::wording::{counted, listed};
 use crate::diagnostic::Diagnostic;
@@ -23,13 +25,22 @@ const ORDINALS: [&str; TUPLE_PARTS] = [
     "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
 ];
 
+/// The things that are made for a list of types. A channel or a thread has one: what it brings.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Form {
+    Tuple,
+    Channel,
+    /// Of this function only, if there is one.
+    Thread(Option<FunctionId>),
+}
+
 #[derive(Default)]
 pub struct Tuples {
-    ids: FxHashMap<Vec<Type>, ThingId>,
+    ids: FxHashMap<(Form, Vec<Type>), ThingId>,
     /// In the order of their IDs, each with where it was first met.
-    made: Vec<(Vec<Type>, Span)>,
+    made: Vec<(Form, Vec<Type>, Span)>,
     /// Those of the pass before, whose answers may name any of them.
-    earlier: Vec<(Vec<Type>, Span)>,
+    earlier: Vec<(Form, Vec<Type>, Span)>,
     /// The parts of each literal, which are converted once its destination is known.
     literals: FxHashMap<Span, Vec<Typed>>,
 }
@@ -53,12 +64,15 @@ impl Tuples {
 impl Checker<'_> {
     /// Gives each tuple the ID that it had in the pass before. The definitions have done so for theirs.
     pub fn recall_tuples(&mut self) {
-        for (parts, span) in std::mem::take(&mut self.tuples.earlier) {
-            self.tuple_of(parts, span);
+        for (form, parts, span) in std::mem::take(&mut self.tuples.earlier) {
+            self.structural(form, parts, span);
         }
     }
 
     pub fn resolve_type(&mut self, source: &ast::Type) -> Option<Type> {
+        if let TypeKind::Channel(item) = &source.kind {
+            return self.channel_type(item, source.span);
+        }
         let TypeKind::Tuple(parts) = &source.kind else {
             return self.resolver.resolve_type(source);
         };
@@ -67,22 +81,42 @@ impl Checker<'_> {
     }
 
     pub fn tuple_of(&mut self, parts: Vec<Type>, span: Span) -> Option<Type> {
-        if let Some(&id) = self.tuples.ids.get(&parts) {
-            return Some(Type::Thing(id));
-        }
         if let Some((message, help)) = self.fault_of(&parts) {
             self.report(Diagnostic::error(span, message).help(help));
             return None;
         }
+        Some(self.structural(Form::Tuple, parts, span))
+    }
+
+    pub fn structural(&mut self, form: Form, parts: Vec<Type>, span: Span) -> Type {
+        let key = (form, parts);
+        if let Some(&id) = self.tuples.ids.get(&key) {
+            return Type::Thing(id);
+        }
+        let (parts, item) = (&key.1[..], key.1[0]);
         let name = |text: &str| Name {
             text: text.into(),
             span,
         };
-        let nouns = listed(parts.iter().map(|&ty| self.words().a(ty)), "and");
+        let nouns = || listed(parts.iter().map(|&ty| self.words().a(ty)), "and");
+        let (noun, fields) = match form {
+            Form::Tuple => (format!("tuple of {}", nouns()), parts),
+            Form::Channel => (
+                format!("channel of {}", plural(&self.words().noun(item))),
+                &[Type::File][..],
+            ),
+            Form::Thread(_) if item == Type::Void => ("thread".into(), &[Type::File][..]),
+            Form::Thread(_) => (format!("thread that gives {}", nouns()), &[Type::File][..]),
+        };
         let id = ThingId(self.resolver.symbols.things.len() as u32);
-        let mut tuple = Thing::new(name(&format!("tuple of {nouns}")), 0);
-        tuple.is_tuple = true;
-        for (index, (&ty, ordinal)) in (0..).zip(parts.iter().zip(ORDINALS)) {
+        let mut tuple = Thing::new(name(&noun), 0);
+        tuple.is_tuple = form == Form::Tuple;
+        tuple.conduit = (!tuple.is_tuple).then(|| Conduit {
+            is_thread: form != Form::Channel,
+            item: self.stated_slot(item),
+        });
+        // Only what crosses between threads has more parts than there are ordinals.
+        for (index, (&ty, ordinal)) in (0..).zip(fields.iter().zip(ORDINALS.into_iter().cycle())) {
             tuple
                 .members
                 .insert(ordinal.into(), (span, Member::Field(index)));
@@ -101,9 +135,9 @@ impl Checker<'_> {
             });
         }
         self.resolver.symbols.things.push(tuple);
-        self.tuples.ids.insert(parts.clone(), id);
-        self.tuples.made.push((parts, span));
-        Some(Type::Thing(id))
+        self.tuples.made.push((form, key.1.clone(), span));
+        self.tuples.ids.insert(key, id);
+        Type::Thing(id)
     }
 
     fn fault_of(&self, parts: &[Type]) -> Option<(String, &'static str)> {
@@ -242,5 +276,13 @@ impl Checker<'_> {
         );
         self.report(Diagnostic::error(value.span, message).help(help));
         None
+    }
+}
+
+/// Of a type's noun, whose first word is the one that is counted.
+fn plural(noun: &str) -> String {
+    match noun.split_once(" of ") {
+        Some((first, rest)) => format!("{first}s of {rest}"),
+        None => format!("{noun}s"),
     }
 }

@@ -76,6 +76,8 @@ struct Body {
     unknown: FxHashMap<Rc<str>, usize>,
 }
 
+pub struct Suspended(Body);
+
 /// What is left when every name has been resolved.
 pub struct Resolution {
     pub symbols: Symbols,
@@ -146,6 +148,22 @@ impl<'a> Resolver<'a> {
             function: Some(id),
             ..Body::default()
         };
+    }
+
+    /// Turns to a function that is written within the current body, and sees none of its names.
+    pub fn suspend_for(&mut self, id: FunctionId) -> Suspended {
+        let function = Some(id);
+        Suspended(replace(
+            &mut self.body,
+            Body {
+                function,
+                ..Body::default()
+            },
+        ))
+    }
+
+    pub fn resume(&mut self, Suspended(body): Suspended) {
+        self.body = body;
     }
 
     /// `None` at the top level.

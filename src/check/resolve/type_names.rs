@@ -73,6 +73,6 @@ pub fn built_in(kind: &TypeKind) -> Option<Type> {
         TypeKind::Time => Type::Time,
         TypeKind::Timer => Type::Timer,
         TypeKind::Value => Type::Value,
-        TypeKind::Tuple(_) | TypeKind::Named(_) => return None,
+        TypeKind::Tuple(_) | TypeKind::Channel(_) | TypeKind::Named(_) => return None,
     })
 }

@@ -165,6 +165,11 @@ impl Resolver<'_> {
         self.body.scope.restore(name);
     }
 
+    /// Whether a name that is visible is that of a variable which some other file offers.
+    pub fn is_another_modules(&self, name: &Name) -> bool {
+        matches!(self.lookup(name), Lookup::Absent) && &*name.text != "number"
+    }
+
     /// What the current body itself declares under this name.
     pub fn lookup(&self, name: &Name) -> Lookup {
         self.body.scope.lookup(&name.text)

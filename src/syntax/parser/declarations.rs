@@ -27,6 +27,7 @@ impl Parser<'_> {
     pub(super) fn take_type(&mut self) -> Type {
         match self.is_tuple_type_at(self.at) {
             true => self.tuple_type(),
+            false if self.is_channel_type_at(self.at) => self.channel_type(),
             false => self.take_noun(),
         }
     }
@@ -51,6 +52,7 @@ impl Parser<'_> {
             Some(_) => !matches!(self.word_at(self.at + 1), "is" | "to" | "'s" | "."),
             None if !self.is_name_at(self.at) => false,
             None if self.ahead_is(1, "called") || self.is_tuple_type_at(self.at) => true,
+            None if self.is_channel_type_at(self.at) => true,
             None => {
                 let is_known = self.is("value") || self.own_names.is_thing(self.text_at(self.at));
                 is_known && self.is_name_at(self.at + 1) && !next.starts_line
@@ -153,6 +155,8 @@ impl Parser<'_> {
             let size = self.sum()?;
             self.eat("bytes");
             Initial::Capacity(size)
+        } else if matches!(ty.kind, TypeKind::Channel(_)) && self.eat("with") {
+            self.channel_room()?
         } else if matches!(ty.kind, TypeKind::Named(_)) && self.is("with") {
             let literal = self.fields_given_to(ty.clone())?;
             Initial::Value(self.expression_since(ty.span, literal))

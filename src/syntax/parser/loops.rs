@@ -83,12 +83,14 @@ impl Parser<'_> {
 
     pub(super) fn for_each_loop(&mut self) -> Statement {
         let (first_token, start) = (self.at, self.advance());
-        let mut is_changeable = false;
-        let header = self.for_each_header(&mut is_changeable).map_err(|failure| {
-            self.report(failure);
-            self.skip_action(first_token);
-            self.names_declared_since(first_token)
-        });
+        let (mut is_changeable, mut is_parallel) = (false, false);
+        let header = self
+            .for_each_header(&mut is_changeable, &mut is_parallel)
+            .map_err(|failure| {
+                self.report(failure);
+                self.skip_action(first_token);
+                self.names_declared_since(first_token)
+            });
         let span = self.since(start);
         self.open_body();
         let (variable, sequence, body) = match header {
@@ -109,6 +111,7 @@ impl Parser<'_> {
         };
         let body = self.loop_body(span, Body::ForEach, body);
         let kind = StatementKind::ForEach(Box::new(ForEach {
+            is_parallel,
             is_changeable,
             variable,
             sequence,
@@ -118,7 +121,11 @@ impl Parser<'_> {
     }
 
     /// The variable, the sequence, and what `treating` puts at the start of the body.
-    fn for_each_header(&mut self, is_changeable: &mut bool) -> Parsed<(Name, Sequence, Block)> {
+    fn for_each_header(
+        &mut self,
+        is_changeable: &mut bool,
+        is_parallel: &mut bool,
+    ) -> Parsed<(Name, Sequence, Block)> {
         const USAGE: &str = "For each NAME from 1 to 10`, or `For each NAME in LIST";
         if let Err(failure) = self.expect("each", USAGE) {
             if !self.is("every") && !self.is("all") {
@@ -160,6 +167,7 @@ impl Parser<'_> {
                 kind: StatementKind::Assign { target, value },
             });
         }
+        *is_parallel = self.ahead_is(1, "parallel") && self.eat("in") && self.eat("parallel");
         self.end_of_header()?;
         Ok((variable, sequence, body))
     }
@@ -375,6 +383,7 @@ impl Parser<'_> {
         } in expansions.into_iter().rev()
         {
             let kind = StatementKind::ForEach(Box::new(ForEach {
+                is_parallel: false,
                 is_changeable,
                 variable,
                 sequence,

@@ -13,6 +13,7 @@
 
 mod advice;
 mod c;
+mod channels;
 mod choices;
 mod clauses;
 mod contracts;

@@ -167,6 +167,12 @@ impl Parser<'_> {
             }
             "called" if before(2).eq_ignore_ascii_case("function") => Some(Declared::Function),
             "called" | "each" => Some(Declared::Variable),
+            word if word.eq_ignore_ascii_case("receive")
+                && self.word_at(index + 1) == "from"
+                && !self.word_at(index).eq_ignore_ascii_case("datagram") =>
+            {
+                Some(Declared::Variable)
+            }
             "changeable" if before(2) == "each" => Some(Declared::Variable),
             "and" if before(3) == "each" && before(4) == "for" => Some(Declared::Variable),
             "to" if opens_sentence(1) => {

@@ -260,7 +260,8 @@ impl Parser<'_> {
         let has_article = !self.ahead_is(2, "'s") && !self.at_thing_literal() && self.eat_article();
         let is_followed = self.ahead_is(1, ",")
             || self.starts_operand_at(self.at + 1)
-            || self.is_tuple_type_at(self.at);
+            || self.is_tuple_type_at(self.at)
+            || self.is_channel_type_at(self.at);
         let is_type = match self.type_word_at(self.at) {
             Some(_) => has_article || is_followed,
             None => has_article && is_followed && self.is_name_at(self.at),

@@ -38,6 +38,7 @@ mod surroundings;
 mod system_calls;
 mod table;
 mod texts;
+mod threads;
 mod time;
 
 pub use files::BARE_REMOVAL;
@@ -59,6 +60,7 @@ const TOPICS: &[&[Phrase]] = &[
     surroundings::ROWS,
     system_calls::ROWS,
     texts::ROWS,
+    threads::ROWS,
     time::ROWS,
 ];
 

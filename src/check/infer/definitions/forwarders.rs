@@ -32,6 +32,8 @@ pub enum Target {
     Sealed(FunctionId),
     /// Whichever function of this kind its first argument holds.
     Held(ThingId),
+    /// None: `threads` has written its body.
+    Written,
 }
 
 impl Checker<'_> {
@@ -113,6 +115,7 @@ impl Checker<'_> {
             steps.into_iter().map(|step| step.at(span)).collect()
         };
         let (body, is_standard) = match target {
+            Target::Written => return self.threads.written[&id].clone(),
             Target::Sealed(function) => (hand_on(function, 0), true),
             Target::Held(kind) => {
                 let held = Expression::read(VariableId::Local(0), Type::Thing(kind));

@@ -130,7 +130,9 @@ impl Needs<'_> {
             walk::statements(block, &mut |it| walk::targets(it, &mut note));
             walk::expressions(block, &mut |expression| match &expression.kind {
                 ExpressionKind::Read(place) => note(place.variable),
-                ExpressionKind::Call { function, .. } if self.reached.insert(*function) => {
+                ExpressionKind::Call { function, .. } | ExpressionKind::ThreadEntry(function)
+                    if self.reached.insert(*function) =>
+                {
                     pending.push(&self.functions[function.0 as usize].body);
                 }
                 _ => {}

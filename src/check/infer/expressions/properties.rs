@@ -71,6 +71,9 @@ impl Checker<'_> {
             self.check_arguments(&source.arguments);
             return Typed::broken(span);
         }
+        if self.conduit(owner.ty()).is_some() {
+            return self.conduit_member(owner, source, span);
+        }
         if let Some(field) = self.block_field(&owner, name) {
             let block = Box::new(owner.tree);
             return Typed::plain(

@@ -79,6 +79,9 @@ impl Checker<'_> {
         {
             return self.removal(value, span);
         }
+        if let Some(typed) = self.thread_phrase(source, span) {
+            return typed;
+        }
         let check = |argument: &Argument| match argument {
             Argument::Value { value, bounds } => {
                 if let Some(bounds) = bounds {
@@ -88,7 +91,12 @@ impl Checker<'_> {
             }
             Argument::Declared(_) => None,
         };
-        let values: Vec<_> = source.arguments.iter().map(check).collect();
+        let mut values: Vec<_> = source.arguments.iter().map(check).collect();
+        if let Some(Some(subject)) = values.first_mut()
+            && let Some(closing) = self.as_a_file(source.phrase, subject, span)
+        {
+            return closing;
+        }
         if source.phrase.routines == [routine!("raw system call").name] {
             return self.system_call(values.into_iter().flatten(), span);
         }

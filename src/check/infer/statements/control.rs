@@ -122,6 +122,9 @@ impl Checker<'_> {
         block: &mut Block,
     ) -> StatementKind {
         let collection = self.value(sequence);
+        if self.conduit(collection.ty()).is_some() {
+            return self.for_each_arrival(name, collection, body, block);
+        }
         if collection.ty() == Type::File {
             return self.for_each_line(name, collection.tree, body, block);
         }

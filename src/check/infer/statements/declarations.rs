@@ -22,7 +22,14 @@ const BUFFER_SIZES: Bounds = Bounds {
 impl Checker<'_> {
     pub fn declaration(&mut self, source: &ast::Declaration) -> StatementKind {
         let (name, ty) = (&source.name, self.resolve_type(&source.ty));
+        let channel = ty.filter(|&ty| self.conduit(ty).is_some());
         let (value, constant) = match &source.initial {
+            Initial::Capacity(room) if let Some(ty) = channel => {
+                (self.new_channel(ty, Some(room), name.span), None)
+            }
+            Initial::Default if let Some(ty) = channel => {
+                (self.new_channel(ty, None, name.span), None)
+            }
             Initial::Value(value) => {
                 if matches!(ty, Some(Type::Number | Type::Float)) {
                     self.declare_if_self_counting(name, ty, value);

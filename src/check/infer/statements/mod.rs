@@ -76,6 +76,9 @@ impl Checker<'_> {
                 let body = self.loop_body(None, body);
                 Some(StatementKind::Repeat { count, body })
             }
+            Source::ForEach(each) if each.is_parallel => {
+                return self.parallel_loop(each, span, block);
+            }
             Source::ForEach(each) if each.is_changeable => Some(self.for_each_changeable(each)),
             Source::ForEach(each) => Some(self.for_each(each, block)),
             Source::OnError(body) => Some(self.handler(body, span)),
