@@ -6,6 +6,7 @@ mod growth;
 mod measure;
 mod sources;
 mod table;
+mod threads;
 mod tools;
 mod wide;
 
@@ -38,11 +39,11 @@ const C_BUILDS: [CBuild; 3] = [
     CBuild { compiler: "clang", level: "-O3", heading: "Run / clang -O3" },
 ];
 
-/// Needs gcc and GNU time, and uses clang if it is there.
+/// Needs gcc, GNU time and Go, and uses clang if it is there.
 #[derive(Parser)]
 #[command(name = "cargo bench --")]
 struct Options {
-    /// Only these programs or tools, or `programs`, `applications`, `tools`, `json`, `growth` or `scaling`.
+    /// Only these programs or tools, or `programs`, `applications`, `tools`, `json`, `threads`, `growth` or `scaling`.
     names: Vec<String>,
     /// Another Vox compiler, to compare compile time and size with.
     #[arg(long)]
@@ -72,6 +73,9 @@ fn main() -> Outcome<()> {
     tools::beside_models(options.runs, work.path(), wants_tool)?;
     if options.wants("json") {
         tools::json(options.runs, work.path())?;
+    }
+    if options.wants("threads") {
+        threads::compare(options.runs, work.path())?;
     }
     if options.wants("growth") {
         growth::collections(options.runs, work.path())?;

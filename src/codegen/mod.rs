@@ -38,7 +38,7 @@ use self::convention::{Signature, Summary};
 use self::image::Image;
 use self::label::{Labels, Referent};
 use self::register::RegisterSet;
-use self::routine::{Item, Routine};
+use self::routine::Routine;
 use self::target::Instruction;
 pub use self::target::Target;
 use crate::elf::{self, Linking};
@@ -227,7 +227,6 @@ impl Context<'_> {
         let mut clobbers = RegisterSet::NONE;
         if let Some(primitive) = Primitive::labelled(&function.name) {
             (routine.items, clobbers) = primitives::routine(primitive);
-            routine.items.insert(0, Item::Label(routine.label));
         } else {
             let text = T::assembly_source(&function.name).ok_or("it has no body")?;
             routine.items = T::parse_assembly(text, routine.label, labels)?;

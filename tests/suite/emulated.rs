@@ -4,7 +4,7 @@ use vox::codegen::Target;
 
 use crate::c::{conventions, header};
 use crate::cross::{self, debugging, libraries, listing, reach};
-use crate::{generated, modules, programs, target};
+use crate::{generated, modules, programs, target, threads};
 
 /// A test for each function, which is given the machine.
 macro_rules! for_machine {
@@ -32,6 +32,7 @@ macro_rules! machines {
             #[ignore = "needs qemu-user"]
             fn generated_programs_run_as_evaluated() {
                 generated::try_seeds(0..200, <$target>::MACHINE);
+                generated::try_threaded_seeds(0..6, <$target>::MACHINE);
             }
 
             #[test]
@@ -59,6 +60,7 @@ macro_rules! machines {
                 listing::no_name_or_text_can_break_out_of_the_listing,
                 listing::the_emulator_sees_just_the_listed_system_calls,
                 cross::vectors_and_block_routines_agree_with_this_machines,
+                threads::binutils_rebuilds_a_threaded_program,
                 reach::branches_reach_past_a_megabyte,
                 reach::frames_may_be_huge,
                 reach::data_may_be_far_from_the_code,
@@ -69,6 +71,7 @@ macro_rules! machines {
                 libraries::c_calls_a_library,
                 conventions::vox_calls_c,
                 header::c_and_cpp_call_through_the_header,
+                threads::many_c_threads_call_a_library,
                 libraries::binutils_rebuilds_a_library_and_its_caller,
             }
             for_machine! { $target, "needs qemu-user and gdb-multiarch":

@@ -10,8 +10,16 @@ use vox_generator::Case;
 use crate::harness::{Folder, modes_for};
 
 pub fn try_seeds(seeds: Range<u64>, machine: Machine) {
+    try_cases(seeds, Case::from_seed, machine);
+}
+
+pub fn try_threaded_seeds(seeds: Range<u64>, machine: Machine) {
+    try_cases(seeds, Case::threaded, machine);
+}
+
+fn try_cases(seeds: Range<u64>, make: fn(u64) -> Case, machine: Machine) {
     for seed in seeds {
-        let case = Case::from_seed(seed);
+        let case = make(seed);
         let (source, expected) = (&case.source, &case.expected);
         for flags in modes_for(machine) {
             let ran = Folder::new()
@@ -40,6 +48,11 @@ fn first_hundred_seeds_run_as_evaluated() {
 #[test]
 fn second_hundred_seeds_run_as_evaluated() {
     try_seeds(100..200, Machine::HOST);
+}
+
+#[test]
+fn threaded_programs_run_as_evaluated() {
+    try_threaded_seeds(crate::ir::seeds(16), Machine::HOST);
 }
 
 #[test]

@@ -31,4 +31,5 @@ mod survival;
 mod syntax;
 mod system;
 mod target;
+mod threads;
 mod wide;

@@ -52,6 +52,7 @@ topics! {
     source
     texts
     things
+    threads
     time
     tuples
     values

@@ -28,6 +28,9 @@ struct Arguments {
     /// Try each program in one mode, taking the modes in turn
     #[arg(long)]
     one_mode: bool,
+    /// Make programs that hand values between threads
+    #[arg(long)]
+    threads: bool,
     /// Stop after this many failures
     #[arg(long, default_value_t = 1)]
     failures: u64,
@@ -55,7 +58,10 @@ fn campaign(arguments: &Arguments) -> ExitCode {
     let started = Instant::now();
     let (mut tried, mut lines, mut failures) = (0, 0, 0);
     for seed in (arguments.first..).take(arguments.count as usize) {
-        let case = Case::from_seed(seed);
+        let case = match arguments.threads {
+            true => Case::threaded(seed),
+            false => Case::from_seed(seed),
+        };
         tried += 1;
         lines += case.source.lines().count();
         let modes = match arguments.one_mode {

@@ -17,6 +17,7 @@ mod scope;
 mod shrink;
 mod source;
 mod standard;
+mod threaded;
 
 pub use evaluate::{float_of, number_in, number_of, spell_float};
 pub use random::Random;
@@ -27,7 +28,8 @@ use program::Program;
 const MOST_REPAIRS: usize = 24;
 
 pub struct Case {
-    program: Program,
+    /// A threaded case has no tree, and so does not shrink.
+    program: Option<Program>,
     pub source: String,
     pub expected: Expected,
 }
@@ -67,6 +69,20 @@ impl Case {
         }
     }
 
+    /// A program that hands values between threads.
+    pub fn threaded(seed: u64) -> Self {
+        let (source, output) = threaded::program(seed);
+        Self {
+            program: None,
+            source,
+            expected: Expected {
+                output: output.into_bytes(),
+                reported_lines: Vec::new(),
+                status: 0,
+            },
+        }
+    }
+
     fn new(program: Program, outcome: evaluate::Outcome) -> Self {
         let source = source::spell(&program);
         let line = |site: &_| {
@@ -79,7 +95,7 @@ impl Case {
         let mut reported_lines: Vec<_> = outcome.reported.iter().filter_map(line).collect();
         reported_lines.sort_unstable();
         Self {
-            program,
+            program: Some(program),
             source: source.text,
             expected: Expected {
                 output: outcome.output,
@@ -104,7 +120,10 @@ impl Case {
     /// The smallest case that can be found of which `still_fails` holds.
     #[must_use]
     pub fn shrunk(mut self, mut still_fails: impl FnMut(&Case) -> bool) -> Self {
-        shrink::minimise(self.program.clone(), |program| {
+        let Some(program) = self.program.clone() else {
+            return self;
+        };
+        shrink::minimise(program, |program| {
             let outcome = scope::is_valid(program).then(|| evaluate::run(program));
             let Some(Ok(outcome)) = outcome else {
                 return false;

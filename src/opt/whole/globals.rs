@@ -1,7 +1,7 @@
 //! Finds the globals whose first zero is never read, and makes plain values of those that only the
 //! entry touches.
 
-use crate::ir::{Block, FunctionId, GlobalId, Op, Table};
+use crate::ir::{Block, Function, FunctionId, GlobalId, Linkage, Module, Op, Symbol, Table, Value};
 use crate::opt::edit::Replacements;
 use crate::opt::ssa::Variables;
 use crate::opt::{Change, Program};
@@ -84,6 +84,17 @@ fn widen(period: &mut Option<Period>, other: Period) {
     period.last = period.last.max(other.last);
 }
 
+/// A function of the program has its address taken only to start a thread, which cannot run before that.
+fn thread_at(module: &Module, function: &Function, value: Value) -> Option<FunctionId> {
+    match *function.op(value) {
+        Op::Address {
+            symbol: Symbol::Function(id),
+            ..
+        } if module.functions[id].linkage == Linkage::Program => Some(id),
+        _ => None,
+    }
+}
+
 /// For each global, whether one write in the entry comes before every read.
 pub fn set_before_read(program: &Program) -> Table<GlobalId, bool> {
     let module = &*program.module;
@@ -104,6 +115,11 @@ pub fn set_before_read(program: &Program) -> Table<GlobalId, bool> {
     });
     for (count, (block, value)) in (1..).zip(instructions) {
         let (first, last) = ((count, block), (count, block));
+        function.op(value).each_operand(|operand| {
+            if let Some(thread) = thread_at(module, function, operand) {
+                widen(&mut running[thread], Period { first, last });
+            }
+        });
         match *function.op(value) {
             Op::Call { function, .. } => widen(&mut running[function], Period { first, last }),
             Op::ReadGlobal(global) => widen(&mut reads[global], Period { first, last }),
@@ -114,10 +130,24 @@ pub fn set_before_read(program: &Program) -> Table<GlobalId, bool> {
 
     let calls = &program.summaries.calls;
     let start = (0, function.entry());
+    for &block in cfg.order() {
+        function.blocks[block].terminator.each_operand(|operand| {
+            if let Some(thread) = thread_at(module, function, operand) {
+                widen(
+                    &mut running[thread],
+                    Period {
+                        first: start,
+                        last: start,
+                    },
+                );
+            }
+        });
+    }
     for group in calls.components().rev().filter(|&group| group != [entry]) {
         let mut period = None;
         for &id in group {
-            let at_any_time = program.summaries[id].is_exposed.then_some(Period {
+            let is_thread = module.functions[id].linkage == Linkage::Program;
+            let at_any_time = (program.summaries[id].is_exposed && !is_thread).then_some(Period {
                 first: start,
                 last: start,
             });
@@ -129,6 +159,11 @@ pub fn set_before_read(program: &Program) -> Table<GlobalId, bool> {
             let (Some(period), Some(cfg)) = (period, &program.cfgs[id]) else {
                 continue;
             };
+            let mut addressed = Vec::new();
+            module.functions[id].add_addressed_functions(cfg.order(), &mut addressed);
+            for other in addressed {
+                widen(&mut running[other], period);
+            }
             for op in module.functions[id].operations(cfg.order()) {
                 match *op {
                     Op::Call { function, .. } => widen(&mut running[function], period),

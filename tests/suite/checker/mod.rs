@@ -11,6 +11,7 @@ mod inference;
 mod names;
 mod proofs;
 mod things;
+mod threads;
 mod tuples;
 mod types;
 mod warnings;

@@ -42,7 +42,7 @@ impl Checker<'_> {
     pub fn new_channel(&mut self, ty: Type, room: Option<&ast::Expression>, span: Span) -> Typed {
         let room = room.map_or(Expression::number(USUAL_ROOM), |room| {
             let bounds = Bounds {
-                noun: "channel's room",
+                noun: "number of items for a channel",
                 least: 1,
                 greatest: constant!("most channel room"),
             };
