@@ -80,6 +80,8 @@ fn thread_and_channel_sentences_want_the_right_things() {
 To bump with a changeable number called n.
     increment n.
 
+A thing called desk has a channel of texts called tray with room for 2.
+
 To idle.
     Print "idle".
 

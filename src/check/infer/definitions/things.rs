@@ -124,6 +124,11 @@ impl Checker<'_> {
                 let value = self.value(value);
                 self.initial_value(value, slot, &name)
             }
+            Initial::Capacity(room) if self.conduit(slot.ty).is_some() => {
+                let error = Diagnostic::error(room.span, "a channel that is a field starts closed");
+                let help = "declare the channel by itself, and set the field to it";
+                self.refuse(error.help(help)).tree
+            }
             Initial::Capacity(size) => self.fixed_buffer(size),
             Initial::Default => ExpressionKind::Empty.of(slot.ty),
         };

@@ -15,7 +15,7 @@ use crate::check::resolve::LoopVariable;
 use crate::check::symbols::{BindingId, Origin};
 use crate::check::threads::Round;
 use crate::check::tree::{
-    self, Block, Comparison, Expression, ExpressionKind, FunctionId, StatementKind, Type,
+    self, Block, Branch, Comparison, Expression, ExpressionKind, FunctionId, StatementKind, Type,
     VariableId,
 };
 use crate::check::typed::Slot;
@@ -61,10 +61,6 @@ impl Checker<'_> {
         let record = || Expression::read(variable, Type::Number);
         let run = |routine, arguments| StatementKind::Evaluate(call_of(routine, arguments));
         let mut steps = vec![
-            StatementKind::Declare {
-                variable,
-                value: begin,
-            },
             run(routine!("begin loop"), vec![record(), entry, parcel]),
             StatementKind::Evaluate(call(worker, vec![record()], Type::Void)),
             run(routine!("join helpers"), vec![record()]),
@@ -83,7 +79,28 @@ impl Checker<'_> {
             vec![record()],
             Type::Void,
         )));
-        block.extend(steps.into_iter().map(|it| it.at(span)));
+        // There is no record if working out the sequence has failed.
+        let has_begun = Branch {
+            span,
+            condition: record().compared(Comparison::NotEqual, Expression::number(0)),
+            body: steps.into_iter().map(|it| it.at(span)).collect(),
+        };
+        let (branches, otherwise) = (vec![has_begun], Vec::new());
+        block.push(
+            StatementKind::Declare {
+                variable,
+                value: begin,
+            }
+            .at(span),
+        );
+        block.push(
+            StatementKind::If {
+                branches,
+                otherwise,
+            }
+            .at(span),
+        );
+        self.last_if_carries_on = true;
     }
 
     /// The loop's variable, and what makes the loop's record unless there is an error.
@@ -186,6 +203,7 @@ impl Checker<'_> {
         self.refuse_ways_out(&source.body);
         let enclosing = self.resolver.suspend_for(function);
         let handlers = std::mem::take(&mut self.handlers);
+        let was_testing = std::mem::take(&mut self.is_testing);
         let mut first = None;
         for (name, slot) in &parameters {
             let origin = first.map_or(Origin::Loop, |_| Origin::Parameter);
@@ -225,7 +243,7 @@ impl Checker<'_> {
             is_standard: self.resolver.sources.is_standard(span),
             forwards: false,
         };
-        self.handlers = handlers;
+        (self.handlers, self.is_testing) = (handlers, was_testing);
         self.resolver.resume(enclosing);
         self.threads.written.insert(function, tree);
         let captured = outer.read.len();
