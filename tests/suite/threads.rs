@@ -239,3 +239,27 @@ pub fn many_c_threads_call_a_library(machine: Machine) {
 fn many_c_threads_call_a_library_here() {
     many_c_threads_call_a_library(Machine::HOST);
 }
+
+#[test]
+#[ignore = "needs the C library"]
+fn only_the_first_thread_calls_c() {
+    let source = r#"
+A C function called labs takes a long and gives a long.
+
+To twice with a number called n. Return a text, "{n multiply 2} {environment's count is positive}".
+
+To size with a number called n. Return a number, labs of n.
+
+Start a thread called worker running twice of 4.
+Print "{size of -3} {worker's result}".
+"#;
+    let folder = Folder::new();
+    let job = folder.build(source, &["--allow-c"]).env("SOME", "thing");
+    assert_eq!(job.run().success(), "3 8 1\n");
+    folder.write("main.vox", source.replace("running twice", "running size"));
+    let error = folder.vox(&["--allow-c", "main.vox"]).run().failure();
+    assert!(
+        error.contains("a thread cannot call `labs`, which is a C function"),
+        "{error}"
+    );
+}

@@ -258,13 +258,29 @@ impl Search<'_> {
     }
 
     fn foreign_call(&self, function: FunctionId, span: Span) -> Option<Diagnostic> {
-        self.program
+        let callee = &self.program.functions[function.0 as usize];
+        let (what, help) = if !callee.c_calls.is_empty() {
+            (
+                "a C function",
+                "the C library knows only the first thread; call it from there",
+            )
+        } else if self
+            .program
             .imports
             .iter()
-            .find(|it| it.function == function)?;
-        let name = code(&self.symbols.function(function).name.text);
-        let message = format!("a thread cannot call {name}, which is in a shared library");
-        let help = "what a library shares cannot be seen from here; call it from the first thread, or `see` its source as a module";
+            .any(|it| it.function == function)
+        {
+            (
+                "in a shared library",
+                "call it from the first thread, or `see` the library's source as a module",
+            )
+        } else {
+            return None;
+        };
+        let message = format!(
+            "a thread cannot call {}, which is {what}",
+            code(&callee.name)
+        );
         Some(Diagnostic::error(span, message).help(help))
     }
 

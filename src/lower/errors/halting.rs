@@ -12,6 +12,7 @@ use crate::lower::function::body::{Body, HALTED};
 use crate::lower::function::builder::Words;
 use crate::lower::function::labels::Label;
 use crate::lower::statements::flushing::Flushing;
+use crate::runtime::routine;
 
 impl Body<'_, '_> {
     pub fn clear_halt(&mut self) {
@@ -75,7 +76,15 @@ impl Body<'_, '_> {
         routine: &'static Routine,
         arguments: &[Value],
     ) -> Words {
-        let may_act = routine.contract.can_fail() || routine.result == Type::Void;
+        // Each gives a bare address, which nothing would release if the sentence went no further.
+        let makers = [
+            routine!("parcel"),
+            routine!("loop over list"),
+            routine!("loop over range"),
+        ];
+        let may_act = routine.contract.can_fail()
+            || routine.result == Type::Void
+            || makers.contains(&routine);
         if !may_act || routine.contract.is_lasting {
             return self.support(routine, arguments);
         }

@@ -40,6 +40,9 @@ pub fn start_through_libc(unit: &mut Unit, start: FunctionId) -> FunctionId {
     // C can make any system call, and so meet any errno.
     unit.note_use(routine!("raw system call").into());
     let main = unit.build(signature("main"), |body, parameters| {
+        if body.unit.has_threads {
+            body.adopt_own_context();
+        }
         body.support(routine!("meet c"), &[]);
         // The arguments are still where the kernel put them, just after their count.
         let stack = body
@@ -50,6 +53,9 @@ pub fn start_through_libc(unit: &mut Unit, start: FunctionId) -> FunctionId {
     });
     let libc = unit.c_import("__libc_start_main", vec![Type::Word; 7], Vec::new());
     unit.build(signature("start libc"), |body, parameters| {
+        if body.unit.has_threads {
+            body.adopt_own_context();
+        }
         let (stack, finaliser) = (parameters[0], parameters[1]);
         let (symbol, offset) = (Symbol::Function(main), 0);
         let main = body.code.function.constant(Op::Address { symbol, offset });

@@ -46,7 +46,7 @@ impl Unit<'_> {
 
 impl Body<'_, '_> {
     /// Gives the addresses of the commons and of the module's own context, and a context's size.
-    fn adopt_own_context(&mut self) -> [Value; 3] {
+    pub fn adopt_own_context(&mut self) -> [Value; 3] {
         let context = self.code.address(self.unit.own_context());
         self.adopt_context(context);
         let size = self.code.word(runtime::interface().context_size.into());

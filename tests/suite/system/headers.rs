@@ -5,7 +5,7 @@ use vox::abi::Machine;
 use super::kernel::{renamed, runtime_constants};
 use crate::harness::Folder;
 
-const KERNEL_HEADERS: &str = "linux/types.h linux/errno.h linux/eventpoll.h linux/fcntl.h linux/fs.h \
+const KERNEL_HEADERS: &str = "linux/types.h linux/errno.h linux/eventpoll.h linux/fcntl.h linux/fs.h linux/futex.h \
     linux/in.h linux/in6.h linux/limits.h linux/loop.h linux/magic.h linux/memfd.h linux/mman.h \
     linux/module.h linux/mount.h linux/netlink.h linux/openat2.h linux/poll.h linux/prctl.h \
     linux/random.h linux/reboot.h linux/resource.h linux/sched.h linux/sockios.h linux/stat.h \

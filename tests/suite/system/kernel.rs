@@ -48,7 +48,8 @@ fn kernel_constants() -> Constants {
         SEEK_SET SEEK_CUR RESOLVE_NO_MAGICLINKS RESOLVE_BENEATH ENONET EPROTO ENOPROTOOPT
         ENETDOWN ENETUNREACH ECONNABORTED EHOSTDOWN EHOSTUNREACH CLONE_THREAD TIOCSCTTY
         TIOCSPGRP LINUX_REBOOT_MAGIC1 LINUX_REBOOT_MAGIC2 PROT_NONE MAP_FIXED GRND_INSECURE
-        PROT_READ PROT_WRITE MAP_PRIVATE
+        PROT_READ PROT_WRITE MAP_PRIVATE MADV_NOHUGEPAGE FUTEX_WAIT FUTEX_WAIT_PRIVATE FUTEX_WAKE_PRIVATE
+        CLONE_VM CLONE_FS CLONE_FILES CLONE_SIGHAND CLONE_SYSVSEM CLONE_CHILD_CLEARTID
         MAP_ANONYMOUS MREMAP_MAYMOVE MADV_HUGEPAGE MS_RDONLY MS_NOSUID MS_NODEV MS_NOEXEC
         MS_REMOUNT MS_NOSYMFOLLOW MS_NOATIME MS_NODIRATIME MS_BIND MS_MOVE MS_REC MS_SILENT
         MS_UNBINDABLE MS_PRIVATE MS_SLAVE MS_SHARED MS_RELATIME MS_STRICTATIME MNT_DETACH
@@ -95,6 +96,8 @@ fn kernel_constants() -> Constants {
 pub fn renamed() -> Vec<(&'static str, i64, &'static str)> {
     named! {
         "IPPROTO_TCP" = IPPROTO_TCP,
+        "signals of one thread" = [SIGILL, SIGTRAP, SIGBUS, SIGFPE, SIGSEGV, SIGPIPE, SIGTTIN, SIGTTOU, SIGXFSZ, SIGSYS]
+            .map(|signal| 1 << (signal - 1)).into_iter().sum::<u32>(),
         "SOCK_NONBLOCK" = O_NONBLOCK,
         "SOCK_CLOEXEC" = O_CLOEXEC,
         "sigaction.sa_flags" = offset_of!(kernel_sigaction, sa_flags),
@@ -193,7 +196,8 @@ pub fn renamed() -> Vec<(&'static str, i64, &'static str)> {
 }
 
 /// The runtime's own choices, and what linux-raw-sys has no header for. Its `ifreq` is too large.
-const UNLISTED: [&str; 11] = [
+const UNLISTED: [&str; 12] = [
+    "room for processors",
     "mode of a new file",
     "largest mapping",
     "longest queue",

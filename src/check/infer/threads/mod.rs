@@ -202,6 +202,7 @@ impl Checker<'_> {
             body,
             is_standard,
             forwards: false,
+            c_calls: Vec::new(),
         };
         self.threads.written.insert(id, function);
         id

@@ -242,6 +242,7 @@ impl Checker<'_> {
             body,
             is_standard: self.resolver.sources.is_standard(span),
             forwards: false,
+            c_calls: Vec::new(),
         };
         (self.handlers, self.is_testing) = (handlers, was_testing);
         self.resolver.resume(enclosing);
