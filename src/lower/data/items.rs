@@ -192,7 +192,7 @@ impl Body<'_, '_> {
 
     /// What a read gives when there is no item.
     fn default_of(&self, mut ty: Type, path: &[u32], wanted: Type) -> Expression {
-        let mut default = ExpressionKind::Empty.of(wanted);
+        let mut default = absent(wanted);
         for &step in path {
             if let Type::Thing(thing) = ty {
                 let field = &self.unit.program.things[thing.0 as usize].fields[step as usize];
@@ -214,6 +214,7 @@ impl Body<'_, '_> {
             }
             (ExpressionKind::Empty, ty) => !matches!(ty, Type::Buffer | Type::File),
             (ExpressionKind::Text(_), _) => true,
+            (ExpressionKind::Convert(held), Type::Value) => !self.unit.shapes.is_counted(held.ty),
             (_, ty) => !self.unit.shapes.is_counted(ty),
         }
     }
@@ -228,9 +229,6 @@ impl Body<'_, '_> {
             }
             (ExpressionKind::Empty, Type::List) => smallvec![self.empty_collection()],
             (ExpressionKind::Empty, Type::Map) => self.support(routine!("no map"), &[]),
-            (ExpressionKind::Empty, Type::Value) => {
-                [self.tag(Type::Number), self.code.word(0)].into()
-            }
             _ => self.made_default(default),
         }
     }
@@ -243,12 +241,20 @@ impl Body<'_, '_> {
 
     /// A default that cannot be made is no failure of the sentence that needs it.
     pub fn made_default(&mut self, default: &Expression) -> Words {
-        if let (ExpressionKind::Empty, Type::Value) = (&default.kind, default.ty) {
-            return self.constant_default(default);
-        }
         self.unfailing(|body| {
             let operand = body.expression(default);
             body.own(operand).words
         })
+    }
+}
+
+/// What stands for an item that is not there. As a `Value` that is the number 0, though a field of
+/// that type starts as `nothing`.
+pub fn absent(ty: Type) -> Expression {
+    match ty {
+        Type::Value => {
+            ExpressionKind::Convert(Box::new(ExpressionKind::Number(0).of(Type::Number))).of(ty)
+        }
+        _ => ExpressionKind::Empty.of(ty),
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::abi::Feature;
 use crate::abi::layout::THING_FIELDS;
-use crate::check::tree::{Expression, ExpressionKind, Thing, ThingId, ThingKind, Type};
+use crate::check::tree::{Expression, Thing, ThingId, ThingKind, Type};
 use crate::ir::{Symbol, Value};
 use crate::lower::function::body::Body;
 use crate::lower::function::builder::Words;
@@ -88,11 +88,8 @@ impl Body<'_, '_> {
             values[*index as usize] = Some(operand.words);
         }
         let words = fields.iter().zip(values);
-        let words = words.flat_map(|(field, value)| match (value, &field.default.kind) {
-            (Some(words), _) => words,
-            (None, ExpressionKind::Empty) if field.ty == Type::Value => self.empty(field.ty).words,
-            (None, _) => self.made_default(&field.default),
-        });
+        let words = words
+            .flat_map(|(field, value)| value.unwrap_or_else(|| self.made_default(&field.default)));
         Operand {
             nesting,
             ..Operand::fresh(ty, words.collect::<Words>())

@@ -3,6 +3,7 @@
 use crate::abi::{Routine, Typing};
 use crate::check::tree::{Expression, ExpressionKind, Specifier, Type};
 use crate::ir::{self, Condition, Unary, Value};
+use crate::lower::data::items::absent;
 use crate::lower::data::views::is_view;
 use crate::lower::function::body::Body;
 use crate::lower::memory::ownership::{Hold, Nesting, Operand};
@@ -49,7 +50,7 @@ impl Body<'_, '_> {
             results[2],
         );
         self.note_routine_failure(routine, reason);
-        let missing = |body: &mut Self| body.made_default(&ExpressionKind::Empty.of(to));
+        let missing = |body: &mut Self| body.made_default(&absent(to));
         let words = self.either(reason, missing, |body| body.convert(element, to).words);
         Operand::new(to, words, Hold::Owned)
     }
