@@ -8,11 +8,13 @@
 mod changes;
 
 use std::collections::BTreeMap;
+use std::mem::replace;
 
 use self::changes::{Change, Changes, Holder};
 use super::symbols::Symbols;
 use super::tree::{
-    Expression, ExpressionKind, FunctionId, Program, Statement, StatementKind, Type, VariableId,
+    Expression, ExpressionKind, FunctionId, Program, Statement, StatementKind, ThingId, Type,
+    VariableId,
 };
 use super::walk;
 use super::wording::{Wording, code};
@@ -84,7 +86,7 @@ pub fn check(
         frozen, mut errors, ..
     } = search;
     if !program.exports.is_empty() {
-        let has_file = |index| holds_unshareable(symbols, Type::Thing(super::tree::ThingId(index)));
+        let has_file = |index| holds_unshareable(symbols, Type::Thing(ThingId(index)));
         let may_hide_file = !frozen.is_empty() && (0..program.things.len() as u32).any(has_file);
         program.is_reentrant = errors.is_empty() && !may_hide_file;
         errors.clear();
@@ -172,6 +174,32 @@ fn holds_unshareable(symbols: &Symbols, ty: Type) -> bool {
     }
 }
 
+enum Use {
+    Call(FunctionId),
+    Routine(&'static Routine),
+    Variable(VariableId),
+}
+
+fn uses(body: &[Statement]) -> Vec<(Use, Span)> {
+    let mut found = Vec::new();
+    walk::statements(body, &mut |statement| {
+        walk::own_targets(statement, &mut |it| {
+            found.push((Use::Variable(it), statement.span))
+        });
+        walk::expressions_of(statement, &mut |expression| {
+            let used = match &expression.kind {
+                ExpressionKind::Read(place) => Use::Variable(place.variable),
+                ExpressionKind::Call { function, .. } => Use::Call(*function),
+                ExpressionKind::Routine { routine, .. } => Use::Routine(routine),
+                _ => return,
+            };
+            let own = Some(expression.span).filter(|&it| it != Span::default());
+            found.push((used, own.unwrap_or(statement.span)));
+        });
+    });
+    found
+}
+
 struct Search<'a> {
     program: &'a Program,
     symbols: &'a Symbols,
@@ -189,56 +217,35 @@ impl Search<'_> {
         let mut reached = vec![(entry, 0)];
         let mut is_reached = vec![false; program.functions.len()];
         let mut is_met = vec![false; program.globals.len()];
-        for place in 0.. {
-            let Some(&(function, _)) = reached.get(place) else {
-                break;
-            };
+        let mut place = 0;
+        while let Some(&(function, _)) = reached.get(place) {
             let mut faults = Vec::new();
-            walk::statements(
-                &program.functions[function.0 as usize].body,
-                &mut |statement| {
-                    let mut named = Vec::new();
-                    walk::own_targets(statement, &mut |it| named.push((it, statement.span)));
-                    walk::expressions_of(statement, &mut |expression| {
-                        let at = Some(expression.span).filter(|&it| it != Span::default());
-                        let at = at.unwrap_or(statement.span);
-                        match expression.kind {
-                            ExpressionKind::Read(ref read) => named.push((read.variable, at)),
-                            ExpressionKind::Call { function, .. } => {
-                                if !std::mem::replace(&mut is_reached[function.0 as usize], true) {
-                                    reached.push((function, place));
-                                    faults.extend(self.foreign_call(function, at));
-                                }
-                            }
-                            ExpressionKind::Routine { routine, .. }
-                                if program.exports.is_empty() && is_for_first_thread(routine) =>
-                            {
-                                let error = Diagnostic::error(
-                                    at,
-                                    "only the program's first thread can do this",
-                                );
-                                faults.push(
-                                    error.help(
-                                        "have the thread ask the first one, through a channel",
-                                    ),
-                                );
-                            }
-                            _ => {}
-                        }
-                    });
-                    for (variable, at) in named {
-                        if let VariableId::Global(global) = variable
-                            && !std::mem::replace(&mut is_met[global as usize], true)
-                        {
-                            faults.extend(self.global(global, at, start));
-                        }
+            for (used, at) in uses(&program.functions[function.0 as usize].body) {
+                faults.extend(match used {
+                    Use::Call(callee) if !replace(&mut is_reached[callee.0 as usize], true) => {
+                        reached.push((callee, place));
+                        self.foreign_call(callee, at)
                     }
-                },
-            );
+                    Use::Variable(VariableId::Global(global))
+                        if !replace(&mut is_met[global as usize], true) =>
+                    {
+                        self.global(global, at, start)
+                    }
+                    Use::Routine(routine)
+                        if program.exports.is_empty() && is_for_first_thread(routine) =>
+                    {
+                        let error =
+                            Diagnostic::error(at, "only the program's first thread can do this");
+                        Some(error.help("have the thread ask the first one, through a channel"))
+                    }
+                    Use::Call(_) | Use::Variable(_) | Use::Routine(_) => None,
+                });
+            }
             for fault in faults {
                 let chain = self.chain(&reached, place);
                 self.errors.push(fault.related(span, chain));
             }
+            place += 1;
         }
     }
 

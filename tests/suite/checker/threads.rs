@@ -94,6 +94,7 @@ Print worker's result.
 Send "one" to jobs.
 Send 1 to count.
 Wait until jobs has finished.
+Print worker.
 "#
     );
 }

@@ -39,6 +39,11 @@ impl Checker<'_> {
                 let help = self.words().parts_help(&value, "use");
                 return self.refuse(Diagnostic::error(value.span, message).help(help));
             }
+            ty if self.conduit(ty).is_some() => {
+                let message = format!("{} has no printed form", self.words().a(ty));
+                let help = "print a thread's `result`, or what is received from a channel";
+                return self.refuse(Diagnostic::error(value.span, message).help(help));
+            }
             Type::Time => return storable(value),
             // A missing key prints as 0, whatever the map holds.
             Type::Float | Type::Text | Type::List | Type::Map

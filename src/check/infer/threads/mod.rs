@@ -6,6 +6,7 @@
 //! `check/threads/` then refuses the programs that could race.
 
 mod channels;
+mod outer;
 mod parallel;
 mod starting;
 
