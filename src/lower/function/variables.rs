@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::body::{Body, FLAG, Origin};
+use super::body::{BAD_CAST, Body, FLAG, HALTED, Origin};
 use super::builder::Builder;
 use super::labels::Slots;
 use crate::check::tree::{Function, Place, Statement, StatementKind, Type, VariableId};
@@ -245,11 +245,8 @@ impl Body<'_, '_> {
     pub fn changing_slots(&self, block: &[Statement], more: &[usize]) -> Slots {
         let mut slots = more.to_vec();
         slots.extend(self.tracks_flag.then_some(FLAG));
-        slots.extend(
-            self.lent
-                .iter()
-                .flat_map(|it| self.slots_of(it.variable, &it.fields)),
-        );
+        let is_lent = |slot: &&usize| ![FLAG, BAD_CAST, HALTED].contains(slot);
+        slots.extend(self.sentence_slots.iter().filter(is_lent));
         walk::statements(block, &mut |statement| {
             walk::lent_places(statement, &mut |it| {
                 slots.extend(self.slots_of(it.variable, &it.fields))

@@ -68,10 +68,11 @@ impl Body<'_, '_> {
         if places.is_empty() && self.lent.is_empty() {
             return lower(self);
         }
-        let slots = places
-            .iter()
-            .flat_map(|it| self.slots_of(it.variable, &it.fields));
-        let mut slots: Vec<_> = self.sentence_slots.iter().copied().chain(slots).collect();
+        // What only holds a lent item keeps its words, and the labels round this statement count on that.
+        let mut slots = self.sentence_slots.to_vec();
+        walk::lent_places(statement, &mut |place| {
+            slots.extend(self.slots_of(place.variable, &place.fields))
+        });
         slots.sort_unstable();
         slots.dedup();
         let outer_slots = std::mem::replace(&mut self.sentence_slots, slots.into());
