@@ -196,8 +196,8 @@ To total of a buffer called data.
         "-",
     ];
     let ir = folder.vox(&flags).run().success();
-    let body = ir.lines().skip_while(|line| !line.contains("load1"));
-    let body = body.take_while(|line| !line.contains(':'));
+    let block = ir.split("\n  b").find(|block| block.contains("multiply"));
+    let body = block.unwrap().lines();
     let wide: Vec<_> = body
         .filter(|it| it.contains("high") || it.contains("halves"))
         .collect();
