@@ -77,6 +77,10 @@ fn failed_expectation_shows_its_place_and_both_values() {
         "a.vox:3: expected \"1\\n\\x01\" is one\n   left: \"1\\n\\x01\"\n  right: 1\n"
     );
     assert_eq!(
+        failure_of("Expect 0.1 add 0.2 is 0.3."),
+        "a.vox:2: expected 0.1 add 0.2 is 0.3\n   left: 0.30000000000000004\n  right: 0.3\n"
+    );
+    assert_eq!(
         failure_of("Expect true and [1, \"a\"] is empty."),
         "a.vox:2: expected [1, \"a\"] is empty\n  value: [1, \"a\"]\n"
     );
