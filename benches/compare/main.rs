@@ -39,7 +39,7 @@ const C_BUILDS: [CBuild; 3] = [
     CBuild { compiler: "clang", level: "-O3", heading: "Run / clang -O3" },
 ];
 
-/// Needs gcc, GNU time and Go, and uses clang if it is there.
+/// Needs gcc, GNU time, Go, curl and PyYAML, and uses clang if it is there.
 #[derive(Parser)]
 #[command(name = "cargo bench --")]
 struct Options {
