@@ -67,6 +67,32 @@ Print [back's length, element 1 of back, element 2 of back, element 3 of back]."
 }
 
 #[test]
+fn the_heap_check_finds_no_leak_at_an_exit_beside_a_working_thread() {
+    let source = r#"
+To linger with a list called kept and a channel of numbers called never.
+    For each n in never, print kept.
+
+a channel of numbers called never.
+Start a thread running linger of ["{arguments's count}"] and never.
+Exit 0."#;
+    let folder = Folder::new();
+    folder.build(source, &["--check-heap"]).run().success();
+}
+
+/// A helper says that it has finished a moment before it hands in its count of blocks.
+#[test]
+fn the_heap_check_finds_no_leak_at_an_exit_just_after_a_parallel_loop() {
+    let source = r#"
+a list called lines is [].
+For each n from 1 to 200 in parallel, append "{n:20000}" to lines.
+Exit 0."#;
+    let folder = Folder::new();
+    drop(folder.build(source, &["--check-heap"]));
+    let script = "for round in $(seq 100); do ./main || exit; done";
+    folder.shell(script).time_limit(120).run().success();
+}
+
+#[test]
 fn a_thread_that_cannot_start_raises_the_flag() {
     let source = r#"
 To answer with a text called given. Return a text, given.
