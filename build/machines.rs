@@ -82,7 +82,7 @@ impl Gatherer {
                     owner.is_none_or(|owner| owner == *machine)
                         && values[*machine as usize].is_none()
                 };
-                if let Some(machine) = Machine::ALL.into_iter().find(lacks) {
+                if let Some(machine) = Machine::LINUX.into_iter().find(lacks) {
                     let message = format!("{} has no '{name}'", machine.name());
                     let help = format!("say in {} what stands for it", own_file(machine));
                     errors.push(Diagnostic::error(span, message).help(help));

@@ -157,7 +157,7 @@ type Emitted = Result<Vec<Vec<u8>>, codegen::Error>;
 
 /// All that the pipeline needs of a [`Target`].
 struct Backend {
-    elf: &'static elf::Machine,
+    elf: Option<&'static elf::Machine>,
     vector_registers: usize,
     emit: fn(&Pipeline, Unit, Cfgs, &Path, &[Product]) -> Emitted,
 }
@@ -165,7 +165,7 @@ struct Backend {
 fn backend(machine: Machine) -> Backend {
     fn of<T: Target>() -> Backend {
         Backend {
-            elf: &const { T::ELF },
+            elf: Some(&const { T::ELF }),
             vector_registers: T::VECTOR_REGISTERS,
             emit: |pipeline, unit, cfgs, source, products| {
                 pipeline.emit::<T>(unit, cfgs, source, products)
@@ -177,6 +177,13 @@ fn backend(machine: Machine) -> Backend {
         Machine::Aarch64 => of::<Aarch64>(),
         Machine::Riscv64 => of::<Riscv64>(),
         Machine::Arm => of::<Arm>(),
+        Machine::Wasm32 => Backend {
+            elf: None,
+            vector_registers: 0,
+            emit: |_, unit, _, _, products| {
+                Ok(vec![unit.module.to_string().into_bytes(); products.len()])
+            },
+        },
     }
 }
 

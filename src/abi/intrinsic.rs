@@ -1,7 +1,7 @@
 //! The operations that support routines have and programs do not.
 
 use super::Type;
-use crate::ir::{COPY_BYTES, Primitive};
+use crate::ir::{COPY_BYTES, FILL_BYTES, MOST_CALL_ARGUMENTS, Primitive};
 
 /// A routine of `runtime-asm/`, a [`Primitive`], or a function of the C library. Its parameters and its
 /// result are words.
@@ -51,7 +51,7 @@ pub const OWN_ASSEMBLY: usize = 7;
 
 pub static ASSEMBLY: [Assembly; OWN_ASSEMBLY + 9] = [
     writer("copy bytes", COPY_BYTES, 3),
-    writer("fill bytes", "fill_bytes", 3),
+    writer("fill bytes", FILL_BYTES, 3),
     reader("compare bytes", "compare_bytes", 3),
     reader("find byte", "find_byte", 3),
     reader("find pair", "find_pair", 4),
@@ -145,6 +145,7 @@ impl Intrinsic {
         use Type::{Boolean, Buffer, File, Float, List, Map, Number, Text, Timer, Value, Void};
         const ONE: &[Type] = &[Number];
         const TWO: &[Type] = &[Number; 2];
+        const CALL: &[Type] = &[Number; 1 + MOST_CALL_ARGUMENTS];
 
         let (intrinsic, parameters, result): (_, &[Type], _) = match name {
             "byte at" => (Load(1), ONE, Number),
@@ -155,9 +156,9 @@ impl Intrinsic {
             "store two bytes" => (Store(2), TWO, Void),
             "store four bytes" => (Store(4), TWO, Void),
             "store word" => (Store(8), TWO, Void),
-            "system call" => (SystemCall, &[Number; 7], Number),
-            "restarted system call" => (RestartedSystemCall, &[Number; 7], Number),
-            "quiet system call" => (QuietSystemCall, &[Number; 7], Number),
+            "system call" => (SystemCall, CALL, Number),
+            "restarted system call" => (RestartedSystemCall, CALL, Number),
+            "quiet system call" => (QuietSystemCall, CALL, Number),
             "stack area" => (StackArea, ONE, Number),
             "high product" => (HighProduct, TWO, Number),
             "unsigned quotient" => (UnsignedQuotient, TWO, Number),
@@ -201,7 +202,11 @@ impl Intrinsic {
                 )
             }
         };
-        let optional = if intrinsic.is_system_call() { 6 } else { 0 };
+        let optional = if intrinsic.is_system_call() {
+            MOST_CALL_ARGUMENTS
+        } else {
+            0
+        };
         Some((
             intrinsic,
             Signature {

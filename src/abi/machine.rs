@@ -1,6 +1,8 @@
-//! The machines that a program can be built for, and the numbers of Linux's calls on each.
+//! The machines that a program can be built for, and the numbers of the system calls on each.
 
 use std::ops::Range;
+
+use super::wasi;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Machine {
@@ -10,6 +12,8 @@ pub enum Machine {
     Riscv64,
     /// ARMv7 with hardware floats.
     Arm,
+    /// WebAssembly with WASI preview 1. Its words have 64 bits, and its addresses 32.
+    Wasm32,
 }
 
 /// Every call's number is below this.
@@ -18,7 +22,14 @@ const CALLS: u32 = 1024;
 const TIME64_CALLS: Range<u32> = 403..424;
 
 impl Machine {
-    pub const ALL: [Machine; 4] = [Self::X86_64, Self::Aarch64, Self::Riscv64, Self::Arm];
+    pub const ALL: [Machine; 5] = [
+        Self::X86_64,
+        Self::Aarch64,
+        Self::Riscv64,
+        Self::Arm,
+        Self::Wasm32,
+    ];
+    pub const LINUX: [Machine; 4] = [Self::X86_64, Self::Aarch64, Self::Riscv64, Self::Arm];
 
     /// The one that the compiler runs on, or x86-64 if that is none of these.
     pub const HOST: Machine = if cfg!(target_arch = "aarch64") {
@@ -37,9 +48,15 @@ impl Machine {
             Machine::Aarch64 => "aarch64",
             Machine::Riscv64 => "riscv64",
             Machine::Arm => "arm",
+            Machine::Wasm32 => "wasm32",
         }
     }
 
+    pub const fn is_linux(self) -> bool {
+        !matches!(self, Machine::Wasm32)
+    }
+
+    /// Whether a word takes two registers.
     pub const fn has_32_bits(self) -> bool {
         matches!(self, Machine::Arm)
     }
@@ -51,6 +68,7 @@ impl Machine {
             Machine::Aarch64 => "qemu-aarch64",
             Machine::Riscv64 => "qemu-riscv64",
             Machine::Arm => "qemu-arm",
+            Machine::Wasm32 => "wasmtime",
         }
     }
 
@@ -61,6 +79,7 @@ impl Machine {
             Machine::Aarch64 => "aarch64-linux-gnu",
             Machine::Riscv64 => "riscv64-linux-gnu",
             Machine::Arm => "arm-linux-gnueabihf",
+            Machine::Wasm32 => "wasm32-wasip1",
         }
     }
 
@@ -68,6 +87,7 @@ impl Machine {
     pub fn system_call_name(self, number: u32) -> Option<&'static str> {
         let id = number as usize;
         let name = match self {
+            Machine::Wasm32 => wasi::CALLS.get(id)?.name,
             Machine::Arm => syscalls::arm::Sysno::new(id)?.name(),
             _ if TIME64_CALLS.contains(&number) => return None,
             Machine::X86_64 => syscalls::x86_64::Sysno::new(id)?.name(),

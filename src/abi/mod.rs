@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `types` | what a value can be |
 //! | `machine` | which machines there are, and their system calls |
+//! | `wasi` | what stands for system calls in WebAssembly |
 //! | `layout` | which words each kind of block has |
 //! | `intrinsic` | what a support routine can do that a program cannot |
 //! | `feature` | what a support routine can ask about the program |
@@ -19,6 +20,7 @@ mod intrinsic;
 pub mod layout;
 mod machine;
 mod types;
+pub mod wasi;
 
 pub use contract::{Contract, Failure, Parameters, Typing};
 pub use feature::{Feature, Query};

@@ -299,6 +299,7 @@ fn aliases(machine: Machine) -> &'static [&'static str] {
         Machine::Aarch64 => &["arm64"],
         Machine::Riscv64 => &["riscv64gc", "rv64gc", "rv64"],
         Machine::Arm => &["armv7", "armv7l", "armhf", "arm32"],
+        Machine::Wasm32 => &["wasm", "wasi", "wasm32-wasi", "wasm32-wasip1"],
     }
 }
 

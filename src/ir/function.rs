@@ -38,6 +38,8 @@ pub enum Linkage {
 pub const COPY_BYTES: &str = "copy_bytes";
 /// The support routine that does the same, where there is none in assembly.
 pub const COPY_BY_WORDS: &str = "copy by words";
+/// The assembly routine that takes a target, a byte and a count.
+pub const FILL_BYTES: &str = "fill_bytes";
 
 /// Gives an export a Vox-to-Vox entry point, guarded by the ABI hash, and makes an import call that.
 #[derive(Clone, Copy, Debug)]

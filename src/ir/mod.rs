@@ -24,8 +24,8 @@ pub use calls::CallGraph;
 pub use cfg::{Cfg, Cfgs};
 pub use dominators::Dominators;
 pub use function::{
-    AbiCheck, Block, BlockData, COPY_BY_WORDS, COPY_BYTES, Edge, Function, Instruction, Linkage,
-    Terminator, Value,
+    AbiCheck, Block, BlockData, COPY_BY_WORDS, COPY_BYTES, Edge, FILL_BYTES, Function, Instruction,
+    Linkage, Terminator, Value,
 };
 pub use graph::{Graph, Predecessor};
 pub use hotness::{HOT, Hotness};
@@ -35,7 +35,8 @@ pub use module::{
     Data, DataContents, DataId, Emulation, FunctionId, Global, GlobalId, Module, StackGuard,
 };
 pub use op::{
-    Access, Binary, Condition, Halves, Lane, Op, Regions, Symbol, Type, Unary, VECTOR_BYTES,
+    Access, Binary, Condition, Halves, Lane, MOST_CALL_ARGUMENTS, Op, Regions, Symbol, Type, Unary,
+    VECTOR_BYTES,
 };
 pub use primitive::Primitive;
 pub(crate) use table::id;

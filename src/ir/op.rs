@@ -19,6 +19,8 @@ pub enum Type {
 }
 
 pub const VECTOR_BYTES: u8 = 16;
+/// Of a system call. Linux's have six, and WASI's `path_open` these.
+pub const MOST_CALL_ARGUMENTS: usize = 9;
 
 /// Lanes of floats have the operations of floats. The others have `Add`, `Subtract`, `And`, `Or`
 /// and `Xor`.
@@ -90,7 +92,7 @@ pub enum Op {
         call: Value,
         index: u32,
     },
-    /// The call's number, then up to six words. It may read any memory and write
+    /// The call's number, then up to [`MOST_CALL_ARGUMENTS`] words. It may read any memory and write
     /// [`Regions::CONTENTS`], and touches no global.
     SystemCall(Vec<Value>),
     /// Only once words have been split. See [`Halves`].

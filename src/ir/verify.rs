@@ -265,7 +265,10 @@ impl Verifier<'_> {
             },
             Op::SystemCall(arguments) => {
                 let are_words = arguments.iter().all(|argument| ty(argument) == Word);
-                (are_words && (1..=7).contains(&arguments.len()), Word)
+                (
+                    are_words && (1..=1 + super::MOST_CALL_ARGUMENTS).contains(&arguments.len()),
+                    Word,
+                )
             }
             Op::Halves(halves, operands) => {
                 let (wanted, result): (&[Type], _) = match halves {

@@ -53,6 +53,12 @@ impl Importer<'_> {
         beside: Option<&Path>,
         span: Span,
     ) -> Result<Vec<usize>, Diagnostic> {
+        let Some(machine) = self.machine.map(|it| it.name) else {
+            let help = "write it in Vox, or build for a Linux machine";
+            return Err(
+                Diagnostic::error(span, "a program for wasm32 cannot call a C function").help(help),
+            );
+        };
         let file = match name {
             "c" => LIBC.into(),
             "m" => "libm.so.6".into(),
@@ -60,7 +66,6 @@ impl Importer<'_> {
             _ => format!("lib{name}.so"),
         };
         let found = self.find_objects(file.as_ref(), beside, 0).map_err(|why| {
-            let machine = self.machine.name;
             Diagnostic::error(span, why).help(match name {
                 "c" | "m" => format!("install glibc for {machine}"),
                 _ => format!(

@@ -19,7 +19,8 @@ const REBUILD: &str = "rebuild the library with `vox --shared`, which writes bot
 
 pub struct Importer<'a> {
     pub loader: &'a dyn Loader,
-    pub machine: &'a Machine,
+    /// WebAssembly has none, and so no libraries.
+    pub machine: Option<&'a Machine>,
     /// The folders of `--lib-path`.
     pub folders: &'a [PathBuf],
     pub checked_heap: bool,
@@ -29,7 +30,11 @@ pub struct Importer<'a> {
 
 type Checked<T> = Result<T, Vec<Diagnostic>>;
 
-impl Importer<'_> {
+impl<'a> Importer<'a> {
+    pub(super) fn elf(&self) -> Result<&'a Machine, &'static str> {
+        (self.machine).ok_or("a program for wasm32 cannot load a shared library")
+    }
+
     /// Every library that the program sees.
     pub fn imports(
         &mut self,
@@ -53,6 +58,10 @@ impl Importer<'_> {
     }
 
     fn import(&mut self, import: &Import, sources: &mut Sources) -> Checked<ImportedLibrary> {
+        let machine = self.elf().map_err(|why| {
+            let help = "`see` the library's source instead, as a module";
+            vec![Diagnostic::error(import.library.span, why).help(help)]
+        })?;
         let (path, loaded) = self
             .find(&import.path, sources, &[SYSTEM_FOLDER.into()])
             .map_err(|error| vec![error])?;
@@ -61,7 +70,7 @@ impl Importer<'_> {
         let seen_here = |error: Diagnostic| {
             vec![error.related(import.library.span, "the library is seen here")]
         };
-        self.verify(interface, import.library.span, sources)
+        self.verify(machine, interface, import.library.span, sources)
             .map_err(seen_here)
     }
 
@@ -101,6 +110,7 @@ impl Importer<'_> {
 
     fn verify(
         &mut self,
+        machine: &Machine,
         interface: Interface,
         seen: Span,
         sources: &Sources,
@@ -110,8 +120,7 @@ impl Importer<'_> {
         let unusable = |why: &dyn std::fmt::Display| {
             Diagnostic::error(interface.location.span, format!("{file} {why}")).help(REBUILD)
         };
-        let object =
-            SharedObject::read(&loaded.bytes, self.machine).map_err(|why| unusable(&why))?;
+        let object = SharedObject::read(&loaded.bytes, machine).map_err(|why| unusable(&why))?;
         let layout_version = abi_hash::layout_version(self.checked_heap);
         match object.layout_version {
             None => {

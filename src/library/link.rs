@@ -139,7 +139,7 @@ impl Importer<'_> {
     }
 
     fn system_folders(&self) -> impl Iterator<Item = &'static Path> + use<> {
-        let own = self.machine.library_folders;
+        let own = self.machine.map_or(&[][..], |it| it.library_folders);
         let all = [LOCAL_FOLDER].into_iter().chain(own.iter().copied());
         all.chain(SYSTEM_FOLDERS).map(Path::new)
     }
@@ -151,6 +151,7 @@ impl Importer<'_> {
         beside: Option<&Path>,
         depth: usize,
     ) -> Result<Vec<Found>, String> {
+        let machine = self.elf()?;
         let given = beside
             .into_iter()
             .chain(self.folders.iter().map(PathBuf::as_path));
@@ -164,7 +165,7 @@ impl Importer<'_> {
                     name.display()
                 ),
             })?;
-        let why = match SharedObject::read(&loaded.bytes, self.machine) {
+        let why = match SharedObject::read(&loaded.bytes, machine) {
             Ok(object) => {
                 return Ok(vec![Found {
                     path,

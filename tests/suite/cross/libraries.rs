@@ -128,7 +128,7 @@ pub fn binutils_rebuilds_a_library_and_its_caller(machine: Machine) {
 pub fn a_library_of_another_machine_is_refused(machine: Machine) {
     let folder = with_library(machine, &[]);
     folder.write("main.vox", caller());
-    for other in Machine::ALL.into_iter().filter(|&other| other != machine) {
+    for other in Machine::LINUX.into_iter().filter(|&other| other != machine) {
         let said = folder.vox(&[
             "main.vox",
             "--target",

@@ -37,7 +37,7 @@ fn a_target_has_its_usual_names() {
 
 #[test]
 fn running_a_program_for_another_machine_says_what_to_do() {
-    for machine in Machine::ALL.into_iter().filter(|&it| it != Machine::HOST) {
+    for machine in Machine::LINUX.into_iter().filter(|&it| it != Machine::HOST) {
         let (folder, name) = (Folder::new(), machine.name());
         folder.write("main.vox", "Print 1.");
         for command in ["run", "--run"] {

@@ -60,7 +60,7 @@ fn claim(spelled: &str, value: i64) -> String {
 #[test]
 #[ignore = "needs a cross gcc and the kernel's headers for each machine"]
 fn flags_and_records_are_the_kernels_on_every_machine() {
-    for machine in Machine::ALL {
+    for machine in Machine::LINUX {
         let [mut kernel, mut libc] = [KERNEL_HEADERS, LIBC_HEADERS].map(|headers| {
             String::from_iter(headers.split(' ').map(|it| format!("#include <{it}>\n")))
         });
@@ -81,12 +81,13 @@ fn flags_and_records_are_the_kernels_on_every_machine() {
 #[test]
 #[ignore = "needs a cross gcc and C library for each machine"]
 fn the_records_of_signals_are_the_kernels_on_every_machine() {
-    for machine in Machine::ALL {
+    for machine in Machine::LINUX {
         let stack_pointer = match machine {
             Machine::X86_64 => "gregs[REG_RSP]",
             Machine::Aarch64 => "sp",
             Machine::Riscv64 => "__gregs[REG_SP]",
             Machine::Arm => "arm_sp",
+            Machine::Wasm32 => unreachable!("it has no Linux"),
         };
         let stack_pointer = format!("offsetof(ucontext_t, uc_mcontext.{stack_pointer})");
         let ours = runtime_constants(machine);
