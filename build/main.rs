@@ -33,6 +33,7 @@ mod clauses;
 mod contracts;
 mod definitions;
 mod entry_points;
+mod linux_calls;
 mod machines;
 mod modules;
 mod output;
@@ -75,6 +76,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         }
     }
     modules::write(&PathBuf::from(env::var("OUT_DIR")?))?;
+    linux_calls::write(&PathBuf::from(env::var("OUT_DIR")?))?;
     Ok(ExitCode::SUCCESS)
 }
 

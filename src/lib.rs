@@ -18,6 +18,7 @@ pub mod elf;
 pub mod initramfs;
 pub mod ir;
 pub mod library;
+mod linux_calls;
 pub mod lower;
 pub mod modules;
 pub mod opt;
