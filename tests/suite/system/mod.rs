@@ -1,4 +1,4 @@
-//! The sentences of `docs/system.md`, the initramfs archive, and the examples that use them.
+//! The sentences for processes and the system, the initramfs archive, and the examples that use them.
 //!
 //! A test that signals, mounts or changes its root does so in namespaces of its own, or in QEMU.
 

@@ -60,7 +60,7 @@ impl Terminal {
 #[test]
 #[ignore = "needs script and bash"]
 fn the_password_prompt_in_the_docs_shows_nothing_and_gives_the_echo_back() {
-    let page = std::fs::read_to_string(crate::harness::project("docs/system.md")).unwrap();
+    let page = std::fs::read_to_string(crate::harness::project("docs/processes.md")).unwrap();
     let mut blocks = page.split("```");
     let block = blocks.find(|block| block.starts_with("vox") && block.contains("Password: "));
     let folder = Folder::new();
