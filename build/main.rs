@@ -33,7 +33,6 @@ mod clauses;
 mod contracts;
 mod definitions;
 mod entry_points;
-mod linux_calls;
 mod machines;
 mod modules;
 mod output;
@@ -76,7 +75,6 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         }
     }
     modules::write(&PathBuf::from(env::var("OUT_DIR")?))?;
-    linux_calls::write(&PathBuf::from(env::var("OUT_DIR")?))?;
     Ok(ExitCode::SUCCESS)
 }
 

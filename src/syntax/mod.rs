@@ -27,7 +27,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{Loader, SourceFile, Sources};
 use parser::{Parser, TopLevel};
 pub use standard::{is_standard_module, standard_module_offering};
-pub use words::{spelling, unqualified};
+pub use words::{canonical, spelling, unqualified};
 
 /// Parses a file and every `.vox` file that it sees. If the file itself cannot be read, the error's
 /// span lies in no file.

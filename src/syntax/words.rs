@@ -112,6 +112,11 @@ impl Keyword {
     }
 }
 
+/// A reserved word's usual spelling, or any other word as it is.
+pub fn canonical(word: &str) -> &str {
+    Keyword::spelled(word).map_or(word, |keyword| keyword.canonical())
+}
+
 pub fn starts_word(character: char) -> bool {
     character.is_alphabetic() || character == '_'
 }

@@ -1,4 +1,5 @@
-//! The one table of system sentences. A new one is a row here and a routine in `src/runtime/`.
+//! The one table of system sentences. A new one is a row here, a routine in `src/runtime/`, and a
+//! form in the manual, which `src/descriptions/` reads.
 //!
 //! A row is a pattern and the support routines that it calls. Several routines are overloads: the
 //! checker takes the one whose arguments need the least conversion, and the first of several that tie.

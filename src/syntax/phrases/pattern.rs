@@ -4,7 +4,7 @@
 //! is a panic here and not a diagnostic.
 
 use super::Bounds;
-use crate::syntax::words::Keyword;
+use crate::syntax::words::canonical;
 
 #[derive(Clone, Debug)]
 pub enum Element {
@@ -130,7 +130,7 @@ impl Reader {
     fn word(&mut self) -> Element {
         let ends = |byte| matches!(byte, b' ' | b'|' | b')' | b']');
         let written = self.take(self.rest.bytes().position(ends).unwrap_or(self.rest.len()));
-        let canonical = Keyword::spelled(written).map_or(written, Keyword::canonical);
+        let canonical = canonical(written);
         Element::Word { canonical, written }
     }
 

@@ -25,7 +25,7 @@ use vox::source::{Loaded, Loader};
 use crate::harness::Folder;
 
 /// A file system that holds only `main.vox`.
-struct Only<'a>(&'a str);
+pub struct Only<'a>(pub &'a str);
 
 impl Loader for Only<'_> {
     fn load(&self, path: &Path) -> io::Result<Loaded> {

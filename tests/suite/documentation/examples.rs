@@ -3,16 +3,17 @@
 //! | Fence | Means |
 //! |---|---|
 //! | `vox` | a program that gets no warning; it is run, and an `output` block must follow |
-//! | `vox c` | the same, built with `--allow-c` |
+//! | `vox c`, `vox system-calls` | the same, built with `--allow-c` or `--allow-system-calls` |
 //! | `vox warns` | the same, but it must get a warning |
 //! | `vox refused` | it must not compile |
 //! | `vox no-run` | it is only compiled, as it needs privileges or never ends |
 //! | `vox file=NAME` | a file for the next program to `see` |
 //! | `arguments`, `input`, `output` | for the program before: its words, its standard input and output |
 
-use std::fs;
+use std::{fs, thread};
 
-use crate::harness::{Folder, MODES, project};
+use super::pages;
+use crate::harness::{Folder, MODES};
 
 struct Block<'a> {
     line: usize,
@@ -39,12 +40,17 @@ fn is_program(block: &Block) -> bool {
 
 fn check_example(folder: &Folder, program: &Block, after: &[Block]) -> Result<(), String> {
     folder.write("main.vox", &program.text);
-    let allowed = Vec::from_iter((program.fence == "vox c").then_some("--allow-c"));
+    let allowed = match program.fence {
+        "vox c" => vec!["--allow-c"],
+        "vox system-calls" => vec!["--allow-system-calls"],
+        _ => Vec::new(),
+    };
     let checked = folder.vox(&["main.vox", "--verify"]).args(&allowed).run();
     let verdict = (checked.status.code(), !checked.stderr.is_empty());
     match (program.fence, verdict) {
         ("vox refused", (Some(1), true)) | ("vox no-run", (Some(0), false)) => return Ok(()),
-        ("vox" | "vox c", (Some(0), false)) | ("vox warns", (Some(0), true)) => {}
+        ("vox" | "vox c" | "vox system-calls", (Some(0), false))
+        | ("vox warns", (Some(0), true)) => {}
         _ => return Err(format!("the compiler gave {checked:?}")),
     }
     let find = |fence| Some(&*after.iter().find(|block| block.fence == fence)?.text);
@@ -68,9 +74,9 @@ fn check_example(folder: &Folder, program: &Block, after: &[Block]) -> Result<()
     Ok(())
 }
 
-fn check_page(name: &str) {
-    let page = fs::read_to_string(project(name)).unwrap();
-    let blocks = blocks(&page);
+/// Gives how many programs the page has.
+fn check_page(name: &str, page: &str) -> usize {
+    let blocks = blocks(page);
     let examples = blocks.chunk_by(|_, next| !is_program(next));
     let mut folder = Folder::new();
     let (mut checked, mut failures) = (0, String::new());
@@ -86,51 +92,19 @@ fn check_page(name: &str) {
         folder = Folder::new();
         checked += 1;
     }
-    assert!(checked > 0 && failures.is_empty(), "{failures}");
+    assert!(failures.is_empty(), "{failures}");
+    checked
 }
 
 #[test]
-fn reference_examples_print_what_is_shown() {
-    check_page("LANGUAGE.md");
-}
-
-#[test]
-fn tour_examples_print_what_is_shown() {
-    check_page("docs/tour.md");
-}
-
-#[test]
-fn readme_examples_print_what_is_shown() {
-    check_page("README.md");
-}
-
-#[test]
-fn command_line_examples_print_what_is_shown() {
-    check_page("docs/command-line.md");
-}
-
-#[test]
-fn standard_sentence_examples_print_what_is_shown() {
-    check_page("docs/standard-sentences.md");
-}
-
-#[test]
-fn system_sentence_examples_print_what_is_shown() {
-    check_page("docs/system.md");
-    check_page("docs/initramfs.md");
-}
-
-#[test]
-fn file_and_command_examples_print_what_is_shown() {
-    check_page("docs/files.md");
-}
-
-#[test]
-fn standard_module_examples_print_what_is_shown() {
-    check_page("docs/modules.md");
-}
-
-#[test]
-fn c_examples_print_what_is_shown() {
-    check_page("docs/c.md");
+fn every_example_prints_what_is_shown() {
+    let pages = pages();
+    let checked: usize = thread::scope(|scope| {
+        let threads: Vec<_> = pages
+            .iter()
+            .map(|(name, page)| scope.spawn(move || check_page(name, page)))
+            .collect();
+        threads.into_iter().map(|it| it.join().unwrap()).sum()
+    });
+    assert!(checked > 100, "only {checked} examples were found");
 }
