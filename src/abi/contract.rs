@@ -84,7 +84,8 @@ pub enum Typing {
     Closes(usize),
     /// It is the overload for when this argument's type is known only at run time.
     DispatchesOn(usize),
-    /// It is the overload for when only run time can tell whether a float takes part.
+    /// It is the overload for when only run time can tell whether a float takes part. Like arithmetic,
+    /// it gives a float if one does, and else a number.
     DispatchesOnAmounts,
 }
 

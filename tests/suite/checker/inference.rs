@@ -160,3 +160,31 @@ fn things_too_deep_to_follow_are_one_error() {
     assert_eq!(said.lines().count(), 1, "{said}");
     assert!(said.contains("too deep in collections of things"), "{said}");
 }
+
+#[test]
+fn arithmetic_phrase_stored_back_keeps_a_list_uniform() {
+    let phrases = [
+        "probe's absolute",
+        "the least of probe and 2",
+        "the greatest of probe and {element 1 of items}",
+        "probe raised to 2",
+    ];
+    let lists = [
+        ("[-1]", Type::Number),
+        ("[-1.5]", Type::Float),
+        ("[-1, 1.5]", Type::Value),
+    ];
+    for (phrase, (list, ty)) in phrases.iter().flat_map(|it| lists.map(|list| (it, list))) {
+        let source = format!(
+            "a list called items is {list}. For each probe in items, set element 1 of items to {phrase}."
+        );
+        assert_eq!(probes(&source), [ty], "{source}");
+    }
+}
+
+#[test]
+fn arithmetic_phrase_with_a_value_makes_a_list_mixed() {
+    let source = "a list called items is [1]. a value called other is 0.5.
+        For each probe in items, set element 1 of items to the least of probe and other.";
+    assert_eq!(probes(source), [Type::Value]);
+}

@@ -8,6 +8,12 @@ use crate::check::typed::{Trust, Typed};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
+/// The types that an amount may have, unless its one type is stated.
+pub fn amount_node(amount: &Typed) -> Option<Node> {
+    let inferred = amount.node.filter(|_| amount.is_inferred());
+    amount.is_dynamic().then(|| inferred.unwrap_or(UNKNOWABLE))
+}
+
 impl Checker<'_> {
     /// Makes an argument that is an element into a `Value`, and records what that means.
     pub fn pass_item(&mut self, typing: Typing, arguments: &mut [Typed]) {
@@ -67,6 +73,11 @@ impl Checker<'_> {
             }
             Some(Typing::GivesKeysOf(index)) => {
                 Some(self.graph.listed_keys(sources[index].unwrap_or(UNKNOWABLE)))
+            }
+            Some(Typing::DispatchesOnAmounts) => {
+                let mut amounts = sources.iter().flatten().copied();
+                let one = amounts.next().unwrap_or(UNKNOWABLE);
+                Some(self.graph.arithmetic([one, amounts.next().unwrap_or(one)]))
             }
             Some(Typing::PicksFrom(index)) => return self.picked(call, sources[index], span),
             _ => call.ty.may_hold_collection().then_some(UNKNOWABLE),

@@ -21,6 +21,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Name, PhraseUse};
 use crate::syntax::phrases::{BARE_REMOVAL, Phrase};
+use elements::amount_node;
 use overloads::candidates;
 pub use overloads::{cost, overload, takes_subject};
 
@@ -154,7 +155,10 @@ impl Checker<'_> {
             Some(typing) => self.pass_item(typing, &mut values),
             None => {}
         }
-        let nodes: Vec<_> = values.iter().map(|value| value.node).collect();
+        let nodes = match typing {
+            Some(Typing::DispatchesOnAmounts) => values.iter().map(amount_node).collect(),
+            _ => values.iter().map(|value| value.node).collect::<Vec<_>>(),
+        };
         let argument = |(value, &ty)| self.convert(value, ty, Destination::Operand("this"));
         let arguments = values
             .into_iter()
