@@ -6,6 +6,7 @@ use crate::abi::{
     Area, Constant, Interface, Intrinsic, MachineConstant, Parameters, Routine, State, Type,
 };
 use crate::diagnostic::Diagnostic;
+use crate::kernels::Kernel;
 use crate::source::{Sources, Span};
 use crate::syntax::ast::{self, ExpressionKind, Initial, Item, StatementKind, TypeKind};
 use crate::{check, clauses, machines, require_none, runtime, syntax};
@@ -16,6 +17,14 @@ pub struct RoutineSource {
     pub consumes: Parameters,
 }
 
+pub struct Definitions {
+    pub interface: Interface,
+    /// In the order of the interface.
+    pub routines: Vec<RoutineSource>,
+    /// WASI's own versions of some of those, each with its position.
+    pub stand_ins: Vec<(usize, RoutineSource)>,
+}
+
 enum Defined {
     Routine(Box<ast::Function>),
     Constant(i64),
@@ -24,12 +33,28 @@ enum Defined {
     Area(u32),
 }
 
-/// The routines' sources are in the order of the interface.
-pub fn gather(sources: &Sources) -> Result<(Interface, Vec<RoutineSource>), Vec<Diagnostic>> {
+type ByName = BTreeMap<String, Defined>;
+
+pub fn gather(sources: &Sources) -> Result<Definitions, Vec<Diagnostic>> {
+    let (mut all, of_wasi) = parse(sources)?;
+    let (mut only_wasi, mut stand_ins) = (Vec::new(), Vec::new());
     let (mut routines, mut texts) = (Vec::new(), Vec::new());
     let (mut states, mut areas, mut constants) = (Vec::new(), Vec::new(), Vec::new());
     let (mut machine_constants, mut errors) = (Vec::new(), Vec::new());
-    for (name, defined) in parse(sources)? {
+    for (name, defined) in of_wasi {
+        match (all.get(&name), defined) {
+            (None, defined) => {
+                only_wasi.push(name.clone());
+                all.insert(name, defined);
+            }
+            (Some(Defined::Routine(_)), Defined::Routine(source)) => stand_ins.push(*source),
+            _ => {
+                let message = format!("'{name}' is defined twice, and only a routine may be");
+                errors.push(Diagnostic::error(Span::default(), message));
+            }
+        }
+    }
+    for (name, defined) in all {
         let (name, offset) = (&*name.leak(), 0);
         match defined {
             Defined::Constant(value) => constants.push(Constant { name, value }),
@@ -63,41 +88,78 @@ pub fn gather(sources: &Sources) -> Result<(Interface, Vec<RoutineSource>), Vec<
             }
         }
     }
-    require_none(errors)?;
+    let in_context = |name: &str| !only_wasi.iter().any(|other| other == name);
     let interface = Interface {
-        context_size: lay_out_context(&mut states, &mut areas),
+        context_size: lay_out_context(
+            states.iter_mut().filter(|it| in_context(it.name)),
+            areas.iter_mut().filter(|it| in_context(it.name)).collect(),
+        ),
         routines: routines.leak(),
         states: states.leak(),
         areas: areas.leak(),
         constants: constants.leak(),
         machine_constants: machine_constants.leak(),
     };
-    Ok((interface, texts))
+    let stand_ins = stand_ins.into_iter();
+    let stand_ins = stand_ins.filter_map(|it| stand_in(it, &interface, sources, &mut errors));
+    let stand_ins = stand_ins.collect();
+    require_none(errors)?;
+    Ok(Definitions {
+        interface,
+        routines: texts,
+        stand_ins,
+    })
 }
 
-/// Small members come first, where their offsets are short. Gives the size of them all.
-fn lay_out_context(states: &mut [State], areas: &mut [Area]) -> u32 {
+/// Callers are checked once, so they must not be able to tell it from the routine that it stands in for.
+fn stand_in(
+    source: ast::Function,
+    interface: &Interface,
+    sources: &Sources,
+    errors: &mut Vec<Diagnostic>,
+) -> Option<(usize, RoutineSource)> {
+    let original = interface.routine(&source.name.text)?;
+    let (parameters, result) = check::support_signature(&source, sources);
+    let (contract, consumes) = clauses::read(&source, errors);
+    if (&*parameters, result, contract) != (original.parameters, original.result, original.contract)
+    {
+        let message = format!("{original:?} has another signature or contract on Linux");
+        errors.push(Diagnostic::error(source.name.span, message));
+    }
+    Some((original.id, RoutineSource { source, consumes }))
+}
+
+/// Small members come first, where their offsets are short. Gives the size of them all. WASI has no
+/// threads or libraries, and so no context.
+fn lay_out_context<'a>(
+    states: impl Iterator<Item = &'a mut State>,
+    mut areas: Vec<&mut Area>,
+) -> u32 {
     let mut end = 0u32;
     for state in states {
         state.offset = end;
         end += 8;
     }
-    let mut by_size: Vec<_> = areas.iter_mut().collect();
-    by_size.sort_by_key(|area| area.size);
-    for area in by_size {
+    areas.sort_by_key(|area| area.size);
+    for area in areas {
         area.offset = end.next_multiple_of(16);
         end = area.offset + area.size;
     }
     end
 }
 
-fn parse(sources: &Sources) -> Result<BTreeMap<String, Defined>, Vec<Diagnostic>> {
-    let (mut all, mut errors) = (BTreeMap::new(), Vec::new());
+/// What `sys/wasi/` defines is kept apart from all the rest.
+fn parse(sources: &Sources) -> Result<(ByName, ByName), Vec<Diagnostic>> {
+    let (mut all, mut of_wasi, mut errors) = (ByName::new(), ByName::new(), Vec::new());
     let mut by_machine = machines::Gatherer::new();
     for file in sources.files() {
         let (items, diagnostics) = syntax::parse_runtime(file);
         errors.extend(diagnostics);
         let owner = machines::owner(file);
+        let names = match Kernel::owning(file) {
+            Some(Kernel::Wasi) => &mut of_wasi,
+            Some(Kernel::Linux) | None => &mut all,
+        };
         for item in items {
             if let Some((machine, (name, value))) = owner.zip(constant(&item)) {
                 errors.extend(by_machine.define(machine, name, value).err());
@@ -106,7 +168,7 @@ fn parse(sources: &Sources) -> Result<BTreeMap<String, Defined>, Vec<Diagnostic>
             match definition(item) {
                 Ok((name, defined)) => {
                     let is_intrinsic = Intrinsic::named(&name.text).is_some();
-                    if is_intrinsic || all.insert(name.text.to_string(), defined).is_some() {
+                    if is_intrinsic || names.insert(name.text.to_string(), defined).is_some() {
                         errors.push(defined_twice(&name));
                     }
                 }
@@ -130,7 +192,7 @@ fn parse(sources: &Sources) -> Result<BTreeMap<String, Defined>, Vec<Diagnostic>
             errors.push(Diagnostic::error(Span::default(), message));
         }
     }
-    require_none(errors).map(|()| all)
+    require_none(errors).map(|()| (all, of_wasi))
 }
 
 pub fn defined_twice(name: &ast::Name) -> Diagnostic {

@@ -7,17 +7,18 @@ use std::{fs, io};
 use rustc_hash::FxHashSet;
 
 use crate::find_sources;
-use crate::ir::{FunctionId, Module};
+use crate::runtime;
 
 /// The compiler names a routine only by a string literal, in `routine!` or in the table of phrases.
 /// So every name that follows a quotation mark in its sources counts. One too many does no harm.
-pub fn find(module: &Module) -> io::Result<Vec<FunctionId>> {
+pub fn find() -> io::Result<Vec<usize>> {
     let mut paths = Vec::new();
     let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     find_sources(&sources, "rs", &mut paths)?;
     let texts = paths.iter().map(fs::read_to_string);
     let texts = texts.collect::<io::Result<Vec<_>>>()?;
     let quoted: FxHashSet<_> = texts.iter().flat_map(|text| text.split('"')).collect();
-    let is_named = |&id: &FunctionId| quoted.contains(module.functions[id].name.as_str());
-    Ok(module.functions.ids().filter(is_named).collect())
+    let routines = runtime::interface().routines.iter();
+    let named = routines.filter(|routine| quoted.contains(routine.name));
+    Ok(named.map(|routine| routine.id).collect())
 }

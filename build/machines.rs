@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::abi::{Machine, MachineConstant};
 use crate::diagnostic::Diagnostic;
+use crate::kernels::Kernel;
 use crate::source::{SourceFile, Sources, Span};
 use crate::syntax::ast::{self, ExpressionKind, Name};
 
@@ -22,7 +23,7 @@ pub fn owner(file: &SourceFile) -> Option<Machine> {
 }
 
 fn own_file(machine: Machine) -> String {
-    format!("sys/linux/{}.vox", machine.name())
+    format!("{}/{}.vox", Kernel::of(machine).folder(), machine.name())
 }
 
 pub struct Gatherer {
@@ -68,7 +69,7 @@ impl Gatherer {
     pub fn finish(self, sources: &Sources, errors: &mut Vec<Diagnostic>) -> Vec<MachineConstant> {
         let mut named = BTreeMap::new();
         for file in sources.files() {
-            let owner = owner(file);
+            let (owner, kernel) = (owner(file), Kernel::owning(file));
             for (name, span) in between_quotes(file) {
                 let defined = self.defined.get(name);
                 if defined.is_none() && !name.starts_with(CALL_PREFIX) {
@@ -80,9 +81,10 @@ impl Gatherer {
                 });
                 let lacks = |machine: &Machine| {
                     owner.is_none_or(|owner| owner == *machine)
+                        && kernel.is_none_or(|kernel| kernel == Kernel::of(*machine))
                         && values[*machine as usize].is_none()
                 };
-                if let Some(machine) = Machine::LINUX.into_iter().find(lacks) {
+                if let Some(machine) = Machine::ALL.into_iter().find(lacks) {
                     let message = format!("{} has no '{name}'", machine.name());
                     let help = format!("say in {} what stands for it", own_file(machine));
                     errors.push(Diagnostic::error(span, message).help(help));

@@ -4,7 +4,8 @@
 //! |---|---|
 //! | Parse every file, and gather what they define | `definitions`, `clauses`, `machines` |
 //! | Check each routine, and hold it to its contract and to the layouts | `contracts`, `blocks` |
-//! | Lower and optimise them all, and write them out for `src/runtime/mod.rs` to include | `entry_points`, `output` |
+//! | For each kernel, find the routines that it can run, and lower and optimise those | `entry_points`, `kernels`, `reach` |
+//! | Write them out for `src/runtime/mod.rs` to include | `output` |
 //!
 //! Any mistake fails the build, with its file and line.
 
@@ -33,9 +34,11 @@ mod clauses;
 mod contracts;
 mod definitions;
 mod entry_points;
+mod kernels;
 mod machines;
 mod modules;
 mod output;
+mod reach;
 mod runtime;
 
 use std::error::Error;
@@ -43,7 +46,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs, io};
 
+use check::tree;
+use definitions::{Definitions, RoutineSource};
 use diagnostic::Diagnostic;
+use kernels::{Compiled, Kernel};
 use source::{Sources, Span};
 
 const FOLDER: &str = "src/runtime";
@@ -68,7 +74,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     );
 
     match compile(&sources) {
-        Ok(module) => output::write(&PathBuf::from(env::var("OUT_DIR")?), &sources, &module)?,
+        Ok(compiled) => output::write(&PathBuf::from(env::var("OUT_DIR")?), &sources, &compiled)?,
         Err(errors) => {
             errors.iter().for_each(|error| report(error, &sources));
             return Ok(ExitCode::FAILURE);
@@ -85,39 +91,59 @@ fn wants_fixed_address() -> bool {
     has("TARGET", "-linux-gnu") && !has("CARGO_CFG_TARGET_FEATURE", "crt-static")
 }
 
-fn compile(sources: &Sources) -> Result<ir::Module, Vec<Diagnostic>> {
-    let (interface, routines) = definitions::gather(sources)?;
+/// The runtime for Linux, and for WASI.
+fn compile(sources: &Sources) -> Result<[Compiled; 2], Vec<Diagnostic>> {
+    let Definitions {
+        interface,
+        mut routines,
+        stand_ins,
+    } = definitions::gather(sources)?;
     runtime::define(interface);
 
     let mut errors = definitions::check_phrases();
-    let mut trees = Vec::new();
-    for routine in &routines {
+    let mut check = |routine: &RoutineSource| {
         let (tree, diagnostics) = check::support_routine(&routine.source, sources);
         errors.extend(diagnostics);
-        trees.push(tree);
-    }
+        tree
+    };
+    let mut trees: Vec<_> = routines.iter().map(&mut check).collect();
+    let stand_in_trees: Vec<_> = stand_ins.iter().map(|(_, it)| check(it)).collect();
     require_none(errors)?;
-    let mut errors = blocks::check(&routines, &trees);
-    errors.extend(contracts::check(&routines, &trees));
+
+    let entry_points = entry_points::find().map_err(unplaced)?;
+    hold_to_rules(&routines, &trees, sources)?;
+    let linux = Kernel::Linux.compile(&trees, &entry_points, sources)?;
+    for ((id, source), tree) in stand_ins.into_iter().zip(stand_in_trees) {
+        (routines[id], trees[id]) = (source, tree);
+    }
+    hold_to_rules(&routines, &trees, sources)?;
+    Ok([linux, Kernel::Wasi.compile(&trees, &entry_points, sources)?])
+}
+
+fn hold_to_rules(
+    routines: &[RoutineSource],
+    trees: &[tree::Function],
+    sources: &Sources,
+) -> Result<(), Vec<Diagnostic>> {
+    let mut errors = blocks::check(routines, trees);
+    errors.extend(contracts::check(routines, trees));
     errors.extend(
         trees
             .iter()
             .filter_map(|tree| stray_system_call(tree, sources)),
     );
-    require_none(errors)?;
-
-    let mut module = lower::lower_runtime(&trees, sources);
-    let internal = |fault: String| vec![Diagnostic::error(Span::default(), fault)];
-    let roots = entry_points::find(&module).map_err(|error| internal(error.to_string()))?;
-    opt::precompile(&mut module, roots).map_err(|fault| internal(fault.to_string()))?;
-    Ok(module)
+    require_none(errors)
 }
 
-fn stray_system_call(routine: &check::tree::Function, sources: &Sources) -> Option<Diagnostic> {
+fn unplaced(reason: impl ToString) -> Vec<Diagnostic> {
+    vec![Diagnostic::error(Span::default(), reason.to_string())]
+}
+
+fn stray_system_call(routine: &tree::Function, sources: &Sources) -> Option<Diagnostic> {
     let mut calls_kernel = false;
     check::walk::expressions(&routine.body, &mut |expression| {
         calls_kernel |= matches!(expression.kind,
-            check::tree::ExpressionKind::Intrinsic { intrinsic, .. } if intrinsic.is_system_call());
+            tree::ExpressionKind::Intrinsic { intrinsic, .. } if intrinsic.is_system_call());
     });
     let may = sources.file(routine.span)?.path.starts_with("runtime/sys");
     let message = "only the routines in sys/ make system calls";

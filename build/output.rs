@@ -1,5 +1,6 @@
 //! Writes the compiled runtime: its interface and sources as Rust, and its IR as bytes.
 
+use std::collections::HashMap;
 use std::error::Error;
 use std::fmt::Write;
 use std::fs;
@@ -7,23 +8,22 @@ use std::path::Path;
 
 use crate::abi::{self, Layout, Routine};
 use crate::ir::encoding::{Body, Encode};
-use crate::ir::{Function, Module};
+use crate::ir::{Data, DataId, Function, Id, Op, Symbol};
+use crate::kernels::Compiled;
 use crate::runtime;
 use crate::source::{Sources, Span};
 
-pub fn write(folder: &Path, sources: &Sources, module: &Module) -> Result<(), Box<dyn Error>> {
+pub fn write(
+    folder: &Path,
+    sources: &Sources,
+    [linux, wasi]: &[Compiled; 2],
+) -> Result<(), Box<dyn Error>> {
     let interface = runtime::interface();
-    let mut image = Vec::new();
-    let routines = module.functions.values().take(interface.routines.len());
-    let bodies: Vec<_> = routines
-        .map(|function| append(&mut image, &body(function)))
-        .collect();
-    let data: Vec<_> = module
-        .data
-        .values()
-        .map(|data| append(&mut image, data))
-        .collect();
-    fs::write(folder.join("runtime.ir"), image)?;
+    let mut image = Image::default();
+    let bodies = image.add(linux);
+    let wasi_bodies = image.add(wasi);
+    let Image { bytes, data, .. } = image;
+    fs::write(folder.join("runtime.ir"), bytes)?;
 
     let mut rust = String::new();
     let routines: Vec<_> = interface.routines.iter().map(routine).collect();
@@ -59,6 +59,18 @@ pub fn write(folder: &Path, sources: &Sources, module: &Module) -> Result<(), Bo
             format!("{:?}", interface.machine_constants),
         ),
         ("BODIES", "u32", bodies.len(), format!("{bodies:?}")),
+        (
+            "WASI_BODIES",
+            "u32",
+            wasi_bodies.len(),
+            format!("{wasi_bodies:?}"),
+        ),
+        (
+            "WASI_LACKS",
+            "bool",
+            wasi.lacks.len(),
+            format!("{:?}", wasi.lacks),
+        ),
         ("DATA", "u32", data.len(), format!("{data:?}")),
     ] {
         writeln!(rust, "pub static {name}: [{ty}; {count}] = {rows};")?;
@@ -75,11 +87,57 @@ pub fn write(folder: &Path, sources: &Sources, module: &Module) -> Result<(), Bo
     Ok(fs::write(folder.join("runtime.rs"), rust)?)
 }
 
-/// Gives the offset of the item's bytes.
-fn append(image: &mut Vec<u8>, item: &impl Encode) -> usize {
-    let offset = image.len();
-    item.encode(image);
-    offset
+/// The stored IR. Most routines come out the same for both kernels, and are stored once.
+#[derive(Default)]
+struct Image {
+    bytes: Vec<u8>,
+    offsets: HashMap<Vec<u8>, usize>,
+    /// The offset of each piece of data.
+    data: Vec<usize>,
+    /// By those offsets.
+    data_ids: HashMap<usize, DataId>,
+}
+
+impl Image {
+    /// Gives the offset of each routine's body.
+    fn add(&mut self, Compiled { module, .. }: &Compiled) -> Vec<usize> {
+        let ids: Vec<_> = module.data.values().map(|it| self.add_data(it)).collect();
+        let routines = module.functions.values();
+        let add_body = |function| {
+            let mut body = body(function);
+            for value in &mut body.values {
+                if let Op::Address {
+                    symbol: Symbol::Data(id),
+                    ..
+                } = &mut value.op
+                {
+                    *id = ids[id.index()];
+                }
+            }
+            self.append(&body)
+        };
+        let count = runtime::interface().routines.len();
+        routines.take(count).map(add_body).collect()
+    }
+
+    /// The areas come first in both modules, and have names of their own, so they keep their numbers.
+    fn add_data(&mut self, data: &Data) -> DataId {
+        let offset = self.append(data);
+        *self.data_ids.entry(offset).or_insert_with(|| {
+            self.data.push(offset);
+            DataId::new(self.data.len() - 1)
+        })
+    }
+
+    /// Gives the offset of the item's bytes.
+    fn append(&mut self, item: &impl Encode) -> usize {
+        let mut encoded = Vec::new();
+        item.encode(&mut encoded);
+        *self.offsets.entry(encoded).or_insert_with_key(|encoded| {
+            self.bytes.extend(encoded);
+            self.bytes.len() - encoded.len()
+        })
+    }
 }
 
 /// What has been inlined is put down to the sentence that called it, as a formula is.

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 pub(crate) use names::{constant, routine, state};
 
-use crate::abi::{Interface, Routine};
+use crate::abi::{Interface, Machine, Routine};
 use crate::ir::encoding::Body;
 use crate::ir::{Data, DataId};
 
@@ -29,7 +29,11 @@ macro_rules! looked_up {
 }
 pub(crate) use looked_up;
 
-pub fn body(_: &Routine) -> Body {
+pub fn wasi_lacks(_: &Routine) -> bool {
+    unreachable!("no program is checked here")
+}
+
+pub fn body(_: &Routine, _: Machine) -> Body {
     unreachable!("the runtime is lowered here, not linked")
 }
 

@@ -5,6 +5,7 @@
 //! | `resolve` | the scopes and the symbol table | what each name stands for |
 //! | `infer` | the constraints on element types | the typed tree and type errors; it drives `resolve` |
 //! | `lint` | nothing: it reads the two trees, once | warnings |
+//! | `wasi` | nothing | an error at each sentence that WASI cannot do |
 //! | `index` | nothing | definitions, references and types by span, errors or not |
 
 mod elements;
@@ -22,6 +23,7 @@ pub mod tree;
 mod typed;
 mod usage;
 pub mod walk;
+mod wasi;
 mod wording;
 
 pub use infer::{Imported, ImportedLibrary};
@@ -58,7 +60,7 @@ pub fn check(
 ) -> (Option<tree::Program>, Vec<Diagnostic>) {
     let inferred = infer::program(program, options, sources, false);
     let diagnostics = diagnostics(program, &inferred, options, sources);
-    let is_sound = inferred.errors.is_empty() && !program.has_errors;
+    let is_sound = !program.has_errors && !diagnostics.iter().any(Diagnostic::is_error);
     (is_sound.then_some(inferred.tree), diagnostics)
 }
 
@@ -96,6 +98,9 @@ fn diagnostics(
 ) -> Vec<Diagnostic> {
     let mut diagnostics = lint::program(program, inferred, options, sources);
     diagnostics.extend_from_slice(&inferred.errors);
+    if !options.machine.is_linux() && inferred.errors.is_empty() && !program.has_errors {
+        diagnostics.extend(wasi::refusals(&inferred.tree, sources));
+    }
     diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span.start);
     // The parser spells out some sugar by repeating a part of the tree.
     diagnostics.dedup();

@@ -16,8 +16,11 @@
 //! The rest of the runtime calls the routines of `sys/linux/` and names its plain-worded constants;
 //! those that keep the kernel's spelling, and the system call intrinsics, are private to it.
 //!
-//! The runtime is compiled once for all machines. `'sys openat'` is that call's number, and needs no
-//! definition. A file of `sys/linux/` that is named for a machine has the constants that differ, says
+//! A routine of `sys/wasi/` stands in for the one of the same name, and gives the answers that Linux would.
+//! WASI has no other routine of `sys/linux/`, and a sentence that reaches one is refused there.
+//!
+//! The runtime is compiled once for each kernel, and serves all its machines. `'sys openat'` is that call's
+//! number, and needs no definition. A file that is named for a machine has the constants that differ, says
 //! which call stands for one that the machine lacks, and may have routines that make calls of its own.
 //! All these are filled in as a routine is linked, and a branch on one is then folded away.
 //!
@@ -60,7 +63,7 @@ use std::sync::LazyLock;
 pub use built::ABI_HASH;
 pub(crate) use names::{constant, routine, state};
 
-use crate::abi::{Interface, Routine};
+use crate::abi::{Interface, Machine, Routine};
 use crate::ir::encoding::{Body, Encode};
 use crate::ir::{Data, DataId, Id};
 use crate::source::Sources;
@@ -107,8 +110,17 @@ pub fn sources() -> &'static Sources {
 }
 
 /// A routine's IR, with the symbols that `lower/module/link.rs` describes.
-pub fn body(routine: &Routine) -> Body {
-    Body::decode(&mut &built::IR[built::BODIES[routine.id] as usize..])
+pub fn body(routine: &Routine, machine: Machine) -> Body {
+    let offsets = match machine.is_linux() {
+        true => &built::BODIES,
+        false => &built::WASI_BODIES,
+    };
+    Body::decode(&mut &built::IR[offsets[routine.id] as usize..])
+}
+
+/// Whether a routine that the compiler names leads to something that only Linux has.
+pub fn wasi_lacks(routine: &Routine) -> bool {
+    built::WASI_LACKS[routine.id]
 }
 
 pub fn data(id: DataId) -> Data {

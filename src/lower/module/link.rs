@@ -31,7 +31,7 @@ pub fn link(unit: &mut Unit, id: FunctionId, routine: &'static Routine) -> Funct
         span,
         values,
         blocks,
-    } = runtime::body(routine);
+    } = runtime::body(routine, unit.options.machine);
     let mut linker = Linker {
         function: unit.routine_signature(routine),
         linked: vec![None; values.len()],

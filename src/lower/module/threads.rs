@@ -97,6 +97,9 @@ impl Body<'_, '_> {
 
     /// The address of a thunk that is given a new thread's record, and runs the function there.
     pub fn thread_entry(&mut self, function: tree::FunctionId) -> Value {
+        if !self.unit.has_threads {
+            return self.code.word(0);
+        }
         let (name, parameters) = ("thread".into(), vec![ir::Type::Word]);
         let signature = Function::new(name, Linkage::Program, parameters, Vec::new());
         let thunk = self.unit.build(signature, |body, record| {

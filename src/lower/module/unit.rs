@@ -85,7 +85,9 @@ impl<'program> Unit<'program> {
         used[Query::from(Feature::CheckedHeap).0] = options.checked_heap;
         used[Query::from(Feature::JoinedOutput).0] = summary.joins_output;
         used[Query::from(Feature::C).0] = summary.calls_c;
-        let has_threads = summary.has_threads || role == Role::Library;
+        // Under WASI, the checker lets only a parallel loop through, and that runs on the one thread.
+        let has_threads =
+            summary.has_threads && options.machine.is_linux() || role == Role::Library;
         used[Query::from(Feature::Threads).0] = has_threads;
         Self {
             program,

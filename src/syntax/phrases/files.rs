@@ -27,8 +27,14 @@ pub const ROWS: &[Phrase] = &[
     sentence(
         "open [a] (new {true}|{false}) [file] \
          (for (writing {false} {false}|reading and writing {true} {false}|appending {false} {true}) \
-         & called <result> & at <path>) (with permissions <mode: 0 to 4095>|{438})",
+         & called <result> & at <path>) with permissions <mode: 0 to 4095>",
         &["open path with mode"],
+    ),
+    sentence(
+        "open [a] new [file] \
+         (for (writing {false} {false}|reading and writing {true} {false}|appending {false} {true}) \
+         & called <result> & at <path>)",
+        &["open new path"],
     ),
     sentence(
         "open [an] existing [file] \
@@ -115,10 +121,11 @@ pub const ROWS: &[Phrase] = &[
     value("[the] link target of <path>", &["link target"]),
     value("the identity of <path>", &["path identity", "file identity"]),
     // The numbers are the facts of `runtime/sys/linux/status.vox`.
+    value("the (file size {0}|link count {2}|device {3}) of <path>", &["path fact", "file fact"]),
     value(
-        "(the (file size {0}|disk usage {1}|link count {2}|device {3}|major number {4}|minor number {5}) \
-         |[the] (permissions {6}|owner {7}|group {8})) of <path>",
-        &["path fact", "file fact"],
+        "(the (disk usage {1}|major number {4}|minor number {5})|[the] (permissions {6}|owner {7}|group {8})) \
+         of <path>",
+        &["path attribute", "file attribute"],
     ),
     value("the (modification {10}|access {12}|change {14}) time of <path>", &["path time", "file time"]),
     value(

@@ -40,7 +40,7 @@ On error explain."#;
 
 #[test]
 fn reasons_are_the_c_librarys_words() {
-    let runtime = include_str!("../../../src/runtime/sys/linux/errors.vox");
+    let runtime = include_str!("../../../src/runtime/sys/errors.vox");
     let numbered = runtime.lines().filter_map(|line| {
         let (number, words) = line
             .trim_start_matches("    Return a text, \"")

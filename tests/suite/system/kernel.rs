@@ -218,7 +218,11 @@ fn text_of(folder: &Path) -> String {
 
 /// Those that `sys/` defines, but for the numbers of calls.
 pub fn runtime_constants(machine: Machine) -> Constants {
-    let (text, interface) = (text_of(&project("src/runtime/sys/linux")), interface());
+    let folders = ["src/runtime/sys", "src/runtime/sys/linux"];
+    let (text, interface) = (
+        folders.map(|it| text_of(&project(it))).concat(),
+        interface(),
+    );
     let constant = |line: &str| {
         let (name, _) = line
             .strip_prefix("a number called '")?
