@@ -11,6 +11,7 @@ use crate::codegen::Target;
 use crate::codegen::aarch64::Aarch64;
 use crate::codegen::arm::Arm;
 use crate::codegen::riscv64::Riscv64;
+use crate::codegen::wasm;
 use crate::codegen::x86_64::X86_64;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::{Cfgs, Module};
@@ -70,7 +71,7 @@ impl Default for Options {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Product {
-    /// The ELF file, which may be a shared object.
+    /// The ELF file, which may be a shared object, or the WebAssembly module.
     Executable,
     /// The `.lib` of a shared object.
     Interface,
@@ -179,10 +180,8 @@ fn backend(machine: Machine) -> Backend {
         Machine::Arm => of::<Arm>(),
         Machine::Wasm32 => Backend {
             elf: None,
-            vector_registers: 0,
-            emit: |_, unit, _, _, products| {
-                Ok(vec![unit.module.to_string().into_bytes(); products.len()])
-            },
+            vector_registers: wasm::VECTOR_REGISTERS,
+            emit: |pipeline, unit, cfgs, _, products| pipeline.emit_wasm(unit, cfgs, products),
         },
     }
 }
@@ -331,6 +330,11 @@ impl<'a> Pipeline<'a> {
                 interface: String::new(),
             });
         };
+        if !self.options.machine.is_linux() {
+            return self.require(Err(unplaced(
+                "wasm32 has no shared libraries; `see` the source instead, as a module",
+            )));
+        }
         let layout_version = abi_hash::layout_version(checked_heap);
         let exports = self.require(library::exports(programs, &soname, layout_version))?;
         let header = library::header(programs, &exports.symbols, &soname);
@@ -392,6 +396,25 @@ impl<'a> Pipeline<'a> {
                     let unknown = |function| format!("any (through the C function {function})");
                     calls.extend(functions.into_iter().map(unknown));
                     let lines = calls.into_iter().map(|name| name + "\n");
+                    lines.collect::<String>().into_bytes()
+                }
+            })
+        };
+        products.iter().map(bytes).collect()
+    }
+
+    fn emit_wasm(&self, mut unit: Unit, cfgs: Cfgs, products: &[Product]) -> Emitted {
+        wasm::legalise(&mut unit.module);
+        let code = LazyCell::new(|| wasm::compile(&unit.module, cfgs));
+        let code = || code.as_ref().map_err(Clone::clone);
+        let bytes = |product: &Product| {
+            Ok(match product {
+                Product::Executable => code()?.binary(self.options.debug_folder.is_some())?,
+                Product::Interface | Product::Header => Vec::new(),
+                Product::Assembly => code()?.listing(&self.sources).into_bytes(),
+                Product::Ir => unit.module.to_string().into_bytes(),
+                Product::SystemCalls => {
+                    let lines = code()?.system_calls().map(|name| format!("{name}\n"));
                     lines.collect::<String>().into_bytes()
                 }
             })

@@ -68,7 +68,7 @@ impl Machine {
             Machine::Aarch64 => "qemu-aarch64",
             Machine::Riscv64 => "qemu-riscv64",
             Machine::Arm => "qemu-arm",
-            Machine::Wasm32 => "wasmtime",
+            Machine::Wasm32 => "examples/run-wasm",
         }
     }
 

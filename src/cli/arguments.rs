@@ -280,9 +280,9 @@ impl Code {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Emit {
-    /// A static executable
+    /// A static executable, or on wasm32 a WASI module
     Exe,
-    /// One file that assembles to the very same code: for NASM on x86_64, else for GNU as
+    /// One file that assembles to the very same code: for NASM on x86_64, WebAssembly text on wasm32, else for GNU as
     Asm,
     /// The optimised intermediate representation
     Ir,

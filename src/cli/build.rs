@@ -6,6 +6,7 @@ use std::path::{self, Path, PathBuf};
 use std::slice;
 use std::time::Instant;
 
+use vox::abi::Machine;
 use vox::compile::{Options, Product};
 
 use super::arguments::{Build, Check, Run};
@@ -135,7 +136,12 @@ fn plan(build: &Build, source: &Path) -> Result<Vec<(Product, PathBuf)>, Failure
     if let Some(option) = build.packing.first_option().filter(|_| !build.packs()) {
         return Err(Failure::Because(format!("{option} needs --emit=initramfs")));
     }
-    let mut usual = default_path(source, product);
+    let machine = build.code.options().machine;
+    if build.packs() && !machine.is_linux() {
+        let why = "a kernel cannot boot WebAssembly, so --emit=initramfs needs another --target";
+        return Err(Failure::Because(why.to_owned()));
+    }
+    let mut usual = default_path(source, product, machine);
     if build.packs() {
         usual.as_mut_os_string().push(".cpio");
     }
@@ -144,7 +150,7 @@ fn plan(build: &Build, source: &Path) -> Result<Vec<(Product, PathBuf)>, Failure
         plan = plan_library(build, source)?;
     }
     if build.keep_asm && product != Product::Assembly {
-        let kept = default_path(source, Product::Assembly);
+        let kept = default_path(source, Product::Assembly, machine);
         if path::absolute(&kept).ok() == path::absolute(&plan[0].1).ok() {
             let why = format!("--keep-asm and -o both name {}", kept.display());
             return Err(Failure::Because(why));
@@ -186,9 +192,11 @@ fn shared_object_path(build: &Build, source: &Path) -> PathBuf {
     given.unwrap_or(usual.into())
 }
 
-fn default_path(source: &Path, product: Product) -> PathBuf {
+fn default_path(source: &Path, product: Product, machine: Machine) -> PathBuf {
     let mut name = source.file_stem().unwrap_or_default().to_owned();
     name.push(match product {
+        Product::Executable if machine == Machine::Wasm32 => ".wasm",
+        Product::Assembly if machine == Machine::Wasm32 => ".wat",
         Product::Executable => "",
         Product::Interface => ".lib",
         Product::Header => ".h",

@@ -23,10 +23,19 @@ pub fn require_host(machine: Machine, source: &Path) -> Result<(), Failure> {
         return Ok(());
     }
     let name = source.file_stem().unwrap_or_default().display();
-    let (emulator, machine) = (machine.emulator(), machine.name());
+    let emulator = machine.emulator();
+    let way = match machine.is_linux() {
+        true => format!(
+            "copy it to one that can, or run `{emulator} ./{name}`, from the package qemu-user"
+        ),
+        false => {
+            format!("run `{emulator} {name}.wasm`, which needs Node, or use any other WASI host")
+        }
+    };
+    let machine = machine.name();
     Err(Failure::Because(format!(
         "this machine cannot run a program for {machine}; build it with `vox {} --target {machine}`, \
-         then copy it to one that can, or run `{emulator} ./{name}`, from the package qemu-user",
+         then {way}",
         source.display(),
     )))
 }

@@ -36,9 +36,14 @@ pub fn test(test: &Test, reporter: &Reporter) -> Result<(), Failure> {
     let machine = test.code.options().machine;
     if machine != Machine::HOST && test.launcher.is_none() {
         return Err(Failure::Because(format!(
-            "this machine cannot run tests for {}; add `--launcher {}`, from the package qemu-user",
+            "this machine cannot run tests for {}; add `--launcher {}`, {}",
             machine.name(),
-            machine.emulator()
+            machine.emulator(),
+            if machine.is_linux() {
+                "from the package qemu-user"
+            } else {
+                "which needs Node"
+            }
         )));
     }
     let mut tally = Tally::default();

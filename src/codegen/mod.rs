@@ -4,6 +4,7 @@
 //! Each function, callees first, goes through `select`, `allocate` and `emit`, is tidied by the target
 //! and by `tails`, and leaves `layout` as a routine of the instruction stream. `assemble` encodes the
 //! stream and `image` places it beside the data; `listing` prints it, and `debug` describes it.
+//! WebAssembly has no registers and no jumps, so [`wasm`] goes its own way.
 
 pub mod aarch64;
 mod allocate;
@@ -29,6 +30,7 @@ mod select;
 mod system_calls;
 mod tails;
 mod target;
+pub mod wasm;
 pub mod x86_64;
 
 use std::fmt::{self, Display, Formatter};
@@ -97,7 +99,7 @@ pub fn compile_with<'a, T: Target>(
     mut cfgs: Cfgs,
     options: &'a Options,
 ) -> Result<Program<'a, T>, Error> {
-    let calls = call_graph(module, &mut cfgs);
+    let calls = call_graph(module, None, &mut cfgs);
     let hotness = Hotness::new(module, &calls, &cfgs);
     let mut context = Context {
         module,
@@ -120,14 +122,7 @@ pub fn compile_with<'a, T: Target>(
         routines.push(routine.map_err(|problem| Error(format!("in '{name}': {problem}")))?);
     }
     routines.reverse();
-    routines.sort_by_key(|routine: &Routine<T>| {
-        let id = routine.function;
-        let place = match is_program(module, id) {
-            true => module.functions[id].span.start,
-            false => u32::MAX,
-        };
-        (module.entry != Some(id), place)
-    });
+    routines.sort_by_key(|routine: &Routine<T>| listing_order(module, routine.function));
     Ok(Program {
         module,
         linking: &options.linking,
@@ -137,12 +132,25 @@ pub fn compile_with<'a, T: Target>(
     })
 }
 
-/// What the entry and the exports reach, by calls or by addresses. Gives each its [`Cfg`].
-fn call_graph(module: &Module, cfgs: &mut Cfgs) -> CallGraph<FunctionId> {
+/// Sorts the entry first, then the rest of the program as in the source, and then the support routines.
+fn listing_order(module: &Module, id: FunctionId) -> (bool, u32) {
+    let place = match is_program(module, id) {
+        true => module.functions[id].span.start,
+        false => u32::MAX,
+    };
+    (module.entry != Some(id), place)
+}
+
+/// What the entry, the exports and any `other_root` reach, by calls or by addresses. Gives each its [`Cfg`].
+fn call_graph(
+    module: &Module,
+    other_root: Option<FunctionId>,
+    cfgs: &mut Cfgs,
+) -> CallGraph<FunctionId> {
     let functions = &module.functions;
     let exposed = functions.ids().rev();
     let exposed = exposed.filter(|&id| functions[id].linkage.is_entered_from_outside());
-    let roots = module.entry.into_iter().chain(exposed);
+    let roots = module.entry.into_iter().chain(exposed).chain(other_root);
     CallGraph::new(functions.len(), roots, |id, callees| {
         let function = &functions[id];
         if function.has_body() {

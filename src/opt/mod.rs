@@ -30,6 +30,7 @@ use loops::{
 use whole::{constants, evaluate_calls, globals, inline, recursive, signatures};
 
 pub use dump::{Dump, DumpAfter};
+pub use edit::Builder;
 
 use crate::ir::{Cfgs, Function, FunctionId, Module, VerifyError};
 

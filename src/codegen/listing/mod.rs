@@ -5,10 +5,12 @@
 pub mod gnu;
 mod names;
 mod routines;
+mod sentences;
 
 use std::fmt::{self, Display, Formatter};
 
 use self::names::Names;
+pub use self::sentences::Sentences;
 use super::Program;
 use super::target::Target;
 use crate::source::Sources;
@@ -78,13 +80,22 @@ impl<T: Target> Listing<'_, T> {
     }
 
     pub fn heading(&self, out: &mut Formatter, title: &str) -> fmt::Result {
-        writeln!(out, "\n{} {:=<96}", Self::COMMENT, format!("==== {title} "))
+        heading(out, Self::COMMENT, title)
     }
+}
 
-    /// A comment among the instructions.
-    fn note(&self, out: &mut Formatter, text: impl Display) -> fmt::Result {
-        writeln!(out, "    {} {text}", Self::COMMENT)
-    }
+/// `mark` starts a comment.
+pub fn heading(out: &mut Formatter, mark: &str, title: &str) -> fmt::Result {
+    writeln!(out, "\n{mark} {:=<96}", format!("==== {title} "))
+}
+
+/// The start of a constant's bytes, quoted, if they are a text.
+pub fn excerpt(bytes: &[u8]) -> Option<String> {
+    const LONGEST: usize = 48;
+    let text = str::from_utf8(bytes.strip_suffix(&[0]).unwrap_or(bytes)).ok()?;
+    let start: String = text.chars().take(LONGEST).collect();
+    let more = if start.len() < text.len() { "..." } else { "" };
+    (!bytes.is_empty()).then(|| format!("{start:?}{more}"))
 }
 
 /// Text that can neither end a comment early, nor join the next line to it, nor hide its own order.

@@ -2,6 +2,7 @@
 
 mod linking;
 mod routines;
+mod wasm;
 
 use vox::abi::Machine;
 use vox::check::tree::Program;
@@ -21,14 +22,19 @@ pub fn verified() -> Options {
     }
 }
 
-/// A random module that ends, and what it writes. One in four has been optimised.
-pub fn ending_module<T: Target>(seed: u64, library: bool) -> (Module, Vec<u8>) {
+/// A random module that ends, and what it writes.
+fn interpreted_module(seed: u64, library: bool) -> (Module, Vec<u8>) {
     let ending = |attempt: u64| {
         let module = generator::module(seed + (attempt << 32), library);
         let (written, ends) = interpreter::run(&module, 1, 100_000);
         ends.then_some((module, written))
     };
-    let (mut module, written) = (0..100).find_map(ending).expect("most modules end");
+    (0..100).find_map(ending).expect("most modules end")
+}
+
+/// Such a module, made ready for a target. One in four has been optimised.
+pub fn ending_module<T: Target>(seed: u64, library: bool) -> (Module, Vec<u8>) {
+    let (mut module, written) = interpreted_module(seed, library);
     renumber_system_calls(&mut module, T::MACHINE);
     add_emulation(&mut module, T::MACHINE);
     let options = opt::Options {
