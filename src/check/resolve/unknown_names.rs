@@ -9,10 +9,17 @@ use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{self, Ending, Name, StatementKind};
 use crate::syntax::{foreign_hints, is_standard_module, spelling, visit};
 
+fn any_declaration(name: &str) -> String {
+    format!(
+        "declare it first, as in `a number called {} is 0.`, or write \"{name}\" if you meant a text",
+        spelling(name)
+    )
+}
+
 impl Resolver<'_> {
     /// Reports a name that is no variable, once in each body.
     pub fn report_unknown(&mut self, name: &Name) {
-        if self.is_incomplete || self.body.unknown.contains_key(&name.text) {
+        if self.is_incomplete || self.is_unknown(name) {
             return;
         }
         if self
@@ -77,10 +84,22 @@ impl Resolver<'_> {
         } else if text.contains([',', '!', '?', ':', '.']) {
             format!("single quotes make a name; a text takes double quotes: `\"{text}\"`")
         } else {
-            format!(
-                "declare it first, as in `a number called {spelled} is 0.`, \
-                 or write \"{text}\" if you meant a text"
-            )
+            any_declaration(text)
+        }
+    }
+
+    pub fn is_unknown(&self, name: &Name) -> bool {
+        self.body.unknown.contains_key(&name.text)
+    }
+
+    /// Improves the help about an unknown name, which stands where only this type can.
+    pub fn suggest_declaration(&mut self, name: &Name, ty: Type) {
+        let (wanted, spelled) = (self.words().a(ty), spelling(&name.text));
+        if let Some(&index) = self.body.unknown.get(&name.text)
+            && let Some(help) = &mut self.diagnostics[index].help
+            && *help == any_declaration(&name.text)
+        {
+            *help = format!("declare it first: `{wanted} called {spelled}.`");
         }
     }
 

@@ -81,6 +81,10 @@ impl Wording<'_> {
                 "only a map has keys; for an element's, brace the element: `{{element 1 of {}}}'s \"key\"`",
                 self.spelled(value)
             ),
+            (Destination::Owner(_), Type::List) if value.ty().is_bytes() => format!(
+                "write `byte 1 of {0}` for a number, or `bytes 1 to 1 of {0}` for a text",
+                self.spelled(value)
+            ),
             (Destination::Owner(parts), _) if value.ty() != Type::Map => {
                 format!("only {wanted} has {parts}")
             }

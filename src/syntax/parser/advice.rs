@@ -5,6 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::{ExpressionKind, Statement, StatementKind};
 use crate::syntax::lexer::Kind;
+use crate::syntax::phrases::{Position, rows_starting};
 use crate::syntax::words::Keyword;
 use crate::syntax::{foreign_hints, spelling, typo_hints};
 
@@ -68,6 +69,9 @@ impl Parser<'_> {
             }
             (_, "a") if self.ahead_is(1, "random") => {
                 "write `a random number from 1 to 6`".into()
+            }
+            ("the", "file") if self.word_at(self.at.saturating_sub(2)) == "copy" => {
+                "a file is copied by `Write the contents of PATH to the file OTHER`".into()
             }
             ("the", "file") if self.starts_operand_at(self.at + 1) => {
                 "a path stands alone, as in `If \"notes.txt\" is available`".into()
@@ -251,6 +255,14 @@ impl Parser<'_> {
         let starts_sentence = self.outline.starts.last().is_some_and(|it| it.span == span);
         let is_own = self.own_names.has(name);
         if starts_sentence && !is_own {
+            if let Some(mut rows) = rows_starting(Position::Sentence, name)
+                && let Some(row) = rows.next()
+            {
+                let usage = || format!("it is written like `{}`", row.usage());
+                let help = foreign_hints::sentence(name).map_or_else(usage, String::from);
+                let error = Diagnostic::error(span, format!("`{written}` cannot go on like this"));
+                return error.help(help).into();
+            }
             let help = typo_hints::opening_word(name).unwrap_or_else(|| {
                 "a sentence starts with an action such as `Print` or `Set`, or calls a function: `NAME of ARGUMENT`".into()
             });

@@ -243,6 +243,20 @@ Print byte 1 of count.
 }
 
 #[test]
+fn the_help_suits_what_a_sentence_reads_or_writes() {
+    assert_diagnostics!(
+        r#"
+a text called word is "a".
+Read line from standard input into row.
+Read line from standard input into word.
+Sort scores.
+Write word to "notes.txt".
+Print element 1 of word.
+"#
+    );
+}
+
+#[test]
 fn layouts_that_do_not_suit() {
     assert_diagnostics!(
         r#"

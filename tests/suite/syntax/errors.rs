@@ -511,6 +511,16 @@ element 1 of [1].
 }
 
 #[test]
+fn known_verbs_with_the_wrong_words() {
+    assert_diagnostics!(
+        r#"
+Run "ls".
+Copy the file "a" to "b".
+"#
+    );
+}
+
+#[test]
 fn values_that_cannot_be_read() {
     assert_diagnostics!(
         r"

@@ -19,10 +19,10 @@ use crate::check::typed::{Destination, Trust, Typed};
 use crate::check::wording::listed;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
-use crate::syntax::ast::{Argument, Name, PhraseUse};
+use crate::syntax::ast::{self, Argument, Name, PhraseUse};
 use crate::syntax::phrases::{BARE_REMOVAL, Phrase};
 use elements::amount_node;
-use overloads::candidates;
+use overloads::{candidates, sole_type};
 pub use overloads::{cost, overload, takes_subject};
 
 /// A call to a support routine, with arguments of its parameters' types.
@@ -93,6 +93,7 @@ impl Checker<'_> {
             Argument::Declared(_) => None,
         };
         let mut values: Vec<_> = source.arguments.iter().map(check).collect();
+        self.suggest_declarations(source);
         if let Some(Some(subject)) = values.first_mut()
             && let Some(closing) = self.as_a_file(source.phrase, subject, span)
         {
@@ -129,6 +130,19 @@ impl Checker<'_> {
             });
         }
         self.call_routine(routine, arguments, span)
+    }
+
+    /// For an argument that is an unknown name, where only a buffer or only a list can stand.
+    fn suggest_declarations(&mut self, source: &PhraseUse) {
+        for (index, argument) in source.arguments.iter().enumerate() {
+            if let Argument::Value { value, .. } = argument
+                && let ast::ExpressionKind::Name(name) = &value.kind
+                && self.resolver.is_unknown(name)
+                && let Some(ty @ (Type::Buffer | Type::List)) = sole_type(source.phrase, index)
+            {
+                self.resolver.suggest_declaration(name, ty);
+            }
+        }
     }
 
     /// Declares a name for a routine to fill.
@@ -228,11 +242,23 @@ impl Checker<'_> {
             );
             let diagnostic =
                 Diagnostic::error(argument.span, message).label(self.words().this_is(argument));
-            // To wipe a converted copy would leave the secret where it is.
-            self.report(match row.routines == [routine!("wipe buffer").name] {
-                true => diagnostic.help("keep the secret in a buffer from the start"),
-                false => diagnostic.help(self.words().conversion_help(argument, first)),
-            });
+            let calls = |routine: &Routine| row.routines.contains(&routine.name);
+            let help = match (argument.ty(), sole_type(row, index)) {
+                // To wipe a converted copy would leave the secret where it is.
+                _ if calls(routine!("wipe buffer")) => {
+                    "keep the secret in a buffer from the start".into()
+                }
+                (Type::Text, Some(Type::Buffer)) => {
+                    "a text cannot change; declare a buffer in its place: `a buffer called NAME.`"
+                        .into()
+                }
+                (Type::Text, Some(Type::File)) if calls(routine!("write buffer")) => format!(
+                    "to write a whole file by its path, say `to the file {}`",
+                    self.words().spelled(argument)
+                ),
+                _ => self.words().conversion_help(argument, first),
+            };
+            self.report(diagnostic.help(help));
         }
         if self.errors.len() == before {
             let types = arguments

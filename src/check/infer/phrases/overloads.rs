@@ -46,6 +46,13 @@ pub fn candidates(
     })
 }
 
+/// The type that every routine of the row takes for this argument, if they agree.
+pub fn sole_type(row: &Phrase, index: usize) -> Option<Type> {
+    let mut types = routines(row).map(|routine| routine.parameters.get(index).copied());
+    let first = types.next()?;
+    first.filter(|_| types.all(|other| other == first))
+}
+
 /// The row's routine that best suits the arguments, and the first of several that do equally.
 /// An argument that is `None` takes any type.
 pub fn overload(row: &Phrase, arguments: &[Option<&Typed>]) -> Option<&'static Routine> {
