@@ -2,7 +2,8 @@
 //!
 //! Such a function is *sealed*, as is every function of a standard module: its caller's flag does not
 //! go into it, and no quiet failure comes out. A sentence *halts* at a call that fails or, in a `Try`,
-//! at any failure. It then calls and changes nothing more, so what it would replace must stay whole.
+//! at any failure; one that writes a whole file halts at any that is reported. It then calls and changes
+//! nothing more, so what it would replace must stay whole.
 
 use rustc_hash::FxHashSet;
 
@@ -75,7 +76,7 @@ impl Failures {
 
     fn find_halting(&mut self, block: &[Statement], locals: &[Variable], is_in_try: bool) {
         for sentence in sentences(block, locals) {
-            let mut halts = false;
+            let mut halts = sentence.iter().any(writes_whole_file);
             for statement in sentence {
                 walk::operands(statement, &mut |operand| {
                     halts = halts
@@ -92,6 +93,17 @@ impl Failures {
             }
         }
     }
+}
+
+/// Such a sentence must not put the default of a failed operand in place of what the file holds.
+pub fn writes_whole_file(statement: &Statement) -> bool {
+    let writers = [
+        routine!("write to path"),
+        routine!("append to path"),
+        routine!("replace path"),
+    ];
+    matches!(&statement.kind, StatementKind::Evaluate(expression)
+        if matches!(expression.kind, ExpressionKind::Routine { routine, .. } if writers.contains(&routine)))
 }
 
 /// Whether it holds a `Fail` that no `Try` within it takes.

@@ -12,7 +12,7 @@ use crate::lower::function::body::{Body, HALTED};
 use crate::lower::function::builder::Words;
 use crate::lower::function::labels::Label;
 use crate::lower::statements::flushing::Flushing;
-use crate::runtime::routine;
+use crate::runtime::{constant, routine};
 
 impl Body<'_, '_> {
     pub fn clear_halt(&mut self) {
@@ -23,6 +23,18 @@ impl Body<'_, '_> {
 
     pub fn may_have_halted(&self) -> bool {
         self.code.as_word(self.code.slots[HALTED]) != Some(0)
+    }
+
+    /// Halts a sentence that writes a whole file, unless `reason` is 0 or is marked as quiet.
+    pub fn halt_unless_quiet(&mut self, reason: Value) {
+        if self.halts_at_reported_failure {
+            let quiet = self
+                .code
+                .binary_word(Binary::And, reason, constant!("quiet failure"));
+            let zero = self.code.word(0);
+            let loud = self.code.select(quiet, zero, reason);
+            self.code.slots[HALTED] = self.code.binary(Binary::Or, self.code.slots[HALTED], loud);
+        }
     }
 
     pub fn and_not_halted(&mut self, truth: Value) -> Value {

@@ -119,6 +119,9 @@ impl Body<'_, '_> {
     pub fn note_routine_failure(&mut self, routine: &'static Routine, reason: Value) {
         let halted = self.code.slots[HALTED];
         self.note_failure(reason);
+        if matches!(routine.contract.failure, Failure::Reported(_)) {
+            self.halt_unless_quiet(reason);
+        }
         let (Some(reporter), Failure::Reported(action)) =
             (self.reporter(), routine.contract.failure)
         else {

@@ -55,6 +55,8 @@ pub struct Body<'unit, 'program> {
     pub sentence_can_fail: bool,
     /// Whether it halts at any failure, and not only at a call that fails.
     pub halts_at_any_failure: bool,
+    /// Whether it halts at a failure of a kind that is reported, though it is in no `Try`.
+    pub halts_at_reported_failure: bool,
     /// In a sealed function, the latest failure as it started, if the program asks for that.
     pub earlier_failure: Option<Value>,
     pub reporting: Reporting,
@@ -126,6 +128,7 @@ impl<'unit, 'program> Body<'unit, 'program> {
             is_contained,
             sentence_can_fail: false,
             halts_at_any_failure: false,
+            halts_at_reported_failure: false,
             earlier_failure: None,
             reporting: Reporting::NONE,
             watches_casts: false,

@@ -10,6 +10,7 @@ use crate::check::tree::{
     Branch, Expression, ExpressionKind, Statement, StatementKind, Variable, VariableId,
 };
 use crate::check::walk;
+use crate::lower::analysis::failures::writes_whole_file;
 use crate::lower::analysis::handlers::Point;
 use crate::lower::errors::flag;
 use crate::lower::function::body::Body;
@@ -50,6 +51,7 @@ impl Body<'_, '_> {
             let mut own = sentence.iter().filter(|it| !flag::has_conditions(it));
             self.code.span = last.span;
             self.halts_at_any_failure = !self.tries.is_empty() && summary.failures.may_halt(last);
+            self.halts_at_reported_failure = writes_whole_file(last);
             if !flag::is_handler(sentence) {
                 self.begin_sentence(Point::Sentence(&sentence[0]), || {
                     own.any(|it| flag::sentence_can_fail(it, summary))
@@ -67,6 +69,7 @@ impl Body<'_, '_> {
                 self.drop_dead(statement);
                 self.with_loans_of(statement, |body| body.statement(statement));
             }
+            self.halts_at_reported_failure = false;
             self.end_sentence(last, sentences.peek().copied());
         }
     }
