@@ -22,10 +22,9 @@ fn try_cases(seeds: Range<u64>, make: fn(u64) -> Case, machine: Machine) {
         let case = make(seed);
         let (source, expected) = (&case.source, &case.expected);
         for flags in modes_for(machine) {
-            let ran = Folder::new()
-                .build_for(machine, source, flags)
-                .time_limit(30)
-                .run();
+            let folder = Folder::new();
+            drop(folder.build_for(machine, source, flags));
+            let ran = folder.run_on(machine, &[], &[]);
             assert!(
                 ran.status.code() == Some(expected.status)
                     && ran.stdout == expected.output

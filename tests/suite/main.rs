@@ -32,4 +32,5 @@ mod syntax;
 mod system;
 mod target;
 mod threads;
+mod wasi;
 mod wide;

@@ -23,7 +23,7 @@ use std::{env, fs};
 
 use vox::abi::Machine;
 
-use crate::harness::{Folder, modes_for, project, sources_in};
+use crate::harness::{Folder, modes_for, needs_linux, project, sources_in};
 
 macro_rules! topics {
     ($($topic:ident)*) => {
@@ -101,8 +101,27 @@ fn run_topic(topic: &str) {
 pub fn run_all_on(machine: Machine) {
     let mut sources: Vec<_> = TOPICS.iter().flat_map(|topic| selected(topic)).collect();
     sources.retain(|source| sidecar(source, "refused").is_none());
-    assert!(!sources.is_empty());
+    let count = sources.len();
+    sources.retain(|source| machine.is_linux() || suits_wasi(source));
+    assert!(
+        sources.len() > count * 3 / 4,
+        "{} of {count} are left",
+        sources.len()
+    );
     check_each(sources, |source| check_runs(source, machine));
+}
+
+/// A module is given no folder but its own.
+fn suits_wasi(source: &Path) -> bool {
+    if fs::read(source)
+        .unwrap()
+        .windows(9)
+        .any(|it| it == b"/dev/full")
+    {
+        return false;
+    }
+    let check = Folder::new().vox(&["check", "--target", "wasm32", "--message-format=short"]);
+    !needs_linux(&check.arg(source).run())
 }
 
 fn check_each(sources: Vec<PathBuf>, check: impl Fn(&Path) -> Result<(), String>) {
@@ -183,18 +202,19 @@ fn check_run(source: &Path, machine: Machine, flags: &[&str]) -> Result<(), Stri
     }
     // The checking allocator holds on to released memory, and an emulator needs its own.
     let is_limited = machine == Machine::HOST && !flags.contains(&"--check-heap");
-    let job = match text("maxrss").filter(|_| is_limited) {
+    let (arguments, input) = (
+        text("args").unwrap_or_default(),
+        sidecar(source, "stdin").unwrap_or_default(),
+    );
+    let arguments: Vec<_> = arguments.lines().collect();
+    let ran = match text("maxrss").filter(|_| is_limited) {
         Some(limit) => {
             let script = format!("ulimit -d {} && exec ./main \"$@\"", limit.trim());
-            folder.shell(&script).arg("main")
+            let job = folder.shell(&script).arg("main").args(arguments);
+            job.stdin(input).time_limit(30).run()
         }
-        None => folder.program_for(machine, "main"),
+        None => folder.run_on(machine, &arguments, &input),
     };
-    let ran = job
-        .args(text("args").unwrap_or_default().lines())
-        .stdin(sidecar(source, "stdin").unwrap_or_default())
-        .time_limit(30)
-        .run();
     if ran.status.code() != Some(status) || ran.stdout != expected {
         let expected = String::from_utf8_lossy(&expected);
         return Err(format!(

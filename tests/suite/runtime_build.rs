@@ -144,7 +144,7 @@ fn a_field_of_the_wrong_block() {
 #[test]
 fn a_system_call_outside_sys() {
     refuses(
-        "To 'who am i'.\n    Return a number, 'system call' of 'sys getpid'.",
+        "To 'who am i'.\n    Return a number, 'system call' of 39.",
         "1: only the routines in sys/ make system calls",
     );
 }
@@ -154,5 +154,43 @@ fn a_system_call_that_some_machine_lacks() {
     refuses(
         "To 'old way'.\n    Return a number, 'sys open'.",
         "2: aarch64 has no 'sys open'; say in sys/linux/aarch64.vox what stands for it",
+    );
+}
+
+#[test]
+fn a_stand_in_with_another_signature() {
+    let stand_in = "To 'can seal pages'.\n    Return a boolean, false.";
+    let other = "To 'can seal pages'.\n    Return a number, 0.";
+    let said = build(|text| text.replace(stand_in, other), "").failure();
+    assert!(
+        said.contains("'can seal pages' has another signature or contract on Linux"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_stand_in_for_nothing() {
+    let stand_in = "To 'guard the stack'.\n    Return.";
+    let said = build(
+        |text| {
+            text.replace(
+                stand_in,
+                &format!("{stand_in}\n\nTo 'guard the heap'.\n    Return."),
+            )
+        },
+        "",
+    );
+    assert!(said.failure().contains("nothing calls 'guard the heap'"));
+}
+
+#[test]
+fn a_routine_that_needs_linux_only_beside_another_sentence() {
+    let head = "To 'no arguments'.\n";
+    let guarded =
+        format!("{head}    If 'the program uses' of \"current time\" then, 'sync disks'.\n");
+    let said = build(|text| text.replace(head, &guarded), "").failure();
+    assert!(
+        said.contains("in some programs WASI would need 'no arguments', which calls 'sync disks'"),
+        "{said}"
     );
 }

@@ -22,7 +22,7 @@ struct Arguments {
     /// How many seeds to try
     #[arg(default_value_t = 1)]
     count: u64,
-    /// The machine to build for. Programs for another than this one run under qemu-user
+    /// The machine to build for. Programs for another than this one run under qemu-user, or for wasm32 under Node
     #[arg(long, default_value = Machine::HOST.name(), value_parser = machine)]
     target: Machine,
     /// Try each program in one mode, taking the modes in turn
@@ -54,7 +54,7 @@ fn main() -> ExitCode {
 }
 
 fn campaign(arguments: &Arguments) -> ExitCode {
-    let bench = Bench::new(arguments.target);
+    let mut bench = Bench::new(arguments.target);
     let started = Instant::now();
     let (mut tried, mut lines, mut failures) = (0, 0, 0);
     for seed in (arguments.first..).take(arguments.count as usize) {

@@ -7,6 +7,7 @@ use std::os::unix::process::CommandExt;
 use std::panic;
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tempfile::TempDir;
@@ -14,6 +15,7 @@ use vox::abi::Machine;
 use vox::compile::{Options, Product, compile};
 use vox::source::{Loaded, Loader};
 use vox_generator::Case;
+use vox_node::Node;
 
 const NOBODY: u32 = 65534;
 /// A generated program runs for about a millisecond, and prints less than this.
@@ -84,16 +86,22 @@ impl Loader for OneFile {
 pub struct Bench {
     folder: TempDir,
     machine: Machine,
+    node: Node,
 }
 
 impl Bench {
     pub fn new(machine: Machine) -> Self {
         let folder = tempfile::tempdir().expect("a temporary folder");
         fs::set_permissions(&folder, Permissions::from_mode(0o755)).expect("an open folder");
-        Self { folder, machine }
+        let node = Node::default();
+        Self {
+            folder,
+            machine,
+            node,
+        }
     }
 
-    pub fn try_case(&self, case: &Case, mode: &Mode) -> Result<(), Fault> {
+    pub fn try_case(&mut self, case: &Case, mode: &Mode) -> Result<(), Fault> {
         let executable = build(case.source.clone(), mode, self.machine)?;
         let (status, output, reports) = self.run(&executable).expect("the program should start");
         let kind = if status.code() != Some(case.expected.status) {
@@ -112,7 +120,7 @@ impl Bench {
     }
 
     /// How it ended, and what it wrote to standard output and to standard error.
-    fn run(&self, executable: &[u8]) -> io::Result<(ExitStatus, Vec<u8>, String)> {
+    fn run(&mut self, executable: &[u8]) -> io::Result<(ExitStatus, Vec<u8>, String)> {
         let path = self.folder.path().join("main");
         OpenOptions::new()
             .write(true)
@@ -120,6 +128,16 @@ impl Bench {
             .mode(0o755)
             .open(&path)?
             .write_all(executable)?;
+        if self.machine == Machine::Wasm32 {
+            let limit = Duration::from_secs(PATIENCE.tv_sec.unsigned_abs());
+            let ran = self.node.run(self.folder.path(), &[], &[], limit)?;
+            fs::remove_file(path)?;
+            return Ok((
+                ran.status,
+                ran.stdout,
+                String::from_utf8_lossy(&ran.stderr).into(),
+            ));
+        }
         let (reader, writer) = io::pipe()?;
         let reports = self.folder.path().join("reports");
         let mut command = Command::new(&path);

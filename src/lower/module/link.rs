@@ -27,11 +27,16 @@ use crate::source::Span;
 
 /// Gives `id` the routine's body, as the program's features now have it.
 pub fn link(unit: &mut Unit, id: FunctionId, routine: &'static Routine) -> Function {
+    let machine = unit.options.machine;
+    debug_assert!(
+        machine.is_linux() || !runtime::wasi_lacks(routine),
+        "WASI lacks {routine:?}"
+    );
     let Body {
         span,
         values,
         blocks,
-    } = runtime::body(routine, unit.options.machine);
+    } = runtime::body(routine, machine);
     let mut linker = Linker {
         function: unit.routine_signature(routine),
         linked: vec![None; values.len()],

@@ -1,17 +1,21 @@
 //! A temporary folder, and the commands that can be started in it.
 
+use std::cell::RefCell;
 use std::fs::{self, File, Permissions};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use tempfile::TempDir;
 use vox::abi::Machine;
+use vox_node::Node;
 
-use super::Job;
+use super::{Job, Outcome};
 
 const VOX: &str = env!("CARGO_BIN_EXE_vox");
+pub const WASM_LAUNCHER: &str = include_str!("../../../examples/run-wasm");
 
 /// Open to every user, so that a program can work in it after root is dropped.
 pub struct Folder(Arc<TempDir>);
@@ -72,16 +76,38 @@ impl Folder {
         Job::new(&self.path(name), &self.0).without_root()
     }
 
-    /// As [`program`](Self::program), under qemu-user unless the machine is this one.
+    /// As [`program`](Self::program), under qemu-user or Node unless the machine is this one.
     pub fn program_for(&self, machine: Machine, name: &str) -> Job {
         if machine == Machine::HOST {
             return self.program(name);
+        }
+        if !machine.is_linux() {
+            return self.shell(WASM_LAUNCHER).args(["run-wasm", name]);
         }
         let emulator = self.tool(machine.emulator()).without_root();
         let libraries = format!("/usr/{}", machine.triple());
         emulator
             .env("QEMU_LD_PREFIX", libraries)
             .arg(self.path(name))
+    }
+
+    /// Runs `main` to its end, on any machine. Modules for WASI share a Node process.
+    pub fn run_on(&self, machine: Machine, arguments: &[&str], input: &[u8]) -> Outcome {
+        const SECONDS: u64 = 30;
+        thread_local!(static NODE: RefCell<Node> = RefCell::default());
+        if machine.is_linux() {
+            let job = self.program_for(machine, "main").args(arguments);
+            return job.stdin(input).time_limit(SECONDS).run();
+        }
+        let run = |node: &mut Node| {
+            node.run(
+                self.0.path(),
+                arguments,
+                input,
+                Duration::from_secs(SECONDS),
+            )
+        };
+        NODE.with_borrow_mut(run).unwrap().into()
     }
 
     /// As [`build`](Self::build), for any machine.

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use vox::abi::Machine;
 
-pub use folder::Folder;
+pub use folder::{Folder, WASM_LAUNCHER};
 pub use job::{Job, Outcome};
 
 /// Every way in which a test program is built. All must behave alike.
@@ -26,10 +26,20 @@ pub const MODES: [&[&str]; 3] = [
 pub fn modes_for(machine: Machine) -> &'static [&'static [&'static str]] {
     match machine {
         Machine::HOST => &MODES,
-        // Its poison shows up a high half that is read but was never written.
-        Machine::Arm => &[&["--verify"], &["--verify", "-O0", "--check-heap"]],
+        // On ARM, poison shows up a high half that is read but was never written. WASI has its own runtime.
+        Machine::Arm | Machine::Wasm32 => &[&["--verify"], &["--verify", "-O0", "--check-heap"]],
         _ => &MODES[..2],
     }
+}
+
+/// Whether the compiler has refused a program, and only for what WASI cannot do.
+pub fn needs_linux(built: &Outcome) -> bool {
+    let mut errors = built
+        .stderr
+        .lines()
+        .filter(|line| line.contains("error: "))
+        .peekable();
+    errors.peek().is_some() && errors.all(|line| line.contains("error: WASI cannot do `"))
 }
 
 /// What `source` prints. It must succeed, and print the same, in every mode.

@@ -14,7 +14,8 @@ impl Checker<'_> {
     /// The values are a place for the kinds of the arguments, the call's name or number, and six arguments.
     /// A text or a buffer goes to the routine as it is; `system_calls.vox` describes the kinds.
     pub fn system_call(&mut self, values: impl Iterator<Item = Typed>, span: Span) -> Typed {
-        if !self.options.allows_system_calls {
+        // Under WASI the sentence is refused whatever the options and the call.
+        if !self.options.allows_system_calls && self.options.machine.is_linux() {
             self.report(
                 Diagnostic::error(span, "a raw system call steps outside memory safety")
                     .label("the kernel could write anywhere")
@@ -52,7 +53,7 @@ impl Checker<'_> {
         };
         let spelled = String::from_utf8_lossy(bytes);
         let number = machine.system_call(&spelled);
-        if number.is_none() {
+        if number.is_none() && machine.is_linux() {
             self.report(unknown_call(machine, &spelled, name.span));
         }
         Expression::number(number.unwrap_or(0).into())
@@ -65,7 +66,7 @@ fn unknown_call(machine: Machine, name: &str, span: Span) -> Diagnostic {
     let names = || machine.system_calls().map(|(name, _)| name);
     let has_it = |other: &Machine| other.system_call(name).is_some();
     let mut suggestion = None;
-    if let Some(other) = Machine::ALL.into_iter().find(has_it) {
+    if let Some(other) = Machine::LINUX.into_iter().find(has_it) {
         error = error.label(format!("{} has it", other.name()));
         // Most calls that the newer machines lack gave way to one that starts from a directory.
         let successors = ["{}at", "f{}at", "{}at2", "{}x"].map(|form| form.replace("{}", name));
