@@ -131,9 +131,9 @@ pub fn compile_together(
 }
 
 /// What an editor needs of a program, with or without errors.
-#[derive(Debug)]
 pub struct Analysis {
     pub sources: Sources,
+    pub ast: ast::Program,
     /// In the order of the source.
     pub diagnostics: Vec<Diagnostic>,
     pub index: Index,
@@ -142,12 +142,17 @@ pub struct Analysis {
 /// Checks the program at `path`, and indexes its names and types.
 pub fn analyse(path: &Path, loader: &dyn Loader, options: &Options) -> Analysis {
     let mut pipeline = Pipeline::new(options);
-    let (ast, options) = pipeline.read(path, &mut importer(loader, options), true);
-    let (index, diagnostics) = check::analyse(&ast, &options, &pipeline.sources);
+    let mut importer = importer(loader, options);
+    let (ast, options) = pipeline.read(path, &mut importer, true);
+    let (index, program, diagnostics) = check::analyse(&ast, &options, &pipeline.sources);
     pipeline.report(diagnostics);
+    if let Some(program) = &program {
+        pipeline.report(importer.find_c_functions(program, &pipeline.sources));
+    }
     let (sources, diagnostics) = pipeline.finish();
     Analysis {
         sources,
+        ast,
         diagnostics,
         index,
     }

@@ -16,10 +16,13 @@ pub mod compile;
 pub mod descriptions;
 pub mod diagnostic;
 pub mod elf;
+pub mod ide;
 pub mod initramfs;
 pub mod ir;
 pub mod library;
 pub mod lower;
+#[cfg(unix)]
+pub mod lsp;
 pub mod modules;
 pub mod opt;
 pub mod runtime;

@@ -2,6 +2,7 @@
 //! compiler. docs/performance.md gives the method.
 
 mod costs;
+mod editor;
 mod growth;
 mod measure;
 mod sources;
@@ -43,7 +44,7 @@ const C_BUILDS: [CBuild; 3] = [
 #[derive(Parser)]
 #[command(name = "cargo bench --")]
 struct Options {
-    /// Only these programs or tools, or `programs`, `applications`, `tools`, `json`, `threads`, `growth` or `scaling`.
+    /// Only these programs or tools, or `programs`, `applications`, `tools`, `json`, `threads`, `growth`, `scaling` or `editor`.
     names: Vec<String>,
     /// Another Vox compiler, to compare compile time and size with.
     #[arg(long)]
@@ -51,6 +52,12 @@ struct Options {
     /// How many runs to take the best of.
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
+    /// The compiler whose editor server is measured.
+    #[arg(long, default_value = VOX)]
+    server: PathBuf,
+    /// How many edits its memory is watched for.
+    #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..))]
+    edits: u32,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -84,6 +91,9 @@ fn main() -> Outcome<()> {
     }
     if options.wants("scaling") {
         scaling(&options, work.path())?;
+    }
+    if options.wants("editor") {
+        editor::compare(&options.server, options.edits as usize, work.path())?;
     }
     Ok(())
 }

@@ -26,7 +26,8 @@ pub mod walk;
 mod wasi;
 mod wording;
 
-pub use infer::{Imported, ImportedLibrary};
+pub use infer::{Imported, ImportedLibrary, property_names, takes_subject};
+pub use resolve::BUILT_IN_TYPES;
 
 use crate::abi::{Machine, Type};
 use crate::diagnostic::Diagnostic;
@@ -60,19 +61,31 @@ pub fn check(
 ) -> (Option<tree::Program>, Vec<Diagnostic>) {
     let inferred = infer::program(program, options, sources, false);
     let diagnostics = diagnostics(program, &inferred, options, sources);
-    let is_sound = !program.has_errors && !diagnostics.iter().any(Diagnostic::is_error);
-    (is_sound.then_some(inferred.tree), diagnostics)
+    (sound(inferred.tree, program, &diagnostics), diagnostics)
 }
 
-/// What an editor needs of a program, however broken, and the diagnostics that [`check`] gives.
+/// What an editor needs of a program, however broken, and all that [`check`] gives.
 pub fn analyse(
     program: &ast::Program,
     options: &Options,
     sources: &Sources,
-) -> (Index, Vec<Diagnostic>) {
+) -> (Index, Option<tree::Program>, Vec<Diagnostic>) {
     let inferred = infer::program(program, options, sources, true);
     let diagnostics = diagnostics(program, &inferred, options, sources);
-    (Index::new(&inferred.names, inferred.types), diagnostics)
+    let tree = sound(inferred.tree, program, &diagnostics);
+    (
+        Index::new(inferred.names, inferred.types),
+        tree,
+        diagnostics,
+    )
+}
+
+fn sound(
+    tree: tree::Program,
+    source: &ast::Program,
+    diagnostics: &[Diagnostic],
+) -> Option<tree::Program> {
+    (!source.has_errors && !diagnostics.iter().any(Diagnostic::is_error)).then_some(tree)
 }
 
 /// The types of a support routine's parameters, and of its result.

@@ -54,6 +54,8 @@ pub enum Command {
     Test(Test),
     /// Indent sources to mirror their punctuation
     Fmt(Format),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp(Lsp),
     /// Print the completion script for a shell
     Completions {
         /// The shell that will read it
@@ -190,6 +192,16 @@ pub struct Format {
     /// Change nothing: list the files that would change, and exit 1 if there are any
     #[arg(long)]
     pub check: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Lsp {
+    #[command(flatten)]
+    pub rules: Rules,
+
+    /// Some editors pass this
+    #[arg(long, hide = true)]
+    stdio: bool,
 }
 
 // Which programs are accepted.

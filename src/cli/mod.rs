@@ -8,6 +8,7 @@ mod format;
 mod initramfs;
 mod launch;
 mod loader;
+mod lsp;
 mod manual;
 mod output;
 mod report;
@@ -65,6 +66,7 @@ fn carry_out(arguments: &Arguments, reporter: &Reporter) -> Result<Option<Launch
         Some(Command::Check(check)) => build::check(check, reporter)?,
         Some(Command::Test(test)) => test::test(test, reporter)?,
         Some(Command::Fmt(format)) => format::format(format, reporter)?,
+        Some(Command::Lsp(lsp)) => lsp::serve(lsp)?,
         Some(Command::Completions { shell }) => manual::print_completions(*shell)?,
         Some(Command::Man) => manual::print_man_page()?,
     }

@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 
 use crate::syntax::canonical;
 use crate::syntax::phrases::Phrase;
-pub use forms::fill;
+pub use forms::{fill, template};
 pub use markdown::anchor;
 
 macro_rules! pages {

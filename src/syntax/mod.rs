@@ -9,10 +9,10 @@ mod decode;
 pub mod foreign_hints;
 mod formatter;
 mod indentation;
-mod lexer;
+pub mod lexer;
 pub mod limits;
 pub mod operators;
-mod outline;
+pub mod outline;
 mod parser;
 pub mod phrases;
 mod see;
@@ -26,8 +26,12 @@ use std::path::Path;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Loader, SourceFile, Sources};
 use parser::{Parser, TopLevel};
-pub use standard::{is_standard_module, standard_module_offering};
-pub use words::{canonical, spelling, unqualified};
+pub use see::seen_paths;
+pub use standard::{
+    files as standard_files, is_standard_module, names as standard_modules,
+    standard_module_offering,
+};
+pub use words::{Keyword, canonical, continues_word, spelling, unqualified};
 
 /// Parses a file and every `.vox` file that it sees. If the file itself cannot be read, the error's
 /// span lies in no file.

@@ -1,5 +1,5 @@
 //! Which clause each sentence of a file lies in, as the punctuation has it. The parser records
-//! this, and the formatter and the indentation warning hold the layout up against it.
+//! this. The formatter and the indentation warning hold the layout up against it, and an editor shows it.
 
 use super::lexer::Token;
 use crate::source::Span;
@@ -9,15 +9,26 @@ pub struct Outline {
     pub clauses: Vec<Clause>,
     /// In the order of the source.
     pub starts: Vec<Start>,
+    /// Likewise.
+    pub closings: Vec<Closing>,
+}
+
+/// A period that closes a clause, and not just a sentence.
+#[derive(Clone, Copy, Debug)]
+pub struct Closing {
+    pub period: Span,
+    pub header: Span,
 }
 
 /// An index into [`Outline::clauses`].
 pub type ClauseId = usize;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Clause {
     pub kind: ClauseKind,
     pub header: Span,
+    /// The header and the body.
+    pub whole: Span,
     pub parent: Option<ClauseId>,
     /// How many levels in its body lies.
     pub depth: usize,

@@ -115,12 +115,8 @@ impl<'a> Reader<'a> {
 
     fn add_file(&mut self, identity: PathBuf, name: String, file: &SourceFile) {
         self.seen.insert(identity, self.modules.len());
-        self.modules.push(Module {
-            span: Span::within(file.base, 0..file.text.len()),
-            name,
-            access: Access::Open,
-            sees: Vec::new(),
-        });
+        let span = Span::within(file.base, 0..file.text.len());
+        self.modules.push(Module::new(span, name, Access::Open));
     }
 
     /// `names` are those of the file that sees this one, and come back with what this one gives. An
@@ -166,6 +162,8 @@ impl<'a> Reader<'a> {
         if !diagnostics.iter().any(Diagnostic::is_error) {
             diagnostics.extend(indentation::warnings(file, &outline));
         }
+        let module = &mut self.modules[module];
+        (module.clauses, module.closings) = (outline.clauses, outline.closings);
         let is_clean = diagnostics.is_empty();
         self.diagnostics.extend(diagnostics);
         is_clean
@@ -175,12 +173,8 @@ impl<'a> Reader<'a> {
         if let Item::Import(import) = &item {
             let (module, name) = (self.modules.len(), import.name.clone());
             self.modules[seer].sees.push(Seen { module, name });
-            self.modules.push(Module {
-                span: import.library.span,
-                name: import.library.name.text.to_string(),
-                access: Access::Library,
-                sees: Vec::new(),
-            });
+            let (span, name) = (import.library.span, import.library.name.text.to_string());
+            self.modules.push(Module::new(span, name, Access::Library));
         }
         self.program.items.push(item);
     }
@@ -234,11 +228,7 @@ impl<'a> Reader<'a> {
         written: &Quoted,
         depth: usize,
     ) -> Result<Found, Diagnostic> {
-        let name = Path::new(&written.text);
-        let folder = from.path.parent().unwrap_or(Path::new(""));
-        let beside = folder.join(name.strip_prefix(".").unwrap_or(name));
-        let is_bare = name.is_relative() && !name.starts_with(".") && !name.starts_with("..");
-        let installed = is_bare.then(|| Path::new(SYSTEM_FOLDER).join(name));
+        let (installed, beside) = seen_paths(&from.path, Path::new(&written.text));
         let load = |path: PathBuf| (self.loader.load(&path), path);
         let is_missing = |error: &std::io::Error| error.kind() == ErrorKind::NotFound;
         let (loaded, path) = (installed.map(load))
@@ -258,6 +248,14 @@ impl<'a> Reader<'a> {
         }
         self.admit(written.span, &path, loaded).map(Found::New)
     }
+}
+
+/// Where a `see` in the file at `from` looks first, if the name is bare, and where it looks then.
+pub fn seen_paths(from: &Path, name: &Path) -> (Option<PathBuf>, PathBuf) {
+    let folder = from.parent().unwrap_or(Path::new(""));
+    let beside = folder.join(name.strip_prefix(".").unwrap_or(name));
+    let is_bare = name.is_relative() && !name.starts_with(".") && !name.starts_with("..");
+    (is_bare.then(|| Path::new(SYSTEM_FOLDER).join(name)), beside)
 }
 
 fn unreadable(wanted_at: Span, path: &Path, error: &std::io::Error) -> Diagnostic {

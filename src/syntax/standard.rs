@@ -19,8 +19,13 @@ fn modules() -> impl Iterator<Item = Module> {
     MODULES.iter().filter(|module| !module.0.contains('/'))
 }
 
-fn names() -> impl Iterator<Item = &'static str> {
+pub fn names() -> impl Iterator<Item = &'static str> {
     modules().map(|module| module.0)
+}
+
+/// The path and the text of every file, a module's parts included.
+pub fn files() -> impl Iterator<Item = (PathBuf, &'static str)> {
+    MODULES.iter().map(|&(name, text)| (path_of(name), text))
 }
 
 pub fn is_standard_module(name: &str) -> bool {

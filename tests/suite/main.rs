@@ -11,6 +11,7 @@ mod checker;
 mod command_line;
 mod cross;
 mod documentation;
+mod editor;
 mod emulated;
 mod encodings;
 mod examples;

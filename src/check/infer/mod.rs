@@ -19,6 +19,7 @@ mod threads;
 mod tuples;
 
 pub use definitions::{Imported, ImportedLibrary};
+pub use expressions::properties::property_names;
 pub use findings::Finding;
 pub use phrases::takes_subject;
 

@@ -18,7 +18,7 @@ mod variables;
 pub use clauses::{Conditional, LoopVariable};
 pub use modules::{ModuleId, Modules};
 pub use scope::Lookup;
-pub use type_names::built_in;
+pub use type_names::{BUILT_IN_TYPES, built_in};
 
 use std::mem::{replace, take};
 use std::rc::Rc;

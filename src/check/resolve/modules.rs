@@ -183,6 +183,12 @@ impl Modules {
         self.definitions(name).any(|it| it.module == module)
     }
 
+    /// The first of the things that a module defines or passes on under a name.
+    pub fn symbol_of(&self, module: ModuleId, name: &str) -> Option<Symbol> {
+        let own = self.definitions(name).find(|it| it.module == module);
+        own.map(|it| it.symbol)
+    }
+
     /// Every definition of a name, whoever can see it.
     fn definitions(&self, name: &str) -> impl Iterator<Item = Definition> {
         self.definitions.get(name).into_iter().flatten().copied()

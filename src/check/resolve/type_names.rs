@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{self, Name, TypeKind};
 use crate::syntax::foreign_hints;
 
-const BUILT_IN_TYPES: [&str; 11] = [
+pub const BUILT_IN_TYPES: [&str; 11] = [
     "number", "float", "boolean", "text", "buffer", "list", "map", "file", "time", "timer", "value",
 ];
 

@@ -67,7 +67,7 @@ fn pair(first: Instruction, second: Instruction) -> Option<Transfer> {
         second: Some(high.register),
         ..low
     };
-    (high.place.offset - low.place.offset == low.bytes.into() && both.reaches()).then_some(both)
+    (high.place.offset - low.place.offset == i32::from(low.bytes) && both.reaches()).then_some(both)
 }
 
 fn write_back(first: Instruction, second: Instruction) -> Option<Transfer> {

@@ -19,6 +19,7 @@ pub use interface::*;
 pub use statements::*;
 
 pub use super::operators::{Comparison, Operator, Specifier, Style};
+use super::outline::{Clause, Closing};
 use crate::source::Span;
 
 /// A file's top level, with each `.vox` file that it sees spliced in where the `see` stood.
@@ -46,6 +47,9 @@ pub struct Module {
     pub name: String,
     pub access: Access,
     pub sees: Vec<Seen>,
+    /// In the order in which they open.
+    pub clauses: Vec<Clause>,
+    pub closings: Vec<Closing>,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +61,17 @@ pub enum Access {
 }
 
 impl Module {
+    pub fn new(span: Span, name: String, access: Access) -> Self {
+        Module {
+            span,
+            name,
+            access,
+            sees: Vec::new(),
+            clauses: Vec::new(),
+            closings: Vec::new(),
+        }
+    }
+
     pub fn offers(&self) -> Option<&[Name]> {
         match &self.access {
             Access::Sealed(offers) => Some(offers),

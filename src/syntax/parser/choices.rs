@@ -4,6 +4,7 @@
 
 use super::{Parsed, Parser};
 use crate::diagnostic::Diagnostic;
+use crate::source::Span;
 use crate::syntax::ast::*;
 use crate::syntax::outline::{ClauseKind, Role};
 
@@ -84,7 +85,7 @@ impl Parser<'_> {
                 .expected("`in case of`")
                 .help(format!("it is written `{CASES}`")));
         }
-        let (cases, otherwise) = self.within(ClauseKind::Depending, span, Self::cases);
+        let (cases, otherwise) = self.within(ClauseKind::Depending, span, |it| it.cases(span));
         let depending = Depending {
             subject,
             cases,
@@ -94,26 +95,23 @@ impl Parser<'_> {
         Ok(Statement { span, kind })
     }
 
-    fn cases(&mut self) -> (Vec<Case>, Option<Block>) {
+    fn cases(&mut self, header: Span) -> (Vec<Case>, Option<Block>) {
         let mut cases = Vec::new();
         let otherwise = loop {
             self.mark(Role::Sentence);
-            cases.push(self.case());
-            let end = self.at;
-            if self.eat(".") {
-                self.skip_blank_line();
+            let case = self.case();
+            let goes_on = self.goes_on_after(case.span, |it, _| it.is("otherwise") || it.at_case());
+            cases.push(case);
+            if !goes_on {
+                break None;
             }
             if self.is("otherwise") {
                 self.mark(Role::Sentence);
                 let header = self.advance();
                 break Some(self.otherwise(header));
             }
-            if !self.at_case() {
-                self.go_to(end);
-                break None;
-            }
         };
-        self.eat(".");
+        self.eat_period_of(header);
         (cases, otherwise)
     }
 

@@ -20,7 +20,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::*;
 use crate::syntax::lexer::Kind;
-use crate::syntax::outline::{Clause, ClauseKind, Role, Start};
+use crate::syntax::outline::{Clause, ClauseKind, Closing, Role, Start};
 
 impl Parser<'_> {
     pub(super) fn mark(&mut self, role: Role) {
@@ -47,16 +47,46 @@ impl Parser<'_> {
             1
         };
         let depth = self.outline.depth(parent) + levels;
-        self.clause = Some(self.outline.clauses.len());
+        let id = self.outline.clauses.len();
+        self.clause = Some(id);
         self.outline.clauses.push(Clause {
             kind,
             header,
+            whole: header,
             parent,
             depth,
         });
         let parsed = body(self);
+        self.outline.clauses[id].whole = self.since(header);
         self.clause = parent;
         parsed
+    }
+
+    /// Steps over a period, if one is next, as the end of the clause with this header.
+    pub(super) fn eat_period_of(&mut self, header: Span) -> bool {
+        let period = self.span();
+        let found = self.eat(".");
+        (self.outline.closings).extend(found.then_some(Closing { period, header }));
+        found
+    }
+
+    /// Steps over what may stand between two branches. It says whether another follows, and if not, goes back.
+    pub(super) fn goes_on_after(
+        &mut self,
+        branch: Span,
+        at_next: impl FnOnce(&Self, bool) -> bool,
+    ) -> bool {
+        let (end, closed) = (self.at, self.outline.closings.len());
+        let after_period = self.eat_period_of(branch);
+        if after_period {
+            self.skip_blank_line();
+        }
+        let goes_on = at_next(self, after_period);
+        if !goes_on {
+            self.go_to(end);
+            self.outline.closings.truncate(closed);
+        }
+        goes_on
     }
 
     /// Reads a statement of any kind. It takes its closing period only if it is a clause.
@@ -168,12 +198,8 @@ impl Parser<'_> {
                 body,
             });
 
-            let end = self.at;
-            if self.eat(".") {
-                self.skip_blank_line();
-            }
-            if !self.at_branch() {
-                self.go_to(end);
+            if !self.goes_on_after(span, |parser, _| parser.at_branch()) {
+                self.eat_period_of(span);
                 break None;
             }
             self.mark(Role::Branch(first));
@@ -186,10 +212,11 @@ impl Parser<'_> {
                 {
                     self.eat("otherwise");
                 }
-                break Some(self.otherwise(start));
+                let body = self.otherwise(start);
+                self.eat_period_of(branches[0].span);
+                break Some(body);
             }
         };
-        self.eat(".");
         let span = branches[0].span;
         Statement {
             span,
@@ -202,7 +229,7 @@ impl Parser<'_> {
 
     pub(super) fn otherwise(&mut self, header: Span) -> Block {
         self.eat_header_comma();
-        self.within(ClauseKind::Otherwise, header, Self::sentence_body)
+        self.within(ClauseKind::Otherwise, header, |it| it.sentence_body(header))
     }
 
     pub(super) fn branch_body(&mut self) -> Block {
@@ -221,7 +248,7 @@ impl Parser<'_> {
     }
 
     /// Actions joined by commas, and the period after them.
-    pub(super) fn sentence_body(&mut self) -> Block {
+    pub(super) fn sentence_body(&mut self, header: Span) -> Block {
         let mut body = Vec::with_capacity(1);
         while !self.at_end_of_action() || self.is(",") {
             body.push(self.statement());
@@ -229,7 +256,7 @@ impl Parser<'_> {
                 break;
             }
         }
-        self.eat(".");
+        self.eat_period_of(header);
         body
     }
 
@@ -299,13 +326,10 @@ impl Parser<'_> {
                 body,
             });
 
-            let end = self.at;
-            let after_period = self.eat(".");
-            if after_period {
-                self.skip_blank_line();
-            }
-            if !(self.is("but") || !after_period && self.at_alternative()) {
-                self.go_to(end);
+            let at_next = |parser: &Self, after_period: bool| {
+                parser.is("but") || !after_period && parser.at_alternative()
+            };
+            if !self.goes_on_after(span, at_next) {
                 return (branches, None);
             }
         }

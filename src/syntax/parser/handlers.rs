@@ -16,7 +16,7 @@ impl Parser<'_> {
             let help = "say what to do, as in `On error print \"failed\", exit 1.`";
             return Err(self.expected("an action").help(help));
         }
-        let body = self.within(ClauseKind::Handler, span, Self::sentence_body);
+        let body = self.within(ClauseKind::Handler, span, |it| it.sentence_body(span));
         Ok(Statement {
             span,
             kind: StatementKind::OnError(body),
@@ -42,7 +42,7 @@ impl Parser<'_> {
             let mut body = Vec::new();
             while !parser.at_paragraph_end() {
                 body.push(parser.statement());
-                if !parser.eat(",") && parser.eat(".") {
+                if !parser.eat(",") && parser.eat_period_of(span) {
                     break;
                 }
             }

@@ -37,7 +37,7 @@ impl Parser<'_> {
             while !parser.at_paragraph_end() {
                 body.push(parser.statement());
                 let after_comma = parser.eat(",");
-                if !after_comma && parser.eat(".") {
+                if !after_comma && parser.eat_period_of(header) {
                     break;
                 }
                 match rule {
@@ -373,7 +373,7 @@ impl Parser<'_> {
             self.skip_blank_line();
             body = self.loop_body(span, Body::Expansion, body);
         } else {
-            self.eat(".");
+            self.eat_period_of(span);
         }
         self.depth -= expansions.len();
         for Expansion {

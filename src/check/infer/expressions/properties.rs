@@ -58,6 +58,19 @@ impl Property {
     }
 }
 
+/// The properties of a type: its own, and those of the rows that suit it.
+pub fn property_names(ty: Type, suits: impl Fn(&Phrase) -> bool) -> Vec<String> {
+    let built_in = PROPERTIES.into_iter().map(|(spelling, _)| spelling);
+    let own = built_in.filter(|name| Property::of(ty, name).is_some());
+    let mut names: Vec<_> = own.map(String::from).collect();
+    for (spelling, row) in phrases::properties() {
+        if suits(row) && !names.contains(&spelling) {
+            names.push(spelling);
+        }
+    }
+    names
+}
+
 impl Checker<'_> {
     pub fn possessive(&mut self, source: &Possessive, span: Span) -> Typed {
         let owner = self.value(&source.owner);
@@ -257,20 +270,11 @@ impl Checker<'_> {
     }
 
     pub fn no_such_property(&self, owner: &Typed, name: &Name) -> Diagnostic {
-        let built_in = PROPERTIES.into_iter().map(|(spelling, _)| spelling);
-        let mut known: Vec<_> = built_in
-            .filter(|name| Property::of(owner.ty(), name).is_some())
-            .collect();
-        let rows: Vec<_> = phrases::properties().collect();
-        for (spelling, row) in &rows {
-            if overload(row, &[Some(owner)]).is_some() && !known.contains(&&**spelling) {
-                known.push(spelling);
-            }
-        }
+        let known = property_names(owner.ty(), |row| overload(row, &[Some(owner)]).is_some());
         let help = match self
             .resolver
             .symbols
-            .nearest(&name.text, known.iter().copied())
+            .nearest(&name.text, known.iter().map(String::as_str))
         {
             Some(meant) => format!("did you mean `{meant}`?"),
             None if matches!(owner.ty(), Type::Map | Type::Value) => {

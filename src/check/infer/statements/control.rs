@@ -4,7 +4,7 @@ use super::reach::Reach;
 use crate::check::elements::UNKNOWABLE;
 use crate::check::infer::Checker;
 use crate::check::resolve::{Conditional, Lookup, LoopVariable};
-use crate::check::symbols::{BindingId, Origin};
+use crate::check::symbols::{BindingId, Origin, Symbol};
 use crate::check::tree::{Block, Branch, Statement, StatementKind, Type};
 use crate::check::typed::{Slot, Trust, Typed};
 use crate::check::usage::Subscript;
@@ -235,6 +235,7 @@ impl Checker<'_> {
             return old_id;
         }
         if old.ty == slot.ty && reusable {
+            (self.resolver).note_reference(name.span, Symbol::Variable(old_id));
             return self.resolver.alias(name, variable, slot, Origin::Loop);
         }
         // A loop over nothing leaves the name with the value that it had.
