@@ -360,6 +360,7 @@ impl<'a> Pipeline<'a> {
             optimise: self.options.optimise,
             verify: self.options.verify,
             vector_registers: backend(self.options.machine).vector_registers,
+            has_high_product: self.options.machine != Machine::Wasm32,
         };
         let optimised = match &mut self.dump {
             Some(dump) => opt::optimise_watched(module, options, &mut |pass, module, only| {

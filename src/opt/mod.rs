@@ -180,6 +180,9 @@ pub struct Options {
     pub verify: bool,
     /// How many vectors the target can hold at once. With none, no loop is vectorised.
     pub vector_registers: usize,
+    /// Whether one instruction gives the upper half of a product. A WebAssembly engine has one that the
+    /// module cannot name, and so divides by a constant better than the module could.
+    pub has_high_product: bool,
 }
 
 /// Afterwards, only the functions that are reached have bodies. Gives the [`Cfgs`] of those.
@@ -236,6 +239,7 @@ pub fn precompile(module: &mut Module, roots: Vec<FunctionId>) -> Result<(), Ver
         optimise: true,
         verify: false,
         vector_registers: 0,
+        has_high_product: true,
     };
     module.verify(LOWERING)?;
     let cfgs = driver::run(module, roots, PRECOMPILED, options, None)?;

@@ -93,7 +93,7 @@ macro_rules! instructions {
 instructions! {
     plain:
         Unreachable "unreachable", End "end", Return "return", Drop "drop", Select "select",
-        I32Eqz "i32.eqz", I32Eq "i32.eq", I32Add "i32.add",
+        I32Eqz "i32.eqz", I32Eq "i32.eq", I32Add "i32.add", I32And "i32.and", I32Or "i32.or",
         I32WrapI64 "i32.wrap_i64", I64ExtendI32S "i64.extend_i32_s", I64ExtendI32U "i64.extend_i32_u",
         I64Eqz "i64.eqz", I64Eq "i64.eq", I64Ne "i64.ne",
         I64LtS "i64.lt_s", I64LeS "i64.le_s", I64GtS "i64.gt_s", I64GeS "i64.ge_s",

@@ -42,12 +42,14 @@ pub fn expand_all(
                     let is_emulated = context.module.emulation.is_some();
                     let is_short =
                         divisor.count_ones() == 1 && (known.most.is_some() || is_emulated);
+                    let is_quicker = context.options.has_high_product
+                        || !needs_high_product(divisor.unsigned_abs(), known);
                     let build = &mut Builder {
                         function,
                         body: &mut body,
                         span,
                     };
-                    (is_short || is_hot).then(|| expand(build, operation, dividend, divisor, known))
+                    (is_short || (is_hot && is_quicker)).then(|| expand(build, operation, dividend, divisor, known))
                 });
             match expanded {
                 Some(result) => replacements.set(value, result),
@@ -143,9 +145,19 @@ fn shifted(build: &mut Builder, shift: Binary, value: Value, count: u32) -> Valu
     }
 }
 
-fn bounded_quotient(build: &mut Builder, dividend: Value, divisor: u64, most: u64) -> Value {
+/// The [`reciprocal`], if its product with every dividend fits in a word.
+fn short_reciprocal(divisor: u64, most: u64) -> Option<(u128, u32)> {
     let (factor, shift) = reciprocal(divisor, most, 0);
-    if shift < 64 && factor.saturating_mul(most.into()) <= u64::MAX.into() {
+    (shift < 64 && factor.saturating_mul(most.into()) <= u64::MAX.into()).then_some((factor, shift))
+}
+
+fn needs_high_product(divisor: u64, known: Dividend) -> bool {
+    let is_short = |most: i64| short_reciprocal(divisor, most as u64).is_some();
+    !divisor.is_power_of_two() && !known.most.is_some_and(is_short)
+}
+
+fn bounded_quotient(build: &mut Builder, dividend: Value, divisor: u64, most: u64) -> Value {
+    if let Some((factor, shift)) = short_reciprocal(divisor, most) {
         let product = build.with_word(Binary::Multiply, dividend, factor as i64);
         return shifted(build, Binary::ShiftRight, product, shift);
     }

@@ -10,4 +10,5 @@ const OPTIONS: vox::opt::Options = vox::opt::Options {
     optimise: true,
     verify: true,
     vector_registers: 13,
+    has_high_product: true,
 };

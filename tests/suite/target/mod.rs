@@ -41,6 +41,7 @@ pub fn ending_module<T: Target>(seed: u64, library: bool) -> (Module, Vec<u8>) {
         optimise: seed % 4 == 2,
         verify: false,
         vector_registers: T::VECTOR_REGISTERS,
+        has_high_product: true,
     };
     opt::optimise(&mut module, options).unwrap();
     (module, written)

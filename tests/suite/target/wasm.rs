@@ -87,6 +87,7 @@ fn random_module(seed: u64) -> (Vec<u8>, String, Vec<u8>) {
         optimise: seed % 2 == 1,
         verify: false,
         vector_registers: wasm::VECTOR_REGISTERS,
+        has_high_product: seed % 4 == 1,
     };
     let cfgs = opt::optimise(&mut module, options).unwrap();
     wasm::legalise(&mut module);

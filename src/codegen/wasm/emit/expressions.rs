@@ -38,11 +38,30 @@ impl Emitter<'_, '_> {
             Op::Compare(test, left, right) if self.trees.is_folded(value) => {
                 self.within(value, |emitter| emitter.compare(test, left, right, holds));
             }
+            Op::Binary(binary, left, right) if self.trees.is_folded(value) && self.is_truth(value, 0) => {
+                self.within(value, |emitter| {
+                    emitter.condition(left, holds);
+                    emitter.condition(right, holds);
+                    emitter.push(if (binary == Binary::And) == holds { I32And } else { I32Or });
+                });
+            }
+            _ if holds && self.is_truth(value, 0) => self.low_half(value),
             _ => {
                 self.value(value);
                 self.push(I64Eqz);
                 self.extend(holds.then_some(I32Eqz));
             }
+        }
+    }
+
+    /// Whether a look at it, and a little way into its operands, shows it to be 0 or 1.
+    fn is_truth(&self, value: Value, depth: u8) -> bool {
+        match *self.function.op(value) {
+            Op::Compare(..) => true,
+            Op::Binary(Binary::And | Binary::Or, left, right) if depth < 3 => {
+                self.is_truth(left, depth + 1) && self.is_truth(right, depth + 1)
+            }
+            _ => false,
         }
     }
 
@@ -68,6 +87,11 @@ impl Emitter<'_, '_> {
                 Some(id),
             )),
             Op::StackArea(_) if self.frame.is_none() => Some((self.areas[&value].into(), None)),
+            Op::Binary(Binary::Add, start, offset) if self.trees.is_folded(value) => {
+                let offset = self.function.as_word(offset)?;
+                let (start, data) = self.constant(start)?;
+                Some((start.wrapping_add(offset), data))
+            }
             _ => None,
         }
     }
