@@ -9,6 +9,7 @@ mod sources;
 mod table;
 mod threads;
 mod tools;
+mod wasm;
 mod wide;
 
 use std::error::Error;
@@ -40,11 +41,11 @@ const C_BUILDS: [CBuild; 3] = [
     CBuild { compiler: "clang", level: "-O3", heading: "Run / clang -O3" },
 ];
 
-/// Needs gcc, GNU time, Go, curl and PyYAML, and uses clang if it is there.
+/// Needs gcc, GNU time, Go, Node, curl and PyYAML, and uses clang if it is there.
 #[derive(Parser)]
 #[command(name = "cargo bench --")]
 struct Options {
-    /// Only these programs or tools, or `programs`, `applications`, `tools`, `json`, `threads`, `growth`, `scaling` or `editor`.
+    /// Only these programs or tools, or `programs`, `applications`, `tools`, `json`, `threads`, `wasm`, `growth`, `scaling` or `editor`.
     names: Vec<String>,
     /// Another Vox compiler, to compare compile time and size with.
     #[arg(long)]
@@ -84,6 +85,9 @@ fn main() -> Outcome<()> {
     if options.wants("threads") {
         threads::compare(options.runs, work.path())?;
     }
+    if options.wants("wasm") {
+        wasm::compare(options.runs, work.path())?;
+    }
     if options.wants("growth") {
         growth::collections(options.runs, work.path())?;
         costs::operations(options.runs, work.path())?;
@@ -100,21 +104,11 @@ fn main() -> Outcome<()> {
 
 /// Each set is a folder, and gets a table and a mean of its own.
 fn programs(set: &str, subject: &str, options: &Options, work: &Path) -> Outcome<()> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("benches")
-        .join(set);
-    let mut sources = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        let is_wanted = options.wants(set) || options.wants(&name_of(&path));
-        if path.extension() == Some(OsStr::new("vox")) && is_wanted {
-            sources.push(path);
-        }
-    }
+    let mut sources = sources_of(set)?;
+    sources.retain(|source| options.wants(set) || options.wants(&name_of(source)));
     if sources.is_empty() {
         return Ok(());
     }
-    sources.sort();
     let has_clang = Command::new("clang").arg("--version").output().is_ok();
     let builds: Vec<_> = C_BUILDS
         .iter()
@@ -137,6 +131,34 @@ fn programs(set: &str, subject: &str, options: &Options, work: &Path) -> Outcome
     }
     table.summarise();
     Ok(())
+}
+
+fn sources_of(set: &str) -> Outcome<Vec<PathBuf>> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("benches")
+        .join(set);
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut sources = paths.collect::<Outcome<Vec<_>>>()?;
+    sources.retain(|path| path.extension() == Some(OsStr::new("vox")));
+    sources.sort();
+    Ok(sources)
+}
+
+/// Gives the file that holds a program's standard input.
+fn write_input(source: &Path, work: &Path) -> Outcome<PathBuf> {
+    let input = work.join("input");
+    let generator = source.with_extension("input");
+    let script = if generator.exists() {
+        fs::read_to_string(generator)?
+    } else {
+        String::new()
+    };
+    measure::succeed(
+        Command::new("sh")
+            .args(["-c", &script])
+            .stdout(fs::File::create(&input)?),
+    )?;
+    Ok(input)
 }
 
 fn name_of(source: &Path) -> String {
@@ -172,18 +194,7 @@ fn program(
         )?;
         executables.push(output);
     }
-    let input = work.join("input");
-    let generator = source.with_extension("input");
-    let script = if generator.exists() {
-        fs::read_to_string(generator)?
-    } else {
-        String::new()
-    };
-    measure::succeed(
-        Command::new("sh")
-            .args(["-c", &script])
-            .stdout(fs::File::create(&input)?),
-    )?;
+    let input = write_input(source, work)?;
     let arguments = fs::read_to_string(source.with_extension("args"))?;
 
     let rival = |path| Program {

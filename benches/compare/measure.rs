@@ -96,6 +96,24 @@ impl Program<'_> {
         Ok(nanoseconds.parse::<f64>()? / 1e9)
     }
 
+    /// The processor time of all the threads of a launcher that runs it, to a hundredth of a second.
+    pub fn seconds_under(&self, launcher: &Path) -> Outcome<f64> {
+        let ((input, output), report) = (self.streams()?, self.folder()?.join("times"));
+        let mut time = Command::new("time");
+        time.args(["-f", "%U %S", "-o"])
+            .arg(&report)
+            .arg(launcher)
+            .arg(&self.path);
+        time.args(self.arguments.lines())
+            .current_dir(self.folder()?);
+        succeed(time.stdin(input).stdout(output))?;
+        let figures = fs::read_to_string(report)?;
+        Ok(figures
+            .split_whitespace()
+            .map(str::parse::<f64>)
+            .sum::<Result<_, _>>()?)
+    }
+
     pub fn least_seconds(&self, runs: u32) -> Outcome<f64> {
         (0..runs).try_fold(f64::INFINITY, |least, _| {
             Ok(least.min(self.processor_seconds()?))

@@ -49,7 +49,8 @@ pub fn expand_all(
                         body: &mut body,
                         span,
                     };
-                    (is_short || (is_hot && is_quicker)).then(|| expand(build, operation, dividend, divisor, known))
+                    (is_short || (is_hot && is_quicker))
+                        .then(|| expand(build, operation, dividend, divisor, known))
                 });
             match expanded {
                 Some(result) => replacements.set(value, result),

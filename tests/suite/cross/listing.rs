@@ -56,6 +56,9 @@ pub fn assert_reassembles(folder: &Folder, machine: Machine, ours: &[u8]) {
 #[track_caller]
 pub fn rebuild(folder: &Folder, machine: Machine, source: &Path, flags: &[&str]) {
     println!("{} {flags:?}", source.display());
+    if machine == Machine::Wasm32 {
+        return drop(target::wasm::rebuild(folder, source, flags));
+    }
     let vox = folder.vox(&["--target", machine.name(), "--keep-asm", "-o", "main"]);
     vox.args(flags).arg(source).run().success();
     let listing = format!("{}.asm", source.file_stem().unwrap().display());

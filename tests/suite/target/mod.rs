@@ -2,7 +2,7 @@
 
 mod linking;
 mod routines;
-mod wasm;
+pub mod wasm;
 
 use vox::abi::Machine;
 use vox::check::tree::Program;

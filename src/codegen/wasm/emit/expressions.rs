@@ -38,11 +38,17 @@ impl Emitter<'_, '_> {
             Op::Compare(test, left, right) if self.trees.is_folded(value) => {
                 self.within(value, |emitter| emitter.compare(test, left, right, holds));
             }
-            Op::Binary(binary, left, right) if self.trees.is_folded(value) && self.is_truth(value, 0) => {
+            Op::Binary(binary, left, right)
+                if self.trees.is_folded(value) && self.is_truth(value, 0) =>
+            {
                 self.within(value, |emitter| {
                     emitter.condition(left, holds);
                     emitter.condition(right, holds);
-                    emitter.push(if (binary == Binary::And) == holds { I32And } else { I32Or });
+                    emitter.push(if (binary == Binary::And) == holds {
+                        I32And
+                    } else {
+                        I32Or
+                    });
                 });
             }
             _ if holds && self.is_truth(value, 0) => self.low_half(value),
