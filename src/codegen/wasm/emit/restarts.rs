@@ -1,8 +1,8 @@
 //! Lets a long loop move into the engine's optimised code.
 //!
-//! An engine first compiles a function quickly, and well only once it has run for a while. V8 and
-//! SpiderMonkey then use the better code from the next call on: neither replaces an activation. But the
-//! top level, with all that is inlined into it, is called once.
+//! An engine first compiles a function quickly, and well only once it has run for a while. V8 then uses the
+//! better code from the next call on, and never replaces a running activation. But the top level, with all
+//! that is inlined into it, is called once.
 //!
 //! So such a function is called through a trampoline. Each time that the trips of an outermost loop have
 //! doubled, the loop puts its live locals in globals and returns. The trampoline calls again, and the
