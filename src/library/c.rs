@@ -25,6 +25,10 @@ pub struct CLibraries {
 
 impl Importer<'_> {
     pub fn find_c_functions(&mut self, program: &Program, sources: &Sources) -> Vec<Diagnostic> {
+        // With no libraries, the checker has refused every call that the program reaches.
+        let Some(machine) = self.machine else {
+            return Vec::new();
+        };
         let (mut errors, mut opened) = (Vec::new(), FxHashMap::default());
         for call in program.functions.iter().flat_map(|it| &it.c_calls) {
             let name = call.library.as_ref().map_or("c", |it| &it.text);
@@ -32,7 +36,7 @@ impl Importer<'_> {
             let beside = sources.file(span).and_then(|file| file.path.parent());
             let mut open = |name, beside| {
                 let objects = opened.entry((name, beside)).or_insert_with(|| {
-                    let objects = self.open_c_library(name, beside, span);
+                    let objects = self.open_c_library(machine.name, name, beside, span);
                     objects.map_err(|error| errors.push(error)).ok()
                 });
                 objects.clone()
@@ -49,16 +53,11 @@ impl Importer<'_> {
     /// Gives the indices of its shared objects.
     fn open_c_library(
         &mut self,
+        machine: &str,
         name: &str,
         beside: Option<&Path>,
         span: Span,
     ) -> Result<Vec<usize>, Diagnostic> {
-        let Some(machine) = self.machine.map(|it| it.name) else {
-            let help = "write it in Vox, or build for a Linux machine";
-            return Err(
-                Diagnostic::error(span, "a program for wasm32 cannot call a C function").help(help),
-            );
-        };
         let file = match name {
             "c" => LIBC.into(),
             "m" => "libm.so.6".into(),

@@ -120,7 +120,7 @@ fn random_modules_do_what_an_interpreter_does() {
     for seed in seeds(100) {
         let (folder, (binary, text, expected)) = (Folder::new(), random_module(seed));
         folder.write("main", binary);
-        let ran = folder.program_for(Machine::Wasm32, "main").run();
+        let ran = folder.run_on(Machine::Wasm32, &[], b"");
         assert!(
             ran.status.success() && ran.stdout == expected,
             "seed {seed}: {}\n{text}",
@@ -194,6 +194,14 @@ fn the_text_shows_each_sentence_above_its_code() {
 }
 
 #[test]
+fn a_c_function_that_is_never_reached_needs_no_library() {
+    let folder = Folder::new();
+    let source = "A C function called absent from \"nowhere\" gives an int.\nTo unused. Print absent.\n\nPrint 1.";
+    folder.write("main.vox", source);
+    rebuild(&folder, Path::new("main.vox"), &["--allow-c"]);
+}
+
+#[test]
 fn what_needs_linux_is_refused_with_the_reason() {
     let folder = Folder::new();
     folder.write("main.vox", "Print 1.");
@@ -202,10 +210,6 @@ fn what_needs_linux_is_refused_with_the_reason() {
         "user.vox",
         "see kit version \"1\" from \"./libkit.lib\".\ngreet.",
     );
-    folder.write(
-        "c.vox",
-        "A C function called getpid gives an int.\nPrint getpid.",
-    );
     for (arguments, reason) in [
         (
             &["kit.vox", "--shared"][..],
@@ -213,7 +217,6 @@ fn what_needs_linux_is_refused_with_the_reason() {
         ),
         (&["user.vox"], "cannot load a shared library"),
         (&["main.vox", "--link", "m"], "cannot load a shared library"),
-        (&["c.vox", "--allow-c"], "cannot call a C function"),
         (&["main.vox", "--emit=initramfs"], "cannot boot WebAssembly"),
         (&["main.vox", "--run"], "run-wasm main.wasm"),
         (&["test"], "--launcher examples/run-wasm"),
@@ -225,7 +228,7 @@ fn what_needs_linux_is_refused_with_the_reason() {
             .failure();
         assert!(said.contains(reason), "{arguments:?}: {said}");
     }
-    assert_eq!(folder.names().len(), 4);
+    assert_eq!(folder.names().len(), 3);
 }
 
 /// Adds a function whose parameters are words, and gives it to `write` with those.
@@ -395,11 +398,11 @@ fn parameters_and_results_may_pass_the_engines_limit() {
 #[ignore = "needs Node"]
 fn a_loop_that_is_restarted_keeps_all_its_values() {
     let source = "To settle with a float called start and a number called rounds.
-    a number called odd is 0.
+    a number called odds is 0.
     For each round from 1 to rounds,
         Set start to {start multiply 0.999} add 0.25,
-        If round bit-and 1 is 1 then, increment odd.
-    Return a float, start add odd as a float.
+        If round bit-and 1 is 1 then, increment odds.
+    Return a float, start add odds as a float.
 
 a number called limit is arguments's count multiply 3000.
 a text called kept is \"limit {limit}\".
