@@ -35,6 +35,7 @@ mod contracts;
 mod definitions;
 mod entry_points;
 mod kernels;
+mod linux_calls;
 mod machines;
 mod modules;
 mod output;
@@ -81,6 +82,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         }
     }
     modules::write(&PathBuf::from(env::var("OUT_DIR")?))?;
+    linux_calls::write(&PathBuf::from(env::var("OUT_DIR")?))?;
     Ok(ExitCode::SUCCESS)
 }
 

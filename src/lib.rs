@@ -20,6 +20,7 @@ pub mod ide;
 pub mod initramfs;
 pub mod ir;
 pub mod library;
+mod linux_calls;
 pub mod lower;
 #[cfg(unix)]
 pub mod lsp;

@@ -1,6 +1,6 @@
 //! The machines that a program can be built for, and the numbers of the system calls on each.
 
-use std::ops::Range;
+use crate::linux_calls::{self, CALLS};
 
 use super::wasi;
 
@@ -15,11 +15,6 @@ pub enum Machine {
     /// WebAssembly with WASI preview 1. Its words have 64 bits, and its addresses 32.
     Wasm32,
 }
-
-/// Every call's number is below this.
-const CALLS: u32 = 1024;
-/// The calls that give a 32-bit machine 64-bit times. No other machine has them.
-const TIME64_CALLS: Range<u32> = 403..424;
 
 impl Machine {
     pub const ALL: [Machine; 5] = [
@@ -85,21 +80,14 @@ impl Machine {
 
     /// As the kernel's headers spell it.
     pub fn system_call_name(self, number: u32) -> Option<&'static str> {
-        let id = number as usize;
-        let name = match self {
-            Machine::Wasm32 => wasi::CALLS.get(id)?.name,
-            Machine::Arm => syscalls::arm::Sysno::new(id)?.name(),
-            _ if TIME64_CALLS.contains(&number) => return None,
-            Machine::X86_64 => syscalls::x86_64::Sysno::new(id)?.name(),
-            Machine::Aarch64 => syscalls::aarch64::Sysno::new(id)?.name(),
-            Machine::Riscv64 => syscalls::riscv64::Sysno::new(id)?.name(),
+        let names: &[Option<&str>] = match self {
+            Machine::X86_64 => &linux_calls::X86_64,
+            Machine::Aarch64 => &linux_calls::AARCH64,
+            Machine::Riscv64 => &linux_calls::RISCV64,
+            Machine::Arm => &linux_calls::ARM,
+            Machine::Wasm32 => return Some(wasi::CALLS.get(number as usize)?.name),
         };
-        // The crate has a name of its own for this one, on AArch64.
-        Some(if name == "fstatat" {
-            "newfstatat"
-        } else {
-            name
-        })
+        *names.get(number as usize)?
     }
 
     /// Each with its number.
