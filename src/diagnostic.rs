@@ -32,8 +32,10 @@ pub struct Diagnostic {
     pub related: Vec<Label>,
     /// How to fix it.
     pub help: Option<String>,
-    /// The fix, only where it is certain. The edits go together, and none overlaps another.
+    /// The fix. Its edits go together, and lie apart in one file.
     pub edits: Vec<Edit>,
+    /// Something else may have been meant, so the fix is offered but never made unasked.
+    pub is_guess: bool,
 }
 
 impl Diagnostic {
@@ -48,6 +50,7 @@ impl Diagnostic {
             related: Vec::new(),
             help: None,
             edits: Vec::new(),
+            is_guess: false,
         }
     }
 
@@ -81,6 +84,19 @@ impl Diagnostic {
     pub fn edit(mut self, span: Span, text: impl Into<String>) -> Self {
         let text = text.into();
         self.edits.push(Edit { span, text });
+        self
+    }
+
+    /// An edit that is only likely to be right.
+    #[must_use]
+    pub fn guess(self, span: Span, text: impl Into<String>) -> Self {
+        self.edit(span, text).certain_if(false)
+    }
+
+    /// Otherwise its edits are a guess.
+    #[must_use]
+    pub fn certain_if(mut self, is_certain: bool) -> Self {
+        self.is_guess |= !is_certain;
         self
     }
 

@@ -16,6 +16,7 @@ pub mod compile;
 pub mod descriptions;
 pub mod diagnostic;
 pub mod elf;
+pub mod fix;
 pub mod ide;
 pub mod initramfs;
 pub mod ir;

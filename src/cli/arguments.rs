@@ -52,6 +52,8 @@ pub enum Command {
     Check(Check),
     /// Run the tests in files and folders, each on its own and with the checking allocator
     Test(Test),
+    /// Make the fixes that are certain, and report what is left
+    Fix(Fix),
     /// Indent sources to mirror their punctuation
     Fmt(Format),
     /// Serve an editor, by the Language Server Protocol on standard input and output
@@ -184,6 +186,16 @@ pub struct Test {
 }
 
 #[derive(Debug, Args)]
+pub struct Fix {
+    /// Programs to rewrite, with the files that they see, or folders to search for them
+    #[arg(value_name = "PATH", required = true, value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub rules: Rules,
+}
+
+#[derive(Debug, Args)]
 pub struct Format {
     /// Files to rewrite, folders to search for .vox files, or - to filter standard input
     #[arg(value_name = "PATH", required = true, value_hint = ValueHint::AnyPath)]
@@ -252,7 +264,7 @@ pub struct Code {
     )]
     level: Option<u8>,
 
-    /// Add symbols and line tables for gdb and perf; the instructions stay the same
+    /// Add symbols and line tables for gdb and perf; with -O0, variables too
     #[arg(short = 'g')]
     debug: bool,
 

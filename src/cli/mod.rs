@@ -4,6 +4,7 @@ mod allocator;
 mod arguments;
 mod build;
 mod failure;
+mod fix;
 mod format;
 mod initramfs;
 mod launch;
@@ -65,6 +66,7 @@ fn carry_out(arguments: &Arguments, reporter: &Reporter) -> Result<Option<Launch
         Some(Command::Run(run)) => return build::run(run, reporter).map(Some),
         Some(Command::Check(check)) => build::check(check, reporter)?,
         Some(Command::Test(test)) => test::test(test, reporter)?,
+        Some(Command::Fix(fix)) => fix::fix(fix, reporter)?,
         Some(Command::Fmt(format)) => format::format(format, reporter)?,
         Some(Command::Lsp(lsp)) => lsp::serve(lsp)?,
         Some(Command::Completions { shell }) => manual::print_completions(*shell)?,

@@ -39,7 +39,7 @@ impl File<'_> {
         Some(Fix {
             title,
             edits,
-            is_certain: !diagnostic.edits.is_empty(),
+            is_certain: !diagnostic.edits.is_empty() && !diagnostic.is_guess,
         })
     }
 

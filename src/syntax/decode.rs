@@ -55,8 +55,15 @@ fn is_utf16(bytes: &[u8]) -> bool {
     )
 }
 
+const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
+
+/// Where each byte of the decoded text starts in the file.
+pub fn saved_offsets(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    let start = BYTE_ORDER_MARK.len() * usize::from(bytes.starts_with(BYTE_ORDER_MARK));
+    (start..bytes.len()).filter(|&offset| !bytes[..=offset].ends_with(b"\r\n"))
+}
+
 fn with_plain_line_endings(mut bytes: Vec<u8>) -> Vec<u8> {
-    const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
     if bytes.starts_with(BYTE_ORDER_MARK) {
         bytes.drain(..BYTE_ORDER_MARK.len());
     }

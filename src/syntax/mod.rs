@@ -25,6 +25,7 @@ use std::path::Path;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{Loader, SourceFile, Sources};
+pub use decode::saved_offsets;
 use parser::{Parser, TopLevel};
 pub use see::seen_paths;
 pub use standard::{

@@ -56,7 +56,13 @@ pub fn write_json(
         object["message"] = json!(diagnostic.message);
         object["help"] = json!(diagnostic.help);
         object["related"] = Value::from_iter(diagnostic.related.iter().map(labelled));
-        object["edits"] = Value::from_iter(diagnostic.edits.iter().map(edit));
+        for (key, is_guess) in [("edits", false), ("guess", true)] {
+            let edits = diagnostic
+                .edits
+                .iter()
+                .filter(|_| diagnostic.is_guess == is_guess);
+            object[key] = Value::from_iter(edits.map(edit));
+        }
         writeln!(stream, "{object}")?;
     }
     Ok(())

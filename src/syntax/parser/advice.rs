@@ -44,7 +44,10 @@ impl Parser<'_> {
         if let Some(comment) = self.comment_before() {
             return self.comment_as_value(comment).into();
         }
-        let failure = self.expected("a value");
+        let mut failure = self.expected("a value");
+        if self.is("zero") && !self.own_names.has(self.text_at(self.at)) {
+            failure = failure.edit(self.span(), "0");
+        }
         let is_reserved = |index| matches!(self.token_at(index).kind, Kind::Reserved(_));
         failure.help(match (self.previous_word(), self.word) {
             (_, "each") => {
@@ -134,7 +137,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn unexpected_after_action(&self) -> Failure {
-        let failure = self.expected("the sentence to end");
+        let failure = self.with_subtraction(self.expected("the sentence to end"));
         let verb =
             (self.outline.starts.last()).and_then(|it| Keyword::spelled(self.source(it.span)));
         let verb = verb.map_or("", Keyword::canonical);
@@ -163,20 +166,36 @@ impl Parser<'_> {
         match self.word {
             "not" if self.previous_word() == "does" => failure
                 .help("each test names its subject: `x is not empty and x does not contain \"a\"`"),
-            "greater" | "less" | "not" => failure.help(format!(
-                "a comparison starts with `is`: `x is {} ...`",
-                self.word
-            )),
+            "greater" | "less" | "not" => {
+                let help = format!("a comparison starts with `is`: `x is {} ...`", self.word);
+                match self.ahead_is(1, "than") && !self.is("not") {
+                    true => failure.help(help).edit(self.span().before(), "is "),
+                    false => failure.help(help),
+                }
+            }
             "is" => failure.help("join two comparisons with `and`"),
             "exists" => failure.help("ask whether a path exists with `PATH is available`"),
             "{" => failure.help(NO_BRACES),
             "[" => failure.help(SUBSCRIPT),
-            "-" => failure.help("subtraction is written `x subtract 1`"),
+            "-" => self
+                .with_subtraction(failure)
+                .help("subtraction is written `x subtract 1`"),
             word => {
                 let foreign_hint =
                     foreign_hints::sentence(word).or_else(|| foreign_hints::value(word));
                 failure.help(foreign_hint.unwrap_or(COMMA_AFTER_HEADER))
             }
+        }
+    }
+
+    /// Adds the fix, if the current token is a minus sign with an operand and a space on each side.
+    fn with_subtraction(&self, failure: Failure) -> Failure {
+        let (sign, next) = (self.span(), self.token_at(self.at + 1));
+        let is_spaced = self.previous().end < sign.start && sign.end < next.span.start;
+        let is_within_line = !self.token().starts_line && !next.starts_line;
+        match self.is("-") && is_spaced && is_within_line && self.starts_operand_at(self.at + 1) {
+            true => failure.edit(sign, "subtract"),
+            false => failure,
         }
     }
 
@@ -245,6 +264,9 @@ impl Parser<'_> {
         let (owner, member) = (self.text_at(self.at - 1), self.text_at(self.at + 1));
         Diagnostic::error(self.span(), "a period always ends the sentence")
             .help(format!("write `{owner}'s {member}`"))
+            .edit(self.span(), "'s ")
+            // Otherwise it may be a file's name that lacks its quotes.
+            .certain_if(self.own_names.is_variable(owner))
             .into()
     }
 
@@ -276,9 +298,14 @@ impl Parser<'_> {
         let foreign_hint = (unknown.and_then(foreign_hints::value))
             .or_else(|| foreign_hints::value(self.word))
             .or_else(|| foreign_hints::sentence(unknown.unwrap_or(self.word)));
+        let message = format!("this follows `{written}` with no word between");
+        let mut error = Diagnostic::error(self.span(), message);
         let help = if self.own_names.has(&joined) {
+            error = error.edit(span.to(self.span()), format!("'{joined}'"));
+            error = error.certain_if(self.source(span.to(self.span())) == joined);
             format!("a name of several words takes single quotes: `'{joined}'`")
         } else if self.own_names.is_function(name) {
+            error = error.guess(self.span().before(), "of ");
             format!("arguments start with `of`, `with`, `to` or `on`: `{written} of ...`")
         } else if name == "sorted" && self.is("by") {
             "to sort by another list, write the sentence `Sort LIST by RANKS`".into()
@@ -297,7 +324,6 @@ impl Parser<'_> {
         } else {
             "end the sentence with a period, or put an operator such as `add` between them".into()
         };
-        let message = format!("this follows `{written}` with no word between");
-        Diagnostic::error(self.span(), message).help(help).into()
+        error.help(help).into()
     }
 }

@@ -27,6 +27,10 @@ impl Failure {
         Failure(self.0.map(|error| Box::new(error.edit(span, text))))
     }
 
+    pub fn guess(self, span: Span, text: &str) -> Failure {
+        Failure(self.0.map(|error| Box::new(error.guess(span, text))))
+    }
+
     pub fn related(self, span: Span, text: &str) -> Failure {
         Failure(self.0.map(|error| Box::new(error.related(span, text))))
     }

@@ -80,10 +80,10 @@ impl Parser<'_> {
         match start.map(|start| start.previous.span) {
             Some(comma) if self.source(comma) == "," => error
                 .help("end its last action with a period, not a comma")
-                .edit(comma, "."),
+                .guess(comma, "."),
             Some(period) if self.source(period) == "." => error
                 .help("add a period before `On error`: the one there closes only an inner clause")
-                .edit(period, ".."),
+                .guess(period, ".."),
             _ => error.help("end its last action with a period"),
         }
     }

@@ -131,7 +131,7 @@ impl Parser<'_> {
             if !self.is("every") && !self.is("all") {
                 return Err(failure);
             }
-            self.report(failure);
+            self.report(failure.edit(self.span(), "each"));
             self.advance();
         }
         *is_changeable = self.eat_changeable();
@@ -139,7 +139,10 @@ impl Parser<'_> {
         if self.is(",") && self.is_name_at(self.at + 1) && self.ahead_is(2, "in") {
             let error = Diagnostic::error(self.span(), "a loop's variables are joined by `and`");
             let help = "for a map, write `For each key and value in MAP`";
-            self.remark(error.help(help).edit(self.span(), " and"));
+            let is_spaced = self.span().end < self.token_at(self.at + 1).span.start;
+            let joint = if is_spaced { " and" } else { " and " };
+            // `For each index, item` over a list has no such fix.
+            self.remark(error.help(help).guess(self.span(), joint));
         }
         let sequence = if self.eat("and") || self.is(",") && self.ahead_is(2, "in") && self.eat(",")
         {

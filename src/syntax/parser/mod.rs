@@ -216,6 +216,9 @@ impl<'a> Parser<'a> {
         // What is read again after backtracking warns again.
         self.diagnostics.sort_by_key(|it| it.primary.span);
         self.diagnostics.dedup();
+        if !self.diagnostics.is_empty() && self.has_unpaired_mark() {
+            (self.diagnostics.iter_mut()).for_each(|it| it.is_guess = true);
+        }
         (self.outline, self.diagnostics)
     }
 

@@ -27,6 +27,12 @@ impl Parser<'_> {
         }
     }
 
+    /// With a quote or a parenthesis missing, what is read as code may be a text or a comment.
+    pub(super) fn has_unpaired_mark(&self) -> bool {
+        let mut invalid = self.tokens.iter().filter(|it| it.kind == Kind::Invalid);
+        invalid.any(|it| self.source(it.span).starts_with(['"', '\'', ')']))
+    }
+
     /// Reports a misspelling of `word`, and takes it as meant.
     pub(super) fn eat_typo_for(&mut self, word: &str) -> bool {
         // Any short word is close to some other.
@@ -37,7 +43,7 @@ impl Parser<'_> {
             self.report(
                 self.expected(&format!("`{word}`"))
                     .help(format!("did you mean `{word}`?"))
-                    .edit(self.span(), word),
+                    .guess(self.span(), word),
             );
             self.advance();
         }

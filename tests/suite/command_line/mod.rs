@@ -1,6 +1,7 @@
 //! The `vox` command, as a user drives it.
 
 mod building;
+mod fixing;
 mod formatting;
 mod installation;
 mod messages;

@@ -196,8 +196,11 @@ impl Checker<'_> {
         let text = format!("{spelled}'s {}", spelling(word));
         let help = format!("write `{text}`");
         if !owner.is_broken() && self.has_member(owner.ty(), word, row) {
-            let is_quoted_whole = !text.contains("...");
-            return Some((help, is_quoted_whole.then_some(Edit { span: call, text })));
+            // After anything longer, the `'s` might take only its last part.
+            let is_whole = spelled.starts_with(['{', '[']) && spelled.ends_with(['}', ']'])
+                || matches!(owner.tree.kind, ExpressionKind::Read(_));
+            let is_certain = is_whole && !text.contains("...");
+            return Some((help, is_certain.then_some(Edit { span: call, text })));
         }
         let may_have_it = owner.is_broken() || owner.ty() == Type::Value;
         let is_known =

@@ -65,8 +65,8 @@ impl Checker<'_> {
             .help(format!(
                 "to apply it to the result, add braces: `{{{group}}}{rest}`"
             ))
-            .edit(whole.before(), "{")
-            .edit(subject.after(), "}");
+            .guess(whole.before(), "{")
+            .guess(subject.after(), "}");
         self.report(diagnostic);
         true
     }
