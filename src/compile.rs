@@ -5,6 +5,7 @@ use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use crate::abi::Machine;
+use crate::abi::inspection::Inspection;
 use crate::check::index::Index;
 use crate::check::tree::Program;
 use crate::codegen::Target;
@@ -32,7 +33,8 @@ pub struct Options {
     pub verify: bool,
     /// Keep the text of the IR after this pass.
     pub dump_after: Option<opt::DumpAfter>,
-    /// Add symbols and line tables, in which relative paths start from this folder.
+    /// Add symbols and line tables, in which relative paths start from this folder. Unless
+    /// the program is optimised, add its variables too.
     pub debug_folder: Option<PathBuf>,
     /// Use the allocator that reports leaks and misuse.
     pub checked_heap: bool,
@@ -205,6 +207,7 @@ fn importer<'a>(loader: &'a dyn Loader, options: &'a Options) -> Importer<'a> {
 /// One executable or shared object, on its way through the optimiser and the target.
 struct Unit {
     module: Module,
+    inspections: Vec<Inspection>,
     linking: elf::Linking,
     /// The text of the `.lib`, if it is a shared object.
     interface: String,
@@ -324,12 +327,14 @@ impl<'a> Pipeline<'a> {
         let options = lower::Options {
             checked_heap,
             machine: self.options.machine,
+            is_inspectable: self.options.debug_folder.is_some() && !self.options.optimise,
         };
         let Some(soname) = self.options.shared_object.clone() else {
-            let module = lower::lower(programs.first()?, &self.sources, options);
+            let (module, inspections) = lower::lower(programs.first()?, &self.sources, options);
             self.require(importer.link_c_functions(&module).map_err(unplaced))?;
             return Some(Unit {
                 module,
+                inspections,
                 linking: importer.links.into_linking(None, loader),
                 header: String::new(),
                 interface: String::new(),
@@ -347,8 +352,11 @@ impl<'a> Pipeline<'a> {
             soname,
             layout_version,
         };
+        let (module, inspections) =
+            lower::lower_libraries(programs, &exports.symbols, &self.sources, options);
         Some(Unit {
-            module: lower::lower_libraries(programs, &exports.symbols, &self.sources, options),
+            module,
+            inspections,
             linking: importer.links.into_linking(Some(library), loader),
             header,
             interface: exports.interface,
@@ -383,6 +391,7 @@ impl<'a> Pipeline<'a> {
         let options = codegen::Options {
             verify: self.options.verify,
             linking: unit.linking,
+            inspections: unit.inspections,
         };
         // Made only on demand, so that IR which the target rejects can still be read.
         let code = LazyCell::new(|| codegen::compile_with::<T>(module, cfgs, &options));

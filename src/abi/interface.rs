@@ -98,7 +98,7 @@ macro_rules! search {
     )*};
 }
 
-const fn compare(mut left: &[u8], mut right: &[u8]) -> isize {
+pub(super) const fn compare(mut left: &[u8], mut right: &[u8]) -> isize {
     while let ([one, left_rest @ ..], [other, right_rest @ ..]) = (left, right) {
         if *one != *other {
             return *one as isize - *other as isize;

@@ -6,6 +6,7 @@
 //! A 32-bit machine keeps only the low half of a count of references, and no more fits the word after it.
 
 use super::Type;
+use super::interface::compare;
 
 /// A part of a block, written `block's room` in a support routine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +78,7 @@ macro_rules! layouts {
                 }
             }
 
-            pub fn fields(self) -> &'static [Field] {
+            pub const fn fields(self) -> &'static [Field] {
                 match self {
                     $(Layout::$layout => const { &[$($field),*] },)*
                 }
@@ -164,8 +165,18 @@ impl Layout {
 
 impl Field {
     /// Whether a block has it is for the build to check, which also refuses a second field of one name.
-    pub fn named(name: &str) -> Option<Field> {
-        let mut all = Layout::ALL.iter().flat_map(|layout| layout.fields());
-        all.find(|field| field.name == name).copied()
+    pub const fn named(name: &str) -> Option<Field> {
+        let mut layouts = Layout::ALL;
+        while let [layout, others @ ..] = layouts {
+            let mut fields = layout.fields();
+            while let [field, rest @ ..] = fields {
+                if compare(field.name.as_bytes(), name.as_bytes()) == 0 {
+                    return Some(*field);
+                }
+                fields = rest;
+            }
+            layouts = others;
+        }
+        None
     }
 }

@@ -10,11 +10,13 @@
 //! | `feature` | what a support routine can ask about the program |
 //! | `contract` | what a support routine promises its callers |
 //! | `interface` | what the runtime defines |
+//! | `inspection` | where a debugger finds the variables |
 //! | `c` | C's types and calling conventions |
 
 pub mod c;
 mod contract;
 mod feature;
+pub mod inspection;
 mod interface;
 mod intrinsic;
 pub mod layout;

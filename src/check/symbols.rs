@@ -223,6 +223,7 @@ impl Thing {
                 _ => ThingKind::Choice(options.collect()),
             },
             fields: self.fields.iter().map(field).collect(),
+            is_conduit: self.conduit.is_some(),
         }
     }
 }

@@ -101,6 +101,8 @@ pub struct Thing {
     pub name: String,
     pub kind: ThingKind,
     pub fields: Vec<ThingField>,
+    /// A channel or a thread, whose one field the program cannot see.
+    pub is_conduit: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -131,6 +133,11 @@ pub struct Variable {
     pub span: Span,
     /// A parameter or a loop's variable that is given an [`ExpressionKind::Lend`].
     pub is_changeable: bool,
+}
+
+impl Variable {
+    /// The name of one that the program cannot name, but that may outlast its sentence.
+    pub const HIDDEN: &str = "(hidden)";
 }
 
 #[derive(Clone, Debug, Default)]

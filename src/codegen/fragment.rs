@@ -19,6 +19,8 @@ pub struct Code<T: Target> {
     pub tables: Vec<(Label, Vec<FragmentId>)>,
     /// The fragments that are reached, by rank, as of the last time that jumps were threaded.
     pub ranked: Vec<FragmentId>,
+    /// See [`Routine::area`](super::routine::Routine::area).
+    pub area: i32,
 }
 
 /// Flags mean nothing when a fragment starts, until tails are shared.

@@ -110,13 +110,15 @@ impl<'a> Contents<'a> {
 }
 
 impl<'a> Image<'a> {
+    /// `kept` is data that no instruction need name.
     pub fn new<T: Target>(
         module: &'a Module,
         linking: &'a Linking,
         routines: &[Routine<T>],
         labels: &Labels,
+        kept: &[Label],
     ) -> Result<Self, Error> {
-        let encoded = |is_near| Self::encode(module, linking, routines, labels, is_near);
+        let encoded = |is_near| Self::encode(module, linking, routines, labels, kept, is_near);
         encoded(true).or_else(|_| encoded(false))
     }
 
@@ -125,11 +127,13 @@ impl<'a> Image<'a> {
         linking: &'a Linking,
         routines: &[Routine<T>],
         labels: &Labels,
+        kept: &[Label],
         is_near: bool,
     ) -> Result<Self, Error> {
         let machine: &elf::Machine = &const { T::ELF };
         let (code, mut addresses) = Assembly::new(routines, labels, is_near)?;
-        let contents = Contents::new(module, routines, code.named_labels(), labels);
+        let named = code.named_labels().chain(kept.iter().copied());
+        let contents = Contents::new(module, routines, named, labels);
         let (code_size, mut constants_size) = (code.size(), 0u64);
         for (label, constant) in &contents.constants {
             addresses[label.index()] = constants_size.next_multiple_of(constant.alignment(machine));

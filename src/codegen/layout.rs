@@ -101,6 +101,7 @@ fn order<T: Target>(code: &Code<T>) -> Vec<FragmentId> {
 
 /// Appends the code, whose jumps have been threaded, to a routine.
 pub fn lay_out<T: Target>(code: Code<T>, routine: &mut Routine<T>, labels: &mut Labels) {
+    routine.area = code.area;
     let order = order(&code);
     let mut names: Table<FragmentId, Option<Label>> = code.fragments.beside(None);
     let mut name = |id: FragmentId| *names[id].get_or_insert_with(|| labels.fresh(Referent::Local));

@@ -59,6 +59,8 @@ pub struct Function<'a, T: Target> {
     pub bindings: Vec<Binding>,
     /// The size of its stack areas, which end at `LOCALS`.
     pub area_bytes: i32,
+    /// The offset from `LOCALS` of its `StackArea`, if it has just one.
+    pub area: i32,
     /// The registers that its own caller keeps, but that carry the arguments of its calls.
     pub lent: RegisterSet,
     /// Whether any block does.

@@ -40,9 +40,10 @@ use self::convention::{Signature, Summary};
 use self::image::Image;
 use self::label::{Labels, Referent};
 use self::register::RegisterSet;
-use self::routine::Routine;
+use self::routine::{Item, Routine};
 use self::target::Instruction;
 pub use self::target::Target;
+use crate::abi::inspection::{Inspection, frame_of};
 use crate::elf::{self, Linking};
 use crate::ir::{CallGraph, Cfg, Cfgs, FunctionId, Hotness, Linkage, Module, Op, Primitive, Table};
 
@@ -51,6 +52,8 @@ pub struct Options {
     /// Check the register allocation.
     pub verify: bool,
     pub linking: Linking,
+    /// The variables to describe to a debugger.
+    pub inspections: Vec<Inspection>,
 }
 
 /// A fault of the compiler, or a program too large to address.
@@ -69,6 +72,7 @@ impl std::error::Error for Error {}
 pub struct Program<'a, T: Target> {
     module: &'a Module,
     linking: &'a Linking,
+    inspections: &'a [Inspection],
     labels: Labels,
     /// The entry, the rest of the program, and then the support routines.
     routines: Vec<Routine<T>>,
@@ -78,6 +82,7 @@ pub struct Program<'a, T: Target> {
 /// What the functions of one module share while they are compiled.
 struct Context<'a> {
     module: &'a Module,
+    inspections: &'a [Inspection],
     position_independent: bool,
     verify: bool,
     /// Those of the functions that are reached.
@@ -103,6 +108,7 @@ pub fn compile_with<'a, T: Target>(
     let hotness = Hotness::new(module, &calls, &cfgs);
     let mut context = Context {
         module,
+        inspections: &options.inspections,
         position_independent: options.linking.library.is_some(),
         verify: options.verify,
         signatures: module.functions.beside(Signature::default()),
@@ -112,6 +118,8 @@ pub fn compile_with<'a, T: Target>(
         context.signatures[id] = T::signature(&module.functions[id]);
     }
     let mut labels = Labels::new(module);
+    let stand_ins = options.inspections.iter().map(|it| it.stand_in);
+    let kept: Vec<_> = stand_ins.map(|it| labels.of(Referent::Data(it))).collect();
     let mut routines = Vec::with_capacity(calls.order().len());
     for &id in calls.order() {
         let routine = match cfgs[id].take() {
@@ -126,7 +134,8 @@ pub fn compile_with<'a, T: Target>(
     Ok(Program {
         module,
         linking: &options.linking,
-        image: Image::new(module, &options.linking, &routines, &labels)?,
+        inspections: &options.inspections,
+        image: Image::new(module, &options.linking, &routines, &labels, &kept)?,
         labels,
         routines,
     })
@@ -205,7 +214,10 @@ impl Context<'_> {
             };
             tails::make_tail_calls(&mut code, is_compiled);
         }
-        tails::share(&mut code);
+        let is_inspected = frame_of(self.inspections, id).is_some();
+        if !is_inspected {
+            tails::share(&mut code);
+        }
         layout::thread_jumps(&mut code);
         self.summaries[id] = Some(Summary {
             clobbers,
@@ -214,6 +226,12 @@ impl Context<'_> {
         let mut routine = Routine::new(id, labels);
         if let Some(check) = source.abi_check {
             routine.items = T::export_thunk(check, source.span, labels);
+        }
+        if is_inspected {
+            let line = |instruction| Item::line(instruction, source.span);
+            routine
+                .items
+                .extend(T::prologue_mark().into_iter().map(line));
         }
         layout::lay_out(code, &mut routine, labels);
         Ok(routine)

@@ -37,6 +37,8 @@ pub struct Routine<T: Target> {
     pub label: Label,
     pub items: Vec<Item<T>>,
     pub tables: Vec<JumpTable>,
+    /// The offset of its `StackArea`, if it has just one, from the stack pointer on entry.
+    pub area: i32,
 }
 
 impl<T: Target> Routine<T> {
@@ -47,6 +49,7 @@ impl<T: Target> Routine<T> {
             label: labels.of(Referent::Function(function)),
             items: Vec::new(),
             tables: Vec::new(),
+            area: 0,
         }
     }
 

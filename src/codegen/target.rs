@@ -109,6 +109,10 @@ pub trait Target: Sized + 'static {
 
     /// What stands before an export's body: its ABI hash, and the entry point for Vox callers.
     fn export_thunk(check: AbiCheck, span: Span, labels: &mut Labels) -> Vec<Item<Self>>;
+    /// What gdb must find first in a function, to step past its prologue. It changes nothing.
+    fn prologue_mark() -> Vec<Self::Instruction> {
+        Vec::new()
+    }
     /// Calls the address that the loader leaves in `slot`, after any ABI check.
     fn import_thunk(
         function: &Function,

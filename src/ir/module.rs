@@ -1,5 +1,7 @@
 //! A whole program: functions, data and global variables.
 
+use std::ops::Range;
+
 use super::table::id;
 use super::{CallGraph, Cfg, Cfgs, Function, Op, Table, Type};
 
@@ -20,6 +22,8 @@ pub struct Module {
     pub stack_guard: Option<StackGuard>,
     /// A module that has these has its words split, as the last step of optimising.
     pub emulation: Option<Emulation>,
+    /// The data into which the splitting has packed the globals, and the bytes of each.
+    pub packed_globals: Option<(DataId, Vec<(GlobalId, Range<i32>)>)>,
 }
 
 impl Module {
@@ -85,4 +89,9 @@ pub struct Global {
     /// For people, and not unique.
     pub name: String,
     pub ty: Type,
+}
+
+impl Global {
+    /// Comes before a word's name, in that of the global which the splitting adds for it.
+    pub const HIGH_HALF: &str = "high half of ";
 }

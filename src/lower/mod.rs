@@ -10,11 +10,13 @@ mod data;
 mod errors;
 mod expressions;
 mod function;
+mod inspection;
 mod memory;
 mod module;
 mod statements;
 
 use crate::abi::Machine;
+use crate::abi::inspection::Inspection;
 use crate::check::tree::{self, Foreign, Program};
 use crate::ir::Module;
 use crate::source::Sources;
@@ -27,10 +29,15 @@ pub struct Options {
     /// Build with the checking allocator.
     pub checked_heap: bool,
     pub machine: Machine,
+    /// Keep each variable where a debugger can find it. The module must not be optimised.
+    pub is_inspectable: bool,
 }
 
+/// A module, and where its variables lie if it is to be inspected.
+pub type Lowered = (Module, Vec<Inspection>);
+
 /// An executable.
-pub fn lower(program: &Program, sources: &Sources, options: Options) -> Module {
+pub fn lower(program: &Program, sources: &Sources, options: Options) -> Lowered {
     let role = if program.imports.is_empty() {
         Role::Alone
     } else {
@@ -38,8 +45,9 @@ pub fn lower(program: &Program, sources: &Sources, options: Options) -> Module {
     };
     let summary = Summary::new(program);
     let mut unit = Unit::new(program, &summary, sources, options, role);
+    unit.begin_inspection();
     entry::lower_program(&mut unit);
-    unit.module
+    unit.into_lowered()
 }
 
 /// One shared object that holds all these libraries. `symbols` has a list for each, in the order of
@@ -49,14 +57,14 @@ pub fn lower_libraries(
     symbols: &[Vec<Foreign>],
     sources: &Sources,
     options: Options,
-) -> Module {
+) -> Lowered {
     let summaries: Vec<_> = programs.iter().map(Summary::new).collect();
     let Some((first, summary)) = programs.iter().zip(&summaries).next() else {
-        return Module::default();
+        return Lowered::default();
     };
     let mut unit = Unit::new(first, summary, sources, options, Role::Library);
     entry::lower_libraries(&mut unit, programs, &summaries, symbols);
-    unit.module
+    unit.into_lowered()
 }
 
 /// The runtime, from the trees of its routines, which are in the order of its interface.

@@ -19,6 +19,12 @@ a number called total is 'count down' of start.
 Print total.
 "#;
 
+/// What a backtrace shows of its two innermost calls, with each set of flags.
+pub const GREETER_ARGUMENTS: [(&[&str], [&str; 2]); 2] = [
+    (&["-g"], ["", ""]),
+    (&["-g", "-O0"], ["steps=0", "steps=1"]),
+];
+
 fn emit(source: &str, what: &str) -> String {
     let folder = Folder::new();
     folder.write("main.vox", source);
@@ -213,11 +219,17 @@ fn gdb(source: &str, flags: &[&str], commands: &[&str]) -> String {
 #[test]
 #[ignore = "needs gdb"]
 fn gdb_stops_at_a_line_and_names_the_callers() {
-    for flags in [&["-g"][..], &["-g", "-O0"]] {
+    for (flags, [inner, outer]) in GREETER_ARGUMENTS {
         let said = gdb(GREETER, flags, &["break main.vox:3", "run", "backtrace"]);
         let frames: Vec<_> = said.lines().filter(|line| line.starts_with('#')).collect();
-        assert!(frames[0].ends_with("count down () at main.vox:3"), "{said}");
-        assert!(frames[1].ends_with("count down () at main.vox:6"), "{said}");
+        assert!(
+            frames[0].ends_with(&format!("count down ({inner}) at main.vox:3")),
+            "{said}"
+        );
+        assert!(
+            frames[1].ends_with(&format!("count down ({outer}) at main.vox:6")),
+            "{said}"
+        );
         assert!(frames.last().unwrap().ends_with("at main.vox:9"), "{said}");
     }
 }

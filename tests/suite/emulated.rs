@@ -4,7 +4,7 @@ use vox::codegen::Target;
 
 use crate::c::{conventions, header};
 use crate::cross::{self, debugging, libraries, listing, reach};
-use crate::{generated, modules, programs, target, threads};
+use crate::{generated, modules, programs, target, threads, variables};
 
 /// A test for each function, which is given the machine.
 macro_rules! for_machine {
@@ -77,6 +77,8 @@ macro_rules! machines {
             for_machine! { $target, "needs qemu-user and gdb-multiarch":
                 debugging::gdb_stops_at_a_line_and_names_the_callers,
                 debugging::the_stack_unwinds_from_every_instruction,
+                variables::gdb_shows_every_type,
+                variables::gdb_shows_what_is_in_scope_and_nothing_stale,
             }
 
             #[test]

@@ -33,5 +33,6 @@ mod syntax;
 mod system;
 mod target;
 mod threads;
+mod variables;
 mod wasi;
 mod wide;

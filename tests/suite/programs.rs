@@ -124,6 +124,15 @@ fn suits_wasi(source: &Path) -> bool {
     !needs_linux(&check.arg(source).run())
 }
 
+/// For a debugger, variables lie in memory and fewer are moved. What is held to its memory needs the moves.
+#[test]
+fn all_run_alike_when_built_for_a_debugger() {
+    let mut sources: Vec<_> = TOPICS.iter().flat_map(|topic| selected(topic)).collect();
+    sources.retain(|it| sidecar(it, "refused").or(sidecar(it, "maxrss")).is_none());
+    let flags = ["--verify", "-g", "-O0", "--check-heap"];
+    check_each(sources, |source| check_run(source, Machine::HOST, &flags));
+}
+
 fn check_each(sources: Vec<PathBuf>, check: impl Fn(&Path) -> Result<(), String>) {
     let mut failures = String::new();
     for source in sources {

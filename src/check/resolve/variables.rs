@@ -140,7 +140,7 @@ impl Resolver<'_> {
 
     /// A variable that the program cannot name. Unlike a temporary, it may outlast its sentence.
     pub fn hidden(&mut self, ty: Type, span: Span) -> VariableId {
-        let name = "(hidden)".into();
+        let name = Variable::HIDDEN.into();
         self.body.locals.push(Variable {
             name,
             ty,

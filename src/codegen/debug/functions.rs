@@ -7,7 +7,7 @@ use gimli::write::{self, Address, AttributeValue, RangeList, Unit, UnitEntryId};
 use rustc_hash::FxHashMap;
 
 use super::lines::Row;
-use super::{Placed, without_nul};
+use super::{Placed, name_of};
 use crate::codegen::target::Target;
 use crate::ir::InlinedCall;
 use crate::source::Span;
@@ -29,7 +29,7 @@ impl<'a> Functions<'a> {
         }
     }
 
-    pub fn add<T: Target>(&mut self, name: &str, placed: &Placed<T>, rows: &[Row]) {
+    pub fn add<T: Target>(&mut self, name: &str, placed: &Placed<T>, rows: &[Row]) -> UnitEntryId {
         let id = self.named(name);
         let entry = self.unit.get_mut(id);
         let start = AttributeValue::Address(Address::Constant(placed.start));
@@ -39,15 +39,14 @@ impl<'a> Functions<'a> {
             AttributeValue::Udata(placed.size.into()),
         );
         self.add_calls(id, rows.iter().collect(), 0);
+        id
     }
 
     fn named(&mut self, name: &str) -> UnitEntryId {
         let id = self.unit.add(self.unit.root(), dwarf::DW_TAG_subprogram);
         let entry = self.unit.get_mut(id);
-        entry.set(
-            dwarf::DW_AT_name,
-            AttributeValue::String(without_nul(name).into()),
-        );
+        let (attribute, name) = name_of(name);
+        entry.set(attribute, name);
         entry.set(dwarf::DW_AT_external, AttributeValue::FlagPresent);
         id
     }

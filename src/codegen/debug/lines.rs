@@ -78,6 +78,7 @@ impl<'a> Lines<'a> {
             let entry = self.program.row();
             entry.address_offset = row.addresses.start - self.start;
             (entry.file, entry.line) = (row.place.file, row.place.line);
+            entry.prologue_end = placed.is_prologue_end(row.addresses.start);
             self.program.generate_row();
         }
         rows
@@ -108,7 +109,11 @@ impl<'a> Lines<'a> {
                 calls: calls.map(|(call, site)| (call, self.place(site))).collect(),
             };
             match rows.last_mut() {
-                Some(before) if row.continues(before) => continue,
+                Some(before)
+                    if row.continues(before) && !placed.is_prologue_end(row.addresses.start) =>
+                {
+                    continue;
+                }
                 Some(before) => before.addresses.end = row.addresses.start,
                 None => {}
             }

@@ -5,19 +5,25 @@
 mod frames;
 mod functions;
 mod lines;
+mod types;
+mod variables;
 
 use std::path::Path;
 
 use gimli::write::{Address, AttributeValue, DwarfUnit, EndianVec, Sections};
 use gimli::{Encoding, Format, LittleEndian, constants as dwarf};
+use rustc_hash::FxHashMap;
 
 use self::functions::Functions;
 use self::lines::Lines;
+use self::variables::Variables;
 use super::label::Referent;
 use super::routine::{Item, Routine};
 use super::target::Target;
 use super::{Error, Program, is_program};
+use crate::abi::inspection::frame_of;
 use crate::elf::{Debugging, Symbol};
+use crate::ir::{DataId, Global};
 use crate::source::Sources;
 
 fn encoding<T: Target>() -> Encoding {
@@ -35,6 +41,14 @@ struct Placed<'a, T: Target> {
     size: u32,
     /// The offset at which each item starts, and then the size.
     offsets: Vec<u32>,
+    /// If its variables are described, the size of the code before its first sentence.
+    prologue: Option<u32>,
+}
+
+impl<T: Target> Placed<'_, T> {
+    fn is_prologue_end(&self, address: u64) -> bool {
+        self.prologue.map(|size| self.start + u64::from(size)) == Some(address)
+    }
 }
 
 impl<T: Target> Program<'_, T> {
@@ -85,6 +99,7 @@ impl<T: Target> Program<'_, T> {
         let size = placed.iter().map(|placed| u64::from(placed.size)).sum();
 
         let mut dwarf = DwarfUnit::new(encoding::<T>());
+        let unit = &mut dwarf.unit;
         let mut lines = Lines::new(
             encoding::<T>(),
             self.module,
@@ -92,19 +107,33 @@ impl<T: Target> Program<'_, T> {
             [directory, source],
             start,
         );
-        let mut functions = Functions::new(&mut dwarf.unit, start);
+        let mut functions = Functions::new(unit, start);
+        let mut entries = Vec::new();
         for placed in placed {
             let name = &self.module.functions[placed.routine.function].name;
-            functions.add(name, placed, &lines.add(placed));
+            entries.push(functions.add(name, placed, &lines.add(placed)));
         }
-        dwarf.unit.line_program = lines.finish(size);
+        unit.line_program = lines.finish(size);
+
+        let addresses = self.data_addresses();
+        for inspection in self.inspections {
+            let mut variables = Variables::new(unit, inspection, &addresses);
+            for (placed, &entry) in placed.iter().zip(&entries) {
+                if let Some(frame) = inspection.frames.get(&placed.routine.function) {
+                    variables.add_frame(entry, frame, placed, start);
+                }
+            }
+        }
 
         let producer = concat!("vox ", env!("CARGO_PKG_VERSION"));
-        let root = dwarf.unit.get_mut(dwarf.unit.root());
-        root.set(
-            dwarf::DW_AT_producer,
-            AttributeValue::String(producer.into()),
-        );
+        let root = unit.get_mut(unit.root());
+        // On ARM, gdb steps past the prologues of a producer that it does not know only if there is none.
+        if self.inspections.is_empty() {
+            root.set(
+                dwarf::DW_AT_producer,
+                AttributeValue::String(producer.into()),
+            );
+        }
         root.set(
             dwarf::DW_AT_name,
             AttributeValue::String(path_bytes(source)),
@@ -132,15 +161,51 @@ impl<T: Target> Program<'_, T> {
                 }
                 offsets.push(size);
             }
+            let header = self.module.functions[routine.function].span;
+            let prologue = frame_of(self.inspections, routine.function).and_then(|frame| {
+                let is_sentence = |item: &Item<T>| matches!(item, Item::Line(line) if line.span != header && frame.scope_of.contains_key(&line.span));
+                Some(offsets[routine.items.iter().position(is_sentence)?])
+            });
             let start = self.image.address(routine.label);
             placed.push(Placed {
                 routine,
                 start,
                 size,
                 offsets,
+                prologue,
             });
         }
         placed
+    }
+
+    /// Of the data that is kept.
+    fn data_addresses(&self) -> FxHashMap<DataId, u64> {
+        let contents = &self.image.contents;
+        let constants = contents.constants.iter().map(|it| it.0);
+        let labels = constants.chain(contents.zeroed.iter().map(|it| it.0));
+        let address = |label| match self.labels.referent(label) {
+            Referent::Data(id) => Some((id, self.image.address(label))),
+            _ => None,
+        };
+        labels.filter_map(address).collect()
+    }
+
+    /// A 32-bit machine has them in one block. A word's two halves are one symbol, if they are neighbours.
+    fn packed_globals(&self) -> Option<Vec<Symbol>> {
+        let (data, globals) = self.module.packed_globals.as_ref()?;
+        let start = *self.data_addresses().get(data)?;
+        let mut symbols = Vec::<Symbol>::new();
+        for (global, bytes) in globals {
+            let name = without_nul(&self.module.globals[*global].name);
+            let addresses = start + bytes.start as u64..start + bytes.end as u64;
+            match symbols.last_mut() {
+                Some(low) if name.strip_prefix(Global::HIGH_HALF) == Some(&low.name) => {
+                    low.addresses.end = addresses.end
+                }
+                _ => symbols.push(Symbol { name, addresses }),
+            }
+        }
+        Some(symbols)
     }
 
     fn symbols(&self, placed: &[Placed<T>]) -> Vec<Symbol> {
@@ -153,9 +218,11 @@ impl<T: Target> Program<'_, T> {
             .iter()
             .map(|(label, constant)| (*label, constant.size()));
         let all = code.chain(constants).chain(contents.zeroed.iter().copied());
+        let packed = module.packed_globals.as_ref().map(|it| it.0);
         let symbol = |(label, size)| {
             let name = match self.labels.referent(label) {
                 Referent::Function(id) => &module.functions[id].name,
+                Referent::Data(id) if Some(id) == packed => return None,
                 Referent::Data(id) => &module.data[id].name,
                 Referent::Global(id) => &module.globals[id].name,
                 Referent::Float(_)
@@ -171,8 +238,14 @@ impl<T: Target> Program<'_, T> {
                 addresses: start..start + size,
             })
         };
-        all.filter_map(symbol).collect()
+        let globals = self.packed_globals().unwrap_or_default();
+        all.filter_map(symbol).chain(globals).collect()
     }
+}
+
+fn name_of(name: &str) -> (dwarf::DwAt, AttributeValue) {
+    let name = AttributeValue::String(without_nul(name).into());
+    (dwarf::DW_AT_name, name)
 }
 
 /// ELF and DWARF both end a string at its first NUL.

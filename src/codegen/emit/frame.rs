@@ -66,6 +66,11 @@ impl Frame {
         }
     }
 
+    /// The offset of `LOCALS` from the stack pointer on entry.
+    pub fn locals(&self) -> i32 {
+        -self.saved_bytes
+    }
+
     pub fn covers(&self, block: Block) -> bool {
         self.covered[block]
     }

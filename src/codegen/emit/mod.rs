@@ -56,17 +56,20 @@ pub fn emit<T: Target>(
     position_independent: bool,
 ) -> (Code<T>, RegisterSet) {
     let moves = function.bindings.len() + function.arguments.len();
+    let frame = Frame::new(function, allocation);
+    let area = frame.locals() + function.area;
     let mut emitter = Emitter {
         function,
         allocation,
         position_independent,
-        frame: Frame::new(function, allocation),
+        frame,
         moves: ParallelMove::default(),
         code: Code {
             fragments: block_fragments(function),
             lines: Vec::with_capacity(function.steps.len() * 5 / 4 + moves + 16),
             tables: Vec::new(),
             ranked: Vec::new(),
+            area,
         },
         current: FragmentId::new(0),
         first_line: 0,

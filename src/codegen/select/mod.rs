@@ -103,6 +103,7 @@ pub fn select<'a, T: Target>(
             arguments: Vec::with_capacity(blocks),
             bindings: Vec::with_capacity(size / 2),
             area_bytes: 0,
+            area: 0,
             lent: RegisterSet::NONE,
             returns: false,
             role: match super::is_program(context.module, id) {
@@ -271,6 +272,7 @@ impl<T: Target> Selector<'_, T> {
                 let known = self.areas.get(&value).copied();
                 let offset = known.unwrap_or_else(|| self.new_area(bytes));
                 self.areas.insert(value, offset);
+                self.selected.area = offset;
                 self.needs_frame = true;
                 Operand::Address(Memory::at(LOCALS, offset))
             }

@@ -171,6 +171,7 @@ pub fn assemble(text: &str) -> Result<Vec<u8>, Error> {
     let mut labels = Labels::default();
     let label = labels.fresh(Referent::Local);
     let routines = [Routine::<X86_64> {
+        area: 0,
         function: FunctionId::new(0),
         label,
         items: parse(text, label, &mut labels).map_err(Error)?,

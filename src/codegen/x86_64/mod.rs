@@ -124,6 +124,10 @@ impl Target for X86_64 {
         thunks::export(check, span, labels)
     }
 
+    fn prologue_mark() -> Vec<Instruction> {
+        thunks::prologue_mark()
+    }
+
     fn import_thunk(
         function: &Function,
         signature: &Signature,

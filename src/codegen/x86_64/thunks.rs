@@ -32,6 +32,15 @@ pub fn export(AbiCheck { hash, other }: AbiCheck, span: Span, labels: &mut Label
     lines.into_iter().chain([Item::Label(body)]).collect()
 }
 
+/// gdb looks for a frame pointer being set up.
+pub fn prologue_mark() -> Vec<Instruction> {
+    vec![
+        Instruction::unary(Mnemonic::Push, RBP),
+        Instruction::new(Mnemonic::Mov, Qword, RBP, RSP),
+        Instruction::bare(Mnemonic::Leave),
+    ]
+}
+
 /// Aligns the stack to 16, pushes the `words` that lie on it again, and calls the address in `slot`.
 pub fn import(function: &Function, words: i32, slot: Label, labels: &mut Labels) -> Vec<Item> {
     use Mnemonic::*;

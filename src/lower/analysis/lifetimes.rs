@@ -13,6 +13,8 @@
 //!
 //! Each counted word of a variable is followed by itself. Only so many are, those in loops first,
 //! and any other is simply held to the end.
+//!
+//! A debugger may read any variable at any sentence, so for one only what is replaced or returned is moved.
 
 use std::ops::Range;
 
@@ -20,6 +22,7 @@ use rustc_hash::FxHashMap;
 
 use super::accesses::{self, Access, Use, may_change_in_place};
 use super::summary::{Summary, changes_nested};
+use super::takeouts::runs_function;
 use crate::check::paths::{is_nested, unwrapped};
 use crate::check::tree::{
     Expression, ExpressionKind, FunctionId, Program, Statement, StatementKind, Type, Variable,
@@ -69,6 +72,7 @@ impl Lifetimes {
         summary: &Summary,
         shapes: &Shapes,
         function: Option<FunctionId>,
+        is_inspected: bool,
         is_own: impl Fn(VariableId) -> bool,
     ) -> Self {
         let tree = function.map_or(&program.main, |id| &program.functions[id.0 as usize]);
@@ -84,6 +88,7 @@ impl Lifetimes {
             loops: Vec::new(),
             stopped: Later::default(),
             pinned: 0,
+            watched: if is_inspected { Words::MAX } else { 0 },
             records: true,
             found: Lifetimes::default(),
         };
@@ -182,6 +187,8 @@ struct Analysis<'a> {
     stopped: Later,
     /// What the open loops are walking.
     pinned: Words,
+    /// What a debugger may read.
+    watched: Words,
     /// Unset while a loop is only being summarised.
     records: bool,
     found: Lifetimes,
@@ -333,6 +340,7 @@ impl Analysis<'_> {
     fn statement(&mut self, statement: &Statement, mut after: Later) -> Later {
         use StatementKind::*;
         after = after.or(self.stopped);
+        after.read |= self.watched;
         match &statement.kind {
             Try(body) => {
                 let outer = std::mem::replace(&mut self.stopped, after.or(self.lent));
@@ -358,7 +366,12 @@ impl Analysis<'_> {
             }
             Continue => return self.loops.last().map_or(after, |open| open.0),
             Break => return self.loops.last().map_or(after, |open| open.1),
-            Return(_) | Exit(_) | Fail(_) | PassOn(_) => after = self.stopped.or(self.lent),
+            Return(_) | Exit(_) | Fail(_) | PassOn(_) => {
+                after = self.stopped.or(self.lent);
+                if self.watched != 0 && runs_function(statement) {
+                    after.read = self.watched;
+                }
+            }
             ParseFlags(flags) => flags
                 .iter()
                 .for_each(|flag| after.read |= self.words_of(flag.variable, &[])),
@@ -508,7 +521,9 @@ impl Analysis<'_> {
             .fold(0, |set, (bit, _)| set | 1 << bit)
     }
 
-    fn note(&mut self, statement: &Statement, plan: Plan) {
+    fn note(&mut self, statement: &Statement, mut plan: Plan) {
+        plan.dropped &= !self.watched;
+        plan.unread &= !self.watched;
         if plan.only_looks || plan.dropped | plan.moved | plan.unread != 0 {
             self.found.plans.insert(statement, plan);
         }

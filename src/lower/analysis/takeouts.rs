@@ -6,7 +6,7 @@
 //! count here: those in collections, and the globals that functions share.
 
 use crate::lower::data::views::tail_owner;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::accesses::{self, as_extension, may_change_in_place};
 use super::summary::{Summary, global_bit};
@@ -22,7 +22,8 @@ const FURTHEST: usize = 64;
 
 #[derive(Default)]
 pub struct Takeouts {
-    reads: FxHashSet<*const Expression>,
+    /// Each with whether a debugger could stop while it leaves a gap in a variable that can be shown.
+    reads: FxHashMap<*const Expression, bool>,
     statements: FxHashSet<*const Statement>,
 }
 
@@ -42,13 +43,23 @@ impl Takeouts {
         takeouts
     }
 
-    pub fn takes(&self, read: &Expression) -> bool {
-        self.reads.contains(&std::ptr::from_ref(read))
+    pub fn takes(&self, read: &Expression, is_inspected: bool) -> bool {
+        let found = self.reads.get(&std::ptr::from_ref(read));
+        found.is_some_and(|&shows| !(shows && is_inspected))
     }
 
     pub fn happens_in(&self, statement: &Statement) -> bool {
         self.statements.contains(&std::ptr::from_ref(statement))
     }
+}
+
+/// Outside its blocks.
+pub fn runs_function(statement: &Statement) -> bool {
+    let mut found = false;
+    walk::expressions_of(statement, &mut |it| {
+        found |= walk::function_run(it).is_some()
+    });
+    found
 }
 
 struct Finder<'a> {
@@ -63,11 +74,12 @@ impl Finder<'_> {
         for (index, statement) in block.iter().enumerate() {
             // A `Try` may stop before anything is put back.
             let rest = if is_in_try { &[] } else { &block[index + 1..] };
-            let taken = self
-                .updated(statement)
-                .or_else(|| self.put_back(statement, rest));
+            let updated = self.updated(statement);
+            let taken = updated.or_else(|| self.put_back(statement, rest));
             if let Some(read) = taken.filter(|_| !self.summary.failures.may_halt(statement)) {
-                self.found.reads.insert(read);
+                let is_variable = matches!(read.kind, ExpressionKind::Read(_));
+                let shows = updated.is_none() || !is_variable && runs_function(statement);
+                self.found.reads.insert(read, shows);
                 self.found.statements.insert(statement);
             }
             let is_in_try = is_in_try || matches!(statement.kind, StatementKind::Try(_));

@@ -131,9 +131,11 @@ impl Body<'_, '_> {
         ]
         .concat();
         let data = self.unit.constant("shape", words, template);
-        self.code
-            .function
-            .address(Symbol::Data(data), 8 * (count as i32 + 2))
+        let offset = 8 * (count as i32 + 2);
+        if let Some(inspection) = self.unit.inspections.last_mut() {
+            inspection.things[thing.0 as usize].shape = Some((data, offset));
+        }
+        self.code.function.address(Symbol::Data(data), offset)
     }
 
     /// A block that takes over the fields' references.

@@ -150,6 +150,7 @@ impl Body<'_, '_> {
             let types = self.unit.shapes.ir_types(operand.ty);
             let zeros: Words = types.map(|ty| self.code.zero(ty)).collect();
             self.write(place, &zeros);
+            self.mark_unset(place.variable);
             if self.usage(place.variable).is_kept {
                 // Through a name that it has kept, the callee could change the thing that it is given.
                 *operand = self.unshare(operand.clone());

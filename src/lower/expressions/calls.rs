@@ -35,6 +35,8 @@ impl Body<'_, '_> {
         words.extend(threads_flag.then_some(self.code.slots[FLAG]));
 
         self.flush_for_call(function);
+        let stale = self.stale_during(function, arguments);
+        self.count_loans(stale.iter().copied(), 1);
         let callee = self.unit.function(function);
         let call = |body: &mut Self| {
             body.lending(&passed.borrowed_things, |body| {
@@ -47,6 +49,7 @@ impl Body<'_, '_> {
         });
         let returned: Words = results.drain(self.unit.shapes.width(result)..).collect();
         self.take_back(function, passed, &returned);
+        self.count_loans(stale, -1);
         let result = Operand::new(result, self.rejoin(skipped, results), Hold::Owned);
         let nesting = match self.unit.summary.results.loan(function) {
             Some(Loan::Element) => Nesting::Element,

@@ -150,6 +150,7 @@ impl<'unit, 'program> Body<'unit, 'program> {
         if let [flag] = rest {
             self.receive_flag(*flag);
         }
+        let is_inspected = self.is_inspected();
         if let Origin::Program(function) = self.origin {
             let is_own = |id| self.is_private(id) && !self.variables.is_borrowed(id);
             let Unit {
@@ -158,10 +159,14 @@ impl<'unit, 'program> Body<'unit, 'program> {
                 shapes,
                 ..
             } = &*self.unit;
-            self.lifetimes = Lifetimes::new(program, summary, shapes, function, is_own);
+            self.lifetimes =
+                Lifetimes::new(program, summary, shapes, function, is_inspected, is_own);
         }
         self.start_variables();
         self.start_flushing();
+        if is_inspected {
+            self.describe_frame();
+        }
         self.block(&self.function.body);
         self.finish();
         self.code.function

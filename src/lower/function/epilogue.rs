@@ -136,6 +136,7 @@ impl Body<'_, '_> {
             self.discard(collection);
         }
         let words = &[words, &self.returned_loans()].concat();
+        self.mark_released(true);
         let count = self.owners().len();
         if count > FEW && self.epilogues.spent >= BUDGET {
             return self.jump_to_epilogue(ending, words, moved);

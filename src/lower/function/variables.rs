@@ -1,7 +1,7 @@
 //! Where each variable lives, and what it holds when its function starts and ends.
 //!
 //! A local, or a top-level variable that no function names, is a run of slots. Other top-level
-//! variables are IR globals. A variable owns what it holds, except for a parameter that is never
+//! variables are IR globals. For a debugger, all that have names are cells in memory (`inspection`). A variable owns what it holds, except for a parameter that is never
 //! given anything else: that one borrows from the caller. A thing that the function changes is copied
 //! by the caller, which may know that no copy is needed.
 
@@ -10,11 +10,13 @@ use std::ops::Range;
 use super::body::{BAD_CAST, Body, FLAG, HALTED, Origin};
 use super::builder::Builder;
 use super::labels::Slots;
+use crate::abi::inspection::Cell;
 use crate::check::tree::{Function, Place, Statement, StatementKind, Type, VariableId};
 use crate::check::walk;
 use crate::ir::{self, GlobalId, Id, Op, Value};
 use crate::lower::analysis::early_reads;
 use crate::lower::analysis::usage::Usage;
+use crate::lower::inspection::cells;
 use crate::lower::memory::ownership::{Hold, Nesting, Operand};
 use crate::lower::module::unit::Unit;
 
@@ -22,6 +24,8 @@ pub struct Variables {
     /// The function's locals and, at the top level, the globals after them.
     all: Vec<Variable>,
     locals: usize,
+    /// The address of the area that holds its cells.
+    pub frame: Option<Value>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +42,7 @@ struct Variable {
 enum Home {
     Slots(usize),
     Globals(GlobalId),
+    Cell(Cell),
 }
 
 impl Variables {
@@ -47,11 +52,16 @@ impl Variables {
         } else {
             &[]
         };
+        let opened = (unit.inspects(function, origin))
+            .then(|| cells::open_frame(&function.locals, &unit.shapes, code));
+        let (frame, cells) = opened.unzip();
+        let mut cells = cells.into_iter().flatten();
         let locals = (0..).map(VariableId::Local).zip(&function.locals);
         let all = locals
             .chain((0..).map(VariableId::Global).zip(globals))
             .map(|(id, variable)| {
-                let home = shared_home(unit, id).unwrap_or_else(|| {
+                let cell = cells.next().flatten().map(Home::Cell);
+                let home = cell.or(shared_home(unit, id)).unwrap_or_else(|| {
                     let first = code.slots.count();
                     for ty in unit.shapes.ir_types(variable.ty) {
                         let zero = code.zero(ty);
@@ -70,6 +80,7 @@ impl Variables {
         Self {
             all: all.collect(),
             locals: function.locals.len(),
+            frame,
         }
     }
 
@@ -103,7 +114,10 @@ impl Variables {
 
 fn shared_home(unit: &Unit, id: VariableId) -> Option<Home> {
     match id {
-        VariableId::Global(index) => unit.shared[index as usize].map(Home::Globals),
+        VariableId::Global(index) => match unit.statics.cells.get(index as usize) {
+            Some(&cell) => Some(Home::Cell(cell)),
+            None => unit.shared[index as usize].map(Home::Globals),
+        },
         VariableId::Local(_) => None,
     }
 }
@@ -116,6 +130,13 @@ impl Body<'_, '_> {
     fn home(&self, id: VariableId) -> Home {
         shared_home(self.unit, id)
             .unwrap_or_else(|| self.variables.all[self.variables.position(id)].home)
+    }
+
+    pub fn cell(&self, id: VariableId) -> Option<Cell> {
+        match self.home(id) {
+            Home::Cell(cell) => Some(cell),
+            Home::Slots(_) | Home::Globals(_) => None,
+        }
     }
 
     pub fn usage(&self, id: VariableId) -> Usage {
@@ -141,7 +162,13 @@ impl Body<'_, '_> {
 
     /// Whether no other function can see it.
     pub fn is_private(&self, id: VariableId) -> bool {
-        matches!(self.home(id), Home::Slots(_))
+        match (self.home(id), id) {
+            (Home::Slots(_), _) | (_, VariableId::Local(_)) => true,
+            (Home::Cell(_), VariableId::Global(index)) => {
+                !self.unit.summary.globals[index as usize].shared
+            }
+            (Home::Globals(_), _) => false,
+        }
     }
 
     pub fn read(&mut self, place: &Place) -> Operand {
@@ -159,6 +186,7 @@ impl Body<'_, '_> {
                 let reads = range.map(global).map(Op::ReadGlobal).zip(types);
                 reads.map(|(read, ty)| self.code.emit(read, ty)).collect()
             }
+            Home::Cell(cell) => self.read_cell(cell, range, ty),
         };
         let volatile = match place.variable {
             VariableId::Global(index) => {
@@ -216,6 +244,7 @@ impl Body<'_, '_> {
                         .emit(Op::WriteGlobal(global, word), ir::Type::Void);
                 }
             }
+            Home::Cell(cell) => self.write_cell(cell, changes.map(|(at, &word)| (at, word))),
         }
     }
 
@@ -232,7 +261,7 @@ impl Body<'_, '_> {
         }
     }
 
-    /// The slots of a variable or of a field of it. One that functions share has none.
+    /// The slots of a variable or of a field of it. A global or a cell has none.
     pub fn slots_of(&self, id: VariableId, fields: &[u32]) -> Range<usize> {
         let Home::Slots(first) = self.home(id) else {
             return 0..0;

@@ -50,6 +50,8 @@ pub struct RoundLoan {
     /// How many loops are open round its own.
     depth: usize,
     variable: VariableId,
+    /// The variable in which the list lies.
+    holder: Option<VariableId>,
     loan: Loan,
     held: Vec<Operand>,
 }
@@ -151,6 +153,7 @@ impl Body<'_, '_> {
         rivals: &[Value],
         missing: impl FnOnce(&mut Self) -> Words,
     ) -> Loan {
+        let is_alone = is_alone && !self.is_inspected();
         let is_taken = |body: &mut Self, address| {
             rivals
                 .iter()
@@ -292,9 +295,11 @@ impl Body<'_, '_> {
         };
         let mut returned = Words::new();
         for index in 0..self.function.parameters as u32 {
-            let first = self.slots_of(VariableId::Local(index), &[]).start;
-            let words = self.unit.summary.loans.returned(function, index);
-            returned.extend(words.map(|word| self.code.slots[first + word]));
+            let mut words = self.unit.summary.loans.returned(function, index).peekable();
+            if words.peek().is_some() {
+                let held = self.read(&whole(VariableId::Local(index)));
+                returned.extend(words.map(|word| held.words[word]));
+            }
         }
         returned
     }
@@ -313,7 +318,8 @@ impl Body<'_, '_> {
         self.stop_if_failed(&held);
         let count = self.header(list_block, layout::USED);
         let ty = self.variable_type(variable);
-        let is_alone = Path::of(list).is_some_and(|path| !self.block_may_share(body, path.root));
+        let holder = Path::of(list).map(|path| path.root);
+        let is_alone = holder.is_some_and(|holder| !self.block_may_share(body, holder));
         let depth = self.loops.len();
         self.count_up_to(statement, count, body, None, &[], |this, offset, exit| {
             let zeros = |body: &mut Self| {
@@ -328,10 +334,12 @@ impl Body<'_, '_> {
             // The body may have shortened the list, through another name.
             this.code.require(loan.address, exit);
             this.write(&whole(variable), &loan.words);
+            this.count_loans(holder, 1);
             let held = held.clone();
             this.round_loans.push(RoundLoan {
                 depth,
                 variable,
+                holder,
                 loan,
                 held,
             });
@@ -386,7 +394,9 @@ impl Body<'_, '_> {
 
     fn repay_round(&mut self, round: &RoundLoan) {
         let held = self.read(&whole(round.variable));
+        self.mark_unset(round.variable);
         self.repay(&round.loan, &held.words);
+        self.count_loans(round.holder, -1);
     }
 }
 

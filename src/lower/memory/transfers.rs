@@ -36,6 +36,7 @@ impl Body<'_, '_> {
             (ExpressionKind::Read(place), _) => {
                 let emptied = self.emptied(operand.ty, &operand.words);
                 self.write(place, &emptied);
+                self.mark_unset(place.variable);
                 Operand {
                     hold: Hold::Owned,
                     ..operand
@@ -50,7 +51,8 @@ impl Body<'_, '_> {
     }
 
     pub fn is_transferred(&self, read: &Expression) -> bool {
-        self.lifetimes.transfer(read).is_some() || self.unit.summary.takeouts.takes(read)
+        self.lifetimes.transfer(read).is_some()
+            || self.unit.summary.takeouts.takes(read, self.is_inspected())
     }
 
     /// The words, with 0 for each that is counted. A file closes with its last name, so it stays, and
@@ -150,8 +152,10 @@ impl Body<'_, '_> {
     }
 
     pub fn slots_of_word(&self, word: Word) -> Range<usize> {
-        let first = self.slots_of(word.variable, &[]).start + word.index;
-        first..first + self.unit.shapes.width(word.ty)
+        let all = self.slots_of(word.variable, &[]);
+        let first = all.start + word.index;
+        // A cell has none.
+        first..all.end.min(first + self.unit.shapes.width(word.ty))
     }
 
     /// What a variable is to own, when this statement sets the whole of it.

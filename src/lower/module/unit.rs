@@ -10,12 +10,14 @@ use rustc_hash::FxHashMap;
 
 use super::symbols::Symbols;
 use super::{link, portable};
+use crate::abi::inspection::Inspection;
 use crate::abi::{Assembly, Feature, Query, Routine};
 use crate::check::tree::{self, Program};
 use crate::ir::{self, FunctionId, Global, GlobalId, Linkage, Module, Table};
 use crate::lower::Options;
 use crate::lower::analysis::summary::Summary;
 use crate::lower::function::body::{Body, Origin};
+use crate::lower::inspection::Statics;
 use crate::lower::memory::shape::{Shapes, ir_type};
 use crate::runtime;
 use crate::source::Sources;
@@ -32,6 +34,10 @@ pub struct Unit<'program> {
     pub module: Module,
     /// The first IR global of each top-level variable that functions share.
     pub shared: Vec<Option<GlobalId>>,
+    /// Where the top-level variables lie instead, for a debugger.
+    pub statics: Statics,
+    /// The last is that of the program in hand.
+    pub inspections: Vec<Inspection>,
     /// Empty unless this is the runtime itself.
     pub routine_trees: &'program [tree::Function],
     pub(super) symbols: Symbols,
@@ -99,6 +105,8 @@ impl<'program> Unit<'program> {
             has_threads,
             module,
             shared,
+            statics: Statics::default(),
+            inspections: Vec::new(),
             jobs: Table::default(),
             pending: BTreeSet::new(),
             stale: BTreeSet::new(),
@@ -119,6 +127,7 @@ impl<'program> Unit<'program> {
         self.shapes = Shapes::new(&program.things);
         self.shared = shared_globals(program, summary, &self.shapes, &mut self.module);
         self.program_functions = vec![None; program.functions.len()];
+        self.begin_inspection();
     }
 
     /// Whether the runtime's state lies in a context, and not in globals and areas of its own.
@@ -195,7 +204,11 @@ impl<'program> Unit<'program> {
     }
 
     pub fn top_level(&mut self) -> FunctionId {
-        let signature = self.signature(&self.program.main, Linkage::Program);
+        let mut signature = self.signature(&self.program.main, Linkage::Program);
+        if self.options.is_inspectable {
+            // It has no header, and its prologue must be told from its first sentence.
+            signature.span = signature.span.before();
+        }
         self.add(signature, Job::Program(None))
     }
 
@@ -291,6 +304,11 @@ impl<'program> Unit<'program> {
         if !self.used[query.0] && !query.is_configured() {
             self.note_question(query, asker);
         }
+        self.used[query.0]
+    }
+
+    /// So far.
+    pub fn has_used(&self, query: Query) -> bool {
         self.used[query.0]
     }
 

@@ -11,7 +11,8 @@ use crate::opt::{Change, Context, Program};
 /// keeps the two halves of a word side by side.
 pub fn pack_globals(program: &mut Program) {
     let module = &mut *program.module;
-    let symbol = Symbol::Data(module.data.next_id());
+    let (data, mut packed) = (module.data.next_id(), Vec::new());
+    let symbol = Symbol::Data(data);
     let (mut offsets, mut size, mut changed) = (module.globals.beside(None), 0, Vec::new());
     for &id in program.summaries.calls.order() {
         let function = &mut module.functions[id];
@@ -23,7 +24,10 @@ pub fn pack_globals(program: &mut Program) {
                 _ => continue,
             };
             let width = 4 << u8::from(module.globals[global].ty == Type::Float);
-            let offset = *offsets[global].get_or_insert(size);
+            let offset = *offsets[global].get_or_insert_with(|| {
+                packed.push((global, size..size + i32::from(width)));
+                size
+            });
             size = size.max(offset + i32::from(width));
             function.values[value].op = Op::from(Access {
                 width,
@@ -39,6 +43,7 @@ pub fn pack_globals(program: &mut Program) {
         name: "variables".into(),
         contents: DataContents::Zeroed(size as u32),
     });
+    module.packed_globals = Some((data, packed));
     for id in changed {
         program.note(id, Change::Instructions);
     }

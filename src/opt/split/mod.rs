@@ -31,7 +31,7 @@ pub fn run(program: &mut Program) {
     let mut high_halves = module.globals.beside(None);
     for id in module.globals.ids() {
         if module.globals[id].ty == Type::Word && widths.globals[id] == Width::Full {
-            let name = format!("high half of {}", module.globals[id].name);
+            let name = [Global::HIGH_HALF, &module.globals[id].name].concat();
             let ty = Type::Word;
             high_halves[id] = Some(module.globals.push(Global { name, ty }));
         }

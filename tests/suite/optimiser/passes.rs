@@ -31,7 +31,7 @@ fn lowered(source: &str) -> Module {
     let (program, more) = check::check(&ast, &Default::default(), &sources);
     diagnostics.extend(more);
     assert!(diagnostics.is_empty(), "{diagnostics:#?}");
-    let mut module = lower::lower(&program.unwrap(), &sources, lower::Options::default());
+    let (mut module, _) = lower::lower(&program.unwrap(), &sources, lower::Options::default());
     for function in module
         .functions
         .values_mut()

@@ -26,6 +26,7 @@ fn library_options() -> Options {
     };
     Options {
         verify: true,
+        inspections: Vec::new(),
         linking,
     }
 }
@@ -39,6 +40,7 @@ fn user_options() -> Options {
     };
     Options {
         verify: true,
+        inspections: Vec::new(),
         linking,
     }
 }

@@ -53,7 +53,7 @@ fn add_emulation(module: &mut Module, machine: Machine) {
         machine,
         ..lower::Options::default()
     };
-    let empty = lower::lower(&Program::default(), &Sources::default(), options);
+    let (empty, _) = lower::lower(&Program::default(), &Sources::default(), options);
     let Some(routines) = empty.emulation else {
         return;
     };

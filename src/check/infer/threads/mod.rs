@@ -57,7 +57,7 @@ impl Draft {
 
     fn local(&mut self, ty: Type) -> VariableId {
         self.locals.push(Variable {
-            name: "(hidden)".into(),
+            name: Variable::HIDDEN.into(),
             ty,
             span: self.span,
             is_changeable: false,
