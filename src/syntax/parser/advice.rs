@@ -137,7 +137,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn unexpected_after_action(&self) -> Failure {
-        let failure = self.with_subtraction(self.expected("the sentence to end"));
+        let failure = self.expected("the sentence to end");
         let verb =
             (self.outline.starts.last()).and_then(|it| Keyword::spelled(self.source(it.span)));
         let verb = verb.map_or("", Keyword::canonical);
@@ -177,9 +177,7 @@ impl Parser<'_> {
             "exists" => failure.help("ask whether a path exists with `PATH is available`"),
             "{" => failure.help(NO_BRACES),
             "[" => failure.help(SUBSCRIPT),
-            "-" => self
-                .with_subtraction(failure)
-                .help("subtraction is written `x subtract 1`"),
+            "-" => failure.help("subtraction is written `x subtract 1`"),
             word => {
                 let foreign_hint =
                     foreign_hints::sentence(word).or_else(|| foreign_hints::value(word));
@@ -188,15 +186,19 @@ impl Parser<'_> {
         }
     }
 
-    /// Adds the fix, if the current token is a minus sign with an operand and a space on each side.
-    fn with_subtraction(&self, failure: Failure) -> Failure {
-        let (sign, next) = (self.span(), self.token_at(self.at + 1));
-        let is_spaced = self.previous().end < sign.start && sign.end < next.span.start;
-        let is_within_line = !self.token().starts_line && !next.starts_line;
-        match self.is("-") && is_spaced && is_within_line && self.starts_operand_at(self.at + 1) {
-            true => failure.edit(sign, "subtract"),
-            false => failure,
-        }
+    /// Whether the current token is a minus sign with an operand and a space on each side.
+    pub(super) fn is_subtraction(&self) -> bool {
+        let (sign, next) = (self.token(), self.token_at(self.at + 1));
+        let before = self.at.saturating_sub(1);
+        let follows_operand = matches!(self.token_at(before).kind, Kind::Number | Kind::Character)
+            || self.is_name_at(before)
+            || matches!(self.word_at(before), "}" | "]");
+        self.is("-")
+            && follows_operand
+            && self.starts_operand_at(self.at + 1)
+            && self.previous().end < sign.span.start
+            && sign.span.end < next.span.start
+            && !(sign.starts_line || next.starts_line)
     }
 
     /// Refuses `Repeat until ...` and `Repeat forever`.

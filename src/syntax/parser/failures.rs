@@ -94,7 +94,11 @@ impl Parser<'_> {
         } else {
             "after this"
         };
-        Diagnostic::error(span, format!("expected {what} {place}, but {found}")).into()
+        let error = Diagnostic::error(span, format!("expected {what} {place}, but {found}"));
+        match self.is_subtraction() {
+            true => error.edit(span, "subtract").into(),
+            false => error.into(),
+        }
     }
 
     fn end_of_file(&self) -> u32 {

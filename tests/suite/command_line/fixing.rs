@@ -20,7 +20,7 @@ fn certain_fixes_mend_the_program() {
     let cases = [
         ("If n % 2 == 1 && n>=3 || n != 4, print n*2+1.", "If n modulo 2 is 1 and n is greater than or equal to 3 or n is not 4, print n multiply 2 add 1."),
         ("If n is > 1, print \"{n / 2}\".", "If n is greater than 1, print \"{n divide 2}\"."),
-        ("Print n - 1 - 2.", "Print n subtract 1 subtract 2."),
+        ("Print n - {1 - 2}.", "Print n subtract {1 subtract 2}."),
         ("If n greater than 1, print n....", "If n is greater than 1, print n.."),
         ("If n is less then 9, print spot.x.", "If n is less than 9, print spot's x."),
         ("For every item in all items, print item.", "For each item in 'all items', print item."),
