@@ -50,8 +50,10 @@ impl Resolver<'_> {
     fn add_receiver(&mut self, name: &Name, id: FunctionId) {
         let first = self.symbols.function(id).parameters.first();
         if let Some(Type::Thing(receiver)) = first.map(|(_, slot)| slot.ty)
-            && !self.symbols.thing(receiver).is_tuple
-            && self.symbols.thing(receiver).option(&name.text).is_none()
+            // A parameter with no type may be inferred to take a tuple that this pass has yet to make.
+            && let Some(thing) = self.symbols.things.get(receiver.0 as usize)
+            && !thing.is_tuple
+            && thing.option(&name.text).is_none()
         {
             self.add_member(receiver, name, Member::Receiver(id));
         }
