@@ -380,6 +380,10 @@ impl Completer<'_> {
         const MOST_TYPED: usize = 8;
         let lexemes = self.file.lexemes();
         for first in action.max(self.at.saturating_sub(MOST_TYPED))..self.at {
+            // Forms that match fewer words are no longer likely.
+            if !self.items.is_empty() {
+                break;
+            }
             let mut typed = Vec::<String>::new();
             for at in first..self.at {
                 match typed.last_mut() {

@@ -16,9 +16,11 @@ pub fn key(word: &str) -> String {
 fn keys(description: &Description) -> Vec<String> {
     let fixed = descriptions::fill(description.form, |_| String::new()).replace("'s", "");
     let words = fixed.split(|it| !continues_word(it) && it != '-').map(key);
-    words
-        .filter(|it| !matches!(&**it, "" | "a" | "an" | "the"))
-        .collect()
+    words.filter(|it| !is_filler(it)).collect()
+}
+
+fn is_filler(key: &str) -> bool {
+    matches!(key, "" | "a" | "an" | "the")
 }
 
 static KEYS: LazyLock<Vec<(&Description, Vec<String>)>> = LazyLock::new(|| {
@@ -35,20 +37,23 @@ pub fn has_word(word: &str) -> bool {
     ALL.contains(&key(word))
 }
 
-/// Of the forms that are `wanted`, the one that has most of these words and lacks fewest of its own.
+/// Of the forms that are `wanted`, the one that best fits these words. One that starts as they do comes
+/// first. Among equals, it is one that names the type of the `operand`, and then the manual's first.
 pub fn best(
     words: &[String],
+    operand: Option<&str>,
     wanted: impl Fn(&Description, &[String]) -> bool,
 ) -> Option<&'static Description> {
-    let score = |keys: &[String]| {
-        let matched = keys.iter().filter(|it| words.contains(it)).count() as isize;
-        2 * matched - keys.len() as isize
+    let first = words.iter().find(|it| !is_filler(it));
+    let fit = |(description, keys): &&(&Description, Vec<String>)| {
+        let score = keys
+            .iter()
+            .map(|it| if words.contains(it) { 1 } else { -2 });
+        let names_type = operand.is_some_and(|it| description.form.contains(&it.to_uppercase()));
+        (keys.first() == first, score.sum::<i32>(), names_type)
     };
     let candidates = KEYS.iter().filter(|(it, keys)| wanted(it, keys));
-    candidates
-        .rev()
-        .max_by_key(|(_, keys)| score(keys))
-        .map(|it| it.0)
+    candidates.rev().max_by_key(fit).map(|it| it.0)
 }
 
 /// Several types may have a property of one name. The manual calls the owner by its type.

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::{File, Program, forms};
 use crate::check::index::{DefinitionId, DefinitionKind};
-use crate::descriptions::{Description, Place};
+use crate::descriptions::{self, Description, Place};
 use crate::source::Span;
-use crate::syntax::ast::{Expression, ExpressionKind, StatementKind};
+use crate::syntax::ast::{Comparison, Expression, ExpressionKind, StatementKind};
 use crate::syntax::lexer::Kind;
 use crate::syntax::phrases::Phrase;
 use crate::syntax::{spelling, visit};
@@ -24,6 +24,18 @@ pub struct Hover {
 fn paragraphs(parts: [Option<String>; 2]) -> String {
     let parts: Vec<_> = parts.into_iter().flatten().collect();
     parts.join("\n\n")
+}
+
+/// As the manual has it, which is one of several ways.
+fn words_of(comparison: Comparison) -> &'static str {
+    match comparison {
+        Comparison::Equal => "is equal",
+        Comparison::NotEqual => "is not",
+        Comparison::Less => "is less",
+        Comparison::LessOrEqual => "is at most",
+        Comparison::Greater => "is greater",
+        Comparison::GreaterOrEqual => "is at least",
+    }
 }
 
 impl<'a> File<'a> {
@@ -114,10 +126,7 @@ impl<'a> File<'a> {
     /// otherwise the words around it decide.
     fn form_at(self, index: usize, within: Option<&Expression>) -> Option<&'static Description> {
         let lexemes = self.lexemes();
-        let (span, word) = (
-            self.span(lexemes[index].range.clone()),
-            forms::key(lexemes.word(index)),
-        );
+        let span = self.span(lexemes[index].range.clone());
         let (mut row, mut operands) = (None::<&Phrase>, Vec::new());
         let (indices, places) = match within {
             Some(expression) => {
@@ -126,6 +135,10 @@ impl<'a> File<'a> {
                     ExpressionKind::Possessive(it) => {
                         let owner = self.program.index().type_name(self.type_of(it.owner.span)?);
                         return forms::property(&it.member.text, &owner);
+                    }
+                    ExpressionKind::Compare { comparison, .. } => {
+                        return descriptions::of_words(Place::AfterValue, words_of(*comparison))
+                            .next();
                     }
                     _ => {}
                 }
@@ -159,11 +172,16 @@ impl<'a> File<'a> {
             .filter(is_own)
             .map(|it| forms::key(lexemes.word(it)))
             .collect();
-        forms::best(&words, |form, keys| match row {
+        let last = operands.last().map(|it| it.postfix_subject().unwrap_or(it));
+        let ty = last
+            .and_then(|it| self.type_of(it.span))
+            .map(|ty| self.program.index().type_name(ty));
+        forms::best(&words, ty.as_deref(), |form, keys| match row {
             Some(_) => form.phrase == row,
             None => {
-                let is_core = form.phrase.is_none() && places.contains(&form.place);
-                is_core && keys.contains(&word) && words.contains(&keys[0])
+                form.phrase.is_none()
+                    && places.contains(&form.place)
+                    && keys.first().is_some_and(|it| words.contains(it))
             }
         })
     }

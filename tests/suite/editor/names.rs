@@ -195,7 +195,10 @@ fn renaming_joins_the_programs_that_share_a_part() {
 fn a_rename_that_would_change_the_program_is_refused() {
     let files = files();
     files.write("hides.vox", "see csv.\nSet total to 1.\nTo report with a number called n.\n    Print n add total.\n\nreport of 1.\nPrint 'csv line' of [] and \",\".\n");
-    files.write("cut.vox", "Set total to 1.\nPrint (oops.\nPrint 1.\nPrint total.");
+    files.write(
+        "cut.vox",
+        "Set total to 1.\nPrint (oops.\nPrint 1.\nPrint total.",
+    );
     let mut editor = Editor::new(&files);
     for (name, words, new, why) in [
         (

@@ -127,7 +127,7 @@ fn hover_gives_types_and_comments() {
 #[test]
 fn hover_gives_the_manuals_words_for_a_sentence() {
     let text = "Set names to \"b a\" split into words.\nSort names.\nFor each n from 1 to 9 in steps of 2, show n modulo names's length.\n\
-                Print the square root of 2.0 without newline.\nOn error print 1.\n";
+                Print the square root of 2.0 without newline.\nOn error print 1.\nIf \"1\" as a number is less than or equal to 2 then, append \"c\" to names.\n";
     let files = Files::new(&[("main.vox", text)]);
     let mut editor = Editor::new(&files);
     for (words, form) in [
@@ -139,6 +139,9 @@ fn hover_gives_the_manuals_words_for_a_sentence() {
         ("length", "'s length"),
         ("root", "the square root of "),
         ("newline", "Print VALUE without newline."),
+        ("number is", "as a TYPE"),
+        ("equal", "is at most"),
+        ("append", "to LIST."),
         ("On error", "On error ACTION."),
     ] {
         let shown = hover(&mut editor, words);
