@@ -58,8 +58,9 @@ impl Loader for Files {
 
 impl Disk for Files {
     fn sources(&self, folder: &Path, is_deep: bool) -> Vec<PathBuf> {
-        let is_in = |it: &PathBuf| it.parent() == Some(folder) || is_deep && it.starts_with(folder);
-        self.0.borrow().keys().cloned().filter(is_in).collect()
+        let is_in =
+            |it: &&PathBuf| it.parent() == Some(folder) || is_deep && it.starts_with(folder);
+        self.0.borrow().keys().filter(is_in).cloned().collect()
     }
 }
 
