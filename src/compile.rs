@@ -160,6 +160,27 @@ pub fn analyse(path: &Path, loader: &dyn Loader, options: &Options) -> Analysis 
     }
 }
 
+/// The ELF file of a module that is already lowered.
+pub(crate) fn finish(
+    mut module: Module,
+    linking: elf::Linking,
+    options: &Options,
+) -> Result<Vec<u8>, Vec<Diagnostic>> {
+    let mut pipeline = Pipeline::new(options);
+    let Some(cfgs) = pipeline.optimise(&mut module) else {
+        return Err(pipeline.diagnostics);
+    };
+    let unit = Unit {
+        module,
+        linking,
+        interface: String::new(),
+        header: String::new(),
+    };
+    let emit = backend(options.machine).emit;
+    let outputs = emit(&pipeline, unit, cfgs, Path::new(""), &[Product::Executable]);
+    Ok(outputs.map_err(unplaced)?.swap_remove(0))
+}
+
 /// The bytes of each product.
 type Emitted = Result<Vec<Vec<u8>>, codegen::Error>;
 
@@ -193,7 +214,7 @@ fn backend(machine: Machine) -> Backend {
     }
 }
 
-fn importer<'a>(loader: &'a dyn Loader, options: &'a Options) -> Importer<'a> {
+pub(crate) fn importer<'a>(loader: &'a dyn Loader, options: &'a Options) -> Importer<'a> {
     Importer {
         loader,
         machine: backend(options.machine).elf,
@@ -316,6 +337,7 @@ impl<'a> Pipeline<'a> {
             is_library: self.options.shared_object.is_some() && ast.file != Span::default(),
             allows_system_calls: self.options.allow_system_calls,
             allows_c: self.options.allow_c,
+            prompt: None,
             machine: self.options.machine,
         };
         (ast, options)
@@ -452,6 +474,6 @@ impl<'a> Pipeline<'a> {
 }
 
 /// An error that lies at no place in the source.
-fn unplaced(reason: impl ToString) -> Vec<Diagnostic> {
+pub(crate) fn unplaced(reason: impl ToString) -> Vec<Diagnostic> {
     vec![Diagnostic::error(Span::default(), reason.to_string())]
 }

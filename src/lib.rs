@@ -27,6 +27,7 @@ pub mod lower;
 pub mod lsp;
 pub mod modules;
 pub mod opt;
+pub mod repl;
 pub mod runtime;
 pub mod source;
 pub mod syntax;

@@ -33,6 +33,8 @@ features! {
     C = "C",
     /// Its code may run on several threads at once: it starts them, or is a library.
     Threads = "threads",
+    /// It is the worker of `vox repl`, or an entry.
+    Prompt = "the prompt",
     /// It is a shared library, or calls one. All that follows, and every routine, then counts as used.
     Libraries = "libraries",
     Printing = "printing",

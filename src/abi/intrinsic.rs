@@ -49,7 +49,7 @@ const fn of_c(name: &'static str, label: &'static str, parameters: usize) -> Ass
 /// How many, from the first, are in `runtime-asm/`.
 pub const OWN_ASSEMBLY: usize = 7;
 
-pub static ASSEMBLY: [Assembly; OWN_ASSEMBLY + 9] = [
+pub static ASSEMBLY: [Assembly; OWN_ASSEMBLY + 12] = [
     writer("copy bytes", COPY_BYTES, 3),
     writer("fill bytes", FILL_BYTES, 3),
     reader("compare bytes", "compare_bytes", 3),
@@ -72,6 +72,12 @@ pub static ASSEMBLY: [Assembly; OWN_ASSEMBLY + 9] = [
         writes: false,
         ..writer("spin pause", Primitive::Pause.label(), 0)
     },
+    Assembly {
+        writes: false,
+        ..writer("call address", Primitive::Call.label(), 2)
+    },
+    of_c("c open library", "dlopen", 2),
+    of_c("c loader error", "dlerror", 0),
 ];
 
 /// Written as a call, such as `'word at' of address`.

@@ -13,6 +13,10 @@
 //! **Invariant.** The checker needs types while it builds the graph, so it [`Graph::assume`]s the
 //! answers of its previous pass. A typed tree is kept only if the solution confirms all of them.
 
+mod facts;
+
+pub use facts::{Extraction, Facts};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 

@@ -8,6 +8,7 @@
 //! | `wasi` | nothing | an error at each sentence that WASI cannot do |
 //! | `index` | nothing | definitions, references and types by span, errors or not |
 
+pub mod earlier;
 mod elements;
 pub mod fallible;
 pub mod index;
@@ -51,6 +52,8 @@ pub struct Options {
     /// Whether `To test` and `Expect` count. If there are tests, one of them runs in place of the program.
     pub builds_tests: bool,
     pub machine: Machine,
+    /// Set for an entry of `vox repl`.
+    pub prompt: Option<earlier::Prompt>,
 }
 
 /// The typed tree, if there is no error, and every diagnostic in the order of the source.
@@ -62,6 +65,18 @@ pub fn check(
     let inferred = infer::program(program, options, sources, false);
     let diagnostics = diagnostics(program, &inferred, options, sources);
     (sound(inferred.tree, program, &diagnostics), diagnostics)
+}
+
+/// As [`check`], for an entry of `vox repl`. With the tree comes what the entry leaves for the next.
+pub fn check_entry(
+    program: &ast::Program,
+    options: &Options,
+    sources: &Sources,
+) -> (Option<(tree::Program, earlier::Earlier)>, Vec<Diagnostic>) {
+    let inferred = infer::program(program, options, sources, false);
+    let diagnostics = diagnostics(program, &inferred, options, sources);
+    let tree = inferred.errors.is_empty().then_some(inferred.tree);
+    (tree.zip(inferred.left), diagnostics)
 }
 
 /// What an editor needs of a program, however broken, and all that [`check`] gives.

@@ -42,9 +42,52 @@ pub struct Program {
     pub published: Vec<PublishedThing>,
     /// Of a library: whether its exports may run on several threads at once.
     pub is_reentrant: bool,
+    /// Set for an entry of `vox repl`.
+    pub entry: Option<Entry>,
+}
+
+/// What an entry of `vox repl` has in common with those before and after it, which lies in the session's store.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    /// In the order of the globals.
+    pub variables: Vec<Lasting>,
+    /// Each kind of function that those may hold, with the place that leads to the names of its options.
+    pub option_tables: Vec<(ThingId, u32)>,
+    /// Its last statement prints the value of an expression that was entered by itself.
+    pub is_echo: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Lasting {
+    /// An index into [`Program::globals`].
+    pub global: u32,
+    /// Its offset in the store.
+    pub place: u32,
+    /// It starts with what an earlier entry left there.
+    pub is_restored: bool,
+    /// It is left there for a later entry. Otherwise it is released.
+    pub is_kept: bool,
+}
+
+impl Lasting {
+    pub fn variable(&self) -> VariableId {
+        VariableId::Global(self.global)
+    }
 }
 
 impl Program {
+    pub fn lasting(&self) -> impl Iterator<Item = &Lasting> {
+        self.entry.iter().flat_map(|it| &it.variables)
+    }
+
+    /// The record of a variable, if it lasts.
+    pub fn lasting_variable(&self, id: VariableId) -> Option<&Lasting> {
+        let (all, VariableId::Global(global)) = (&self.entry.as_ref()?.variables, id) else {
+            return None;
+        };
+        Some(&all[all.binary_search_by_key(&global, |it| it.global).ok()?])
+    }
+
     /// A global, or a local of this function.
     pub fn variable<'a>(&'a self, function: &'a Function, id: VariableId) -> &'a Variable {
         match id {

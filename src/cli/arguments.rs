@@ -48,6 +48,8 @@ pub struct Arguments {
 pub enum Command {
     /// Compile a program and run it, leaving no file behind
     Run(Run),
+    /// Compile and run sentences one entry at a time, keeping what they define
+    Repl(super::repl::Repl),
     /// Report errors and warnings without building
     Check(Check),
     /// Run the tests in files and folders, each on its own and with the checking allocator

@@ -12,6 +12,7 @@ mod loader;
 mod lsp;
 mod manual;
 mod output;
+mod repl;
 mod report;
 mod rewrite;
 mod search;
@@ -64,6 +65,7 @@ fn carry_out(arguments: &Arguments, reporter: &Reporter) -> Result<Option<Launch
     match &arguments.command {
         None => return build::build(&arguments.build, reporter),
         Some(Command::Run(run)) => return build::run(run, reporter).map(Some),
+        Some(Command::Repl(repl)) => process::exit(repl::repl(repl, reporter)?),
         Some(Command::Check(check)) => build::check(check, reporter)?,
         Some(Command::Test(test)) => test::test(test, reporter)?,
         Some(Command::Fix(fix)) => fix::fix(fix, reporter)?,

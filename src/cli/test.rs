@@ -178,7 +178,7 @@ fn ending(status: Option<ExitStatus>, is_silent: bool, test: &Test) -> Option<St
     }
 }
 
-fn in_memory(bytes: &[u8]) -> io::Result<File> {
+pub fn in_memory(bytes: &[u8]) -> io::Result<File> {
     let mut file = File::from(memfd_create("vox test", MemfdFlags::CLOEXEC)?);
     file.write_all(bytes)?;
     Ok(file)

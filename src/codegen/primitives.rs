@@ -15,7 +15,7 @@ pub struct Primitives<I> {
     /// The instruction that stands for a row of the table.
     pub row: fn(u8) -> I,
     pub system_call: fn(Option<u32>) -> I,
-    /// What any of them may change, but for `Clone`, which may change all that a call can.
+    /// What any of them may change, but for `Clone` and `Call`, which may change all that a call can.
     pub clobbers: RegisterSet,
 }
 
@@ -31,7 +31,7 @@ pub fn routine<T: Target>(wanted: Primitive) -> (Vec<Item<T>>, RegisterSet) {
         0 => RegisterSet::NONE,
         _ => target.clobbers,
     };
-    if wanted == Primitive::Clone {
+    if matches!(wanted, Primitive::Clone | Primitive::Call) {
         clobbers = T::REGISTERS.caller_saved();
     }
     let code = rows.map(instruction).chain([T::Instruction::RETURN]);

@@ -34,8 +34,8 @@ impl Hotness {
             hotness.is_slow[id] = hotness.frequencies(function, cfg).is_slow;
         }
         for (id, function, cfg) in bodies.rev() {
-            hotness.is_hot[id] |=
-                calls.is_recursive(id) || function.linkage.is_entered_from_outside();
+            let is_offered = function.linkage.is_entered_from_outside() && !module.is_entered_once;
+            hotness.is_hot[id] |= calls.is_recursive(id) || is_offered;
             if !hotness.is_hot[id] && !cfg.has_cycle {
                 continue;
             }

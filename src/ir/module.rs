@@ -18,6 +18,8 @@ pub struct Module {
     /// Where the process starts. It takes the kernel's first stack pointer, perhaps also the loader's
     /// finaliser, and never returns. A shared library has none.
     pub entry: Option<FunctionId>,
+    /// Its export is called just once, as an entry of `vox repl` is, and so is not hot.
+    pub is_entered_once: bool,
     /// Whether running out of stack must be caught; see [`StackGuard`].
     pub stack_guard: Option<StackGuard>,
     /// A module that has these has its words split, as the last step of optimising.

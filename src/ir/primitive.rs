@@ -1,4 +1,4 @@
-//! What threads need of a machine.
+//! What threads, and the worker of `vox repl`, need of a machine.
 
 /// A function with [`Linkage::Assembly`](super::Linkage::Assembly) that each target writes for itself.
 /// Its parameters and its result are no wider than an address. The optimiser takes it to read and
@@ -17,6 +17,8 @@ pub enum Primitive {
     /// Given flags, the top of a stack and a function, makes the system call and gives its answer. The
     /// new thread calls the function with that top, which is also the word for `CLONE_CHILD_CLEARTID`.
     Clone,
+    /// Given a word and the address of an export, calls that with the word.
+    Call,
 }
 
 impl Primitive {
@@ -27,12 +29,13 @@ impl Primitive {
             Primitive::Pause => "spin_pause",
             Primitive::ThreadPointer => "thread_pointer",
             Primitive::Clone => "clone_thread",
+            Primitive::Call => "call_address",
         }
     }
 
     pub fn labelled(label: &str) -> Option<Primitive> {
         use Primitive::*;
-        let mut all = [CompareAndSwap, Fence, Pause, ThreadPointer, Clone].into_iter();
+        let mut all = [CompareAndSwap, Fence, Pause, ThreadPointer, Clone, Call].into_iter();
         all.find(|it| it.label() == label)
     }
 }

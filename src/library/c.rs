@@ -1,5 +1,6 @@
 //! Finds the C functions that a program declares, and links the libraries of those that it calls.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
@@ -48,6 +49,12 @@ impl Importer<'_> {
             }
         }
         errors
+    }
+
+    /// For a module that calls only the C library's own start and loader.
+    pub fn open_libc(&mut self) -> Result<(), Diagnostic> {
+        let machine = self.machine.map_or("", |it| it.name);
+        (self.open_c_library(machine, "c", None, Span::default())).map(drop)
     }
 
     /// Gives the indices of its shared objects.
@@ -111,6 +118,12 @@ impl Importer<'_> {
 }
 
 impl CLibraries {
+    /// What to ask the loader for, to find a function that has been declared or that the runtime calls.
+    pub fn library_of(&self, symbol: &str) -> &OsStr {
+        let supplier = self.suppliers.get(symbol);
+        supplier.map_or(LIBC.as_ref(), |it| self.objects[it.0].identity.as_os_str())
+    }
+
     fn supply(&mut self, call: &CCall, candidates: &[usize]) -> Result<(), Diagnostic> {
         let (symbol, span) = (&call.symbol.text, call.symbol.span);
         let exports = |&index: &usize| &self.objects[index].object.exports;

@@ -22,7 +22,7 @@ use crate::ir::Module;
 use crate::source::Sources;
 use analysis::summary::Summary;
 use module::unit::{Role, Unit};
-use module::{entry, precompile};
+use module::{entry, precompile, prompt};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -65,6 +65,37 @@ pub fn lower_libraries(
     let mut unit = Unit::new(first, summary, sources, options, Role::Library);
     entry::lower_libraries(&mut unit, programs, &summaries, symbols);
     unit.into_lowered()
+}
+
+/// The executable that runs the entries of `vox repl`, which it is sent on the descriptor `socket`.
+pub fn lower_worker(socket: i32, sources: &Sources, options: Options, links_c: bool) -> Module {
+    let program = prompt::worker(socket);
+    for_prompt(&program, sources, options, links_c, prompt::lower_worker)
+}
+
+/// An entry of `vox repl`, as a shared object. `links_c` is as it was for the worker.
+pub fn lower_entry(
+    program: &Program,
+    sources: &Sources,
+    options: Options,
+    links_c: bool,
+) -> Module {
+    for_prompt(program, sources, options, links_c, prompt::lower_entry)
+}
+
+/// The worker and every entry share the runtime's state, so all have the same features.
+fn for_prompt(
+    program: &Program,
+    sources: &Sources,
+    options: Options,
+    links_c: bool,
+    lower: fn(&mut Unit),
+) -> Module {
+    let mut summary = Summary::new(program);
+    (summary.calls_c, summary.joins_output) = (links_c, true);
+    let mut unit = Unit::new(program, &summary, sources, options, Role::Prompt);
+    lower(&mut unit);
+    unit.module
 }
 
 /// The runtime, from the trees of its routines, which are in the order of its interface.

@@ -27,6 +27,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{Loader, SourceFile, Sources};
 pub use decode::saved_offsets;
 use parser::{Parser, TopLevel};
+pub use see::entries::{Entries, Entry};
 pub use see::seen_paths;
 pub use standard::{
     files as standard_files, is_standard_module, names as standard_modules,

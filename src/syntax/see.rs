@@ -1,5 +1,7 @@
 //! Reads a program's files: the first, and each that a `see` names, once and where it stands.
 
+pub mod entries;
+
 use std::io::ErrorKind;
 use std::mem::take;
 use std::path::{Path, PathBuf};

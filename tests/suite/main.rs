@@ -25,6 +25,7 @@ mod modules;
 mod optimiser;
 mod printing;
 mod programs;
+mod repl;
 mod reporting;
 mod runtime_build;
 mod standard;

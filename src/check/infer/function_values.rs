@@ -168,6 +168,12 @@ impl Checker<'_> {
         option(kind, *position, span)
     }
 
+    /// Gives a kind the next of the functions that an earlier entry of `vox repl` gave it, if that still fits.
+    pub fn hold_again(&mut self, id: FunctionId, kind: ThingId) -> bool {
+        self.note_call(id);
+        self.fits(id, kind) && !self.hold(id, kind, Span::default()).is_broken()
+    }
+
     fn misfit(&self, id: FunctionId, kind: ThingId, span: Span) -> Diagnostic {
         let (function, thing) = (self.signature(id), self.thing(kind));
         let (name, wanted) = (code(&function.name.text), self.words().a(Type::Thing(kind)));

@@ -14,6 +14,7 @@ mod findings;
 mod function_values;
 mod loans;
 mod phrases;
+mod prompt;
 mod statements;
 mod threads;
 mod tuples;
@@ -28,6 +29,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::Options;
+use super::earlier::Earlier;
 use super::elements::{Answers, Graph, Solution};
 use super::resolve::{Modules, Resolution, Resolver};
 use super::symbols::{Binding, BindingId, Signature, Thing};
@@ -60,6 +62,8 @@ pub struct Inferred<Tree> {
     pub types: Vec<(Span, Type)>,
     pub errors: Vec<Diagnostic>,
     pub findings: Vec<Finding>,
+    /// What an entry of `vox repl` leaves for the next.
+    pub left: Option<Earlier>,
 }
 
 /// `records` asks for every reference and every expression's type, which only an index needs.
@@ -81,7 +85,11 @@ pub fn program(
         let mut checker = Checker::new(Mode::Program, options, resolver, answers);
         checker.types = records.then(Vec::new);
         checker.tuples = tuples;
-        let tree = checker.program(source);
+        let mut tree = checker.program(source);
+        let unsolved = options
+            .prompt
+            .as_ref()
+            .map(|it| (it, checker.graph.clone()));
         tuples = checker.tuples.for_next_pass();
         let mut solution = checker.graph.solve();
         answers = match solution.better.take() {
@@ -89,7 +97,11 @@ pub fn program(
             Some(better) if passes == most_passes => better.cautious(),
             Some(_) | None => {
                 let rounds = std::mem::take(&mut checker.threads.rounds);
+                let saved = unsolved.map(|(it, graph)| checker.save_for_later(&it.earlier, graph));
+                let left;
+                (left, tree.entry) = saved.unzip();
                 let mut inferred = checker.finish(tree);
+                inferred.left = left;
                 report_unsolved(&solution, &mut inferred.errors);
                 if inferred.errors.is_empty() {
                     let words = Wording::new(sources, &inferred.names.symbols);
@@ -155,6 +167,7 @@ struct Checker<'a> {
     forwarders: Vec<Forwarder>,
     function_values: FunctionValues,
     threads: Threads,
+    session: prompt::Session,
     /// Whether control can come out of some branch of the `If` that was checked last.
     last_if_carries_on: bool,
     /// Whether these are a test's own sentences, outside any `Try`.
@@ -193,6 +206,7 @@ impl<'a> Checker<'a> {
             forwarders: Vec::new(),
             function_values: FunctionValues::default(),
             threads: Threads::default(),
+            session: prompt::Session::default(),
             last_if_carries_on: true,
             is_testing: false,
             errors: Vec::new(),
@@ -217,6 +231,7 @@ impl<'a> Checker<'a> {
             types,
             errors,
             findings,
+            left: None,
         }
     }
 

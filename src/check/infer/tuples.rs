@@ -53,6 +53,12 @@ impl Tuples {
         }
     }
 
+    pub fn form_of(&self, id: ThingId) -> Option<Form> {
+        let mut all = self.ids.iter();
+        all.find(|(_, known)| **known == id)
+            .map(|((form, _), _)| *form)
+    }
+
     /// Whether it is a literal with a part whose type a later pass may find.
     pub fn is_provisional(&self, value: &Typed) -> bool {
         let is_unknown = |part: &Typed| part.ty() == Type::Value && part.is_inferred();

@@ -44,7 +44,8 @@ pub fn program(
     }
     (source.tests.iter()).for_each(|test| linter.syntax(&test.body));
     linter.findings(&inferred.findings, source, &inferred.tree);
-    if linter.is_sound {
+    // At the prompt, any name may yet be used.
+    if linter.is_sound && options.prompt.is_none() {
         linter.unused_names(source, options);
         let lost = copies::in_program(&inferred.tree, linter.words);
         linter.warnings.extend(lost);

@@ -64,7 +64,7 @@ pub enum Obstacle {
 #[derive(Default)]
 pub struct Modules {
     modules: Vec<Module>,
-    /// Where each file starts, in order.
+    /// Where each file starts, in order. What lies between them, as the entries of `vox repl` do, is the first's.
     starts: Vec<(u32, ModuleId)>,
     definitions: FxHashMap<Rc<str>, SmallVec<[Definition; 1]>>,
 }
@@ -103,7 +103,8 @@ impl Modules {
         let files = (sources.iter().zip(0..)).filter(|it| !matches!(it.0.access, Access::Library));
         Modules {
             modules: sources.iter().enumerate().map(module).collect(),
-            starts: files.map(|(file, id)| (file.span.start, id)).collect(),
+            starts: (files.flat_map(|(it, id)| [(it.span.start, id), (it.span.end + 1, 0)]))
+                .collect(),
             definitions: FxHashMap::default(),
         }
     }
@@ -240,6 +241,12 @@ impl Modules {
                 .any(|it| wanted(it.symbol) && is_visible(it))
         });
         visible.map(|(name, _)| &**name)
+    }
+
+    /// The top-level variables that functions can name.
+    pub fn variables(&self) -> impl Iterator<Item = BindingId> {
+        let all = self.definitions.values().flatten();
+        all.filter_map(|it| it.symbol.variable())
     }
 
     /// The names that a module gives to others.

@@ -71,6 +71,11 @@ impl Scope {
         self.names.keys().map(|name| &**name)
     }
 
+    /// Hidden or not.
+    pub fn bindings(&self) -> impl Iterator<Item = BindingId> {
+        self.names.values().map(|entry| entry.binding)
+    }
+
     pub fn bind(&mut self, name: &Rc<str>, binding: BindingId) {
         let hidden = None;
         let before = self.names.insert(name.clone(), Entry { binding, hidden });

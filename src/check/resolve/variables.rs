@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Resolver;
-use super::scope::{Lookup, SetAside};
+use super::scope::{Lookup, Scope, SetAside};
 use crate::check::symbols::{Binding, BindingId, Origin, Symbol};
 use crate::check::tree::{Type, Variable, VariableId};
 use crate::check::typed::Slot;
@@ -148,6 +148,27 @@ impl Resolver<'_> {
             is_changeable: false,
         });
         VariableId::Local(self.body.locals.len() as u32 - 1)
+    }
+
+    /// A top-level variable that the program cannot name. Gives its index.
+    pub fn hidden_global(&mut self, ty: Type) -> u32 {
+        self.globals.push(Variable {
+            name: "(hidden)".into(),
+            ty,
+            span: Span::default(),
+            is_changeable: false,
+        });
+        self.globals.len() as u32 - 1
+    }
+
+    /// At the end of the top level, those that a later sentence or any function could name, in order.
+    pub fn top_level_bindings(&self) -> Vec<BindingId> {
+        let scopes = self.other_scopes.values().chain([&self.body.scope]);
+        let mut all: Vec<_> = scopes.flat_map(Scope::bindings).collect();
+        all.extend(self.modules.variables());
+        all.sort_unstable();
+        all.dedup();
+        all
     }
 
     /// Binds the name again to a variable that it has had, as a second declaration does.

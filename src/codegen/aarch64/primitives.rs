@@ -29,6 +29,8 @@ pub const TABLE: &[Verbatim] = &[
     Verbatim(Clone, &[0x60, 0x00, 0x00, 0xB5], "cbnz x0, . + 12"),
     Verbatim(Clone, &[0xE0, 0x03, 0x00, 0x91], "mov x0, sp"),
     Verbatim(Clone, &[0x40, 0x00, 0x3F, 0xD6], "blr x2"),
+
+    Verbatim(Call, &[0x20, 0x00, 0x1F, 0xD6], "br x1"),
 ];
 
 pub const ALL: Primitives<Instruction> = Primitives {

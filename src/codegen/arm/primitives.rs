@@ -35,6 +35,8 @@ pub const TABLE: &[Verbatim] = &[
     Verbatim(Clone, &[0x90, 0x47], "blx r2"),
     Verbatim(Clone, &[0xC1, 0x17], "asrs.n r1, r0, #31"),
     Verbatim(Clone, &[0x90, 0xBC], "pop.n {r4, r7}"),
+
+    Verbatim(Call, &[0x08, 0x47], "bx r1"),
 ];
 
 pub const ALL: Primitives<Instruction> = Primitives {

@@ -28,6 +28,8 @@ pub const TABLE: &[Verbatim] = &[
     Verbatim(Clone, &[0x19, 0xE1], "c.bnez a0, . + 6"),
     Verbatim(Clone, &[0x0A, 0x85], "c.mv a0, sp"),
     Verbatim(Clone, &[0x02, 0x96], "c.jalr a2"),
+
+    Verbatim(Call, &[0x82, 0x85], "c.jr a1"),
 ];
 
 pub const ALL: Primitives<Instruction> = Primitives {

@@ -23,6 +23,8 @@ pub const TABLE: &[Verbatim] = &[
     Verbatim(Clone, &[0x75, 0x06], "jnz short $ + 8"),
     Verbatim(Clone, &[0x48, 0x89, 0xE7], "mov rdi, rsp"),
     Verbatim(Clone, &[0x41, 0xFF, 0xD1], "call r9"),
+
+    Verbatim(Call, &[0xFF, 0xE6], "jmp rsi"),
 ];
 
 pub const ALL: Primitives<Instruction> = Primitives {

@@ -71,7 +71,10 @@ impl Handlers {
             graph.link(entry(function), first);
         }
         let end = graph.node(&[]);
-        graph.function(&program.main, end);
+        let start = graph.function(&program.main, end);
+        // The flag passes from one entry of `vox repl` to the next.
+        graph.nodes[start].arrives = program.entry.is_some();
+        graph.nodes[end].is_handler = program.entry.is_some();
         // Across a library's border there may be a handler, and a failure that waits for one.
         let imports = program.imports.iter().map(|import| import.function);
         let exports = program.exports.iter().map(|export| export.function);

@@ -136,7 +136,8 @@ impl Summary {
         let bodies = || reached.iter().map(|&index| &program.functions[index]);
 
         // On the other side of a library's border there may be a handler, and there may be Prints.
-        let is_linked = !program.imports.is_empty() || !program.exports.is_empty();
+        let is_linked =
+            !program.imports.is_empty() || !program.exports.is_empty() || program.entry.is_some();
         let (mut has_handler, mut asks_reason) = (is_linked, is_linked);
         let mut has_threads = false;
         for function in bodies().chain([&program.main]) {
@@ -177,6 +178,7 @@ impl Summary {
                 .map(|&index| FunctionId(index as u32))
                 .collect(),
         };
+        summary.share_lasting_variables(program);
         summary.joins_output = is_linked || has_threads || summary.prints_much(&program.main);
         summary.find_budgeted_functions(program, &calls);
         summary.takeouts = Takeouts::new(program, &summary);
@@ -209,6 +211,19 @@ impl Summary {
     pub fn calls_nested_change(&self, statement: &Statement) -> bool {
         let mut callees = callees(std::slice::from_ref(statement)).into_iter();
         callees.any(|callee| self.functions[callee].changes_nested)
+    }
+
+    /// An entry of `vox repl` shares with the others each variable that it makes, names or releases.
+    fn share_lasting_variables(&mut self, program: &Program) {
+        let Some(entry) = &program.entry else {
+            return;
+        };
+        let named = global_uses(program, [&program.main].into_iter());
+        for lasting in &entry.variables {
+            let index = lasting.global as usize;
+            self.globals[index].shared |=
+                named[index].shared || !lasting.is_restored || !lasting.is_kept;
+        }
     }
 
     fn prints_much(&self, main: &Function) -> bool {

@@ -107,6 +107,11 @@ impl Usages {
                 (usages.usage[at].escapes, usages.usage[at].is_kept) = (true, true);
             }
         }
+        // Another entry of `vox repl` may do anything with a variable, and give it any other name.
+        for lasting in program.lasting() {
+            let usage = &mut usages.usage[lasting.global as usize];
+            (usage.is_set, usage.escapes, usage.is_kept) = (true, true, true);
+        }
         usages.spread(&sources, |usage| &mut usage.escapes);
         usages.spread(&sources, |usage| &mut usage.is_kept);
         usages.spread(&passed, |usage| &mut usage.is_consumed);

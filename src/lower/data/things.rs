@@ -106,7 +106,8 @@ impl Body<'_, '_> {
                 Piece::Choice(choice) => {
                     self.use_feature(Feature::HeldChoices);
                     template.push((constant!("first marker") + constant!("choice mark")) as u8);
-                    template.extend(names_of(&self.unit.program.things[choice.0 as usize]));
+                    let own = || names_of(&self.unit.program.things[choice.0 as usize]);
+                    template.extend(self.stored_options(choice).unwrap_or_else(own));
                     size += 8;
                 }
                 Piece::Field(Type::Value) => {

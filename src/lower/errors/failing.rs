@@ -47,6 +47,9 @@ impl Body<'_, '_> {
         if !self.tries.is_empty() {
             self.leave_try();
         } else if self.origin == Origin::Program(None) {
+            if self.unit.program.entry.is_some() {
+                self.support(routine!("abandon entry"), &[]);
+            }
             let status = self.code.word(1);
             self.exit_with(status);
         } else {

@@ -56,12 +56,16 @@ impl Body<'_, '_> {
     pub fn exit(&mut self, status: &Expression) {
         let status = self.scalar(status);
         self.stop_if_failed(None);
+        if self.unit.role == Role::Prompt {
+            self.support(routine!("announce exit"), &[]);
+        }
         self.exit_with(status);
     }
 
     pub fn exit_with(&mut self, status: Value) {
         // Inside a function, its callers still hold what they hold, so leaks cannot be told.
-        if self.origin == Origin::Program(None) && !self.ends_with_process() {
+        let is_checked = !self.ends_with_process() && self.unit.role != Role::Prompt;
+        if self.origin == Origin::Program(None) && is_checked {
             return self.leave(Ending::CheckedExit, &[status], None);
         }
         self.support(routine!("exit with"), &[status]);
@@ -116,7 +120,7 @@ impl Body<'_, '_> {
     /// library's variables last until then.
     fn ends_with_process(&self) -> bool {
         let is_kept = !self.unit.options.checked_heap || self.unit.role == Role::Library;
-        self.origin == Origin::Program(None) && is_kept
+        self.origin == Origin::Program(None) && is_kept && self.unit.role != Role::Prompt
     }
 
     /// Whether nothing that this sentence holds need be released.

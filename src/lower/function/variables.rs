@@ -60,6 +60,7 @@ impl Variables {
         let all = locals
             .chain((0..).map(VariableId::Global).zip(globals))
             .map(|(id, variable)| {
+                let lasting = unit.program.lasting_variable(id);
                 let cell = cells.next().flatten().map(Home::Cell);
                 let home = cell.or(shared_home(unit, id)).unwrap_or_else(|| {
                     let first = code.slots.count();
@@ -73,7 +74,7 @@ impl Variables {
                     id,
                     ty: variable.ty,
                     home,
-                    owned: true,
+                    owned: !lasting.is_some_and(|it| it.is_kept),
                     is_changeable: variable.is_changeable,
                 }
             });
@@ -328,7 +329,14 @@ impl Body<'_, '_> {
         } else {
             &[]
         };
-        for id in early_reads::find(self.function, globals, &self.unit.summary.failures) {
+        let mut unset = early_reads::find(self.function, globals, &self.unit.summary.failures);
+        // An earlier entry of `vox repl` has set some, and a later one may read any.
+        let program = self.unit.program;
+        unset.retain(|&id| program.lasting_variable(id).is_none());
+        let new = program
+            .lasting()
+            .filter(|it| is_top_level && !it.is_restored);
+        for id in unset.into_iter().chain(new.map(|it| it.variable())) {
             let ty = self.variable_type(id);
             let empty = self.empty(ty);
             self.write(&whole(id), &empty.words);

@@ -23,7 +23,7 @@ pub fn lower_program(unit: &mut Unit) {
     unit.work();
 
     let is_checked = unit.options.checked_heap;
-    let may_recurse = unit.role == Role::Host || recurses(&unit.module);
+    let may_recurse = unit.role != Role::Alone || recurses(&unit.module);
     let signature = Function::new(
         "start".into(),
         Linkage::Support,
@@ -39,9 +39,7 @@ pub fn lower_program(unit: &mut Unit) {
             body.support(routine!("share descriptors"), &[]);
         }
         if may_recurse || is_checked {
-            body.support(routine!("guard the stack"), &[]);
-            let exhausted = body.unit.routine(routine!("run out of stack"));
-            body.unit.module.stack_guard = Some(StackGuard { exhausted });
+            body.guard_the_stack();
         }
         body.call_function(top_level, Vec::new());
         if body.unit.has_threads {
@@ -65,8 +63,16 @@ pub fn lower_program(unit: &mut Unit) {
     }
 }
 
+impl Body<'_, '_> {
+    pub fn guard_the_stack(&mut self) {
+        self.support(routine!("guard the stack"), &[]);
+        let exhausted = self.unit.routine(routine!("run out of stack"));
+        self.unit.module.stack_guard = Some(StackGuard { exhausted });
+    }
+}
+
 /// Which of these are called is not known until the optimiser has split the words.
-fn add_emulation(unit: &mut Unit) {
+pub fn add_emulation(unit: &mut Unit) {
     if unit.options.machine.has_32_bits() {
         unit.module.emulation = Some(Emulation {
             quotient: unit.routine(routine!("emulated quotient")),
@@ -137,7 +143,7 @@ fn shares_descriptors<'all>(
     starts_programs || imports.any(|import| import.abi_hash & SHARES_DESCRIPTORS != 0)
 }
 
-fn recurses(module: &Module) -> bool {
+pub fn recurses(module: &Module) -> bool {
     let functions = &module.functions;
     let calls = CallGraph::new(functions.len(), functions.ids(), |id, callees| {
         for instruction in functions[id].values.values() {

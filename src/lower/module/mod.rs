@@ -6,6 +6,7 @@ pub mod entry;
 mod link;
 mod portable;
 pub mod precompile;
+pub mod prompt;
 mod state;
 mod symbols;
 mod threads;

@@ -122,6 +122,7 @@ impl Body<'_, '_> {
     /// Makes all that a top-level variable holds a constant, which threads can read without counting.
     pub fn freeze(&mut self, variable: &Expression) -> Operand {
         if let ExpressionKind::Read(place) = &variable.kind {
+            self.save_before_freezing(place.variable);
             let mut words = self.read(place).words;
             for (part, range) in self.unit.shapes.parts(variable.ty) {
                 let (tag, feature) = shape::tag(part);

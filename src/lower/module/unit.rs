@@ -62,7 +62,9 @@ pub enum Role {
     /// An executable that calls some.
     Host,
     Library,
-    /// The runtime, as it is precompiled for all three.
+    /// The worker of `vox repl`, or an entry that it loads.
+    Prompt,
+    /// The runtime, as it is precompiled for all of them.
     Runtime,
 }
 
@@ -91,9 +93,10 @@ impl<'program> Unit<'program> {
         used[Query::from(Feature::CheckedHeap).0] = options.checked_heap;
         used[Query::from(Feature::JoinedOutput).0] = summary.joins_output;
         used[Query::from(Feature::C).0] = summary.calls_c;
+        used[Query::from(Feature::Prompt).0] = role == Role::Prompt;
         // Under WASI, the checker lets only a parallel loop through, and that runs on the one thread.
-        let has_threads =
-            summary.has_threads && options.machine.is_linux() || role == Role::Library;
+        let has_threads = summary.has_threads && options.machine.is_linux()
+            || matches!(role, Role::Library | Role::Prompt);
         used[Query::from(Feature::Threads).0] = has_threads;
         Self {
             program,

@@ -183,7 +183,7 @@ impl Parser<'_> {
         matches!(self.word, "but" | "otherwise")
     }
 
-    fn conditional(&mut self) -> Statement {
+    pub(super) fn conditional(&mut self) -> Statement {
         let first = self.outline.clauses.len();
         let mut start = self.advance();
         let mut branches = Vec::with_capacity(1);

@@ -32,6 +32,7 @@ mod names;
 mod operands;
 mod own_names;
 mod phrases;
+mod prompt;
 mod recovery;
 mod sentences;
 mod specifiers;
@@ -59,6 +60,7 @@ use failures::{Failure, Parsed};
 use loops::Expansion;
 pub use modules::{See, Source};
 pub use own_names::OwnNames;
+pub use prompt::leave_open;
 pub use top_level::TopLevel;
 
 pub struct Parser<'a> {

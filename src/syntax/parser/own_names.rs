@@ -60,6 +60,17 @@ impl OwnNames {
         self.misused.extend(other.misused.iter().cloned());
     }
 
+    /// Adds the names of a later entry of `vox repl`. A name that it declares in another way is no longer a thing's.
+    pub(super) fn replace_with(&mut self, later: &OwnNames) {
+        self.extend(later);
+        let functions = later
+            .declared
+            .iter()
+            .filter(|it| *it.1 == Declared::Function);
+        (self.declared).extend(functions.map(|(name, &declared)| (name.clone(), declared)));
+        self.misused.clone_from(&later.misused);
+    }
+
     /// Those among `offers`.
     pub fn only(&self, offers: &[Name]) -> OwnNames {
         let offered = |name: &Name| Some(((*name.text).into(), self.get(&name.text)?));

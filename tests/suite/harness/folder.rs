@@ -66,6 +66,14 @@ impl Folder {
         self.tool(&path).args(arguments).without_root()
     }
 
+    /// The path of a copy of the compiler, for a program that is not root to execute.
+    pub fn vox_for_anyone(&self) -> PathBuf {
+        let path = self.path("vox");
+        // A copy made by this process could still be open for writing in a child that another test has forked.
+        self.tool("cp").arg(VOX).arg(&path).run().success();
+        path
+    }
+
     /// Another program, as the user who runs the tests. `$VOX` names the compiler.
     pub fn tool(&self, name: &str) -> Job {
         Job::new(Path::new(name), &self.0).env("VOX", VOX)

@@ -13,7 +13,7 @@ use linux_raw_sys::loop_device::{LO_FLAGS_READ_ONLY, loop_config, loop_info64};
 use linux_raw_sys::loop_device::{LOOP_CLR_FD, LOOP_CONFIGURE, LOOP_CTL_GET_FREE};
 use linux_raw_sys::net::*;
 use linux_raw_sys::netlink::{NLM_F_ACK, NLM_F_REQUEST, NLMSG_DONE, NLMSG_ERROR, nlmsghdr};
-use linux_raw_sys::prctl::PR_SET_CHILD_SUBREAPER;
+use linux_raw_sys::prctl::{PR_SET_CHILD_SUBREAPER, PR_SET_PDEATHSIG};
 use linux_raw_sys::signal_macros::{SIG_DFL, sig_ign};
 use linux_raw_sys::system::new_utsname;
 use vox::abi::Machine;
@@ -63,6 +63,7 @@ fn kernel_constants() -> Constants {
         F_GETFD F_SETFL EALREADY EINPROGRESS WUNTRACED MADV_NORMAL TCGETS TCSETS TIOCGPGRP
         TIOCGWINSZ TIOCSWINSZ ECHO LOOP_CLR_FD LOOP_CONFIGURE LOOP_CTL_GET_FREE AF_NETLINK
         NLM_F_REQUEST NLM_F_ACK NLMSG_ERROR NLMSG_DONE
+        CLONE_PARENT PR_SET_PDEATHSIG PROT_EXEC FD_CLOEXEC
     };
     let fields = offsets! {
         epoll_event: data;
@@ -178,6 +179,7 @@ pub fn renamed() -> Vec<(&'static str, i64, &'static str)> {
 
         "wall clock" = CLOCK_REALTIME,
         "steady clock" = CLOCK_MONOTONIC,
+        "interrupt signal" = SIGINT,
         "kill signal" = SIGKILL,
         "fault signal" = SIGSEGV,
         "child signal" = SIGCHLD,

@@ -33,9 +33,12 @@ impl<'a> Checker<'a> {
         self.recall_tuples();
         let mut main = self.top_level(program, &definitions);
         self.resolver.require_offers();
-        let mut functions: Vec<_> = (definitions.iter())
-            .map(|&(id, definition)| self.function(id, definition))
-            .collect();
+        let mut functions: Vec<_> = match &self.options.prompt {
+            Some(prompt) if !prompt.checks_every_function => self.called_functions(&definitions),
+            _ => (definitions.iter())
+                .map(|&(id, definition)| self.function(id, definition))
+                .collect(),
+        };
         self.is_testing = true;
         functions.extend(tests.iter().map(|&(id, test)| self.function(id, test)));
         let (exports, published) = match self.options.is_library {
@@ -66,6 +69,7 @@ impl<'a> Checker<'a> {
             exports,
             published,
             is_reentrant: false,
+            entry: None,
         }
     }
 
@@ -105,6 +109,9 @@ impl<'a> Checker<'a> {
         let parse_flags_after = implied_parse_point(program);
         let mut body = Vec::new();
         let mut reach = Reach::default();
+        if let Some(prompt) = &self.options.prompt {
+            self.recall_earlier(&prompt.earlier, &mut body);
+        }
         for (position, item) in program.items.iter().enumerate() {
             self.resolver.enter_item(position);
             match item {
@@ -118,6 +125,10 @@ impl<'a> Checker<'a> {
                 Item::Function(_) => self.resolver.pass_function(functions.next()),
                 Item::Thing(_) | Item::Library(_) | Item::Import(_) => {}
             }
+        }
+
+        if self.options.prompt.is_some() {
+            self.session.named = self.resolver.top_level_bindings();
         }
 
         tree::Function {

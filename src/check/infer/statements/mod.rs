@@ -58,6 +58,7 @@ impl Checker<'_> {
                 as_byte: true,
             } => Some(self.append_byte(value, destination)),
             Source::Copy { value, destination } => Some(self.copy(value, destination)),
+            Source::Evaluate(value) if self.is_echoed(span) => Some(self.echo(value)),
             Source::Evaluate(call) => Some(StatementKind::Evaluate(self.performed(call))),
             Source::Phrase(phrase) if let Some(sort) = self.sort_by_name(phrase, span) => {
                 Some(sort)
