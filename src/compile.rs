@@ -171,6 +171,7 @@ pub(crate) fn finish(
         return Err(pipeline.diagnostics);
     };
     let unit = Unit {
+        inspections: Vec::new(),
         module,
         linking,
         interface: String::new(),

@@ -209,6 +209,7 @@ impl Session {
 
     fn lowering(&self) -> lower::Options {
         lower::Options {
+            is_inspectable: false,
             checked_heap: self.options.checked_heap,
             machine: self.options.machine,
         }

@@ -179,7 +179,13 @@ impl<'a> Trial<'a> {
                 excused.extend(may_wait.then(|| (index, first.clone())));
             }
             if excused.is_empty() {
-                return Err(self.explained(diagnostics, state));
+                let mut errors = self.explained(diagnostics, state);
+                // Only a definition that a variable needs gives an error at no place. Say why it has gone.
+                if errors.iter().any(|it| it.primary.span == Span::default()) {
+                    let broken = state.definitions.iter().zip(&had_waited).filter(|it| !it.1);
+                    errors.extend(broken.filter_map(|it| it.0.waiting.clone()));
+                }
+                return Err(errors);
             }
             for (index, error) in excused {
                 let error = self.explained(vec![error], state).pop();

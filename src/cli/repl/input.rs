@@ -121,7 +121,7 @@ impl Input {
 
 fn history_file() -> Option<PathBuf> {
     let given = env::var_os("XDG_STATE_HOME").map(PathBuf::from);
-    let usual = || Some(env::home_dir()?.join(".local/state"));
+    let usual = || Some(PathBuf::from(env::var_os("HOME")?).join(".local/state"));
     let folder = given.filter(|it| it.is_absolute()).or_else(usual)?;
     Some(folder.join("vox/history"))
 }

@@ -16,6 +16,7 @@ use signal_hook::consts::SIGPIPE;
 use signal_hook::low_level::signal_name;
 use vox::compile::Options;
 use vox::repl::{Compiled, Session};
+use vox::syntax::limits::SOURCE_BYTES;
 
 use super::failure::{Context, Failure};
 use super::loader::FileLoader;
@@ -23,6 +24,9 @@ use super::output;
 use super::report::Reporter;
 use input::{Input, Line};
 use worker::{Outcome, Worker};
+
+/// Of those that do not end with a comma. After each of them the whole entry is read again.
+const MOST_LINES: usize = 1000;
 
 const HELP: &str = "\
 Enter sentences, definitions or an expression, whose value is printed.
@@ -144,7 +148,7 @@ impl Prompt<'_> {
 
     /// `None` at the end of the input.
     fn entry(&mut self) -> Result<Option<Vec<u8>>, Failure> {
-        let (mut entry, mut blank_lines) = (Vec::new(), 0);
+        let (mut entry, mut blank_lines, mut tries) = (Vec::new(), 0, 0);
         loop {
             let line = self.input.line(&self.session, &entry);
             let line = match line.context(|| "cannot read the next entry".into())? {
@@ -163,7 +167,17 @@ impl Prompt<'_> {
             if blank_lines > 0 && entry.is_empty() {
                 continue;
             }
-            entry.extend(line);
+            entry.extend(&line);
+            if entry.len() > SOURCE_BYTES || tries > MOST_LINES {
+                return Err(Failure::Because(format!(
+                    "an entry has not ended within {MOST_LINES} lines or {} MiB; close what is open, or put it in a file and `see` that",
+                    SOURCE_BYTES >> 20
+                )));
+            }
+            if line.trim_ascii_end().ends_with(b",") {
+                continue;
+            }
+            tries += 1;
             // Whoever is typing needs a way out of a text or a comment that was never closed.
             let is_insistent = blank_lines == 2 && self.input.is_terminal();
             if is_insistent || command(&entry).is_some() || self.session.is_complete(&entry) {

@@ -213,3 +213,10 @@ fn an_entrys_code_does_not_grow_with_the_session() {
     }
     assert_eq!(size_of("Increment n.".into()), Some(first));
 }
+
+#[test]
+fn an_entry_that_never_ends_is_refused() {
+    let (printed, said) = with_mistakes(&format!("Print 1.\n({}", "\n".repeat(2000)));
+    assert_eq!(printed, "1\n");
+    assert!(said.contains("has not ended within 1000 lines"), "{said}");
+}
