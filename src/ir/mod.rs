@@ -32,7 +32,8 @@ pub use hotness::{HOT, Hotness};
 pub use inlining::{InlinedCall, Inlinings, Trace};
 pub use loops::{Loop, Loops};
 pub use module::{
-    Data, DataContents, DataId, Emulation, FunctionId, Global, GlobalId, Module, StackGuard,
+    Data, DataContents, DataId, Emulation, FunctionId, Global, GlobalId, Module, PackedGlobals,
+    StackGuard,
 };
 pub use op::{
     Access, Binary, Condition, Halves, Lane, MOST_CALL_ARGUMENTS, Op, Regions, Symbol, Type, Unary,

@@ -24,8 +24,7 @@ pub struct Module {
     pub stack_guard: Option<StackGuard>,
     /// A module that has these has its words split, as the last step of optimising.
     pub emulation: Option<Emulation>,
-    /// The data into which the splitting has packed the globals, and the bytes of each.
-    pub packed_globals: Option<(DataId, Vec<(GlobalId, Range<i32>)>)>,
+    pub packed_globals: Option<PackedGlobals>,
 }
 
 impl Module {
@@ -59,6 +58,13 @@ pub struct StackGuard {
     /// Says that the stack is exhausted, and never returns. A pass that turns recursion into a loop
     /// calls it once the loop has gone deeper than any stack could.
     pub exhausted: FunctionId,
+}
+
+/// The data into which the splitting has put the globals, and which of its bytes each has.
+#[derive(Clone, Debug)]
+pub struct PackedGlobals {
+    pub data: DataId,
+    pub globals: Vec<(GlobalId, Range<i32>)>,
 }
 
 /// The functions that stand in for the operations that a 32-bit machine lacks.

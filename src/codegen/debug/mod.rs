@@ -23,7 +23,7 @@ use super::target::Target;
 use super::{Error, Program, is_program};
 use crate::abi::inspection::frame_of;
 use crate::elf::{Debugging, Symbol};
-use crate::ir::{DataId, Global};
+use crate::ir::{DataId, Global, PackedGlobals};
 use crate::source::Sources;
 
 fn encoding<T: Target>() -> Encoding {
@@ -192,7 +192,7 @@ impl<T: Target> Program<'_, T> {
 
     /// A 32-bit machine has them in one block. A word's two halves are one symbol, if they are neighbours.
     fn packed_globals(&self) -> Option<Vec<Symbol>> {
-        let (data, globals) = self.module.packed_globals.as_ref()?;
+        let PackedGlobals { data, globals } = self.module.packed_globals.as_ref()?;
         let start = *self.data_addresses().get(data)?;
         let mut symbols = Vec::<Symbol>::new();
         for (global, bytes) in globals {
@@ -218,7 +218,7 @@ impl<T: Target> Program<'_, T> {
             .iter()
             .map(|(label, constant)| (*label, constant.size()));
         let all = code.chain(constants).chain(contents.zeroed.iter().copied());
-        let packed = module.packed_globals.as_ref().map(|it| it.0);
+        let packed = module.packed_globals.as_ref().map(|it| it.data);
         let symbol = |(label, size)| {
             let name = match self.labels.referent(label) {
                 Referent::Function(id) => &module.functions[id].name,

@@ -4,14 +4,16 @@
 use rustc_hash::FxHashMap;
 
 use super::ALIGNED;
-use crate::ir::{Access, Binary, Block, Data, DataContents, Function, Op, Symbol, Type, Value};
+use crate::ir::{
+    Access, Binary, Block, Data, DataContents, Function, Op, PackedGlobals, Symbol, Type, Value,
+};
 use crate::opt::{Change, Context, Program};
 
 /// Puts the globals that are left, and their high halves, in one block of memory. The order of first use
 /// keeps the two halves of a word side by side.
 pub fn pack_globals(program: &mut Program) {
     let module = &mut *program.module;
-    let (data, mut packed) = (module.data.next_id(), Vec::new());
+    let (data, mut globals) = (module.data.next_id(), Vec::new());
     let symbol = Symbol::Data(data);
     let (mut offsets, mut size, mut changed) = (module.globals.beside(None), 0, Vec::new());
     for &id in program.summaries.calls.order() {
@@ -25,7 +27,7 @@ pub fn pack_globals(program: &mut Program) {
             };
             let width = 4 << u8::from(module.globals[global].ty == Type::Float);
             let offset = *offsets[global].get_or_insert_with(|| {
-                packed.push((global, size..size + i32::from(width)));
+                globals.push((global, size..size + i32::from(width)));
                 size
             });
             size = size.max(offset + i32::from(width));
@@ -43,7 +45,7 @@ pub fn pack_globals(program: &mut Program) {
         name: "variables".into(),
         contents: DataContents::Zeroed(size as u32),
     });
-    module.packed_globals = Some((data, packed));
+    module.packed_globals = Some(PackedGlobals { data, globals });
     for id in changed {
         program.note(id, Change::Instructions);
     }
