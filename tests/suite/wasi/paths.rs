@@ -75,6 +75,26 @@ tell of each path from ["name", "/far/away/two/a/b/moved"].
 
 #[test]
 #[ignore = "needs Node"]
+fn a_link_to_an_absolute_path_takes_the_way_within_its_folder() {
+    let source = r#"
+Create a directory called "b/c" with its parents.
+Create symbolic link from "b/c" to "short".
+For each path in ["top", "/a/b/c/deep", "short/deeper", "top"],
+    Create symbolic link from "/a/name" to path,
+    Print "{the link target of path}: {the contents of path}".
+Create symbolic link from "/a" to "self".
+Print the link target of "self".
+Create symbolic link from "/other/name" to "across".
+On error print the error's reason.
+"#;
+    assert_eq!(
+        given("{ '/a': 'one', '/other': 'two' }", source),
+        "name: one\n../../name: one\n../../name: one\nname: one\n.\noperation not permitted\n"
+    );
+}
+
+#[test]
+#[ignore = "needs Node"]
 fn the_launcher_gives_only_the_folders_that_it_is_told_to() {
     let (here, there) = (Folder::new(), Folder::new());
     there.write("name", "there");
