@@ -79,8 +79,9 @@ fn a_link_to_an_absolute_path_takes_the_way_within_its_folder() {
     let source = r#"
 Create a directory called "b/c" with its parents.
 Create symbolic link from "b/c" to "short".
-For each path in ["top", "/a/b/c/deep", "short/deeper", "top"],
-    Create symbolic link from "/a/name" to path,
+Write "deep" to the file "b/c/name".
+For each path in ["top", "/a/b/middle", "short/bottom", "top"],
+    Create symbolic link from "/a/b/c/name" to path,
     Print "{the link target of path}: {the contents of path}".
 Create symbolic link from "/a" to "self".
 Print the link target of "self".
@@ -89,7 +90,7 @@ On error print the error's reason.
 "#;
     assert_eq!(
         given("{ '/a': 'one', '/other': 'two' }", source),
-        "name: one\n../../name: one\n../../name: one\nname: one\n.\noperation not permitted\n"
+        "b/c/name: deep\nc/name: deep\nname: deep\nb/c/name: deep\n.\noperation not permitted\n"
     );
 }
 

@@ -62,6 +62,20 @@ While true, set all to "{all}{all}".
 
 #[test]
 #[ignore = "needs Node"]
+fn memory_ends_below_the_addresses_that_node_refuses() {
+    let source = r#"
+a buffer called low is 1073741824 bytes in size.
+a buffer called high is 1073741824 bytes in size.
+On error print the error's reason.
+Append "x" to low.
+Print "{low} {high's capacity}".
+"#;
+    let printed = launch(&Folder::new(), source).run().success();
+    assert_eq!(printed, "cannot allocate memory\nx 0\n");
+}
+
+#[test]
+#[ignore = "needs Node"]
 fn endless_recursion_is_reported_after_what_was_printed() {
     let source = r#"
 To descend with a number called depth.
