@@ -113,7 +113,6 @@ impl Prompt<'_> {
         let loader = FileLoader::new(&[]);
         while let Some(entry) = self.entry()? {
             self.input.remember(&entry);
-            self.worker.listen();
             let words = command(&entry);
             let compiled = match words.as_ref().map(|it| (&*it[0], &it[1..])) {
                 None => self.session.compile(entry, &loader),
@@ -132,7 +131,6 @@ impl Prompt<'_> {
                 return Ok(self.status(status));
             }
         }
-        self.worker.listen();
         let (last, waiting) = self.session.end(&loader);
         if !self.input.is_terminal() {
             self.reporter.diagnostics(self.session.sources(), &waiting);
@@ -149,8 +147,13 @@ impl Prompt<'_> {
     /// `None` at the end of the input.
     fn entry(&mut self) -> Result<Option<Vec<u8>>, Failure> {
         let (mut entry, mut blank_lines, mut tries) = (Vec::new(), 0, 0);
+        self.worker.take_interrupt();
         loop {
             let line = self.input.line(&self.session, &entry);
+            // Where lines cannot be edited, Ctrl-C is a signal, and the terminal has dropped only its own line.
+            if self.worker.take_interrupt() {
+                entry.clear();
+            }
             let line = match line.context(|| "cannot read the next entry".into())? {
                 Line::Text(line) => line,
                 Line::Cancelled => {

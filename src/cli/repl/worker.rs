@@ -68,9 +68,9 @@ impl Worker {
         })
     }
 
-    /// From now on, Ctrl-C is meant for the next entry.
-    pub fn listen(&self) {
-        self.is_interrupted.store(false, SeqCst);
+    /// Whether Ctrl-C has been pressed since this was last asked. If it is pressed again, the next entry stops.
+    pub fn take_interrupt(&self) -> bool {
+        self.is_interrupted.swap(false, SeqCst)
     }
 
     /// `reports` is as for [`Image::request`].

@@ -11,3 +11,4 @@ pub mod results;
 pub mod summary;
 pub mod takeouts;
 pub mod usage;
+mod viewers;

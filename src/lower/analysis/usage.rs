@@ -10,6 +10,7 @@
 
 use super::accesses::{self, Access, Use, may_change_in_place};
 use super::results::Results;
+use super::viewers;
 use crate::check::paths::{lent, unwrapped};
 use crate::check::tree::{
     Expression, ExpressionKind, Function, FunctionId, Program, Statement, StatementKind, Type,
@@ -108,9 +109,11 @@ impl Usages {
             }
         }
         // Another entry of `vox repl` may do anything with a variable, and give it any other name.
+        let viewers = viewers::find(program);
         for lasting in program.lasting() {
             let usage = &mut usages.usage[lasting.global as usize];
-            (usage.is_set, usage.escapes, usage.is_kept) = (true, true, true);
+            (usage.is_set, usage.is_kept) = (true, true);
+            usage.escapes |= !viewers.contains(&lasting.variable());
         }
         usages.spread(&sources, |usage| &mut usage.escapes);
         usages.spread(&sources, |usage| &mut usage.is_kept);

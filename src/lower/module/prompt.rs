@@ -11,10 +11,11 @@ use crate::check::tree::{
     Expression, ExpressionKind, Function, Lasting, Program, Statement, StatementKind, ThingId,
     Type, VariableId,
 };
-use crate::ir::{self, GlobalId, Id, Linkage, Op, Regions, Terminator, Value};
+use crate::ir::{self, Binary, Condition, GlobalId, Id, Linkage, Op, Regions, Terminator, Value};
 use crate::lower::function::body::Body;
+use crate::lower::function::builder::Words;
 use crate::lower::function::variables::whole;
-use crate::lower::memory::ownership::{Hold, Operand};
+use crate::lower::memory::ownership::{Hold, Nesting, Operand};
 use crate::runtime::{constant, routine};
 use crate::source::Span;
 
@@ -66,6 +67,16 @@ pub fn lower_entry(unit: &mut Unit) {
         for lasting in program.lasting().filter(|it| it.is_restored) {
             body.restore(store, lasting);
         }
+        let is_viewer = |it: &&Lasting| {
+            body.unit
+                .summary
+                .usages
+                .usage(None, it.variable())
+                .only_looks()
+        };
+        let viewers: Vec<_> = program.lasting().filter(is_viewer).collect();
+        let hold = |it: &&Lasting| it.is_restored.then(|| body.held(it.variable()));
+        let before: Vec<_> = viewers.iter().map(hold).collect();
         let at = constant!("stored flag") as i32;
         let flag = (body.code).load(ir::Type::Word, 8, Regions::CONTENTS, store, at);
         let flag = body.call_function(top_level, vec![flag])[0];
@@ -73,6 +84,9 @@ pub fn lower_entry(unit: &mut Unit) {
         if echo_can_fail(program) {
             let at = constant!("stored flag of the echo") as i32;
             body.code.store(8, Regions::CONTENTS, store, at, flag);
+        }
+        for (viewer, before) in viewers.iter().zip(&before) {
+            body.stop_sharing(viewer.variable(), before.as_deref());
         }
         let frozen: Vec<_> = program.main.body.iter().filter_map(frozen_by).collect();
         for lasting in program.lasting() {
@@ -139,13 +153,38 @@ impl Body<'_, '_> {
         }
     }
 
+    /// What a variable holds, with one more reference.
+    fn held(&mut self, variable: VariableId) -> Words {
+        let Operand { ty, words, .. } = self.read(&whole(variable));
+        self.own(Operand::new(ty, words, Hold::Borrowed)).words
+    }
+
+    /// Gives a viewer a copy of its own, unless it still has what it had `before`, which may have other
+    /// names. That has been held meanwhile, so that no other block could take its address.
+    fn stop_sharing(&mut self, viewer: VariableId, before: Option<&[Value]>) {
+        let Operand { ty, words, .. } = self.read(&whole(viewer));
+        let mut is_changed = self.code.word(before.is_none().into());
+        for (&now, &then) in words.iter().zip(before.unwrap_or_default()) {
+            if self.code.function.ty(now) == ir::Type::Word {
+                let differs = self.code.compare(Condition::NotEqual, now, then);
+                is_changed = self.code.binary(Binary::Or, is_changed, differs);
+            }
+        }
+        let shared = Operand {
+            nesting: Nesting::Element,
+            ..Operand::new(ty, words.clone(), Hold::Owned)
+        };
+        let own = self.either(is_changed, |body| body.unshare(shared).words, |_| words);
+        self.write(&whole(viewer), &own);
+        before.into_iter().for_each(|it| self.release(ty, it));
+    }
+
     /// A variable that is about to be frozen changes no more in this entry, but may in the next. So
     /// what it holds is saved now, with a reference of its own, and the threads get a copy.
     pub fn save_before_freezing(&mut self, variable: VariableId) {
         let lasting = self.unit.program.lasting_variable(variable);
         if let Some(lasting) = lasting.filter(|it| it.is_kept) {
-            let Operand { ty, words, .. } = self.read(&whole(variable));
-            self.own(Operand::new(ty, words, Hold::Borrowed));
+            self.held(variable);
             let store = self.support_word(routine!("session store"), &[]);
             self.save(store, lasting);
         }

@@ -1,11 +1,13 @@
 //! What only an entry of `vox repl` may be: an expression, or the rest of an earlier `If`.
 
+use std::iter::successors;
+
 use super::{OwnNames, Parser};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::*;
 use crate::syntax::lexer::Kind;
-use crate::syntax::outline::{ClauseKind, Role};
+use crate::syntax::outline::{Clause, ClauseKind, Role};
 
 /// The variable that says whether the `If` that ended an entry took a branch. No program can write its name.
 const TOOK_A_BRANCH: &str = "(took a branch)";
@@ -86,24 +88,29 @@ impl Parser<'_> {
     pub fn is_closed_before(mut self, next: u32) -> bool {
         self.rest_of_conditional();
         while self.top_level().is_some() {}
-        let starts = &self.outline.starts;
-        let Some(start) = starts.iter().find(|it| it.span.start == next) else {
+        // No later line can mend a stray character, as one can a text or a comment that is not closed.
+        if !self.lexical_errors.is_empty() && self.outline.clauses.is_empty() {
+            return self.ends_with_period();
+        }
+        let (starts, clauses) = (&self.outline.starts, &self.outline.clauses);
+        let Some(index) = starts.iter().position(|it| it.span.start == next) else {
             return false;
         };
-        let mut outermost = self.outline.clauses.iter().filter(|it| it.parent.is_none());
-        let last = outermost.next_back().filter(|clause| {
-            let mut later = starts
-                .iter()
-                .filter(|it| it.span.start > clause.header.start);
-            later.all(|it| it.clause.is_some() || it.span.start == next)
-        });
-        let is_first = start.span == self.tokens[0].span;
-        let is_ended = match (start.previous.kind, last.map(|it| it.kind)) {
-            (_, Some(ClauseKind::Try)) => false,
-            (Kind::BlankLine, _) => true,
-            (_, Some(ClauseKind::Depending)) => false,
-            _ if self.starts_thread() => false,
-            _ => is_first || self.source(start.previous.span) == ".",
+        let (start, last) = (&starts[index], starts[..index].last());
+        // The clauses that hold the last sentence. Some go on only with a word of their own.
+        let innermost = last.and_then(|it| it.clause).map(|it| &clauses[it]);
+        let mut around = successors(innermost, |it| Some(&clauses[it.parent?]));
+        let is_ended = if start.previous.kind == Kind::BlankLine {
+            around.last().is_none_or(|it| it.kind != ClauseKind::Try)
+        } else {
+            let before = &self.text[..self.file.range(start.previous.span).end];
+            let may_go_on = |clause: &Clause| match clause.kind {
+                ClauseKind::Try | ClauseKind::Depending => true,
+                ClauseKind::If => clause.parent.is_some() && !before.ends_with(".."),
+                _ => false,
+            };
+            let is_open = around.any(may_go_on) || self.starts_thread();
+            start.span == self.tokens[0].span || before.ends_with('.') && !is_open
         };
         start.clause.is_none() && is_ended
     }

@@ -21,6 +21,8 @@ fn an_entry_is_complete_once_nothing_is_open() {
         ("1 add\n", false),
         ("[1,\n", false),
         ("quit\n", true),
+        ("2 + 2\n", true),
+        ("If x = 2 then\n", false),
         ("Pritn 1.\n", true),
         ("(a comment)\n", true),
         ("(a comment\n\n", false),
@@ -41,6 +43,9 @@ fn an_entry_is_complete_once_nothing_is_open() {
         ("Try, print 1.\nOn error print 2.\n", true),
         ("Depending on c,\nIn case of red, print 1.\n", false),
         ("Depending on c,\nIn case of red, print 1.\n\n", true),
+        ("On error try, print 1.\n", false),
+        ("On error if true then, print 1.\n", false),
+        ("On error if true then, print 1..\n", true),
         ("Start a thread running f.\n", false),
     ] {
         assert_eq!(

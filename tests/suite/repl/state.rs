@@ -37,6 +37,33 @@ Print \"{rows} {row} {outer}\".
 }
 
 #[test]
+fn a_variable_that_a_loop_only_looks_through_ends_with_a_copy_of_its_own() {
+    let entries = "A thing called box has a list called items.
+a list called rows is [[1], [2]]. a list called boxes is [a box with items [3]].
+For each row in rows, print row's length. For each one in boxes, print one's items's length.
+Append 7 to row. Append 8 to one's items.
+a list called alias is row.
+If rows is empty then, set row to rows's first.
+Append 9 to alias.
+Print \"{rows} {boxes} {row} {one}\".
+";
+    let values = "[[1], [2]] [{items: [3]}] [2, 7, 9] {items: [3, 8]}";
+    assert_eq!(printed(entries), format!("1\n1\n1\n{values}\n"));
+}
+
+/// A copy in each round would take many times the limit.
+#[test]
+fn looking_at_an_element_in_a_loop_copies_nothing() {
+    let entries = "a list called rows is [[]].
+For each n from 1 to 2000000, append n to rows's first.
+Repeat 1000000 times, a list called row is rows's first, set n to row's last.
+n
+";
+    let job = Folder::new().vox_without_root(&["repl"]);
+    assert_eq!(job.stdin(entries).run().success(), "2000000\n");
+}
+
+#[test]
 fn a_later_entry_can_put_another_type_where_earlier_ones_knew_only_one() {
     let entries = r#"a list called items is [1, 2].
 To 'show last'.
