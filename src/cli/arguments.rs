@@ -229,6 +229,13 @@ pub struct Rules {
     #[arg(long)]
     deny_warnings: bool,
 
+    #[command(flatten)]
+    reach: Reach,
+}
+
+// What a program may call, beyond Vox.
+#[derive(Debug, Args)]
+pub struct Reach {
     /// Accept raw system calls, which step outside memory safety
     #[arg(long)]
     allow_system_calls: bool,
@@ -247,6 +254,14 @@ impl Rules {
         Options {
             machine: self.target.unwrap_or_default(),
             deny_warnings: self.deny_warnings,
+            ..self.reach.options()
+        }
+    }
+}
+
+impl Reach {
+    pub fn options(&self) -> Options {
+        Options {
             allow_system_calls: self.allow_system_calls,
             allow_c: self.allow_c,
             library_folders: self.lib_path.clone(),

@@ -7,17 +7,17 @@ mod worker;
 use std::io::{self, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::ExitStatusExt;
-use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::rc::Rc;
 
-use clap::{Args, ValueHint};
+use clap::Args;
 use signal_hook::consts::SIGPIPE;
 use signal_hook::low_level::signal_name;
 use vox::compile::Options;
 use vox::repl::{Compiled, Session};
 use vox::syntax::limits::SOURCE_BYTES;
 
+use super::arguments::Reach;
 use super::failure::{Context, Failure};
 use super::loader::FileLoader;
 use super::output;
@@ -41,17 +41,8 @@ A period ends a sentence, and a blank line ends a function and every open clause
 
 #[derive(Debug, Args)]
 pub struct Repl {
-    /// Accept raw system calls, which step outside memory safety
-    #[arg(long)]
-    allow_system_calls: bool,
-
-    /// Accept calls of C functions, which step outside memory safety
-    #[arg(long)]
-    allow_c: bool,
-
-    /// More folders in which to look for C libraries, separated by commas
-    #[arg(long, value_name = "FOLDERS", value_delimiter = ',', value_hint = ValueHint::DirPath)]
-    lib_path: Vec<PathBuf>,
+    #[command(flatten)]
+    reach: Reach,
 
     /// Verify the compiler's IR after every pass
     #[arg(long)]
@@ -65,12 +56,9 @@ pub struct Repl {
 /// Gives the command's exit status.
 pub fn repl(arguments: &Repl, reporter: &Reporter) -> Result<i32, Failure> {
     let options = Options {
-        allow_system_calls: arguments.allow_system_calls,
-        allow_c: arguments.allow_c,
-        library_folders: arguments.lib_path.clone(),
         verify: arguments.verify,
         checked_heap: arguments.check_heap,
-        ..Options::default()
+        ..arguments.reach.options()
     };
     let starting = || "cannot start the session".to_owned();
     let session = Session::new(options.clone());

@@ -85,7 +85,7 @@ impl Parser<'_> {
     }
 
     /// Whether a sentence that starts at `next` would follow the text before it, and be no part of that.
-    pub fn is_closed_before(mut self, next: u32) -> bool {
+    pub fn ends_before(mut self, next: u32) -> bool {
         self.rest_of_conditional();
         while self.top_level().is_some() {}
         // No later line can mend a stray character, as one can a text or a comment that is not closed.

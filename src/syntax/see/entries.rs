@@ -72,7 +72,7 @@ impl Entries {
         }
         let longer = sources.add(PathBuf::new(), format!("{}{NEXT}", file.text).into());
         let next = longer.base + file.text.len() as u32;
-        self.parser(&longer).is_closed_before(next)
+        self.parser(&longer).ends_before(next)
     }
 
     /// Reads the next entry, which messages call by `name`, and takes it in.
