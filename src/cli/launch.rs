@@ -40,6 +40,13 @@ pub fn require_host(machine: Machine, source: &Path) -> Result<(), Failure> {
     )))
 }
 
+/// A file with these bytes and no name, which can be executed as `/proc/self/fd/N`.
+pub fn in_memory(bytes: &[u8]) -> io::Result<File> {
+    let mut file = File::from(memfd_create("vox", MemfdFlags::CLOEXEC)?);
+    file.write_all(bytes)?;
+    Ok(file)
+}
+
 pub struct Launch {
     pub executable: Vec<u8>,
     /// What the program reads as `arguments's name`.
@@ -57,8 +64,7 @@ impl Launch {
     }
 
     fn execute(&self) -> io::Result<Infallible> {
-        let mut file = File::from(memfd_create("vox", MemfdFlags::CLOEXEC)?);
-        file.write_all(&self.executable)?;
+        let file = in_memory(&self.executable)?;
         Err(Command::new(format!("/proc/self/fd/{}", file.as_raw_fd()))
             .arg0(&self.name)
             .args(&self.arguments)

@@ -1,14 +1,13 @@
 //! `vox test`: builds each file's tests into one executable, and runs that once for each test.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{self, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-use rustix::fs::{MemfdFlags, memfd_create};
 use vox::abi::Machine;
 use vox::compile::{Options, Product, compile};
 use vox::diagnostic::Diagnostic;
@@ -16,6 +15,7 @@ use wait_timeout::ChildExt;
 
 use super::arguments::Test;
 use super::failure::{Context, Failure};
+use super::launch::in_memory;
 use super::loader::FileLoader;
 use super::report::{Reporter, printable};
 use super::{output, search};
@@ -176,12 +176,6 @@ fn ending(status: Option<ExitStatus>, is_silent: bool, test: &Test) -> Option<St
         (Some(code), _) => Some(format!("it exited with status {code}")),
         (None, signal) => Some(format!("it was ended by signal {}", signal?)),
     }
-}
-
-pub fn in_memory(bytes: &[u8]) -> io::Result<File> {
-    let mut file = File::from(memfd_create("vox test", MemfdFlags::CLOEXEC)?);
-    file.write_all(bytes)?;
-    Ok(file)
 }
 
 fn say(line: &str) -> Result<(), Failure> {

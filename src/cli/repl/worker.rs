@@ -18,7 +18,7 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 use signal_hook::consts::{SIGCHLD, SIGINT};
 use vox::repl::{Image, Reply};
 
-use crate::cli::test::in_memory;
+use crate::cli::launch::in_memory;
 
 /// The worker's socket lies above the descriptors that a program is likely to name.
 const LOWEST_SOCKET: i32 = 200;
