@@ -45,28 +45,40 @@ pub fn run<T: Send + 'static>(
 
 #[cfg(test)]
 mod tests {
+    use std::{env, process};
+
     use super::*;
 
+    struct Unwound;
+
+    impl Drop for Unwound {
+        fn drop(&mut self) {
+            process::abort();
+        }
+    }
+
+    /// A sleeping thread holds the lock on the panic hook, which the test harness takes as it ends.
+    /// So the test runs again in a process that exits before then.
     #[test]
     fn each_panic_is_reported_and_nothing_unwinds() {
-        struct Unwound;
-        impl Drop for Unwound {
-            fn drop(&mut self) {
-                std::process::abort();
-            }
+        const IN_CHILD: &str = "VOX_GUARD_TEST";
+        const PASSED: i32 = 7;
+        if env::var_os(IN_CHILD).is_none() {
+            let mut child = process::Command::new(env::current_exe().unwrap());
+            child.args(["--exact", thread::current().name().unwrap()]);
+            let ran = child.env(IN_CHILD, "").output().unwrap();
+            return assert_eq!(ran.status.code(), Some(PASSED), "{ran:?}");
         }
-        for round in 0..2 {
+        let is_reported = |round: u32| {
             let outcome = run(move || {
                 let _held = Unwound;
                 panic!("round {round}");
             });
-            assert!(
-                outcome
-                    .unwrap()
-                    .unwrap_err()
-                    .ends_with(&format!("round {round}"))
-            );
-        }
-        assert_eq!(run(|| 7).unwrap(), Ok(7));
+            matches!(outcome, Ok(Err(message)) if message.ends_with(&format!("round {round}")))
+        };
+        process::exit(match (is_reported(1), is_reported(2), run(|| PASSED)) {
+            (true, true, Ok(Ok(status))) => status,
+            _ => 1,
+        });
     }
 }
