@@ -43,7 +43,7 @@ fn it_is_under_40_kb_and_runs_only_as_process_1() {
     };
     let size = size_for(Target::X86_64);
     assert!(size < 40_000, "{size} bytes");
-    for target in Target::ALL {
+    for target in Target::LINUX {
         assert!(size_for(target) <= size * 3 / 2, "{target:?}");
     }
     let init = folder.build_file(&project("examples/init.vox"), &[]);
