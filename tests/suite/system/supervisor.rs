@@ -7,7 +7,8 @@ use crate::harness::{Folder, MODES, Outcome, project};
 fn supervising(folder: &Folder, flags: &[&str], script: &str) -> Outcome {
     drop(folder.build_file(&project("examples/supervisor.vox"), flags));
     folder.write("script", script);
-    isolated(folder, "exec ./main sh -e script").run()
+    // The tests themselves may have been started with signals ignored, as by `nohup`.
+    isolated(folder, "exec env --default-signal ./main sh -e script").run()
 }
 
 /// The supervisor's status, and what was printed.
